@@ -1,0 +1,4 @@
+//! Prolog for Rust programs.
+
+mod error;
+mod term;

@@ -1,0 +1,142 @@
+//! Building terms on the heap.
+//!
+//! These never fail. Before building a term whose size a program chose, call [`Store::reserve`].
+
+use dashu_int::{IBig, Sign, Word};
+
+use super::cell::Raw;
+use super::names::functor;
+use super::{Atom, Cell, Functor, Store, Tag};
+
+impl Store {
+    #[inline(always)]
+    pub fn new_var(&mut self) -> Cell {
+        Cell::pointer(Tag::Var, self.heap.push(|at| [Cell::pointer(Tag::Var, at)]))
+    }
+
+    pub fn intern(&mut self, text: &str) -> Atom {
+        self.atoms.intern(text)
+    }
+
+    pub fn atom(&mut self, text: &str) -> Cell {
+        self.intern(text).cell()
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: i64) -> Cell {
+        Cell::try_int(value).unwrap_or_else(|| self.big(&IBig::from(value)))
+    }
+
+    /// An integer of any size. Equal integers always have the same form, small or boxed.
+    pub fn big(&mut self, value: &IBig) -> Cell {
+        if let Some(small) = i64::try_from(value).ok().and_then(Cell::try_int) {
+            return small;
+        }
+        let (sign, digits) = value.as_sign_words();
+        let kind = if sign == Sign::Positive { Raw::Positive } else { Raw::Negative };
+        let at = self.heap.push(|_| [Cell::raw_header(kind, size_of_val(digits))]);
+        let cells = digits.chunks(size_of::<Cell>() / size_of::<Word>()).map(|digits| {
+            let mut bytes = [0; size_of::<Cell>()];
+            for (bytes, digit) in bytes.chunks_exact_mut(size_of::<Word>()).zip(digits) {
+                bytes.copy_from_slice(&digit.to_ne_bytes());
+            }
+            Cell::from_bits(u64::from_ne_bytes(bytes))
+        });
+        self.heap.cells_mut().extend(cells);
+        Cell::pointer(Tag::Boxed, at)
+    }
+
+    #[inline(always)]
+    pub fn float(&mut self, value: f64) -> Cell {
+        let header = Cell::raw_header(Raw::Float, size_of::<f64>());
+        Cell::pointer(Tag::Boxed, self.heap.push(|_| [header, Cell::from_bits(value.to_bits())]))
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        let at = self.heap.push(|_| [Cell::raw_header(Raw::String, text.len())]);
+        let cells = text.as_bytes().chunks(size_of::<Cell>()).map(|chunk| {
+            let mut bytes = [0; size_of::<Cell>()];
+            bytes[..chunk.len()].copy_from_slice(chunk);
+            Cell::from_bits(u64::from_ne_bytes(bytes))
+        });
+        self.heap.cells_mut().extend(cells);
+        Cell::pointer(Tag::Boxed, at)
+    }
+
+    #[inline(always)]
+    pub fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
+        self.cons_with(|_| [head, tail])
+    }
+
+    /// A list cell made from its own index, so that its head or tail can be a new variable.
+    #[inline(always)]
+    pub fn cons_with(&mut self, make: impl FnOnce(usize) -> [Cell; 2]) -> Cell {
+        Cell::pointer(Tag::List, self.heap.push(make))
+    }
+
+    pub fn list(&mut self, items: &[Cell]) -> Cell {
+        self.list_with_tail(items.iter().copied(), Cell::NIL)
+    }
+
+    pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+        let start = self.heap_top();
+        for item in items {
+            self.heap.push(|at| [item, Cell::pointer(Tag::List, at + 2)]);
+        }
+        if self.heap_top() == start {
+            return tail;
+        }
+        self.heap.set(self.heap_top() - 1, tail);
+        Cell::pointer(Tag::List, start)
+    }
+
+    /// The term `functor(args...)`: an atom if there are no arguments, and a list cell for `'.'/2`.
+    #[inline]
+    pub fn compound(&mut self, functor: Functor, args: &[Cell]) -> Cell {
+        debug_assert_eq!(functor.arity(), args.len());
+        match *args {
+            [] => functor.name().cell(),
+            [head, tail] if functor == functor::DOT => self.cons(head, tail),
+            _ => {
+                let term = self.open_struct(functor);
+                self.heap.cells_mut().extend_from_slice(args);
+                term
+            }
+        }
+    }
+
+    /// [`Store::compound`] with a name that is not worth a constant.
+    pub fn named(&mut self, name: &str, args: &[Cell]) -> Cell {
+        let name = self.intern(name);
+        self.compound(Functor::new(name, args.len()), args)
+    }
+
+    /// [`Store::compound`] with a new variable for each argument.
+    pub fn most_general(&mut self, functor: Functor) -> Cell {
+        let term = match functor {
+            functor::DOT => Cell::pointer(Tag::List, self.heap_top()),
+            _ if functor.arity() == 0 => functor.name().cell(),
+            _ => self.open_struct(functor),
+        };
+        let start = self.heap_top();
+        self.heap.cells_mut().extend((start..start + functor.arity()).map(|at| Cell::pointer(Tag::Var, at)));
+        term
+    }
+
+    /// The term `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Cell {
+        self.compound(functor::SLASH, &[functor.name().cell(), Cell::count(functor.arity())])
+    }
+
+    /// Starts a structure, whose arguments must be the next cells that are pushed.
+    #[inline(always)]
+    pub fn open_struct(&mut self, functor: Functor) -> Cell {
+        Cell::pointer(Tag::Struct, self.heap.push(|_| [functor.header()]))
+    }
+
+    /// Pushes arguments of the structure that is being built.
+    #[inline(always)]
+    pub fn push_args<const N: usize>(&mut self, make: impl FnOnce(usize) -> [Cell; N]) {
+        self.heap.push(make);
+    }
+}

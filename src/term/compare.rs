@@ -1,0 +1,119 @@
+//! The standard order of terms.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+
+use super::{Atom, Cell, Store, View, Visits};
+
+/// Compares exactly, where converting either number to the other's type would round. `None` for NaN.
+pub fn compare_integer_with_float(integer: &IBig, float: f64) -> Option<Ordering> {
+    match IBig::try_from(float.trunc()) {
+        Ok(whole) => Some(integer.cmp(&whole).then(0.0.partial_cmp(&float.fract())?)),
+        Err(_) => 0.0.partial_cmp(&float),
+    }
+}
+
+fn rank(view: View) -> u8 {
+    match view {
+        View::Var(_) => 0,
+        View::Float(_) | View::Int(_) | View::Big(_) => 1,
+        View::Atom(_) => 3,
+        View::String(_) => 2,
+        View::Compound(..) => 4,
+    }
+}
+
+fn integer(view: View) -> Option<IBig> {
+    match view {
+        View::Int(value) => Some(value.into()),
+        View::Big(value) => Some(value.value()),
+        _ => None,
+    }
+}
+
+impl Store {
+    /// Variables by age, then numbers, strings, atoms, and compound terms by arity, name and arguments.
+    #[inline]
+    pub fn compare(&self, a: Cell, b: Cell) -> Ordering {
+        let (a, b) = (self.deref(a), self.deref(b));
+        if a.is_compound() && b.is_compound() {
+            self.compare_compounds(a, b)
+        } else {
+            self.compare_leaves(a, b)
+        }
+    }
+
+    /// `==/2`.
+    #[inline(always)]
+    pub fn identical(&self, a: Cell, b: Cell) -> bool {
+        let (a, b) = (self.deref(a), self.deref(b));
+        a == b || (a.tag() == b.tag() && !a.is_immediate() && !a.is_var() && self.compare(a, b).is_eq())
+    }
+
+    #[inline(always)]
+    fn compare_leaves(&self, a: Cell, b: Cell) -> Ordering {
+        if Cell::both_ints(a, b) {
+            a.int_value().cmp(&b.int_value())
+        } else if a == b {
+            Ordering::Equal
+        } else {
+            self.compare_views(self.view(a), self.view(b))
+        }
+    }
+
+    fn compare_views(&self, a: View, b: View) -> Ordering {
+        match (a, b) {
+            (View::Atom(a), View::Atom(b)) => self.compare_atoms(a, b),
+            (View::Var(a), View::Var(b)) => a.index().cmp(&b.index()),
+            (View::String(a), View::String(b)) => a.cmp(b),
+            (View::Float(a), View::Float(b)) => b.is_nan().cmp(&a.is_nan()).then(a.total_cmp(&b)),
+            _ if rank(a) != rank(b) => rank(a).cmp(&rank(b)),
+            (_, View::Float(b)) => self.compare_with_float(a, b),
+            (View::Float(a), _) => self.compare_with_float(b, a).reverse(),
+            _ => integer(a).cmp(&integer(b)),
+        }
+    }
+
+    /// A float precedes an integer of the same value, and NaN precedes every number.
+    fn compare_with_float(&self, whole: View, float: f64) -> Ordering {
+        let by_value = integer(whole).and_then(|whole| compare_integer_with_float(&whole, float));
+        by_value.filter(|order| order.is_ne() && !self.floats_first).unwrap_or(Ordering::Greater)
+    }
+
+    fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
+        self.text(a).cmp(self.text(b))
+    }
+
+    fn compare_compounds(&self, mut a: Cell, mut b: Cell) -> Ordering {
+        let mut visits = Visits::default();
+        let mut unfinished = Vec::new();
+        loop {
+            let ((functor, mut left), (other, mut right)) = (self.open(a), self.open(b));
+            if functor != other {
+                let by_arity = functor.arity().cmp(&other.arity());
+                return by_arity.then_with(|| self.compare_atoms(functor.name(), other.name()));
+            }
+            // A pair that was met before has shown no difference so far.
+            let mut remaining = if a == b || visits.seen((a, b)) { 0 } else { functor.arity() };
+            loop {
+                if remaining == 0 {
+                    let Some(next) = unfinished.pop() else { return Ordering::Equal };
+                    (left, right, remaining) = next;
+                }
+                (a, b) = (self.deref(self.heap.get(left)), self.deref(self.heap.get(right)));
+                (left, right, remaining) = (left + 1, right + 1, remaining - 1);
+                if a.is_compound() && b.is_compound() {
+                    break;
+                }
+                let order = self.compare_leaves(a, b);
+                if order.is_ne() {
+                    return order;
+                }
+            }
+            if remaining > 0 {
+                unfinished.push((left, right, remaining));
+            }
+        }
+    }
+}

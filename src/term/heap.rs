@@ -1,0 +1,91 @@
+//! The heap's cells, and every unchecked access to them.
+//!
+//! The accessors trust their indices, which all come from pointers that the store made and the collector
+//! keeps current. Debug builds check each one.
+
+use dashu_int::Word;
+
+use super::Cell;
+
+#[derive(Default)]
+pub(super) struct Heap(Vec<Cell>);
+
+impl Heap {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Cell {
+        debug_assert!(index < self.len(), "read past the top of the heap");
+        // SAFETY: a live pointer is below the top of the heap.
+        unsafe { *self.0.get_unchecked(index) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, cell: Cell) {
+        debug_assert!(index < self.len(), "write past the top of the heap");
+        // SAFETY: as for `get`.
+        unsafe { *self.0.get_unchecked_mut(index) = cell }
+    }
+
+    /// Appends the cells that `make` builds from their own first index, and returns that index.
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, make: impl FnOnce(usize) -> [Cell; N]) -> usize {
+        let at = self.len();
+        if at + N > self.0.capacity() {
+            self.grow(N);
+        }
+        // SAFETY: there is room for `N` more cells, and they are written before the length covers them.
+        unsafe {
+            self.0.as_mut_ptr().add(at).cast::<[Cell; N]>().write(make(at));
+            self.0.set_len(at + N);
+        }
+        at
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, cells: usize) {
+        self.0.reserve(cells);
+    }
+
+    /// Drops the cells from `len` up.
+    #[inline(always)]
+    pub fn cut_back(&mut self, len: usize) {
+        debug_assert!(len <= self.len(), "the heap cannot be cut back upward");
+        // SAFETY: `len` is an earlier top of the heap, so every cell below it is initialised.
+        unsafe { self.0.set_len(len) }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut Vec<Cell> {
+        &mut self.0
+    }
+
+    /// The raw words after the header at `index`.
+    fn raw(&self, index: usize) -> (&[Cell], usize) {
+        let header = self.get(index);
+        (&self.0[index + 1..][..header.raw_words()], header.raw_bytes())
+    }
+
+    /// The string whose header is at `index`.
+    pub fn text(&self, index: usize) -> &str {
+        let (words, bytes) = self.raw(index);
+        // SAFETY: the words cover `bytes` bytes, which were copied from a `str` and never change.
+        unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(words.as_ptr().cast(), bytes)) }
+    }
+
+    /// The digits of the big integer whose header is at `index`.
+    pub fn digits(&self, index: usize) -> &[Word] {
+        let (words, bytes) = self.raw(index);
+        // SAFETY: the words cover `bytes` bytes, a cell is aligned for a `Word`, and any bits are one.
+        unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), bytes / size_of::<Word>()) }
+    }
+}

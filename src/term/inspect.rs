@@ -1,0 +1,259 @@
+//! Looking at terms.
+
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+
+use dashu_int::{IBig, Sign, UBig, Word};
+use indexmap::IndexSet;
+
+use super::cell::Raw;
+use super::names::functor;
+use super::{Atom, Cell, Functor, Store, Tag, Visits};
+
+/// The top of a term.
+#[derive(Clone, Copy, Debug)]
+pub enum View<'s> {
+    /// An unbound variable, as the cell that identifies it.
+    Var(Cell),
+    Int(i64),
+    /// An integer too large for a cell. It may still fit an `i64`.
+    Big(Big<'s>),
+    Float(f64),
+    Atom(Atom),
+    String(&'s str),
+    /// A structure or a list cell. Its arguments are not dereferenced.
+    Compound(Functor, &'s [Cell]),
+}
+
+/// A big integer as it lies on the heap.
+#[derive(Clone, Copy, Debug)]
+pub struct Big<'s> {
+    sign: Sign,
+    digits: &'s [Word],
+}
+
+impl Big<'_> {
+    pub fn is_negative(self) -> bool {
+        self.sign == Sign::Negative
+    }
+
+    pub fn value(self) -> IBig {
+        IBig::from_parts(self.sign, UBig::from_words(self.digits))
+    }
+}
+
+/// What follows the last list cell of a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListEnd {
+    Nil,
+    Var(Cell),
+    Other(Cell),
+    Cycle,
+}
+
+/// The index key of a term whose cells lie in `cells`. Terms that unify have equal keys.
+#[inline(always)]
+pub(super) fn key_in(cells: &[Cell], term: Cell) -> Option<Cell> {
+    match term.tag() {
+        Tag::Int | Tag::Atom => Some(term),
+        Tag::Struct => Some(Functor::from_header(cells[term.index()]).header()),
+        Tag::List => Some(functor::DOT.header()),
+        Tag::Boxed => Some(boxed_key(&cells[term.index()..])),
+        Tag::Var | Tag::Attributed | Tag::Header => None,
+    }
+}
+
+#[cold]
+fn boxed_key(cells: &[Cell]) -> Cell {
+    let hash = foldhash::fast::FixedState::default().hash_one(&cells[..=cells[0].raw_words()]);
+    Cell::pointer(Tag::Boxed, hash as usize)
+}
+
+impl Store {
+    #[inline]
+    pub fn view(&self, term: Cell) -> View<'_> {
+        let term = self.deref(term);
+        let at = term.index();
+        match term.tag() {
+            Tag::Int => View::Int(term.int_value()),
+            Tag::Atom => View::Atom(Atom(at as u32)),
+            Tag::Var | Tag::Attributed | Tag::Header => View::Var(term),
+            Tag::List => View::Compound(functor::DOT, &self.heap.cells()[at..][..2]),
+            Tag::Struct => {
+                let functor = Functor::from_header(self.heap.get(at));
+                View::Compound(functor, &self.heap.cells()[at + 1..][..functor.arity()])
+            }
+            Tag::Boxed => match self.heap.get(at).raw_kind() {
+                Raw::Float => View::Float(f64::from_bits(self.heap.get(at + 1).bits())),
+                Raw::Positive => View::Big(Big { sign: Sign::Positive, digits: self.heap.digits(at) }),
+                Raw::Negative => View::Big(Big { sign: Sign::Negative, digits: self.heap.digits(at) }),
+                Raw::String => View::String(self.heap.text(at)),
+            },
+        }
+    }
+
+    /// The value of a dereferenced term, if it is a float.
+    #[inline(always)]
+    pub fn as_float(&self, term: Cell) -> Option<f64> {
+        (term.tag() == Tag::Boxed && self.heap.get(term.index()).raw_kind() == Raw::Float)
+            .then(|| f64::from_bits(self.heap.get(term.index() + 1).bits()))
+    }
+
+    pub fn text(&self, atom: Atom) -> &str {
+        self.atoms.text(atom)
+    }
+
+    /// The functor and arguments of an atom or a compound term.
+    #[inline]
+    pub fn callable(&self, term: Cell) -> Option<(Functor, &[Cell])> {
+        match self.view(term) {
+            View::Atom(name) => Some((Functor::new(name, 0), &[])),
+            View::Compound(functor, args) => Some((functor, args)),
+            _ => None,
+        }
+    }
+
+    /// The dereferenced arguments of a term, if it has this functor.
+    #[inline]
+    pub fn args_of<const N: usize>(&self, term: Cell, functor: Functor) -> Option<[Cell; N]> {
+        debug_assert_eq!(functor.arity(), N);
+        let (found, args) = self.callable(term)?;
+        (found == functor).then(|| std::array::from_fn(|n| self.deref(args[n])))
+    }
+
+    /// The functor of a dereferenced compound term, and the heap index of its first argument.
+    #[inline(always)]
+    pub fn open(&self, compound: Cell) -> (Functor, usize) {
+        debug_assert!(compound.is_compound());
+        let at = compound.index();
+        if compound.tag() == Tag::List {
+            (functor::DOT, at)
+        } else {
+            (Functor::from_header(self.heap.get(at)), at + 1)
+        }
+    }
+
+    /// What clause indexes know a term by, or `None` for a variable. Terms that unify have equal keys.
+    #[inline(always)]
+    pub fn key(&self, term: Cell) -> Option<Cell> {
+        key_in(self.heap.cells(), self.deref(term))
+    }
+
+    /// How many list cells a term starts with, and what follows them.
+    pub fn list_shape(&self, list: Cell) -> (usize, ListEnd) {
+        let (mut rest, mut length) = (self.deref(list), 0_usize);
+        let mut landmark = rest;
+        while rest.tag() == Tag::List {
+            rest = self.deref(self.heap.get(rest.index() + 1));
+            length += 1;
+            if rest == landmark {
+                return (length, ListEnd::Cycle);
+            }
+            if length.is_power_of_two() {
+                landmark = rest;
+            }
+        }
+        let end = match rest {
+            Cell::NIL => ListEnd::Nil,
+            _ if rest.is_var() => ListEnd::Var(rest),
+            _ => ListEnd::Other(rest),
+        };
+        (length, end)
+    }
+
+    /// The dereferenced items that a list starts with, and what follows them.
+    pub fn list_items(&self, list: Cell) -> (Vec<Cell>, ListEnd) {
+        let (length, end) = self.list_shape(list);
+        let mut rest = list;
+        let items = (0..length).map(|_| {
+            let at = self.deref(rest).index();
+            rest = self.heap.get(at + 1);
+            self.deref(self.heap.get(at))
+        });
+        (items.collect(), end)
+    }
+
+    /// Shows `visit` each dereferenced subterm, parents first and from the left. A compound term that
+    /// occurs many times may be shown just once.
+    pub fn walk<B>(&self, term: Cell, mut visit: impl FnMut(Cell) -> ControlFlow<B>) -> Option<B> {
+        let mut visits = Visits::default();
+        let mut unfinished = Vec::new();
+        let (mut term, mut siblings) = (term, 0..0);
+        loop {
+            term = self.deref(term);
+            if !(term.is_compound() && visits.seen(term)) {
+                if let ControlFlow::Break(result) = visit(term) {
+                    return Some(result);
+                }
+                if term.is_compound() {
+                    let (functor, first) = self.open(term);
+                    let rest = std::mem::replace(&mut siblings, first..first + functor.arity());
+                    unfinished.extend((!rest.is_empty()).then_some(rest));
+                }
+            }
+            if siblings.is_empty() {
+                siblings = unfinished.pop()?;
+            }
+            term = self.heap.get(siblings.next()?);
+        }
+    }
+
+    pub fn any_subterm(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
+        self.walk(term, |term| if test(term) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            .is_some()
+    }
+
+    pub fn is_ground(&self, term: Cell) -> bool {
+        !self.any_subterm(term, Cell::is_var)
+    }
+
+    /// The variables of a term, in the order that they first appear.
+    pub fn variables(&self, term: Cell) -> IndexSet<Cell, foldhash::fast::RandomState> {
+        let mut found = IndexSet::default();
+        self.walk::<()>(term, |term| {
+            if term.is_var() {
+                found.insert(term);
+            }
+            ControlFlow::Continue(())
+        });
+        found
+    }
+
+    /// The compound subterms through which a term comes back to itself: cutting these leaves no cycle.
+    pub fn cycles(&self, term: Cell) -> Vec<Cell> {
+        if self.is_surely_finite(term) {
+            return Vec::new();
+        }
+        let mut on_path = foldhash::HashMap::<Cell, bool>::default();
+        let mut cycles = IndexSet::<Cell, foldhash::fast::RandomState>::default();
+        let mut work = vec![(self.deref(term), false)];
+        while let Some((term, leaving)) = work.pop() {
+            match (on_path.get(&term), self.view(term)) {
+                _ if leaving => _ = on_path.insert(term, false),
+                (Some(true), _) => _ = cycles.insert(term),
+                (None, View::Compound(_, args)) => {
+                    on_path.insert(term, true);
+                    work.push((term, true));
+                    work.extend(args.iter().rev().map(|&arg| (self.deref(arg), false)));
+                }
+                _ => {}
+            }
+        }
+        cycles.into_iter().collect()
+    }
+
+    /// Whether the term can be unfolded to the end without finding a subterm twice.
+    fn is_surely_finite(&self, term: Cell) -> bool {
+        let mut visits = Visits::default();
+        let mut work = vec![self.deref(term)];
+        while let Some(term) = work.pop() {
+            if let View::Compound(_, args) = self.view(term) {
+                if visits.seen(term) {
+                    return false;
+                }
+                work.extend(args.iter().rev().map(|&arg| self.deref(arg)).filter(|arg| arg.is_compound()));
+            }
+        }
+        true
+    }
+}

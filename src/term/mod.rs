@@ -1,0 +1,31 @@
+//! Terms: cells, atoms, the heap and its trail, unification, comparison, copying and collection.
+//!
+//! Nothing here recurses, so a term may be as deep as memory allows. Cyclic and heavily shared terms
+//! end too, through [`Visits`].
+
+mod array;
+mod atoms;
+mod budget;
+mod build;
+mod cell;
+mod collect;
+mod compare;
+mod heap;
+mod inspect;
+pub mod names;
+mod shared_vec;
+mod store;
+mod stored;
+mod unify;
+mod visits;
+
+pub use atoms::{AtomMarks, Atoms};
+pub use budget::{Budget, Exhausted};
+pub use cell::{Atom, Cell, Functor, Tag};
+pub use collect::{BitSet, Collector};
+pub use compare::compare_integer_with_float;
+pub use inspect::{Big, ListEnd, View};
+pub use shared_vec::SharedVec;
+pub use store::Store;
+pub use stored::{Bag, Stored};
+pub use visits::Visits;

@@ -1,0 +1,53 @@
+//! The atoms and functors that Rust code knows by name. They are never collected.
+
+use super::{Atom, Functor};
+
+macro_rules! atoms {
+    ($($name:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Number { $($name),* }
+        pub(super) const TEXTS: &[&str] = &[$($text),*];
+
+        pub mod atom {
+            use super::{Atom, Number};
+            $(pub const $name: Atom = Atom(Number::$name as u32);)*
+        }
+    };
+}
+
+macro_rules! functors {
+    ($($name:ident / $arity:literal)*) => {
+        /// Each has the name of its atom.
+        pub mod functor {
+            use super::{Functor, atom};
+            $(pub const $name: Functor = Functor::new(atom::$name, $arity);)*
+        }
+    };
+}
+
+atoms! {
+    // Syntax
+    NIL "[]"  DOT "."  CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
+    NUMBERED_VAR "$VAR"  END_OF_FILE "end_of_file"
+
+    // Arithmetic
+    PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  INT_DIV "//"  MOD "mod"  CARET "^"
+
+    // Control
+    TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"
+    UNIFY "="  LESS "<"  GREATER ">"
+
+    // Errors and modules
+    ERROR "error"  CONTEXT "context"  USER "user"  SYSTEM "system"
+
+    // State
+    ARRAY "array"  SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
+}
+
+functors! {
+    DOT/2  CURLY/1  COMMA/2  NECK/2  COLON/2  NUMBERED_VAR/1
+    MINUS/2  SLASH/2  CARET/2
+    OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1  UNIFY/2
+    ERROR/2  CONTEXT/2
+    SUBSCRIPT/2  ASSIGN/2  RANGE/2
+}

@@ -1,0 +1,225 @@
+//! The term store: a heap, the trail that undoes changes to it, and the atoms that it names.
+
+use super::heap::Heap;
+use super::names::functor;
+use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, Tag};
+
+/// The heap cell that holds the list of bound attributed variables whose hooks have yet to run. It is
+/// assigned like any other cell, so backtracking forgets them.
+pub(super) const WOKEN: usize = 0;
+
+/// A heap cell, and what backtracking puts back in it.
+#[derive(Clone, Copy)]
+pub(super) struct TrailEntry {
+    pub index: usize,
+    pub old: Cell,
+}
+
+pub struct Store {
+    pub(super) heap: Heap,
+    pub(super) trail: Vec<TrailEntry>,
+    /// Cells below this outlive the newest choice point, so changes to them are trailed.
+    pub(super) boundary: usize,
+    /// Backtracking frees nothing below this; only the collector does.
+    pub(super) floor: usize,
+    /// Scratch space, kept to save allocating it for each unification or copy.
+    pub(super) unfinished: Vec<(usize, usize, usize)>,
+    pub(super) image: Vec<Cell>,
+    pub(super) copied_vars: Vec<Cell>,
+    pub atoms: Atoms,
+    pub budget: Budget,
+    /// Whether every float precedes every integer in the standard order, as ISO has it.
+    pub floats_first: bool,
+    /// How many shared arrays have been copied in order to assign to them.
+    pub array_copies: u64,
+}
+
+impl Default for Store {
+    fn default() -> Store {
+        Store::with_atoms(Atoms::default())
+    }
+}
+
+impl Store {
+    pub fn with_atoms(atoms: Atoms) -> Store {
+        let mut heap = Heap::default();
+        heap.push(|_| [Cell::NIL]);
+        Store {
+            boundary: heap.len(),
+            floor: heap.len(),
+            heap,
+            trail: Vec::new(),
+            unfinished: Vec::new(),
+            image: Vec::new(),
+            copied_vars: Vec::new(),
+            atoms,
+            budget: Budget::default(),
+            floats_first: false,
+            array_copies: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell_at(&self, index: usize) -> Cell {
+        self.heap.get(index)
+    }
+
+    /// Follows references to a term that is not one, or to an unbound variable.
+    #[inline(always)]
+    pub fn deref(&self, mut cell: Cell) -> Cell {
+        while cell.is_var() {
+            let next = self.heap.get(cell.index());
+            if next == cell {
+                break;
+            }
+            cell = next;
+        }
+        cell
+    }
+
+    /// Binds a dereferenced variable that has no attributes.
+    #[inline(always)]
+    pub fn bind(&mut self, var: Cell, value: Cell) {
+        let index = var.index();
+        if index < self.boundary {
+            self.trail.push(TrailEntry { index, old: var });
+        }
+        self.heap.set(index, value);
+    }
+
+    /// Overwrites a heap cell until backtracking restores it.
+    #[inline(always)]
+    pub fn assign(&mut self, index: usize, value: Cell) {
+        if index < self.boundary {
+            self.trail.push(TrailEntry { index, old: self.heap.get(index) });
+        }
+        self.heap.set(index, value);
+    }
+
+    /// Overwrites a heap cell for good: one that is being built, or with a value below the floor.
+    #[inline(always)]
+    pub fn overwrite(&mut self, index: usize, value: Cell) {
+        self.heap.set(index, value);
+    }
+
+    #[inline(always)]
+    pub fn heap_top(&self) -> usize {
+        self.heap.len()
+    }
+
+    #[inline(always)]
+    pub fn trail_top(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// Tells the store where the heap ended when the newest choice point was made.
+    #[inline(always)]
+    pub fn set_boundary(&mut self, heap_top: usize) {
+        self.boundary = heap_top.max(self.floor);
+    }
+
+    /// Backtracks to earlier tops of the heap and the trail.
+    #[inline(always)]
+    pub fn undo_to(&mut self, heap_top: usize, trail_top: usize) {
+        while self.trail.len() > trail_top
+            && let Some(entry) = self.trail.pop()
+        {
+            self.heap.set(entry.index, entry.old);
+        }
+        self.heap.cut_back(heap_top.max(self.floor));
+    }
+
+    /// Runs `work`, then undoes its bindings and frees its terms. Its result must hold no cell.
+    pub fn tentatively<T>(&mut self, work: impl FnOnce(&mut Store) -> T) -> T {
+        let (heap_top, trail_top, boundary) = (self.heap_top(), self.trail_top(), self.boundary);
+        self.boundary = heap_top;
+        let result = work(self);
+        self.undo_to(heap_top, trail_top);
+        self.set_boundary(boundary);
+        result
+    }
+
+    /// Keeps everything now on the heap through backtracking.
+    pub fn raise_floor(&mut self) {
+        self.floor = self.heap_top();
+        self.boundary = self.floor;
+    }
+
+    /// The attributes of a dereferenced variable, if it has any.
+    pub fn attributes(&self, var: Cell) -> Option<Cell> {
+        (var.tag() == Tag::Attributed).then(|| self.heap.get(var.index() + 1))
+    }
+
+    /// Gives a dereferenced variable new attributes, until backtracking.
+    pub fn set_attributes(&mut self, var: Cell, attributes: Cell) {
+        if var.tag() == Tag::Attributed {
+            self.assign(var.index() + 1, attributes);
+        } else {
+            let at = self.heap.push(|at| [Cell::pointer(Tag::Attributed, at), attributes]);
+            self.bind(var, Cell::pointer(Tag::Attributed, at));
+        }
+    }
+
+    /// Binds a dereferenced attributed variable, and notes that its hooks are due.
+    #[cold]
+    pub fn bind_attributed(&mut self, var: Cell, value: Cell) {
+        let event = self.compound(functor::MINUS, &[self.heap.get(var.index() + 1), value]);
+        let woken = self.cons(event, self.heap.get(WOKEN));
+        self.assign(WOKEN, woken);
+        self.bind(var, value);
+    }
+
+    #[inline(always)]
+    pub fn has_woken(&self) -> bool {
+        self.heap.get(WOKEN) != Cell::NIL
+    }
+
+    /// Takes the list of `Attributes-Value` for the variables bound since the last call, newest first.
+    pub fn take_woken(&mut self) -> Cell {
+        let woken = self.heap.get(WOKEN);
+        self.assign(WOKEN, Cell::NIL);
+        woken
+    }
+
+    /// Bytes in use on the heap and the trail.
+    pub fn term_bytes(&self) -> usize {
+        size_of_val(self.heap.cells()) + size_of_val(self.trail.as_slice())
+    }
+
+    /// How many more bytes the memory account allows.
+    pub fn headroom(&self) -> usize {
+        self.budget.memory_limit.saturating_sub(self.term_bytes() + self.atoms.bytes() + self.budget.outside)
+    }
+
+    /// Asks the memory account before a large allocation.
+    pub fn afford(&self, bytes: usize) -> Result<(), Exhausted> {
+        if bytes < self.headroom() { Ok(()) } else { Err(Exhausted::Memory) }
+    }
+
+    /// Records an allocation that is kept outside the store.
+    pub fn charge(&mut self, bytes: usize) -> Result<(), Exhausted> {
+        self.afford(bytes)?;
+        self.budget.outside += bytes;
+        Ok(())
+    }
+
+    /// Makes room for a term whose size a program chose. Small terms are built without asking.
+    pub fn reserve(&mut self, cells: usize) -> Result<(), Exhausted> {
+        self.afford(cells.saturating_mul(size_of::<Cell>()))?;
+        if cells > Functor::MAX_ARITY {
+            return Err(Exhausted::Memory);
+        }
+        self.heap.cells_mut().try_reserve(cells).map_err(|_| Exhausted::Memory)
+    }
+
+    /// The atoms of every term built since the heap ended at `heap_top`.
+    pub fn atoms_since(&self, heap_top: usize) -> impl Iterator<Item = Atom> {
+        super::atoms::atoms_in(&self.heap.cells()[heap_top..])
+    }
+
+    /// Marks the atoms on the heap and the trail.
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        marks.mark_cells(self.heap.cells());
+        self.trail.iter().filter_map(|entry| entry.old.named_atom()).for_each(|atom| marks.mark(atom));
+    }
+}

@@ -1,0 +1,219 @@
+//! Terms kept off the heap, and copying.
+//!
+//! A stored term is an image of a piece of heap, with indices that start at zero. Loading one is a copy
+//! that shifts its pointers. Variables lose their attributes, and arrays their owner.
+
+use foldhash::HashMap;
+
+use super::inspect::key_in;
+use super::{AtomMarks, Cell, Exhausted, Functor, Store, Tag, Visits};
+
+/// One term, in its first cell. It is valid in any store that has the same atoms.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stored(Box<[Cell]>);
+
+/// A list that grows at its end, for `findall/3`.
+#[derive(Default)]
+pub struct Bag {
+    cells: Vec<Cell>,
+    last_tail: usize,
+}
+
+/// The scratch image keeps at most this many cells of capacity between copies.
+const KEPT_SCRATCH: usize = 1 << 12;
+
+impl Stored {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        marks.mark_cells(&self.0);
+    }
+
+    /// The term itself, for use with [`Stored::args`] and [`Stored::key`] only.
+    #[inline]
+    pub fn root(&self) -> Cell {
+        self.0[0]
+    }
+
+    /// The arguments of a part of this term.
+    #[inline]
+    pub fn args(&self, part: Cell) -> &[Cell] {
+        let at = part.index();
+        match part.tag() {
+            Tag::Struct => &self.0[at + 1..][..Functor::from_header(self.0[at]).arity()],
+            Tag::List => &self.0[at..][..2],
+            _ => &[],
+        }
+    }
+
+    /// [`Store::key`] for a part of this term.
+    #[inline]
+    pub fn key(&self, part: Cell) -> Option<Cell> {
+        key_in(&self.0, part)
+    }
+}
+
+impl Bag {
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.cells.as_slice())
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        marks.mark_cells(&self.cells);
+    }
+}
+
+impl Store {
+    pub fn save(&mut self, term: Cell) -> Result<Stored, Exhausted> {
+        self.with_image(term, |_, image| Ok(Stored(image.into())))
+    }
+
+    pub fn load(&mut self, stored: &Stored) -> Result<Cell, Exhausted> {
+        self.load_image(&stored.0).map(|at| self.heap.get(at))
+    }
+
+    /// Loads a term without asking the memory account: one that must arrive, as an error must.
+    pub fn load_regardless(&mut self, stored: &Stored) -> Cell {
+        let at = self.append_image(&stored.0);
+        self.heap.get(at)
+    }
+
+    /// A copy of a term with new variables.
+    pub fn copy(&mut self, term: Cell) -> Result<Cell, Exhausted> {
+        self.with_image(term, |store, image| store.load_image(image).map(|at| store.heap.get(at)))
+    }
+
+    pub fn add_to_bag(&mut self, bag: &mut Bag, term: Cell) -> Result<(), Exhausted> {
+        let at = bag.cells.len();
+        bag.cells.extend([term, Cell::NIL]);
+        let added = self.detach(&mut bag.cells, at).and_then(|()| self.charge(size_of_val(&bag.cells[at..])));
+        if added.is_err() {
+            bag.cells.truncate(at);
+        } else if let tail @ 1.. = std::mem::replace(&mut bag.last_tail, at + 1) {
+            bag.cells[tail] = Cell::pointer(Tag::List, at);
+        }
+        added
+    }
+
+    /// The items of a bag as a list that ends in `tail`.
+    pub fn load_bag(&mut self, bag: Bag, tail: Cell) -> Result<Cell, Exhausted> {
+        if bag.cells.is_empty() {
+            return Ok(tail);
+        }
+        self.budget.outside = self.budget.outside.saturating_sub(bag.bytes());
+        let at = self.load_image(&bag.cells)?;
+        self.heap.set(at + bag.last_tail, tail);
+        Ok(Cell::pointer(Tag::List, at))
+    }
+
+    fn with_image<T>(
+        &mut self,
+        term: Cell,
+        consume: impl FnOnce(&mut Store, &[Cell]) -> Result<T, Exhausted>,
+    ) -> Result<T, Exhausted> {
+        let mut image = std::mem::take(&mut self.image);
+        image.push(term);
+        let result = self.detach(&mut image, 0).and_then(|()| consume(self, &image));
+        image.clear();
+        image.shrink_to(KEPT_SCRATCH);
+        self.image = image;
+        result
+    }
+
+    fn load_image(&mut self, image: &[Cell]) -> Result<usize, Exhausted> {
+        if image.len() > KEPT_SCRATCH {
+            self.reserve(image.len())?;
+        }
+        Ok(self.append_image(image))
+    }
+
+    fn append_image(&mut self, image: &[Cell]) -> usize {
+        let base = self.heap_top();
+        let mut raw_words = 0;
+        self.heap.cells_mut().extend(image.iter().map(|&cell| {
+            if raw_words > 0 {
+                raw_words -= 1;
+            } else if cell.is_pointer() {
+                return cell.shifted(base);
+            } else if cell.is_raw_header() {
+                raw_words = cell.raw_words();
+            }
+            cell
+        }));
+        base
+    }
+
+    /// Turns the heap term in `image[root]` into a term of the image, appending its parts.
+    fn detach(&mut self, image: &mut Vec<Cell>, root: usize) -> Result<(), Exhausted> {
+        let (term, len) = (image[root], image.len());
+        let mut visits = Visits::default();
+        if !self.copy_breadth_first(image, root, |term, copy| (!visits.seen(term)).then_some(copy))? {
+            // The term has shared parts or cycles. Start again, and keep them as they are.
+            image.truncate(len);
+            image[root] = term;
+            let mut copies = HashMap::default();
+            self.copy_breadth_first(image, root, |term, copy| Some(*copies.entry(term).or_insert(copy)))?;
+        }
+        Ok(())
+    }
+
+    /// `place` is told where a subterm would be copied. It may name an earlier copy instead, or give up.
+    fn copy_breadth_first(
+        &mut self,
+        image: &mut Vec<Cell>,
+        root: usize,
+        mut place: impl FnMut(Cell, Cell) -> Option<Cell>,
+    ) -> Result<bool, Exhausted> {
+        let most_cells = root + KEPT_SCRATCH + self.headroom() / size_of::<Cell>();
+        let mut at = root;
+        let outcome = loop {
+            let Some(&cell) = image.get(at) else { break Ok(true) };
+            if cell.tag() == Tag::Header {
+                at += 1 + if cell.is_raw_header() { cell.raw_words() } else { 0 };
+                continue;
+            }
+            let term = self.deref(cell);
+            image[at] = match term.tag() {
+                Tag::Int | Tag::Atom => term,
+                // While the copy lasts, a variable holds a header that says where its copy is.
+                Tag::Header => Cell::pointer(Tag::Var, term.index()),
+                Tag::Var | Tag::Attributed => {
+                    self.copied_vars.push(term);
+                    self.heap.set(term.index(), Cell::pointer(Tag::Header, at));
+                    Cell::pointer(Tag::Var, at)
+                }
+                Tag::Struct | Tag::List | Tag::Boxed => {
+                    let next = Cell::pointer(term.tag(), image.len());
+                    let Some(copy) = place(term, next) else { break Ok(false) };
+                    if copy == next {
+                        self.append_parts(image, term);
+                    }
+                    if image.len() > most_cells {
+                        break Err(Exhausted::Memory);
+                    }
+                    copy
+                }
+            };
+            at += 1;
+        };
+        while let Some(var) = self.copied_vars.pop() {
+            self.heap.set(var.index(), var);
+        }
+        outcome
+    }
+
+    /// Appends the top of a term. Its arguments stay on the heap, as references to their cells.
+    #[inline(always)]
+    fn append_parts(&self, image: &mut Vec<Cell>, term: Cell) {
+        if term.tag() == Tag::Boxed {
+            return image.extend_from_slice(self.boxed(term));
+        }
+        let (functor, first) = self.open(term);
+        if term.tag() == Tag::Struct {
+            image.push(functor.header());
+        }
+        image.extend((first..first + functor.arity()).map(|at| Cell::pointer(Tag::Var, at)));
+    }
+}
