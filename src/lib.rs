@@ -1,4 +1,5 @@
 //! Prolog for Rust programs.
 
+mod arith;
 mod error;
 mod term;

@@ -32,6 +32,18 @@ atoms! {
 
     // Arithmetic
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  INT_DIV "//"  MOD "mod"  CARET "^"
+    PI "pi"  E "e"  INF "inf"  NAN "nan"  EPSILON "epsilon"  MAX_INTEGER "max_integer"
+    MIN_INTEGER "min_integer"  MAX_TAGGED_INTEGER "max_tagged_integer"
+    MIN_TAGGED_INTEGER "min_tagged_integer"  RANDOM "random"  RANDOM_FLOAT "random_float"  CPUTIME "cputime"
+    REALTIME "realtime"  EVAL "eval"  ABS "abs"  SIGN "sign"  BACKSLASH "\\"  MSB "msb"  LSB "lsb"
+    POPCOUNT "popcount"  FLOAT "float"  FLOAT_INTEGER_PART "float_integer_part"
+    FLOAT_FRACTIONAL_PART "float_fractional_part"  INTEGER "integer"  ROUND "round"  FLOOR "floor"
+    CEILING "ceiling"  CEIL "ceil"  TRUNCATE "truncate"  TRUNC "trunc"  SQRT "sqrt"  EXP "exp"  LOG "log"
+    LOG2 "log2"  LOG10 "log10"  SIN "sin"  COS "cos"  TAN "tan"  COT "cot"  ASIN "asin"  ACOS "acos"
+    ATAN "atan"  ACOT "acot"  SINH "sinh"  COSH "cosh"  TANH "tanh"  ASINH "asinh"  ACOSH "acosh"
+    ATANH "atanh"  ACOTH "acoth"  MIN "min"  MAX "max"  REM "rem"  DIV "div"  GCD "gcd"  LCM "lcm"
+    SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"  BIT_AND "/\\"  BIT_OR "\\/"  XOR "xor"  GETBIT "getbit"  POWER "**"
+    ATAN2 "atan2"  COPYSIGN "copysign"  NEXTTOWARD "nexttoward"  POWM "powm"
 
     // Control
     TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"

@@ -1,0 +1,250 @@
+//! What each function gives for arguments that are already numbers.
+
+use std::cmp::Ordering;
+use std::f64::consts;
+
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+
+use super::Number::{self, Big, Float, Int};
+use super::functions::Nullary;
+use super::number::finite;
+use super::{Arith, Binary, Unary, integer, system};
+use crate::error::{Exception, Result};
+use crate::term::{Cell, Store};
+
+impl Arith {
+    pub(super) fn apply_nullary(&mut self, op: Nullary) -> Number {
+        match op {
+            Nullary::Pi => Float(consts::PI),
+            Nullary::E => Float(consts::E),
+            Nullary::Infinity => Float(f64::INFINITY),
+            Nullary::Nan => Float(f64::NAN),
+            Nullary::Epsilon => Float(f64::EPSILON),
+            Nullary::MaxInteger => Int(i64::MAX),
+            Nullary::MinInteger => Int(i64::MIN),
+            Nullary::MaxTaggedInteger => Int(Cell::MAX_INT),
+            Nullary::MinTaggedInteger => Int(Cell::MIN_INT),
+            Nullary::Random | Nullary::RandomFloat => Float(self.random.float()),
+            Nullary::CpuTime => Float(system::cpu_time().as_secs_f64()),
+            Nullary::RealTime => Int(system::seconds_since_1970()),
+        }
+    }
+
+    pub(super) fn apply_unary(&mut self, store: &mut Store, op: Unary, a: Number) -> Result<Number> {
+        self.unary_value(store, op, a).map_err(|error| error.in_context(op.functor()))
+    }
+
+    #[inline(always)]
+    pub(super) fn apply_binary(&self, store: &mut Store, op: Binary, a: Number, b: Number) -> Result<Number> {
+        if let (Int(a), Int(b)) = (&a, &b)
+            && let Some(result) = integer::small(op, *a, *b)
+        {
+            return Ok(Int(result));
+        }
+        self.binary_value(store, op, a, b).map_err(|error| error.in_context(op.functor()))
+    }
+
+    fn unary_value(&mut self, store: &mut Store, op: Unary, a: Number) -> Result<Number> {
+        use Unary::*;
+        let real = |function: fn(f64) -> f64| float(function(a.to_float()?));
+        let count = |bits: usize| Int(bits as i64);
+        match op {
+            Plus | Eval => Ok(a),
+            Negate => Ok(with_sign(!a.is_sign_negative(), a)),
+            Abs => Ok(with_sign(false, a)),
+            Sign => Ok(sign(&a)),
+            Not => Ok((!a.into_integer(store)?).into()),
+            Msb => Ok(count(positive(store, a)?.bit_len() - 1)),
+            Lsb => Ok(count(positive(store, a)?.trailing_zeros().unwrap_or(0))),
+            Popcount => {
+                Ok(count(a.into_integer(store).and_then(|a| integer::natural(store, a))?.count_ones()))
+            }
+            Random => Ok(IBig::from(self.random.below(&positive(store, a)?)).into()),
+
+            IntegerPart | FractionalPart | Round | Floor | Ceiling | Truncate
+                if self.iso && !a.is_float() =>
+            {
+                Err(Exception::type_error("float", a.to_cell(store)))
+            }
+            FractionalPart if !a.is_float() => Ok(Int(0)),
+            IntegerPart if !a.is_float() => Ok(a),
+            FractionalPart => real(|x| if x.is_infinite() { 0.0 } else { x.fract() }.copysign(x)),
+            IntegerPart => real(f64::trunc),
+            Round if self.iso => rounded(a, |x| if x - x.floor() < 0.5 { x.floor() } else { x.ceil() }),
+            Round | Integer => rounded(a, f64::round),
+            Floor => rounded(a, f64::floor),
+            Ceiling | Ceil => rounded(a, f64::ceil),
+            Truncate | Trunc => rounded(a, f64::trunc),
+
+            Log if self.iso && a.is_zero() => Err(undefined()),
+            Cot if a.is_zero() => Err(undefined()),
+            Unary::Float => real(|x| x),
+            Sqrt => real(f64::sqrt),
+            Exp => real(f64::exp),
+            Log => real(f64::ln),
+            Log2 => real(f64::log2),
+            Log10 => real(f64::log10),
+            Sin => real(f64::sin),
+            Cos => real(f64::cos),
+            Tan => real(f64::tan),
+            Cot => real(|x| x.tan().recip()),
+            Asin => real(f64::asin),
+            Acos => real(f64::acos),
+            Atan => real(f64::atan),
+            Acot => real(|x| x.recip().atan()),
+            Sinh => real(f64::sinh),
+            Cosh => real(f64::cosh),
+            Tanh => real(f64::tanh),
+            Asinh => real(f64::asinh),
+            Acosh => real(f64::acosh),
+            Atanh => real(f64::atanh),
+            Acoth => real(|x| x.recip().atanh()),
+        }
+    }
+
+    fn binary_value(&self, store: &mut Store, op: Binary, a: Number, b: Number) -> Result<Number> {
+        use Binary::*;
+        use integer::{divide, divide_down, linear};
+        let inexact = a.is_float() || b.is_float();
+        let real = |function: fn(f64, f64) -> f64| float(function(a.to_float()?, b.to_float()?));
+        match op {
+            Add if inexact => real(|x, y| x + y),
+            Subtract if inexact => real(|x, y| x - y),
+            Multiply if inexact => real(|x, y| x * y),
+            Atan2 | Atan if self.iso && a.is_zero() && b.is_zero() => Err(undefined()),
+            Atan2 | Atan => real(f64::atan2),
+            Log => real(|base, x| x.ln() / base.ln()),
+            NextToward => real(next_toward),
+            CopySign => Ok(with_sign(b.is_sign_negative(), a)),
+            Min => Ok(extreme(Ordering::Less, a, b)),
+            Max => Ok(extreme(Ordering::Greater, a, b)),
+            Divide => self.divide(store, a, b),
+            Power | IntPower => self.power(store, op, a, b),
+
+            Add => exact(store, a, b, |store, a, b| linear(store, a, b, |a, b| a + b)),
+            Subtract => exact(store, a, b, |store, a, b| linear(store, a, b, |a, b| a - b)),
+            Multiply => exact(store, a, b, |store, a, b| integer::multiply(store, a, b)),
+            IntDivide => exact(store, a, b, |store, a, b| Ok(divide(store, a, &b)?.0)),
+            Rem => exact(store, a, b, |store, a, b| Ok(divide(store, a, &b)?.1)),
+            FloorDivide => exact(store, a, b, |store, a, b| Ok(divide_down(store, a, b)?.0)),
+            Mod => exact(store, a, b, |store, a, b| Ok(divide_down(store, a, b)?.1)),
+            Gcd => exact(store, a, b, |store, a, b| integer::gcd(store, &a, &b)),
+            Lcm => exact(store, a, b, |store, a, b| integer::lcm(store, a, b)),
+            ShiftLeft => exact(store, a, b, |store, a, b| integer::shift(store, a, b)),
+            ShiftRight => exact(store, a, b, |store, a, b| integer::shift(store, a, -b)),
+            And => exact(store, a, b, |store, a, b| linear(store, a, b, |a, b| a & b)),
+            Or => exact(store, a, b, |store, a, b| linear(store, a, b, |a, b| a | b)),
+            Xor => exact(store, a, b, |store, a, b| linear(store, a, b, |a, b| a ^ b)),
+            GetBit => exact(store, a, b, integer::get_bit),
+        }
+    }
+
+    fn divide(&self, store: &mut Store, a: Number, b: Number) -> Result<Number> {
+        let prefers_integer = !self.iso && !a.is_float() && !b.is_float();
+        if b.is_zero() {
+            let undefined = a.is_zero() && !prefers_integer;
+            return Err(Exception::evaluation(if undefined { "undefined" } else { "zero_divisor" }));
+        }
+        if prefers_integer {
+            let (dividend, divisor) = (a.clone().into_integer(store)?, b.clone().into_integer(store)?);
+            let (quotient, rest) = integer::divide(store, dividend, &divisor)?;
+            if rest.is_zero() {
+                return Ok(quotient.into());
+            }
+        }
+        float(a.to_float()? / b.to_float()?)
+    }
+
+    fn power(&self, store: &mut Store, op: Binary, base: Number, exponent: Number) -> Result<Number> {
+        let inverts = exponent.compare(&Int(0)) == Some(Ordering::Less);
+        if inverts && base.is_zero() {
+            return Err(Exception::evaluation(if self.iso { "undefined" } else { "zero_divisor" }));
+        }
+        if !self.iso && (exponent.is_zero() || matches!(base, Int(1))) {
+            return Ok(Int(1));
+        }
+        if !base.is_float() && !exponent.is_float() && (op == Binary::IntPower || !self.iso) {
+            if !inverts || matches!(base, Int(1 | -1)) {
+                return exact(store, base, exponent, |store, a, b| integer::power(store, a, b));
+            }
+            if self.iso {
+                return Err(Exception::type_error("float", base.to_cell(store)));
+            }
+        }
+        float(base.to_float()?.powf(exponent.to_float()?))
+    }
+}
+
+fn undefined() -> Exception {
+    Exception::evaluation("undefined")
+}
+
+fn float(value: f64) -> Result<Number> {
+    finite(value).map(Float)
+}
+
+fn positive(store: &mut Store, a: Number) -> Result<dashu_int::UBig> {
+    let value = a.into_integer(store)?;
+    integer::positive(store, value)
+}
+
+/// Applies a function that is defined only on integers.
+fn exact(
+    store: &mut Store,
+    a: Number,
+    b: Number,
+    function: fn(&mut Store, IBig, IBig) -> Result<IBig>,
+) -> Result<Number> {
+    let (a, b) = (a.into_integer(store)?, b.into_integer(store)?);
+    function(store, a, b).map(Number::from)
+}
+
+fn with_sign(negative: bool, a: Number) -> Number {
+    match a {
+        _ if a.is_sign_negative() == negative => a,
+        Int(value) => value.checked_neg().map_or_else(|| Big(-IBig::from(value)), Int),
+        Big(value) => (-value).into(),
+        // NaN has one form, so that it equals itself as a term.
+        Float(value) if value.is_nan() => a,
+        Float(value) => Float(-value),
+    }
+}
+
+fn sign(a: &Number) -> Number {
+    match a.compare(&Int(0)) {
+        Some(order) if a.is_float() => Float(f64::from(order as i8)),
+        Some(order) => Int(order as i64),
+        None => Float(f64::NAN),
+    }
+}
+
+fn rounded(a: Number, round: fn(f64) -> f64) -> Result<Number> {
+    let Float(value) = a else { return Ok(a) };
+    let whole = round(value);
+    if whole.abs() < i64::MAX as f64 {
+        Ok(Int(whole as i64))
+    } else {
+        IBig::try_from(whole).map(Number::from).map_err(|_| undefined())
+    }
+}
+
+/// The lesser or the greater. NaN is passed over, `-0.0` is the least zero, and a float wins other ties.
+fn extreme(wanted: Ordering, a: Number, b: Number) -> Number {
+    let by_sign = b.is_sign_negative().cmp(&a.is_sign_negative());
+    let first_wins = match a.compare(&b).map(|order| order.then(by_sign)) {
+        Some(Ordering::Equal) => a.is_float(),
+        Some(order) => order == wanted,
+        None => matches!(b, Float(value) if value.is_nan()),
+    };
+    if first_wins { a } else { b }
+}
+
+fn next_toward(from: f64, to: f64) -> f64 {
+    match from.partial_cmp(&to) {
+        Some(Ordering::Less) => from.next_up(),
+        Some(Ordering::Greater) => from.next_down(),
+        Some(Ordering::Equal) => to,
+        None => f64::NAN,
+    }
+}

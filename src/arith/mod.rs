@@ -1,0 +1,19 @@
+//! Arithmetic on unbounded integers and floats.
+//!
+//! Results follow SWI-Prolog, or the standard when [`Arith::iso`] is set. An operation that would give an
+//! infinity or NaN raises an evaluation error.
+
+mod apply;
+mod cost;
+mod eval;
+mod functions;
+mod integer;
+mod number;
+mod system;
+#[cfg(test)]
+mod tests;
+
+pub use eval::Arith;
+pub use functions::{Binary, Unary, is_evaluable};
+pub use number::Number;
+pub use system::{Random, cpu_time};

@@ -1,0 +1,126 @@
+//! A number outside the heap.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+
+use crate::error::{Exception, Result};
+use crate::term::{Cell, Store, View, compare_integer_with_float};
+
+/// Every integer up to this size is also a float.
+const EXACT_IN_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+#[derive(Clone, Debug)]
+pub enum Number {
+    Int(i64),
+    /// An integer that does not fit an `i64`. `Number::from` keeps it so.
+    Big(IBig),
+    Float(f64),
+}
+
+impl From<IBig> for Number {
+    #[inline]
+    fn from(value: IBig) -> Number {
+        i64::try_from(&value).map_or(Number::Big(value), Number::Int)
+    }
+}
+
+impl Number {
+    /// The number that a term is, without evaluating it.
+    #[inline]
+    pub fn of(store: &Store, term: Cell) -> Option<Number> {
+        match store.view(term) {
+            View::Int(value) => Some(Number::Int(value)),
+            View::Big(value) => Some(value.value().into()),
+            View::Float(value) => Some(Number::Float(value)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn to_cell(&self, store: &mut Store) -> Cell {
+        match self {
+            Number::Int(value) => store.integer(*value),
+            Number::Big(value) => store.big(value),
+            Number::Float(value) => store.float(*value),
+        }
+    }
+
+    /// The nearest float, or an error for an integer beyond them all.
+    #[inline]
+    pub fn to_float(&self) -> Result<f64> {
+        match self {
+            Number::Int(value) => Ok(*value as f64),
+            Number::Big(value) => finite(value.to_f64().value()),
+            Number::Float(value) => Ok(*value),
+        }
+    }
+
+    /// The integer that this is, or a type error.
+    pub fn into_integer(self, store: &mut Store) -> Result<IBig> {
+        match self {
+            Number::Int(value) => Ok(value.into()),
+            Number::Big(value) => Ok(value),
+            Number::Float(value) => Err(Exception::type_error("integer", store.float(value))),
+        }
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Number::Float(_))
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Number::Int(0) | Number::Float(0.0))
+    }
+
+    /// Whether this is written with a minus sign, as `-0.0` is.
+    pub fn is_sign_negative(&self) -> bool {
+        match self {
+            Number::Int(value) => *value < 0,
+            Number::Big(value) => *value < IBig::ZERO,
+            Number::Float(value) => value.is_sign_negative(),
+        }
+    }
+
+    /// Compares by exact value. `None` if either is NaN.
+    #[inline]
+    pub fn compare(&self, other: &Number) -> Option<Ordering> {
+        use Number::{Big, Float, Int};
+        match (self, other) {
+            (Int(a), Int(b)) => Some(a.cmp(b)),
+            (Float(a), Float(b)) => a.partial_cmp(b),
+            (Big(a), Big(b)) => Some(a.cmp(b)),
+            (Big(a), Int(_)) => Some(a.cmp(&IBig::ZERO)),
+            (Int(_), Big(b)) => Some(IBig::ZERO.cmp(b)),
+            (_, Float(b)) => self.compare_with_float(*b),
+            (Float(a), _) => other.compare_with_float(*a).map(Ordering::reverse),
+        }
+    }
+
+    fn compare_with_float(&self, float: f64) -> Option<Ordering> {
+        match self {
+            Number::Float(value) => value.partial_cmp(&float),
+            Number::Int(value) if value.unsigned_abs() <= EXACT_IN_FLOAT => {
+                (*value as f64).partial_cmp(&float)
+            }
+            Number::Int(value) => compare_integer_with_float(&IBig::from(*value), float),
+            Number::Big(value) => compare_integer_with_float(value, float),
+        }
+    }
+
+    /// The bytes that this holds beyond its own size.
+    #[inline]
+    pub(super) fn extra_bytes(&self) -> usize {
+        if let Number::Big(value) = self { size_of_val(value.as_sign_words().1) } else { 0 }
+    }
+}
+
+/// Checks the result of a float operation.
+#[inline]
+pub(super) fn finite(value: f64) -> Result<f64> {
+    if value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Exception::evaluation(if value.is_nan() { "undefined" } else { "float_overflow" }))
+    }
+}

@@ -1,0 +1,169 @@
+use std::cmp::Ordering;
+use std::time::{Duration, Instant};
+
+use super::{Arith, Binary, Number, Random, Unary};
+use crate::error::{Formal, Raised, Result};
+use crate::term::names::functor;
+use crate::term::{Cell, Store};
+
+/// Reads prefix notation, in which a function is written with its arity: `+/2 1 -/1 2` is `1 + -(2)`.
+fn read<'t>(store: &mut Store, words: &mut impl Iterator<Item = &'t str>) -> Cell {
+    let word = words.next().unwrap();
+    if let Some((name, arity)) = word.rsplit_once('/') {
+        let args: Vec<Cell> = (0..arity.parse().unwrap()).map(|_| read(store, words)).collect();
+        store.named(name, &args)
+    } else if let Ok(integer) = word.parse() {
+        store.big(&integer)
+    } else if word.contains('.') {
+        store.float(word.parse().unwrap())
+    } else if word.starts_with('"') {
+        store.string(word.trim_matches('"'))
+    } else if word == "X" {
+        store.new_var()
+    } else {
+        store.atom(word)
+    }
+}
+
+fn show(store: &Store, result: Result<Cell>) -> String {
+    match result.map(|cell| Number::of(store, cell).unwrap()).map_err(|error| error.into_raised()) {
+        Ok(Number::Int(value)) => value.to_string(),
+        Ok(Number::Big(value)) => value.to_string(),
+        Ok(Number::Float(value)) => format!("{value:?}"),
+        Err(Raised::Error { formal, .. }) => match formal {
+            Formal::Type(name, _) => format!("not {name}"),
+            Formal::NotEvaluable(functor) => format!("no {}/{}", store.text(functor.name()), functor.arity()),
+            Formal::Domain(name, _) | Formal::Evaluation(name) | Formal::Resource(name) => name.into(),
+            other => format!("{other:?}"),
+        },
+        Err(Raised::Exhausted(reason)) => format!("{reason:?}"),
+        Err(other) => panic!("{other:?}"),
+    }
+}
+
+/// Evaluates an expression whole, and again through the entry for its top function.
+fn outcome(iso: bool, text: &str) -> String {
+    let (store, arith) = (&mut Store::default(), &mut Arith::new(iso));
+    let term = read(store, &mut text.split_whitespace());
+    let whole = arith.eval(store, term);
+    let by_parts = match store.callable(term) {
+        Some((functor, &[a])) => Unary::of(functor).map(|op| arith.unary(store, op, a)),
+        Some((functor, &[a, b])) => Binary::of(functor).map(|op| arith.binary(store, op, a, b)),
+        _ => None,
+    };
+    let whole = show(store, whole);
+    by_parts.into_iter().for_each(|result| assert_eq!(show(store, result), whole, "{text}"));
+    whole
+}
+
+/// Each case is `Expression => Outcome`, and ends with `;` or a new line.
+fn check(iso: bool, table: &str) {
+    for case in table.split([';', '\n']).filter(|case| !case.trim().is_empty()) {
+        let (text, expected) = case.split_once("=>").unwrap();
+        assert_eq!(outcome(iso, text), expected.trim(), "{text}");
+    }
+}
+
+#[test]
+fn both_dialects_agree() {
+    let table = r"
+        +/2 1 */2 2 3 => 7; -/2 1 0.5 => 0.5; -/1 0.0 => -0.0; abs/1 -3 => 3; sign/1 -2.5 => -1.0
+        +/2 9223372036854775807 1 => 9223372036854775808; -/1 -9223372036854775808 => 9223372036854775808
+        ///2 -9223372036854775808 -1 => 9223372036854775808; mod/2 -9223372036854775808 -1 => 0
+        ///2 -7 2 => -3; div/2 -7 2 => -4; rem/2 -7 2 => -1; mod/2 -7 2 => 1; mod/2 7 -2 => -1
+        mod/2 ^/2 10 30 -7 => -6; div/2 -/1 ^/2 10 20 7 => -14285714285714285715
+        mod/2 1 0 => zero_divisor; //2 1 0.0 => zero_divisor; //2 0.0 0 => undefined; //2 7 2 => 3.5
+        <</2 1 64 => 18446744073709551616; >>/2 8 -1 => 16; >>/2 -5 1 => -3; \/1 5 => -6; xor/2 5 7 => 2
+        /\/2 -1 ^/2 2 70 => 1180591620717411303424; \//2 1.0 2 => not integer
+        gcd/2 0 0 => 0; gcd/2 -4 6 => 2; lcm/2 -4 6 => 12; powm/3 2 100 1001 => 562; powm/3 2 0 1 => 0
+        msb/1 1000 => 9; lsb/1 1000 => 3; popcount/1 255 => 8; getbit/2 5 2 => 1
+        msb/1 0 => not_less_than_one; popcount/1 -1 => not_less_than_zero; random/1 0 => not_less_than_one
+        ^/2 0 0 => 1; ^/2 -1 -3 => -1; ^/2 -6 25 => -28430288029929701376; **/2 -8 0.5 => undefined
+        min/2 1 1.0 => 1.0; max/2 0 -0.0 => 0; max/2 1 nan => 1; max/2 2 1.5 => 2; min/2 inf 3 => 3
+        truncate/1 1.0e20 => 100000000000000000000; floor/1 -0.5 => -1; ceiling/1 0.5 => 1; round/1 2.5 => 3
+        float_integer_part/1 -2.5 => -2.0; float_fractional_part/1 -2.5 => -0.5; integer/1 inf => undefined
+        sqrt/1 -1 => undefined; exp/1 1000 => float_overflow; float/1 ^/2 10 400 => float_overflow
+        cos/1 pi => -1.0; log2/1 8 => 3.0; log/2 2 8 => 3.0; nexttoward/2 1 2 => 1.0000000000000002
+        +/2 1 X => Instantiation; +/2 foo 1 => no foo/0; foo/1 1 => no foo/1; -/1 inf => -inf";
+    check(false, table);
+    check(true, table);
+}
+
+#[test]
+fn the_dialects_differ() {
+    for (text, default, iso) in [
+        ("//2 8 2", "4", "4.0"),
+        ("//2 0 0", "zero_divisor", "undefined"),
+        ("**/2 2 3", "8", "8.0"),
+        ("**/2 2 -1", "0.5", "0.5"),
+        ("^/2 2 -1", "0.5", "not float"),
+        ("^/2 0 -1", "zero_divisor", "undefined"),
+        ("^/2 0.0 0", "1", "1.0"),
+        ("round/1 -3.5", "-4", "-3"),
+        ("floor/1 2", "2", "not float"),
+        ("log/1 0", "float_overflow", "undefined"),
+        ("atan2/2 0 0", "0.0", "undefined"),
+        ("./2 a []", "97", "no ./2"),
+    ] {
+        assert_eq!([outcome(false, text), outcome(true, text)], [default, iso], "{text}");
+    }
+}
+
+#[test]
+fn one_character_has_a_value() {
+    check(
+        false,
+        r#""é" => 233; "ab" => not []; ./2 98 [] => 98; ./2 ab [] => not character; ./2 1 2 => not []"#,
+    );
+}
+
+#[test]
+fn huge_operations_are_refused_or_trivial() {
+    let table = "
+        ^/2 2 ^/2 10 12 => Memory; <</2 1 ^/2 10 12 => Memory; ^/2 3 ^/2 10 30 => Memory
+        >>/2 1 -/1 ^/2 10 30 => Memory; powm/3 3 <</2 1 1000000 -/2 <</2 1 1000000 1 => time
+        ^/2 1 ^/2 10 12 => 1; ^/2 -1 +/2 1 ^/2 10 30 => -1; ^/2 0 ^/2 10 30 => 0; <</2 0 ^/2 10 30 => 0
+        >>/2 5 ^/2 10 30 => 0; >>/2 -5 ^/2 10 30 => -1; getbit/2 5 ^/2 10 30 => 0";
+    check(false, table);
+}
+
+#[test]
+fn comparison_is_exact() {
+    let store = &mut Store::default();
+    for (text, expected) in [
+        ("9007199254740993 9007199254740992.0", Some(Ordering::Greater)),
+        ("^/2 10 400 inf", Some(Ordering::Less)),
+        ("-1 -/1 ^/2 10 30", Some(Ordering::Greater)),
+        ("1.0 1", Some(Ordering::Equal)),
+        ("nan nan", None),
+    ] {
+        let words = &mut text.split(' ');
+        let (a, b) = (read(store, words), read(store, words));
+        assert_eq!(Arith::new(false).compare(store, a, b).unwrap(), expected, "{text}");
+    }
+}
+
+#[test]
+fn deep_cyclic_and_shared_expressions_end() {
+    let (store, arith) = (&mut Store::default(), &mut Arith::new(false));
+    let one = Cell::int(1);
+    let deep = (0..1_000_001).fold(one, |term, _| store.compound(functor::MINUS, &[one, term]));
+    let shared = (0..100).fold(one, |term, _| store.compound(functor::MINUS, &[term, term]));
+    let var = store.new_var();
+    let cyclic = store.compound(functor::MINUS, &[var, one]);
+    store.bind(var, cyclic);
+    for (term, expected) in [(cyclic, "not expression"), (deep, "0"), (shared, "Time")] {
+        store.budget.deadline = (term == shared).then(|| Instant::now() + Duration::from_millis(5));
+        let result = arith.eval(store, term);
+        assert_eq!(show(store, result), expected);
+    }
+}
+
+#[test]
+fn a_seed_repeats_its_numbers() {
+    let limit = dashu_int::UBig::from(3_u8) << 70;
+    let draw = |seed| {
+        std::iter::repeat_n((), 50).scan(Random::seeded(seed), |random, ()| Some(random.below(&limit)))
+    };
+    assert!(draw(1).eq(draw(1)) && draw(1).ne(draw(2)) && draw(1).all(|value| value < limit));
+}
