@@ -2,4 +2,5 @@
 
 mod arith;
 mod error;
+mod syntax;
 mod term;

@@ -1,0 +1,158 @@
+//! Syntax errors, and the words for each.
+
+use crate::error::{Exception, Formal, Span};
+use crate::term::Exhausted;
+
+/// Why a text could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// Where the cause starts.
+    pub span: Span,
+    /// The argument of `syntax_error/1`.
+    pub code: &'static str,
+    pub message: String,
+    pub hint: Option<String>,
+    /// What ran out, if that stopped the reader and the text may be sound.
+    pub exhausted: Option<Exhausted>,
+}
+
+impl From<SyntaxError> for Exception {
+    fn from(error: SyntaxError) -> Exception {
+        match error.exhausted {
+            Some(exhausted) => exhausted.into(),
+            None => Exception::from(Formal::Syntax(error.code)).because(error.message),
+        }
+    }
+}
+
+/// What can be wrong with a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Problem {
+    IllegalCharacter(char),
+    CurlyQuote,
+    UnclosedComment,
+    UnclosedQuote(char),
+    ControlInQuotes,
+    UnknownEscape,
+    NoSuchCharacter,
+    BackQuotes,
+    NotANumber,
+    FloatOverflow,
+    TermExpected,
+    UnfinishedClause,
+    OperatorExpected,
+    SpaceBeforeArguments,
+    VariableAsFunctor,
+    StopWithoutSpace,
+    MissingStop,
+    TextAfterStop,
+    UnclosedBracket(char),
+    UnopenedBracket(char),
+    AfterListTail,
+    SecondIndex,
+    PriorityClash,
+    OperatorAsOperand,
+    Exhausted(Exhausted),
+}
+
+/// A problem and its place. It is cheap to make, since the reader drops most of them when it recovers.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub problem: Problem,
+    pub span: Span,
+}
+
+impl Problem {
+    #[cold]
+    pub fn at(self, span: Span) -> Fault {
+        Fault { problem: self, span }
+    }
+
+    fn code(self) -> &'static str {
+        match self {
+            Problem::IllegalCharacter(_) | Problem::CurlyQuote | Problem::ControlInQuotes => {
+                "illegal_character"
+            }
+            Problem::UnclosedComment => "end_of_file_in_block_comment",
+            Problem::UnclosedQuote(_) => "unclosed_quote",
+            Problem::UnknownEscape => "undefined_char_escape",
+            Problem::NoSuchCharacter => "illegal_character_code",
+            Problem::BackQuotes => "back_quoted_string",
+            Problem::NotANumber => "illegal_number",
+            Problem::FloatOverflow => "float_overflow",
+            Problem::TermExpected => "cannot_start_term",
+            Problem::UnfinishedClause => "end_of_clause",
+            Problem::OperatorExpected
+            | Problem::SpaceBeforeArguments
+            | Problem::VariableAsFunctor
+            | Problem::StopWithoutSpace
+            | Problem::SecondIndex => "operator_expected",
+            Problem::MissingStop | Problem::TextAfterStop => "end_of_clause_expected",
+            Problem::UnclosedBracket(_) | Problem::UnopenedBracket(_) => "unbalanced_brackets",
+            Problem::AfterListTail => "list_rest",
+            Problem::PriorityClash | Problem::OperatorAsOperand => "operator_clash",
+            Problem::Exhausted(_) => "resources",
+        }
+    }
+
+    fn message(self) -> String {
+        match self {
+            Problem::IllegalCharacter(c) => {
+                return format!("the character U+{:04X} cannot stand outside quotes", u32::from(c));
+            }
+            Problem::UnclosedQuote(quote) => return format!("this quote ({quote}) is never closed"),
+            Problem::UnclosedBracket(open) => return format!("this bracket `{open}` is never closed"),
+            Problem::UnopenedBracket(close) => return format!("this bracket `{close}` was never opened"),
+            Problem::CurlyQuote => "this is a curly quote, and Prolog knows only straight quotes",
+            Problem::UnclosedComment => "this comment is never closed",
+            Problem::ControlInQuotes => "a tab or another control character cannot stand in quotes",
+            Problem::UnknownEscape => "this is not an escape sequence",
+            Problem::NoSuchCharacter => "no character has this code",
+            Problem::BackQuotes => "text in back quotes has no meaning in standard Prolog",
+            Problem::NotANumber => "this is not a number",
+            Problem::FloatOverflow => "this number is too large for a float",
+            Problem::TermExpected => "a term is missing here",
+            Problem::UnfinishedClause => "the clause ends where a term should follow",
+            Problem::OperatorExpected => "an operator or a comma is expected before this",
+            Problem::SpaceBeforeArguments => "a space separates these arguments from their name",
+            Problem::VariableAsFunctor => "a variable cannot take arguments",
+            Problem::StopWithoutSpace => "this full stop has no space after it",
+            Problem::MissingStop => "a full stop is missing after this",
+            Problem::TextAfterStop => "there is more text after the full stop",
+            Problem::AfterListTail => "only one term can follow the `|` of a list",
+            Problem::SecondIndex => "a subscript takes one index",
+            Problem::PriorityClash => "the priority of this operator clashes with what is around it",
+            Problem::OperatorAsOperand => "this operator stands where an operand should",
+            Problem::Exhausted(Exhausted::Memory) => "there is not enough memory to read this",
+            Problem::Exhausted(_) => "reading was stopped here",
+        }
+        .into()
+    }
+
+    fn hint(self) -> Option<&'static str> {
+        Some(match self {
+            Problem::CurlyQuote => "word processors put these in: type ' or \" instead",
+            Problem::UnclosedComment => "end it with */",
+            Problem::UnclosedQuote(_) => "close it; a quote inside quoted text is written twice",
+            Problem::ControlInQuotes => "write an escape sequence, such as \\t",
+            Problem::UnknownEscape => "a backslash itself is written \\\\",
+            Problem::TermExpected | Problem::UnfinishedClause => "look for a spare comma or operator",
+            Problem::SpaceBeforeArguments => "write name(...), with nothing before the bracket",
+            Problem::VariableAsFunctor => "start the name with a small letter, or use call/N",
+            Problem::StopWithoutSpace => "a clause ends with a full stop and then a space or a new line",
+            Problem::MissingStop => "end each clause with a full stop, and put commas between its goals",
+            Problem::SecondIndex => "write A[I][J] for an array of arrays",
+            Problem::PriorityClash => "add parentheses to show what belongs together",
+            Problem::OperatorAsOperand => "put it in parentheses",
+            _ => return None,
+        })
+    }
+}
+
+impl From<Fault> for SyntaxError {
+    fn from(Fault { problem, span }: Fault) -> SyntaxError {
+        let exhausted = if let Problem::Exhausted(exhausted) = problem { Some(exhausted) } else { None };
+        let hint = problem.hint().map(String::from);
+        SyntaxError { span, code: problem.code(), message: problem.message(), hint, exhausted }
+    }
+}

@@ -1,0 +1,98 @@
+//! Prolog text: tokens, the operator parser and the writer.
+//!
+//! The parser and the writer keep their own stacks, so a term may be as deep as memory allows.
+
+mod chars;
+mod error;
+mod lexer;
+mod number;
+mod operators;
+mod parser;
+mod quoted;
+mod reader;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use error::SyntaxError;
+pub use number::write_float;
+pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use quoted::{write_quoted, write_quoted_atom};
+pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
+pub use scanner::ClauseScanner;
+pub use writer::{WriteOptions, write_term};
+
+use crate::term::{AtomMarks, Store};
+
+/// The highest priority of a term.
+pub const MAX_PRIORITY: u16 = 1200;
+
+/// The highest priority of an argument or a list item: just below that of the comma.
+pub const ARGUMENT_PRIORITY: u16 = 999;
+
+/// What text in double quotes or back quotes reads as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quotes {
+    Codes,
+    Chars,
+    Atom,
+    String,
+}
+
+/// Everything that decides how text is read and written. A clone shares the tables until one changes.
+#[derive(Clone)]
+pub struct Syntax {
+    pub ops: Operators,
+    /// Whether to accept and write only the standard's syntax.
+    pub iso: bool,
+    pub double_quotes: Quotes,
+    /// Without a meaning, as in the standard, back quotes are a syntax error.
+    pub back_quotes: Option<Quotes>,
+    /// Whether reading applies the conversions of [`Syntax::set_conversion`].
+    pub char_conversion: bool,
+    conversions: Arc<BTreeMap<char, char>>,
+}
+
+impl Syntax {
+    pub fn new(store: &mut Store, iso: bool) -> Syntax {
+        Syntax {
+            ops: Operators::new(store, iso),
+            iso,
+            double_quotes: if iso { Quotes::Codes } else { Quotes::String },
+            back_quotes: (!iso).then_some(Quotes::Codes),
+            char_conversion: iso,
+            conversions: Arc::default(),
+        }
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.ops.iter().for_each(|(name, _)| marks.mark(name));
+    }
+
+    /// Makes `from` read as `to` outside quotes.
+    pub fn set_conversion(&mut self, from: char, to: char) {
+        let conversions = Arc::make_mut(&mut self.conversions);
+        if from == to {
+            conversions.remove(&from);
+        } else {
+            conversions.insert(from, to);
+        }
+    }
+
+    pub fn conversion(&self, from: char) -> char {
+        self.conversions.get(&from).copied().unwrap_or(from)
+    }
+
+    /// Each character that converts to another, with that other.
+    pub fn conversions(&self) -> impl Iterator<Item = (char, char)> {
+        self.conversions.iter().map(|(&from, &to)| (from, to))
+    }
+
+    fn converts(&self) -> bool {
+        self.char_conversion && !self.conversions.is_empty()
+    }
+}

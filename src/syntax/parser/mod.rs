@@ -1,0 +1,265 @@
+//! The operator parser: it takes an operand, then what follows one, with stacks for what is still open.
+
+mod brackets;
+mod operands;
+
+use indexmap::IndexMap;
+
+use self::brackets::Bracket;
+use super::error::{Fault, Problem};
+use super::lexer::{Kind, Lexer, Token};
+use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Syntax};
+use crate::error::Span;
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, Functor, Store};
+
+/// In the standard, an atom that is an operator has a priority that no operand may have.
+const BARE_OPERATOR: u16 = MAX_PRIORITY + 1;
+
+/// How many tokens go by between looks at the budget.
+const POLL_INTERVAL: usize = 4096;
+
+/// A finished term.
+#[derive(Clone, Copy)]
+struct Operand {
+    term: Cell,
+    priority: u16,
+    start: usize,
+    end: usize,
+}
+
+/// A prefix or infix operator that waits for its right operand. A left one is on the stack of items.
+struct Pending {
+    functor: Functor,
+    priority: u16,
+    right: u16,
+    start: usize,
+}
+
+/// The parser's stacks and findings, kept between clauses to save allocating them.
+#[derive(Default)]
+pub(super) struct Workspace<'t> {
+    items: Vec<Cell>,
+    pending: Vec<Pending>,
+    brackets: Vec<Bracket>,
+    /// Each named variable's cell and number of occurrences.
+    pub variables: IndexMap<&'t str, (Cell, usize), foldhash::fast::RandomState>,
+    pub spans: Option<Spans>,
+}
+
+#[derive(Default)]
+pub(super) struct Spans {
+    items: Vec<Span>,
+    /// By the heap index of an argument cell.
+    pub arguments: foldhash::HashMap<usize, Span>,
+}
+
+struct Parser<'a, 't> {
+    store: &'a mut Store,
+    syntax: &'a Syntax,
+    lexer: &'a mut Lexer<'t>,
+    work: &'a mut Workspace<'t>,
+    /// The next token, which the lexer has already passed.
+    next: Token<'t>,
+    /// The token before that.
+    last: Token<'t>,
+    taken: usize,
+}
+
+/// Reads a term and the full stop after it, which the end of the text may replace if `stop_optional`.
+/// Gives `None` if there is no token left.
+pub(super) fn parse<'t>(
+    store: &mut Store,
+    syntax: &Syntax,
+    lexer: &mut Lexer<'t>,
+    work: &mut Workspace<'t>,
+    stop_optional: bool,
+) -> Result<Option<(Cell, Span)>, Fault> {
+    work.clear();
+    let first = lexer.token()?;
+    if first.kind == Kind::EndOfText {
+        return Ok(None);
+    }
+    let mut parser = Parser { store, syntax, lexer, work, next: first, last: first, taken: 0 };
+    let Operand { term, end, .. } = parser.term()?;
+    match parser.next.kind {
+        Kind::Stop => Ok(Some((term, first.start..parser.next.end))),
+        _ if stop_optional => Ok(Some((term, first.start..end))),
+        _ => Err(Problem::MissingStop.at(parser.last.span())),
+    }
+}
+
+impl Workspace<'_> {
+    fn clear(&mut self) {
+        self.items.clear();
+        self.pending.clear();
+        self.brackets.clear();
+        // Clearing a table takes as long as the largest that it has been.
+        if self.variables.capacity() > 256 {
+            self.variables = IndexMap::default();
+        }
+        self.variables.clear();
+        if let Some(spans) = &mut self.spans {
+            *spans = Spans::default();
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.items) + size_of_val(&*self.pending) + size_of_val(&*self.brackets)
+    }
+}
+
+impl<'t> Parser<'_, 't> {
+    /// Reads up to a full stop or the end of the text.
+    fn term(&mut self) -> Result<Operand, Fault> {
+        let mut current = None;
+        loop {
+            let Some(operand) = current else {
+                current = self.operand()?;
+                continue;
+            };
+            current = match self.next.kind {
+                Kind::Comma | Kind::Bar => self.separator(operand).map(|()| None)?,
+                Kind::Close(close) => Some(self.close(close, operand)?),
+                Kind::Stop | Kind::EndOfText => return self.finish(operand),
+                Kind::Open('[') if self.at_subscript(operand) => {
+                    self.open_subscript(operand).map(|()| None)?
+                }
+                _ if self.next.is_name() => self.operator(operand)?,
+                _ => return Err(self.operator_expected()),
+            };
+        }
+    }
+
+    /// Moves on by one token, and returns the one that it passed.
+    #[inline]
+    fn take(&mut self) -> Result<Token<'t>, Fault> {
+        self.taken += 1;
+        if self.taken.is_multiple_of(POLL_INTERVAL) {
+            let allowed = self.store.afford(self.work.bytes()).and_then(|()| self.store.budget.keep_going());
+            allowed.map_err(|exhausted| Problem::Exhausted(exhausted).at(self.next.span()))?;
+        }
+        self.last = std::mem::replace(&mut self.next, self.lexer.token()?);
+        Ok(self.last)
+    }
+
+    /// Whether the token after the next can start a term.
+    fn term_follows_next(&self) -> bool {
+        self.lexer.clone().token().is_ok_and(|token| token.can_start_term())
+    }
+
+    #[inline]
+    fn name(&mut self, token: &Token) -> Result<Atom, Fault> {
+        if token.end - token.start > POLL_INTERVAL {
+            self.reserve((token.end - token.start) / size_of::<Cell>())?;
+        }
+        Ok(self.store.intern(&self.lexer.meaning(token)))
+    }
+
+    fn reserve(&mut self, cells: usize) -> Result<(), Fault> {
+        self.store.reserve(cells).map_err(|exhausted| Problem::Exhausted(exhausted).at(self.last.span()))
+    }
+
+    /// Takes the name after an operand as an infix operator, or as a postfix one, which gives a term.
+    fn operator(&mut self, left: Operand) -> Result<Option<Operand>, Fault> {
+        let token = self.next;
+        let name = self.name(&token)?;
+        match self.syntax.ops.definitions(name) {
+            // A quoted comma is only ever an atom.
+            _ if name == atom::COMMA => Err(self.operator_expected()),
+            [_, Some(op), postfix] if postfix.is_none() || self.term_follows_next() => {
+                self.infix(name, op, left).map(|()| None)
+            }
+            [_, _, Some(op)] => {
+                let left = self.left_operand(op, left)?;
+                self.push_item(left);
+                let term = self.build(Functor::new(name, 1));
+                Ok(Some(Operand { term, priority: op.priority, start: left.start, end: self.take()?.end }))
+            }
+            _ => Err(self.operator_expected()),
+        }
+    }
+
+    fn infix(&mut self, name: Atom, op: Operator, left: Operand) -> Result<(), Fault> {
+        let left = self.left_operand(op, left)?;
+        self.push_item(left);
+        let (functor, priority) = (Functor::new(name, 2), op.priority);
+        self.work.pending.push(Pending { functor, priority, right: op.right(), start: left.start });
+        self.take().map(drop)
+    }
+
+    /// Applies the pending operators that bind tighter than `op`, which is the next token.
+    fn left_operand(&mut self, op: Operator, operand: Operand) -> Result<Operand, Fault> {
+        let left = self.reduce(operand, op.priority)?;
+        if left.priority == BARE_OPERATOR {
+            Err(Problem::OperatorAsOperand.at(left.start..left.end))
+        } else if left.priority > op.left() || op.priority > self.highest_priority() {
+            Err(Problem::PriorityClash.at(self.next.span()))
+        } else {
+            Ok(left)
+        }
+    }
+
+    /// Applies the pending operators in this bracket whose right operand cannot have this priority.
+    #[inline]
+    fn reduce(&mut self, mut operand: Operand, priority: u16) -> Result<Operand, Fault> {
+        let outside = self.work.brackets.last().map_or(0, |bracket| bracket.pending);
+        while self.work.pending.len() > outside
+            && let Some(op) = self.work.pending.pop_if(|op| op.right < priority)
+        {
+            if operand.priority == BARE_OPERATOR {
+                return Err(Problem::OperatorAsOperand.at(operand.start..operand.end));
+            }
+            self.push_item(operand);
+            operand =
+                Operand { term: self.build(op.functor), priority: op.priority, start: op.start, ..operand };
+        }
+        Ok(operand)
+    }
+
+    /// The highest priority that a term may have here.
+    fn highest_priority(&self) -> u16 {
+        let bracket = self.work.brackets.last();
+        match self.work.pending[bracket.map_or(0, |bracket| bracket.pending)..].last() {
+            Some(op) => op.right,
+            None if self.syntax.iso && bracket.is_some_and(Bracket::holds_arguments) => ARGUMENT_PRIORITY,
+            None => MAX_PRIORITY,
+        }
+    }
+
+    #[inline]
+    fn push_item(&mut self, item: Operand) {
+        self.work.items.push(item.term);
+        if let Some(spans) = &mut self.work.spans {
+            spans.items.push(item.start..item.end);
+        }
+    }
+
+    /// Builds a compound term from the last items.
+    #[inline]
+    fn build(&mut self, functor: Functor) -> Cell {
+        let first = self.work.items.len() - functor.arity();
+        let term = self.store.compound(functor, &self.work.items[first..]);
+        self.work.items.truncate(first);
+        if let Some(spans) = &mut self.work.spans {
+            spans.arguments.extend((self.store.open(term).1..).zip(spans.items.drain(first..)));
+        }
+        term
+    }
+
+    /// Why the next token cannot follow an operand.
+    #[cold]
+    fn operator_expected(&self) -> Fault {
+        let (text, last, next) = (self.lexer.text, self.last, self.next);
+        let starts_line = text[..next.start].ends_with('\n');
+        match next.kind {
+            _ if starts_line && self.work.brackets.is_empty() => Problem::MissingStop.at(last.span()),
+            Kind::Open('(') if last.is_name() => Problem::SpaceBeforeArguments.at(last.end..next.end),
+            Kind::Open('(') if last.kind == Kind::Variable && last.end == next.start => {
+                Problem::VariableAsFunctor.at(last.span())
+            }
+            Kind::Name if &text[next.span()] == "." => Problem::StopWithoutSpace.at(next.span()),
+            _ => Problem::OperatorExpected.at(next.span()),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Reading clauses from a text, and finding the next one after an error.
+
+use super::chars::is_layout;
+use super::error::{Fault, Problem};
+use super::lexer::{Kind, Lexer};
+use super::parser::{Spans, Workspace, parse};
+use super::{ClauseScanner, Syntax, SyntaxError};
+use crate::error::Span;
+use crate::term::{Cell, Store};
+
+#[derive(Clone, Debug)]
+pub struct ReadTerm {
+    pub term: Cell,
+    /// The named variables, in the order that they first appear. `_` is not one.
+    pub variables: Vec<Variable>,
+    /// From the first token to the full stop.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub cell: Cell,
+    pub occurrences: usize,
+}
+
+/// Reads the clauses of a text one by one.
+pub struct Reader<'t> {
+    text: &'t str,
+    offset: usize,
+    work: Workspace<'t>,
+    stop_optional: bool,
+}
+
+impl<'t> Reader<'t> {
+    pub fn new(text: &'t str) -> Reader<'t> {
+        Reader::at(text, 0)
+    }
+
+    /// A reader that goes on from an earlier one's [`Reader::offset`], or from the start of a clause.
+    pub fn at(text: &'t str, offset: usize) -> Reader<'t> {
+        Reader {
+            text,
+            offset: text.ceil_char_boundary(offset),
+            work: Workspace::default(),
+            stop_optional: false,
+        }
+    }
+
+    /// Makes the reader remember what [`Reader::argument_span`] tells.
+    pub fn with_spans(mut self) -> Reader<'t> {
+        self.work.spans = Some(Spans::default());
+        self
+    }
+
+    /// The byte after the full stop of the last clause.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// The text of the argument in this heap cell, anywhere in the term last read.
+    pub fn argument_span(&self, heap_index: usize) -> Option<Span> {
+        self.work.spans.as_ref()?.arguments.get(&heap_index).cloned()
+    }
+
+    /// The next clause, or `None` at the end of the text. After an error, the bad clause has been skipped.
+    pub fn read(&mut self, store: &mut Store, syntax: &Syntax) -> Result<Option<ReadTerm>, SyntaxError> {
+        if syntax.converts() { self.read_converted(store, syntax) } else { self.read_verbatim(store, syntax) }
+    }
+
+    fn read_verbatim(&mut self, store: &mut Store, syntax: &Syntax) -> Result<Option<ReadTerm>, SyntaxError> {
+        let mut lexer = Lexer::new(self.text, self.offset, syntax.iso);
+        let parsed = parse(store, syntax, &mut lexer, &mut self.work, self.stop_optional);
+        let parsed = parsed.map_err(|fault| self.recover(blame_quote(fault, &lexer), syntax.iso))?;
+        self.offset = lexer.offset;
+        let variables = (self.work.variables.iter()).map(|(&name, &(cell, occurrences))| Variable {
+            name: name.into(),
+            cell,
+            occurrences,
+        });
+        Ok(parsed.map(|(term, span)| ReadTerm { term, variables: variables.collect(), span }))
+    }
+
+    /// Reads a copy of the next clause in which the characters have been converted.
+    #[cold]
+    fn read_converted(
+        &mut self,
+        store: &mut Store,
+        syntax: &Syntax,
+    ) -> Result<Option<ReadTerm>, SyntaxError> {
+        let (mut scanner, mut converted, mut origins) = (ClauseScanner::default(), String::new(), Vec::new());
+        for c in self.text[self.offset..].chars() {
+            let Some(seen) = scanner.step(c, syntax) else { break };
+            converted.push(seen);
+            origins.resize(converted.len(), self.offset);
+            self.offset += c.len_utf8();
+        }
+        let origin = |at: usize| origins.get(at).copied().unwrap_or(self.offset);
+        let restore = |span: &mut Span| *span = origin(span.start)..origin(span.end);
+
+        let mut reader = Reader { stop_optional: self.stop_optional, ..Reader::new(&converted) };
+        reader.work.spans = self.work.spans.take();
+        let mut result = reader.read_verbatim(store, syntax);
+        match &mut result {
+            Ok(Some(ReadTerm { span, .. })) | Err(SyntaxError { span, .. }) => restore(span),
+            Ok(None) => {}
+        }
+        self.work.spans = reader.work.spans;
+        self.work.spans.iter_mut().flat_map(|spans| spans.arguments.values_mut()).for_each(restore);
+        result
+    }
+
+    /// Skips the clause that has this fault.
+    #[cold]
+    fn recover(&mut self, fault: Fault, iso: bool) -> SyntaxError {
+        let mut lexer = Lexer::new(self.text, self.offset, iso);
+        let is_unclosed = |fault: &Fault| matches!(fault.problem, Problem::UnclosedQuote(_));
+        loop {
+            let quote = match lexer.token() {
+                Ok(token) if matches!(token.kind, Kind::Stop | Kind::EndOfText) => break,
+                Err(other) if is_unclosed(&other) => Some(other.span.start),
+                _ => None,
+            };
+            let blamed =
+                lexer.multiline.take().filter(|span| is_unclosed(&fault) && span.start >= fault.span.start);
+            // A quote that was left open is taken to end with its line, and its clause too at a full stop.
+            if let Some(start) = blamed.map(|span| span.start).or(quote) {
+                let line = rest_of_line(self.text, start);
+                lexer.offset = start + line.len();
+                if line.ends_with('.') {
+                    break;
+                }
+            }
+        }
+        self.offset = lexer.offset;
+        fault.into()
+    }
+}
+
+fn rest_of_line(text: &str, start: usize) -> &str {
+    text[start..].lines().next().unwrap_or_default().trim_end_matches(is_layout)
+}
+
+/// Quoted text may run over several lines, so a quote that was left open shows only as a later fault.
+#[cold]
+fn blame_quote(fault: Fault, lexer: &Lexer) -> Fault {
+    let Some(Span { start, end }) = lexer.multiline else { return fault };
+    let close_by = (start..=end).contains(&fault.span.start);
+    let looks_like_code = rest_of_line(lexer.text, start).ends_with(['.', ',', ')']);
+    let is_cause = close_by || looks_like_code && fault.span.start > start;
+    if is_cause && !matches!(fault.problem, Problem::Exhausted(_)) {
+        Problem::UnclosedQuote(lexer.text.as_bytes()[start].into()).at(start..start + 1)
+    } else {
+        fault
+    }
+}
+
+/// Reads a text that is one term, with or without a full stop.
+pub fn parse_term(store: &mut Store, syntax: &Syntax, text: &str) -> Result<ReadTerm, SyntaxError> {
+    let mut reader = Reader { stop_optional: true, ..Reader::new(text) };
+    let term = reader.read(store, syntax)?.ok_or(Problem::TermExpected.at(text.len()..text.len()))?;
+    let after = Lexer::new(text, reader.offset, syntax.iso).token()?;
+    if after.kind == Kind::EndOfText { Ok(term) } else { Err(Problem::TextAfterStop.at(after.span()).into()) }
+}
+
+/// Reads a text that is one number, with layout before it but none after, as `number_codes/2` does.
+pub fn parse_number(store: &mut Store, text: &str, iso: bool) -> Result<Cell, SyntaxError> {
+    let not_a_number = || Problem::NotANumber.at(0..text.len());
+    let mut lexer = Lexer::new(text, 0, iso);
+    let first = lexer.token().map_err(|_| not_a_number())?;
+    let is_sign =
+        |sign| first.is_name() && (iso || first.kind == Kind::Name) && lexer.meaning(&first) == sign;
+    let (negative, positive) = (is_sign("-"), !iso && is_sign("+"));
+    let token = if negative || positive { lexer.token().map_err(|_| not_a_number())? } else { first };
+    match token.kind {
+        Kind::Number(number) if token.end == text.len() && (iso || token.start <= first.end) => {
+            Ok(number.build(store, negative).map_err(|why| why.at(token.span()))?)
+        }
+        _ => Err(not_a_number().into()),
+    }
+}

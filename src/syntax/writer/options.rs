@@ -1,0 +1,53 @@
+//! The options of `write_term/2`.
+
+use crate::syntax::MAX_PRIORITY;
+use crate::term::Cell;
+
+#[derive(Clone, Debug)]
+pub struct WriteOptions {
+    /// Quote atoms and strings so that they read back.
+    pub quoted: bool,
+    /// Write operators as other compound terms; in the standard, also lists and curly terms.
+    pub ignore_ops: bool,
+    /// Write `'$VAR'(N)` as a variable's name.
+    pub numbervars: bool,
+    /// Write `...` for what lies deeper than this, unless it is 0.
+    pub max_depth: usize,
+    /// Write a space after each comma, as `spacing(next_argument)` asks.
+    pub spacing: bool,
+    /// Put the term in parentheses if its priority is higher than this.
+    pub priority: u16,
+    /// Names and their variables. The first name of a variable counts.
+    pub variable_names: Vec<(String, Cell)>,
+    /// Write `{}(a)` for `{a}` and, outside the standard, name the variables `A`, `B` and `_`.
+    pub canonical: bool,
+}
+
+impl Default for WriteOptions {
+    fn default() -> WriteOptions {
+        WriteOptions {
+            quoted: false,
+            ignore_ops: false,
+            numbervars: false,
+            max_depth: 0,
+            spacing: false,
+            priority: MAX_PRIORITY,
+            variable_names: Vec::new(),
+            canonical: false,
+        }
+    }
+}
+
+impl WriteOptions {
+    pub fn write() -> WriteOptions {
+        WriteOptions { numbervars: true, ..WriteOptions::default() }
+    }
+
+    pub fn writeq() -> WriteOptions {
+        WriteOptions { quoted: true, ..WriteOptions::write() }
+    }
+
+    pub fn canonical() -> WriteOptions {
+        WriteOptions { quoted: true, ignore_ops: true, canonical: true, ..WriteOptions::default() }
+    }
+}
