@@ -13,6 +13,9 @@ use super::{Arith, Binary, Unary, integer, system};
 use crate::error::{Exception, Result};
 use crate::term::{Cell, Store};
 
+/// From here up, `asinh` and `acosh` are the logarithm of twice their argument, which may overflow.
+const HUGE: f64 = 1e300;
+
 impl Arith {
     pub(super) fn apply_nullary(&mut self, op: Nullary) -> Number {
         match op {
@@ -96,8 +99,8 @@ impl Arith {
             Sinh => real(f64::sinh),
             Cosh => real(f64::cosh),
             Tanh => real(f64::tanh),
-            Asinh => real(f64::asinh),
-            Acosh => real(f64::acosh),
+            Asinh => real(|x| if x.abs() < HUGE { x.asinh() } else { log_of_double(x.abs()).copysign(x) }),
+            Acosh => real(|x| if x < HUGE { x.acosh() } else { log_of_double(x) }),
             Atanh => real(f64::atanh),
             Acoth => real(|x| x.recip().atanh()),
         }
@@ -163,6 +166,9 @@ impl Arith {
         }
         if !self.iso && (exponent.is_zero() || matches!(base, Int(1))) {
             return Ok(Int(1));
+        }
+        if !self.iso && matches!(base, Int(0)) {
+            return Ok(base);
         }
         if !base.is_float() && !exponent.is_float() && (op == Binary::IntPower || !self.iso) {
             if !inverts || matches!(base, Int(1 | -1)) {
@@ -238,6 +244,10 @@ fn extreme(wanted: Ordering, a: Number, b: Number) -> Number {
         None => matches!(b, Float(value) if value.is_nan()),
     };
     if first_wins { a } else { b }
+}
+
+fn log_of_double(x: f64) -> f64 {
+    x.ln() + consts::LN_2
 }
 
 fn next_toward(from: f64, to: f64) -> f64 {

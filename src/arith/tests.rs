@@ -3,26 +3,13 @@ use std::time::{Duration, Instant};
 
 use super::{Arith, Binary, Number, Random, Unary};
 use crate::error::{Formal, Raised, Result};
+use crate::syntax::{Syntax, parse_term};
 use crate::term::names::functor;
 use crate::term::{Cell, Store};
 
-/// Reads prefix notation, in which a function is written with its arity: `+/2 1 -/1 2` is `1 + -(2)`.
-fn read<'t>(store: &mut Store, words: &mut impl Iterator<Item = &'t str>) -> Cell {
-    let word = words.next().unwrap();
-    if let Some((name, arity)) = word.rsplit_once('/') {
-        let args: Vec<Cell> = (0..arity.parse().unwrap()).map(|_| read(store, words)).collect();
-        store.named(name, &args)
-    } else if let Ok(integer) = word.parse() {
-        store.big(&integer)
-    } else if word.contains('.') {
-        store.float(word.parse().unwrap())
-    } else if word.starts_with('"') {
-        store.string(word.trim_matches('"'))
-    } else if word == "X" {
-        store.new_var()
-    } else {
-        store.atom(word)
-    }
+fn read(store: &mut Store, text: &str) -> Cell {
+    let syntax = Syntax::new(store, false);
+    parse_term(store, &syntax, text).unwrap().term
 }
 
 fn show(store: &Store, result: Result<Cell>) -> String {
@@ -44,7 +31,7 @@ fn show(store: &Store, result: Result<Cell>) -> String {
 /// Evaluates an expression whole, and again through the entry for its top function.
 fn outcome(iso: bool, text: &str) -> String {
     let (store, arith) = (&mut Store::default(), &mut Arith::new(iso));
-    let term = read(store, &mut text.split_whitespace());
+    let term = read(store, text);
     let whole = arith.eval(store, term);
     let by_parts = match store.callable(term) {
         Some((functor, &[a])) => Unary::of(functor).map(|op| arith.unary(store, op, a)),
@@ -67,24 +54,25 @@ fn check(iso: bool, table: &str) {
 #[test]
 fn both_dialects_agree() {
     let table = r"
-        +/2 1 */2 2 3 => 7; -/2 1 0.5 => 0.5; -/1 0.0 => -0.0; abs/1 -3 => 3; sign/1 -2.5 => -1.0
-        +/2 9223372036854775807 1 => 9223372036854775808; -/1 -9223372036854775808 => 9223372036854775808
-        ///2 -9223372036854775808 -1 => 9223372036854775808; mod/2 -9223372036854775808 -1 => 0
-        ///2 -7 2 => -3; div/2 -7 2 => -4; rem/2 -7 2 => -1; mod/2 -7 2 => 1; mod/2 7 -2 => -1
-        mod/2 ^/2 10 30 -7 => -6; div/2 -/1 ^/2 10 20 7 => -14285714285714285715
-        mod/2 1 0 => zero_divisor; //2 1 0.0 => zero_divisor; //2 0.0 0 => undefined; //2 7 2 => 3.5
-        <</2 1 64 => 18446744073709551616; >>/2 8 -1 => 16; >>/2 -5 1 => -3; \/1 5 => -6; xor/2 5 7 => 2
-        /\/2 -1 ^/2 2 70 => 1180591620717411303424; \//2 1.0 2 => not integer
-        gcd/2 0 0 => 0; gcd/2 -4 6 => 2; lcm/2 -4 6 => 12; powm/3 2 100 1001 => 562; powm/3 2 0 1 => 0
-        msb/1 1000 => 9; lsb/1 1000 => 3; popcount/1 255 => 8; getbit/2 5 2 => 1
-        msb/1 0 => not_less_than_one; popcount/1 -1 => not_less_than_zero; random/1 0 => not_less_than_one
-        ^/2 0 0 => 1; ^/2 -1 -3 => -1; ^/2 -6 25 => -28430288029929701376; **/2 -8 0.5 => undefined
-        min/2 1 1.0 => 1.0; max/2 0 -0.0 => 0; max/2 1 nan => 1; max/2 2 1.5 => 2; min/2 inf 3 => 3
-        truncate/1 1.0e20 => 100000000000000000000; floor/1 -0.5 => -1; ceiling/1 0.5 => 1; round/1 2.5 => 3
-        float_integer_part/1 -2.5 => -2.0; float_fractional_part/1 -2.5 => -0.5; integer/1 inf => undefined
-        sqrt/1 -1 => undefined; exp/1 1000 => float_overflow; float/1 ^/2 10 400 => float_overflow
-        cos/1 pi => -1.0; log2/1 8 => 3.0; log/2 2 8 => 3.0; nexttoward/2 1 2 => 1.0000000000000002
-        +/2 1 X => Instantiation; +/2 foo 1 => no foo/0; foo/1 1 => no foo/1; -/1 inf => -inf";
+        1 + (2 * 3) => 7; 1 - 0.5 => 0.5; -(0.0) => -0.0; abs(-3) => 3; sign(-2.5) => -1.0
+        9223372036854775807 + 1 => 9223372036854775808; -(-9223372036854775808) => 9223372036854775808
+        -9223372036854775808 // -1 => 9223372036854775808; -9223372036854775808 mod -1 => 0
+        -7 // 2 => -3; -7 div 2 => -4; -7 rem 2 => -1; -7 mod 2 => 1; 7 mod -2 => -1
+        10^30 mod -7 => -6; -(10^20) div 7 => -14285714285714285715
+        1 mod 0 => zero_divisor; 1 / 0.0 => zero_divisor; 0.0 / 0 => undefined; 7 / 2 => 3.5
+        1 << 64 => 18446744073709551616; 8 >> -1 => 16; -5 >> 1 => -3; \(5) => -6; xor(5, 7) => 2
+        -1 /\ 2^70 => 1180591620717411303424; 1.0 \/ 2 => not integer
+        gcd(0, 0) => 0; gcd(-4, 6) => 2; lcm(-4, 6) => 12; powm(2, 100, 1001) => 562; powm(2, 0, 1) => 0
+        msb(1000) => 9; lsb(1000) => 3; popcount(255) => 8; getbit(5, 2) => 1
+        msb(0) => not_less_than_one; popcount(-1) => not_less_than_zero; random(0) => not_less_than_one
+        0^0 => 1; -1 ^ -3 => -1; -6 ^ 25 => -28430288029929701376; -8 ** 0.5 => undefined
+        min(1, 1.0) => 1.0; max(0, -0.0) => 0; max(1, nan) => 1; max(2, 1.5) => 2; min(inf, 3) => 3
+        truncate(1.0e20) => 100000000000000000000; floor(-0.5) => -1; ceiling(0.5) => 1; round(2.5) => 3
+        float_integer_part(-2.5) => -2.0; float_fractional_part(-2.5) => -0.5; integer(inf) => undefined
+        sqrt(-1) => undefined; exp(1000) => float_overflow; float(10^400) => float_overflow
+        acosh(1.0e308) => 709.889355822726; asinh(-1.0e308) => -709.889355822726
+        cos(pi) => -1.0; log2(8) => 3.0; log(2, 8) => 3.0; nexttoward(1, 2) => 1.0000000000000002
+        1 + X => Instantiation; foo + 1 => no foo/0; foo(1) => no foo/1; -(inf) => -inf";
     check(false, table);
     check(true, table);
 }
@@ -92,18 +80,19 @@ fn both_dialects_agree() {
 #[test]
 fn the_dialects_differ() {
     for (text, default, iso) in [
-        ("//2 8 2", "4", "4.0"),
-        ("//2 0 0", "zero_divisor", "undefined"),
-        ("**/2 2 3", "8", "8.0"),
-        ("**/2 2 -1", "0.5", "0.5"),
-        ("^/2 2 -1", "0.5", "not float"),
-        ("^/2 0 -1", "zero_divisor", "undefined"),
-        ("^/2 0.0 0", "1", "1.0"),
-        ("round/1 -3.5", "-4", "-3"),
-        ("floor/1 2", "2", "not float"),
-        ("log/1 0", "float_overflow", "undefined"),
-        ("atan2/2 0 0", "0.0", "undefined"),
-        ("./2 a []", "97", "no ./2"),
+        ("8 / 2", "4", "4.0"),
+        ("0 / 0", "zero_divisor", "undefined"),
+        ("2 ** 3", "8", "8.0"),
+        ("2 ** -1", "0.5", "0.5"),
+        ("2 ^ -1", "0.5", "not float"),
+        ("0 ^ -1", "zero_divisor", "undefined"),
+        ("0.0^0", "1", "1.0"),
+        ("0 ** 0.5", "0", "0.0"),
+        ("round(-3.5)", "-4", "-3"),
+        ("floor(2)", "2", "not float"),
+        ("log(0)", "float_overflow", "undefined"),
+        ("atan2(0, 0)", "0.0", "undefined"),
+        ("[a]", "97", "no ./2"),
     ] {
         assert_eq!([outcome(false, text), outcome(true, text)], [default, iso], "{text}");
     }
@@ -111,19 +100,16 @@ fn the_dialects_differ() {
 
 #[test]
 fn one_character_has_a_value() {
-    check(
-        false,
-        r#""é" => 233; "ab" => not []; ./2 98 [] => 98; ./2 ab [] => not character; ./2 1 2 => not []"#,
-    );
+    check(false, r#""é" => 233; "ab" => not []; [98] => 98; [ab] => not character; [1|2] => not []"#);
 }
 
 #[test]
 fn huge_operations_are_refused_or_trivial() {
     let table = "
-        ^/2 2 ^/2 10 12 => Memory; <</2 1 ^/2 10 12 => Memory; ^/2 3 ^/2 10 30 => Memory
-        >>/2 1 -/1 ^/2 10 30 => Memory; powm/3 3 <</2 1 1000000 -/2 <</2 1 1000000 1 => time
-        ^/2 1 ^/2 10 12 => 1; ^/2 -1 +/2 1 ^/2 10 30 => -1; ^/2 0 ^/2 10 30 => 0; <</2 0 ^/2 10 30 => 0
-        >>/2 5 ^/2 10 30 => 0; >>/2 -5 ^/2 10 30 => -1; getbit/2 5 ^/2 10 30 => 0";
+        2^10^12 => Memory; 1 << 10^12 => Memory; 3^10^30 => Memory
+        1 >> -(10^30) => Memory; powm(3, 1 << 1000000, (1 << 1000000) - 1) => time
+        1^10^12 => 1; -1 ^ (1 + 10^30) => -1; 0^10^30 => 0; 0 << 10^30 => 0
+        5 >> 10^30 => 0; -5 >> 10^30 => -1; getbit(5, 10^30) => 0";
     check(false, table);
 }
 
@@ -131,14 +117,14 @@ fn huge_operations_are_refused_or_trivial() {
 fn comparison_is_exact() {
     let store = &mut Store::default();
     for (text, expected) in [
-        ("9007199254740993 9007199254740992.0", Some(Ordering::Greater)),
-        ("^/2 10 400 inf", Some(Ordering::Less)),
-        ("-1 -/1 ^/2 10 30", Some(Ordering::Greater)),
-        ("1.0 1", Some(Ordering::Equal)),
-        ("nan nan", None),
+        ("9007199254740993, 9007199254740992.0", Some(Ordering::Greater)),
+        ("10^400, inf", Some(Ordering::Less)),
+        ("-1, -(10^30)", Some(Ordering::Greater)),
+        ("1.0, 1", Some(Ordering::Equal)),
+        ("nan, nan", None),
     ] {
-        let words = &mut text.split(' ');
-        let (a, b) = (read(store, words), read(store, words));
+        let pair = read(store, text);
+        let [a, b] = store.args_of(pair, functor::COMMA).unwrap();
         assert_eq!(Arith::new(false).compare(store, a, b).unwrap(), expected, "{text}");
     }
 }
