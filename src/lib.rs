@@ -2,5 +2,6 @@
 
 mod arith;
 mod error;
+mod stream;
 mod syntax;
 mod term;

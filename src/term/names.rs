@@ -52,6 +52,9 @@ atoms! {
     // Errors and modules
     ERROR "error"  CONTEXT "context"  USER "user"  SYSTEM "system"
 
+    // Streams
+    USER_INPUT "user_input"  USER_OUTPUT "user_output"  USER_ERROR "user_error"
+
     // State
     ARRAY "array"  SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
 }

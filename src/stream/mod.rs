@@ -1,0 +1,106 @@
+//! Bytes and characters in and out.
+
+mod encoding;
+mod error;
+mod input;
+mod open;
+mod output;
+mod position;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+pub use encoding::Encoding;
+pub use error::{Direction, StreamError};
+pub use input::{EndOfStream, EofAction};
+pub use open::Mode;
+pub use output::Buffering;
+pub use position::Position;
+pub use source::{NotText, SourceWarning, decode_source};
+pub use table::{StreamId, Streams};
+
+use self::input::Input;
+use self::output::Output;
+
+type Result<T> = std::result::Result<T, StreamError>;
+
+/// How many bytes are read or written at a time.
+const BLOCK: usize = 8192;
+
+/// A source or a sink of characters or bytes.
+pub struct Stream {
+    channel: Channel,
+    mode: Mode,
+    position: Position,
+    path: Option<PathBuf>,
+    /// Whether this is a regular file or text in memory, whose end is known without waiting for it.
+    seekable: bool,
+    /// Whether it carries bytes, and not characters.
+    pub binary: bool,
+    pub encoding: Encoding,
+    pub eof_action: EofAction,
+}
+
+enum Channel {
+    Input(Input),
+    Output(Output),
+}
+
+impl Stream {
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn direction(&self) -> Direction {
+        if self.mode == Mode::Read { Direction::Input } else { Direction::Output }
+    }
+
+    pub fn path(&self) -> Option<&std::path::Path> {
+        self.path.as_deref()
+    }
+
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    pub fn can_reposition(&self) -> bool {
+        self.seekable && self.mode != Mode::Append
+    }
+
+    /// Goes to a position that this stream has had.
+    pub fn set_position(&mut self, position: Position) -> Result<()> {
+        if !self.can_reposition() {
+            return Err(StreamError::CannotReposition);
+        }
+        match &mut self.channel {
+            Channel::Input(input) => input.seek(position.bytes)?,
+            Channel::Output(output) => output.seek(position.bytes)?,
+        }
+        self.position = position;
+        Ok(())
+    }
+
+    /// Whether the stream goes this way, and carries bytes if `binary` or else characters.
+    #[inline]
+    pub fn check(&self, direction: Direction, binary: bool) -> Result<()> {
+        if self.direction() != direction {
+            Err(StreamError::WrongDirection(direction))
+        } else if self.binary != binary {
+            Err(StreamError::WrongType { direction, binary: self.binary })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The memory that the stream holds.
+    pub fn bytes(&self) -> usize {
+        let buffer = match &self.channel {
+            Channel::Input(input) => input.bytes(),
+            Channel::Output(output) => output.bytes(),
+        };
+        size_of::<Stream>() + buffer
+    }
+}

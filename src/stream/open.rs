@@ -1,0 +1,97 @@
+//! Making streams.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
+
+use super::input::{Input, Source};
+use super::output::{Output, Sink};
+use super::{Buffering, Channel, Encoding, EofAction, Position, Stream};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+    Append,
+    /// Write from the start of a file, without emptying it first.
+    Update,
+}
+
+impl Stream {
+    fn new(channel: Channel, mode: Mode) -> Stream {
+        Stream {
+            channel,
+            mode,
+            position: Position::default(),
+            path: None,
+            seekable: false,
+            binary: false,
+            encoding: Encoding::Utf8,
+            eof_action: EofAction::EofCode,
+        }
+    }
+
+    fn reading(source: Source, bytes: Vec<u8>) -> Stream {
+        Stream::new(Channel::Input(Input::new(source, bytes)), Mode::Read)
+    }
+
+    fn writing(sink: Sink, buffering: Buffering) -> Stream {
+        Stream::new(Channel::Output(Output::new(sink, buffering)), Mode::Write)
+    }
+
+    /// Opens a file. A byte-order mark on text to be read is skipped, and sets the encoding.
+    pub fn open(path: &Path, mode: Mode, binary: bool) -> io::Result<Stream> {
+        let mut options = File::options();
+        options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
+        let file = options.truncate(mode == Mode::Write).append(mode == Mode::Append).open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let stream = match mode {
+            Mode::Read => Stream::reading(Source::File(file), Vec::new()),
+            _ => Stream::writing(Sink::File(file), Buffering::Full),
+        };
+        let mut stream =
+            Stream { mode, binary, path: Some(path.into()), seekable: metadata.is_file(), ..stream };
+        if let Channel::Input(input) = &mut stream.channel
+            && stream.seekable
+            && !binary
+            && let Some((encoding, length)) = input.skip_mark()?
+        {
+            (stream.encoding, stream.position.bytes) = (encoding, length as u64);
+        }
+        Ok(stream)
+    }
+
+    pub fn from_reader(reader: Box<dyn Read + Send>) -> Stream {
+        Stream::reading(Source::Reader(reader), Vec::new())
+    }
+
+    pub fn from_writer(writer: Box<dyn Write + Send>, buffering: Buffering) -> Stream {
+        Stream::writing(Sink::Writer(writer), buffering)
+    }
+
+    pub fn from_text(text: impl Into<String>) -> Stream {
+        Stream { seekable: true, ..Stream::reading(Source::Memory, text.into().into_bytes()) }
+    }
+
+    /// A stream that keeps what is written, for [`Stream::take_text`].
+    pub fn in_memory() -> Stream {
+        Stream::writing(Sink::Memory, Buffering::Full)
+    }
+
+    /// The process's standard input. It is taken a line at a time, so that the host can read it too.
+    pub fn stdin() -> Stream {
+        Stream { eof_action: EofAction::Reset, ..Stream::reading(Source::Stdin, Vec::new()) }
+    }
+
+    pub fn stdout() -> Stream {
+        let buffering = if io::stdout().is_terminal() { Buffering::Line } else { Buffering::Full };
+        Stream { mode: Mode::Append, ..Stream::from_writer(Box::new(io::stdout()), buffering) }
+    }
+
+    pub fn stderr() -> Stream {
+        Stream { mode: Mode::Append, ..Stream::from_writer(Box::new(io::stderr()), Buffering::None) }
+    }
+}
