@@ -45,6 +45,8 @@ pub(super) enum Problem {
     VariableAsFunctor,
     StopWithoutSpace,
     MissingStop,
+    MissingCommaOrStop,
+    MissingLastStop,
     TextAfterStop,
     UnclosedBracket(char),
     UnopenedBracket(char),
@@ -55,7 +57,7 @@ pub(super) enum Problem {
     Exhausted(Exhausted),
 }
 
-/// A problem and its place. It is cheap to make, since the reader drops most of them when it recovers.
+/// A problem and its place, not yet put into words.
 #[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub problem: Problem,
@@ -86,8 +88,11 @@ impl Problem {
             | Problem::SpaceBeforeArguments
             | Problem::VariableAsFunctor
             | Problem::StopWithoutSpace
+            | Problem::MissingStop
+            | Problem::MissingCommaOrStop
             | Problem::SecondIndex => "operator_expected",
-            Problem::MissingStop | Problem::TextAfterStop => "end_of_clause_expected",
+            Problem::MissingLastStop => "end_of_file",
+            Problem::TextAfterStop => "end_of_clause_expected",
             Problem::UnclosedBracket(_) | Problem::UnopenedBracket(_) => "unbalanced_brackets",
             Problem::AfterListTail => "list_rest",
             Problem::PriorityClash | Problem::OperatorAsOperand => "operator_clash",
@@ -117,7 +122,8 @@ impl Problem {
             Problem::SpaceBeforeArguments => "a space separates these arguments from their name",
             Problem::VariableAsFunctor => "a variable cannot take arguments",
             Problem::StopWithoutSpace => "this full stop has no space after it",
-            Problem::MissingStop => "a full stop is missing after this",
+            Problem::MissingStop | Problem::MissingLastStop => "a full stop is missing after this",
+            Problem::MissingCommaOrStop => "a comma or a full stop is missing after this",
             Problem::TextAfterStop => "there is more text after the full stop",
             Problem::AfterListTail => "only one term can follow the `|` of a list",
             Problem::SecondIndex => "a subscript takes one index",
@@ -140,7 +146,9 @@ impl Problem {
             Problem::SpaceBeforeArguments => "write name(...), with nothing before the bracket",
             Problem::VariableAsFunctor => "start the name with a small letter, or use call/N",
             Problem::StopWithoutSpace => "a clause ends with a full stop and then a space or a new line",
-            Problem::MissingStop => "end each clause with a full stop, and put commas between its goals",
+            Problem::MissingStop | Problem::MissingCommaOrStop | Problem::MissingLastStop => {
+                "end each clause with a full stop, and put commas between its goals"
+            }
             Problem::SecondIndex => "write A[I][J] for an array of arrays",
             Problem::PriorityClash => "add parentheses to show what belongs together",
             Problem::OperatorAsOperand => "put it in parentheses",

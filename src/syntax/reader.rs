@@ -1,6 +1,5 @@
 //! Reading clauses from a text, and finding the next one after an error.
 
-use super::chars::is_layout;
 use super::error::{Fault, Problem};
 use super::lexer::{Kind, Lexer};
 use super::parser::{Spans, Workspace, parse};
@@ -113,32 +112,32 @@ impl<'t> Reader<'t> {
     /// Skips the clause that has this fault.
     #[cold]
     fn recover(&mut self, fault: Fault, iso: bool) -> SyntaxError {
-        let mut lexer = Lexer::new(self.text, self.offset, iso);
-        let is_unclosed = |fault: &Fault| matches!(fault.problem, Problem::UnclosedQuote(_));
-        loop {
-            let quote = match lexer.token() {
-                Ok(token) if matches!(token.kind, Kind::Stop | Kind::EndOfText) => break,
-                Err(other) if is_unclosed(&other) => Some(other.span.start),
-                _ => None,
-            };
-            let blamed =
-                lexer.multiline.take().filter(|span| is_unclosed(&fault) && span.start >= fault.span.start);
-            // A quote that was left open is taken to end with its line, and its clause too at a full stop.
-            if let Some(start) = blamed.map(|span| span.start).or(quote) {
-                let line = rest_of_line(self.text, start);
-                lexer.offset = start + line.len();
-                if line.ends_with('.') {
-                    break;
-                }
-            }
-        }
-        self.offset = lexer.offset;
+        self.offset = match fault.problem {
+            Problem::UnclosedQuote(_) => clause_end(self.text, fault.span.start, true),
+            _ => clause_end(self.text, self.offset, iso),
+        };
         fault.into()
     }
 }
 
-fn rest_of_line(text: &str, start: usize) -> &str {
-    text[start..].lines().next().unwrap_or_default().trim_end_matches(is_layout)
+/// Where a faulty clause ends. From a quote that was left open, the standard's rule takes over: quoted
+/// text ends with its line, and so does the clause if that line ends with a dot.
+fn clause_end(text: &str, start: usize, iso: bool) -> usize {
+    let mut lexer = Lexer::new(text, start, iso);
+    loop {
+        match lexer.token() {
+            Ok(token) if matches!(token.kind, Kind::Stop | Kind::EndOfText) => return token.end,
+            Err(Fault { problem: Problem::UnclosedQuote(_), span }) if !iso => {
+                return clause_end(text, span.start, true);
+            }
+            Err(Fault { problem: Problem::UnclosedQuote(_), .. })
+                if text[..lexer.offset].trim_end().ends_with('.') =>
+            {
+                return lexer.offset;
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Quoted text may run over several lines, so a quote that was left open shows only as a later fault.
@@ -146,7 +145,8 @@ fn rest_of_line(text: &str, start: usize) -> &str {
 fn blame_quote(fault: Fault, lexer: &Lexer) -> Fault {
     let Some(Span { start, end }) = lexer.multiline else { return fault };
     let close_by = (start..=end).contains(&fault.span.start);
-    let looks_like_code = rest_of_line(lexer.text, start).ends_with(['.', ',', ')']);
+    let first_line = lexer.text[start..].lines().next().unwrap_or_default();
+    let looks_like_code = first_line.trim_end().ends_with(['.', ',', ')']);
     let is_cause = close_by || looks_like_code && fault.span.start > start;
     if is_cause && !matches!(fault.problem, Problem::Exhausted(_)) {
         Problem::UnclosedQuote(lexer.text.as_bytes()[start].into()).at(start..start + 1)

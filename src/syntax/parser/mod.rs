@@ -85,7 +85,7 @@ pub(super) fn parse<'t>(
     match parser.next.kind {
         Kind::Stop => Ok(Some((term, first.start..parser.next.end))),
         _ if stop_optional => Ok(Some((term, first.start..end))),
-        _ => Err(Problem::MissingStop.at(parser.last.span())),
+        _ => Err(Problem::MissingLastStop.at(parser.last.span())),
     }
 }
 
@@ -194,7 +194,7 @@ impl<'t> Parser<'_, 't> {
         if left.priority == BARE_OPERATOR {
             Err(Problem::OperatorAsOperand.at(left.start..left.end))
         } else if left.priority > op.left() || op.priority > self.highest_priority() {
-            Err(Problem::PriorityClash.at(self.next.span()))
+            Err(self.clash())
         } else {
             Ok(left)
         }
@@ -247,13 +247,29 @@ impl<'t> Parser<'_, 't> {
         term
     }
 
+    /// Whether the next token stands where people start a clause.
+    fn at_new_clause(&self) -> bool {
+        self.work.brackets.is_empty() && self.lexer.text[..self.next.start].ends_with('\n')
+    }
+
+    #[cold]
+    fn clash(&self) -> Fault {
+        if self.at_new_clause() {
+            Problem::MissingStop.at(self.last.span())
+        } else {
+            Problem::PriorityClash.at(self.next.span())
+        }
+    }
+
     /// Why the next token cannot follow an operand.
     #[cold]
     fn operator_expected(&self) -> Fault {
         let (text, last, next) = (self.lexer.text, self.last, self.next);
-        let starts_line = text[..next.start].ends_with('\n');
         match next.kind {
-            _ if starts_line && self.work.brackets.is_empty() => Problem::MissingStop.at(last.span()),
+            _ if self.at_new_clause() => Problem::MissingStop.at(last.span()),
+            _ if self.work.brackets.is_empty() && text[last.end..next.start].contains('\n') => {
+                Problem::MissingCommaOrStop.at(last.span())
+            }
             Kind::Open('(') if last.is_name() => Problem::SpaceBeforeArguments.at(last.end..next.end),
             Kind::Open('(') if last.kind == Kind::Variable && last.end == next.start => {
                 Problem::VariableAsFunctor.at(last.span())

@@ -256,6 +256,7 @@ impl<'a> Writer<'a> {
             array = inner;
         }
         let readable = match self.store.view(array) {
+            _ if self.names.contains_key(&self.store.deref(array)) => true,
             View::Var(_) => true,
             View::Atom(name) => is_word(self.store.text(name)) && !self.syntax.ops.is_operator(name),
             View::Compound(functor, args) => self.numbered_variable(functor, args).is_some(),
