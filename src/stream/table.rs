@@ -117,8 +117,13 @@ impl Streams {
 
     /// Flushes every output stream, and reports the first that failed.
     pub fn flush_all(&mut self) -> std::result::Result<(), (StreamId, StreamError)> {
-        let outputs = self.open.iter_mut().filter(|(_, stream)| stream.direction() == Direction::Output);
-        outputs.map(|(&id, stream)| stream.flush().map_err(|error| (id, error))).fold(Ok(()), |a, b| a.and(b))
+        let mut result = Ok(());
+        for (&id, stream) in
+            self.open.iter_mut().filter(|(_, stream)| stream.direction() == Direction::Output)
+        {
+            result = result.and(stream.flush().map_err(|error| (id, error)));
+        }
+        result
     }
 
     pub fn by_alias(&self, alias: Atom) -> Option<StreamId> {
