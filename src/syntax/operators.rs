@@ -34,7 +34,7 @@ const EVERYDAY: &[(u16, Specifier, &[&str])] = &[
     (700, Xfx, &["=@=", "\\=@=", "as", ">:<", ":<"]),
     (600, Xfy, &[":"]),
     (450, Xfx, &[".."]),
-    (400, Yfx, &["xor", "rdiv", "divmod", "tdiv"]),
+    (400, Yfx, &["xor", "rdiv"]),
     (1, Fx, &["$"]),
 ];
 
@@ -120,6 +120,11 @@ impl Operators {
             }
         }
         Operators(Arc::new(table))
+    }
+
+    /// Whether one is an unchanged clone of the other.
+    pub fn is_same_table(&self, other: &Operators) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     #[inline]

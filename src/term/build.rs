@@ -65,13 +65,7 @@ impl Store {
 
     #[inline(always)]
     pub fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
-        self.cons_with(|_| [head, tail])
-    }
-
-    /// A list cell made from its own index, so that its head or tail can be a new variable.
-    #[inline(always)]
-    pub fn cons_with(&mut self, make: impl FnOnce(usize) -> [Cell; 2]) -> Cell {
-        Cell::pointer(Tag::List, self.heap.push(make))
+        Cell::pointer(Tag::List, self.heap.push(|_| [head, tail]))
     }
 
     pub fn list(&mut self, items: &[Cell]) -> Cell {
@@ -114,7 +108,7 @@ impl Store {
     /// [`Store::compound`] with a new variable for each argument.
     pub fn most_general(&mut self, functor: Functor) -> Cell {
         let term = match functor {
-            functor::DOT => Cell::pointer(Tag::List, self.heap_top()),
+            functor::DOT => self.open_list(),
             _ if functor.arity() == 0 => functor.name().cell(),
             _ => self.open_struct(functor),
         };
@@ -128,13 +122,29 @@ impl Store {
         self.compound(functor::SLASH, &[functor.name().cell(), Cell::count(functor.arity())])
     }
 
+    /// `Module:Term`, unless the term has a module already.
+    pub fn qualified(&mut self, module: Atom, term: Cell) -> Cell {
+        let term = self.deref(term);
+        if self.is_struct(term, functor::COLON) {
+            term
+        } else {
+            self.compound(functor::COLON, &[module.cell(), term])
+        }
+    }
+
     /// Starts a structure, whose arguments must be the next cells that are pushed.
     #[inline(always)]
     pub fn open_struct(&mut self, functor: Functor) -> Cell {
         Cell::pointer(Tag::Struct, self.heap.push(|_| [functor.header()]))
     }
 
-    /// Pushes arguments of the structure that is being built.
+    /// Starts a list cell, whose head and tail must be the next cells that are pushed.
+    #[inline(always)]
+    pub fn open_list(&self) -> Cell {
+        Cell::pointer(Tag::List, self.heap_top())
+    }
+
+    /// Pushes arguments of the term that is being built.
     #[inline(always)]
     pub fn push_args<const N: usize>(&mut self, make: impl FnOnce(usize) -> [Cell; N]) {
         self.heap.push(make);

@@ -121,6 +121,19 @@ impl Store {
         (found == functor).then(|| std::array::from_fn(|n| self.deref(args[n])))
     }
 
+    /// A term without the `Module:` before it, dereferenced, and the innermost such module.
+    #[inline]
+    pub fn strip_module(&self, mut module: Atom, term: Cell) -> (Atom, Cell) {
+        let (mut term, mut visits) = (self.deref(term), Visits::default());
+        while self.is_struct(term, functor::COLON)
+            && let Some(inner) = self.deref(self.heap.get(term.index() + 1)).as_atom()
+            && !visits.seen(term)
+        {
+            (module, term) = (inner, self.deref(self.heap.get(term.index() + 2)));
+        }
+        (module, term)
+    }
+
     /// The functor of a dereferenced compound term, and the heap index of its first argument.
     #[inline(always)]
     pub fn open(&self, compound: Cell) -> (Functor, usize) {
@@ -137,6 +150,26 @@ impl Store {
     #[inline(always)]
     pub fn key(&self, term: Cell) -> Option<Cell> {
         key_in(self.heap.cells(), self.deref(term))
+    }
+
+    /// [`Store::key`] of a dereferenced term that is no list cell, with branches that predict well.
+    #[inline(always)]
+    pub fn key_unless_list(&self, term: Cell) -> Option<Cell> {
+        if term.is_immediate() {
+            Some(term)
+        } else if term.is_var() {
+            None
+        } else if term.is_compound() {
+            Some(Functor::from_header(self.heap.get(term.index())).header())
+        } else {
+            Some(boxed_key(self.boxed(term)))
+        }
+    }
+
+    /// Whether a dereferenced term is a structure with this functor, and no owned array.
+    #[inline(always)]
+    pub fn is_struct(&self, term: Cell, functor: Functor) -> bool {
+        term.tag() == Tag::Struct && self.heap.get(term.index()) == functor.header()
     }
 
     /// How many list cells a term starts with, and what follows them.
@@ -203,6 +236,34 @@ impl Store {
             .is_some()
     }
 
+    /// The dereferenced subterms of the unfolded term, which never end if it is cyclic.
+    pub fn subterms(&self, term: Cell) -> impl Iterator<Item = Cell> {
+        let (mut siblings, mut unfinished) = (0..0, Vec::new());
+        let mut root = Some(term);
+        std::iter::from_fn(move || {
+            if root.is_none() && siblings.is_empty() {
+                siblings = unfinished.pop()?;
+            }
+            let term = self.deref(root.take().or_else(|| siblings.next().map(|at| self.heap.get(at)))?);
+            if term.is_compound() {
+                let (functor, first) = self.open(term);
+                let rest = std::mem::replace(&mut siblings, first..first + functor.arity());
+                unfinished.extend((!rest.is_empty()).then_some(rest));
+            }
+            Some(term)
+        })
+    }
+
+    /// Shows `visit` each variable of a term at least once.
+    pub fn for_each_var(&self, term: Cell, mut visit: impl FnMut(Cell)) {
+        self.walk::<()>(term, |term| {
+            if term.is_var() {
+                visit(term);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
     pub fn is_ground(&self, term: Cell) -> bool {
         !self.any_subterm(term, Cell::is_var)
     }
@@ -210,12 +271,7 @@ impl Store {
     /// The variables of a term, in the order that they first appear.
     pub fn variables(&self, term: Cell) -> IndexSet<Cell, foldhash::fast::RandomState> {
         let mut found = IndexSet::default();
-        self.walk::<()>(term, |term| {
-            if term.is_var() {
-                found.insert(term);
-            }
-            ControlFlow::Continue(())
-        });
+        self.for_each_var(term, |var| _ = found.insert(var));
         found
     }
 

@@ -21,6 +21,7 @@ macro_rules! functors {
         pub mod functor {
             use super::{Functor, atom};
             $(pub const $name: Functor = Functor::new(atom::$name, $arity);)*
+            pub const FINDALL_TAIL: Functor = Functor::new(atom::FINDALL, 4);
         }
     };
 }
@@ -47,7 +48,15 @@ atoms! {
 
     // Control
     TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"
-    UNIFY "="  LESS "<"  GREATER ">"
+    ONCE "once"  IGNORE "ignore"  NEGATION "not"  FORALL "forall"  FINDALL "findall"  CATCH "catch"
+    THROW "throw"  BETWEEN "between"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
+
+    // Goals that compile to instructions
+    UNIFY "="  DIFFERS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"  ARG "arg"
+    LESS "<"  GREATER ">"  AT_MOST "=<"  AT_LEAST ">="  EQUAL "=:="  UNEQUAL "=\\="
+    BEFORE "@<"  AFTER "@>"  NOT_AFTER "@=<"  NOT_BEFORE "@>="
+    VAR "var"  NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"  COMPOUND "compound"
+    CALLABLE "callable"  STRING "string"
 
     // Errors and modules
     ERROR "error"  CONTEXT "context"  USER "user"  SYSTEM "system"
@@ -57,12 +66,24 @@ atoms! {
 
     // State
     ARRAY "array"  SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
+    IN "in"  OUT "out"  INOUT "inout"  SYMBOLIC "symbolic"  LIST "list"  TERM "term"  FOR "for"  WHILE "while"
+    ARRAY_GET "array_get"  ARRAY_SET "array_set"  ARRAY_SIZE "array_size"
+    BAGOF "bagof"  SETOF "setof"  AGGREGATE_ALL "aggregate_all"  TIME "time"
+
+    // What state is translated to
+    MODED "$moded"  DIRECT "$direct"  ELEMENT "$element"  ANY_ELEMENT "$any_element"  SET_ELEMENT "$set_element"
+    SHARE "$share"  SHARE_IF_SAME "$share_if_same"  CONSTANT "$constant"  CHECK "$check"  LOOP "$loop"
+    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  STEP "$step"  SIZE "$size"
 }
 
 functors! {
     DOT/2  CURLY/1  COMMA/2  NECK/2  COLON/2  NUMBERED_VAR/1
     MINUS/2  SLASH/2  CARET/2
-    OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1  UNIFY/2
+    TRUE/0  FALSE/0  FAIL/0  CUT/0  OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1
+    ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  WAKE/1  TRANSPARENT/1
+    UNIFY/2  DIFFERS/2  IDENTICAL/2  NOT_IDENTICAL/2  IS/2  ARG/3
     ERROR/2  CONTEXT/2
-    SUBSCRIPT/2  ASSIGN/2  RANGE/2
+    SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
+    MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
+    LOOP/3  QUALIFIED/2  ITEMS/2  STEP/2  SIZE/2
 }

@@ -112,6 +112,12 @@ impl Store {
         self.trail.len()
     }
 
+    /// Tells the store that a choice point has just been made.
+    #[inline(always)]
+    pub fn protect_heap(&mut self) {
+        self.boundary = self.heap_top();
+    }
+
     /// Tells the store where the heap ended when the newest choice point was made.
     #[inline(always)]
     pub fn set_boundary(&mut self, heap_top: usize) {

@@ -24,6 +24,27 @@ impl Store {
         }
     }
 
+    /// Unifies two terms if that needs no look inside either and wakes no goal; otherwise gives `None`.
+    #[inline(always)]
+    pub fn unify_quickly(&mut self, a: Cell, b: Cell) -> Option<bool> {
+        self.unify_simple(self.deref(a), self.deref(b))
+    }
+
+    #[inline(always)]
+    fn unify_simple(&mut self, a: Cell, b: Cell) -> Option<bool> {
+        if a == b {
+            return Some(true);
+        }
+        if a.tag() == Tag::Var {
+            if b.tag() == Tag::Var { self.alias(a, b) } else { self.bind(a, b) }
+        } else if b.tag() == Tag::Var {
+            self.bind(b, a);
+        } else {
+            return (a.is_immediate() && b.is_immediate()).then_some(false);
+        }
+        Some(true)
+    }
+
     /// Whether two terms would unify. No hook of an attributed variable is asked.
     pub fn can_unify(&mut self, a: Cell, b: Cell) -> bool {
         self.tentatively(|store| store.unify(a, b))
@@ -31,7 +52,7 @@ impl Store {
 
     /// Binds the younger of two distinct plain variables to the older, which may save a trail entry.
     #[inline(always)]
-    pub fn alias(&mut self, a: Cell, b: Cell) {
+    fn alias(&mut self, a: Cell, b: Cell) {
         let (older, younger) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
         self.bind(younger, older);
     }
@@ -39,22 +60,10 @@ impl Store {
     /// Unifies dereferenced terms that are not both compound.
     #[inline(always)]
     fn unify_leaves<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
-        if a == b {
-            return true;
-        }
         if OCCURS_CHECK && (self.occurs_in(a, b) || self.occurs_in(b, a)) {
             return false;
         }
-        if a.tag() == Tag::Var {
-            if b.tag() == Tag::Var { self.alias(a, b) } else { self.bind(a, b) }
-        } else if b.tag() == Tag::Var {
-            self.bind(b, a);
-        } else if a.is_immediate() && b.is_immediate() {
-            return false;
-        } else {
-            return self.unify_rare(a, b);
-        }
-        true
+        self.unify_simple(a, b).unwrap_or_else(|| self.unify_rare(a, b))
     }
 
     #[inline(never)]

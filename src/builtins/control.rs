@@ -1,0 +1,68 @@
+//! Control, beyond what compiles to instructions.
+
+use crate::error::{Exception, Formal, Raised, Result};
+use crate::machine::Flow;
+use crate::system::{Builtin, Prolog};
+use crate::term::names::atom;
+use crate::term::{Cell, View};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("throw(+Ball)", throw, "Raises Ball as an exception.").standard(),
+    control!("repeat", repeat, "Succeeds again on each backtrack.").standard(),
+    test!("halt", |m, []: [Cell; 0]| halt(m, [Cell::int(0)]), "Ends the program.").standard(),
+    test!("halt(+Status)", halt, "Ends the program with an exit status.").standard(),
+    test!("strip_module(:Term, -Module, -Plain)", strip_module, "Term is Plain, as Module sees it."),
+    test!("garbage_collect", garbage_collect, "Collects the heap, the atoms and unused code."),
+    control!("$guard(:Cleanup)", guard, "Runs Cleanup when the choice point that this leaves is removed."),
+    control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
+    test!("$attributes(@Var, -Attributes)", attributes, "Var is a variable with these attributes."),
+    test!("$set_attributes(-Var, +Attributes)", set_attributes, "Replaces the attributes of a variable."),
+];
+
+fn throw(_: &mut Prolog, [ball]: [Cell; 1]) -> Result<bool> {
+    Err(if ball.is_var() { Exception::instantiation() } else { Raised::Ball(ball).into() })
+}
+
+fn repeat(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {
+    m.retry_with(&[]);
+    Ok(Flow::Proceed)
+}
+
+fn halt(m: &mut Prolog, [status]: [Cell; 1]) -> Result<bool> {
+    match m.store.view(status) {
+        View::Int(status) => Err(Raised::Halt(status as i32).into()),
+        _ => Err(Exception::expected(&m.store, "integer", status)),
+    }
+}
+
+fn strip_module(m: &mut Prolog, [term, module, plain]: [Cell; 3]) -> Result<bool> {
+    let (found, rest) = m.store.strip_module(m.module(), term);
+    Ok(m.store.unify(module, found.cell()) && m.store.unify(plain, rest))
+}
+
+fn garbage_collect(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
+    m.collect_soon();
+    Ok(true)
+}
+
+fn guard(m: &mut Prolog, [cleanup]: [Cell; 1]) -> Result<Flow> {
+    let cleanup = m.store.qualified(m.module(), cleanup);
+    m.push_cleanup(cleanup);
+    Ok(Flow::Proceed)
+}
+
+fn unguard(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {
+    Ok(Flow::Call(m.exit_cleanup().unwrap_or(atom::TRUE.cell())))
+}
+
+fn attributes(m: &mut Prolog, [var, attributes]: [Cell; 2]) -> Result<bool> {
+    Ok(m.store.attributes(var).is_some_and(|found| m.store.unify(attributes, found)))
+}
+
+fn set_attributes(m: &mut Prolog, [var, attributes]: [Cell; 2]) -> Result<bool> {
+    if !var.is_var() {
+        return Err(Formal::Uninstantiation(var).into());
+    }
+    m.store.set_attributes(var, attributes);
+    Ok(true)
+}

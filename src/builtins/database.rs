@@ -1,0 +1,137 @@
+//! Changing and inspecting the program.
+
+use crate::code::{PredicateId, Visit};
+use crate::db::{End, Predicate};
+use crate::error::{Exception, Result};
+use crate::load::{self, Origin};
+use crate::machine::Flow;
+use crate::system::{Builtin, Prolog};
+use crate::term::names::functor;
+use crate::term::{Atom, Cell, Functor, Visits};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("asserta(:Clause)", |m, args| assert(m, args, End::Front), "Adds Clause before the others.")
+        .standard(),
+    test!("assertz(:Clause)", |m, args| assert(m, args, End::Back), "Adds Clause after the others.")
+        .standard(),
+    test!("assert(:Clause)", |m, args| assert(m, args, End::Back), "The same as assertz/1."),
+    control!("retract(:Clause)", retract, "Erases a clause that unifies with Clause.").standard(),
+    test!("retractall(:Head)", retractall, "Erases every clause whose head unifies with Head.").standard(),
+    test!("abolish(:Indicator)", abolish, "Removes a dynamic predicate.").standard(),
+    control!("clause(:Head, ?Body)", clause, "Head :- Body is a clause of the program.").standard(),
+    test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs."),
+    test!("discontiguous(:Indicators)", discontiguous, "Lets the clauses of the predicates stand apart."),
+    test!("multifile(:Indicators)", multifile, "Lets several files give the predicates clauses."),
+    test!("meta_predicate(:Heads)", meta_predicate, "Says which arguments of the predicates are goals."),
+];
+
+fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
+    load::add_clause(m, m.module(), clause, Origin::Asserted(end)).map(|()| true)
+}
+
+/// The dynamic predicate of this name, if there is one. A static one is an error.
+fn changeable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<PredicateId>> {
+    match m.db().resolve(module, functor) {
+        Some((id, predicate)) if predicate.dynamic => Ok(Some(id)),
+        Some((_, predicate)) if !m.db().is_library(predicate.key.module) => {
+            let culprit = m.store.indicator(functor);
+            Err(Exception::permission("modify", "static_procedure", culprit)
+                .because("to change it, declare it dynamic"))
+        }
+        _ => load::check_modifiable(m, module, functor).map(|()| None),
+    }
+}
+
+fn retract(m: &mut Prolog, [clause]: [Cell; 1]) -> Result<Flow> {
+    let module = m.module();
+    let (module, functor, [head, body]) = load::split_clause(&mut m.store, module, clause)?;
+    let found = changeable(m, module, functor)?;
+    Ok(found.map_or(Flow::Fail, |predicate| Flow::Clauses { predicate, visit: Visit::Retract, head, body }))
+}
+
+fn head_of(m: &Prolog, head: Cell) -> Result<(Atom, Functor, Cell)> {
+    let (module, head) = m.store.strip_module(m.module(), head);
+    let (functor, _) =
+        m.store.callable(head).ok_or_else(|| Exception::expected(&m.store, "callable", head))?;
+    Ok((module, functor, head))
+}
+
+fn retractall(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
+    let (module, functor, head) = head_of(m, head)?;
+    match changeable(m, module, functor)? {
+        Some(predicate) => m.erase_matching(predicate, head)?,
+        None => _ = load::define(m, module, functor, |predicate| predicate.dynamic = true)?,
+    }
+    Ok(true)
+}
+
+fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
+    let (module, indicator) = m.store.strip_module(m.module(), indicator);
+    let functor = load::indicator_of(&m.store, indicator)?;
+    if let Some(predicate) = changeable(m, module, functor)? {
+        m.erase_clauses(predicate, |_| true);
+        load::define(m, m.db().key(predicate).module, functor, |predicate| predicate.dynamic = false)?;
+    }
+    Ok(true)
+}
+
+fn clause(m: &mut Prolog, [head, body]: [Cell; 2]) -> Result<Flow> {
+    let (module, functor, head) = head_of(m, head)?;
+    if !body.is_var() && m.store.callable(body).is_none() {
+        return Err(Exception::type_error("callable", body));
+    }
+    match m.db().resolve(module, functor).map(|(id, found)| (id, found.dynamic)) {
+        Some((predicate, dynamic)) if dynamic || !m.host.iso => {
+            Ok(Flow::Clauses { predicate, visit: Visit::Inspect, head, body })
+        }
+        None if m.db().builtin(functor).is_none() && load::check_modifiable(m, module, functor).is_ok() => {
+            Ok(Flow::Fail)
+        }
+        _ => Err(Exception::permission("access", "private_procedure", m.store.indicator(functor))),
+    }
+}
+
+/// Shows `visit` each item of a list or a conjunction, with its module.
+fn for_each_item(
+    m: &mut Prolog,
+    items: Cell,
+    mut visit: impl FnMut(&mut Prolog, Atom, Cell) -> Result<()>,
+) -> Result<bool> {
+    let (mut work, mut visits) = (vec![(m.module(), items)], Visits::default());
+    while let Some((module, items)) = work.pop() {
+        let (module, item) = m.store.strip_module(module, items);
+        match m.store.args_of(item, functor::COMMA).or_else(|| m.store.args_of(item, functor::DOT)) {
+            Some([first, rest]) if !visits.seen(item) => work.extend([(module, rest), (module, first)]),
+            None if item != Cell::NIL => visit(m, module, item)?,
+            _ => {}
+        }
+    }
+    Ok(true)
+}
+
+fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Result<bool> {
+    for_each_item(m, indicators, |m, module, indicator| {
+        let functor = load::indicator_of(&m.store, indicator)?;
+        load::define(m, module, functor, change).map(|_| ())
+    })
+}
+
+fn dynamic(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
+    declare(m, indicators, |predicate| predicate.dynamic = true)
+}
+
+fn discontiguous(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
+    declare(m, indicators, |predicate| predicate.discontiguous = true)
+}
+
+fn multifile(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
+    declare(m, indicators, |predicate| predicate.multifile = true)
+}
+
+fn meta_predicate(m: &mut Prolog, [heads]: [Cell; 1]) -> Result<bool> {
+    for_each_item(m, heads, |m, module, head| {
+        let (_, functor, _) = head_of(m, head)?;
+        load::check_modifiable(m, module, functor)?;
+        load::declare_meta(m, module, head)
+    })
+}

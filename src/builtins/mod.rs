@@ -1,0 +1,167 @@
+//! The predicates that are written in Rust: one file for each topic, one declaration for each predicate.
+//!
+//! A built-in takes its arguments, dereferenced, as `[Cell; N]`. One that backtracks takes `&[Cell]`,
+//! since it may give itself more of them through `retry_with`.
+
+/// Declares a built-in that succeeds at most once.
+macro_rules! test {
+    ($head:literal, $function:expr, $help:literal) => {
+        Builtin::new(
+            $head,
+            $help,
+            $crate::system::Run::Test(|m, args| $crate::builtins::apply($function, m, args)),
+        )
+    };
+}
+
+/// Declares a built-in that backtracks or calls a goal.
+macro_rules! control {
+    ($head:literal, $function:expr, $help:literal) => {
+        Builtin::new(
+            $head,
+            $help,
+            $crate::system::Run::Control(|m, args| $crate::builtins::apply($function, m, args)),
+        )
+    };
+}
+
+mod consult;
+mod control;
+mod database;
+
+use std::sync::Arc;
+
+use crate::arith::Arith;
+use crate::code::BuiltinId;
+use crate::db::{self, Database};
+use crate::error::{Exception, Result};
+use crate::load;
+use crate::machine::{Flow, Host};
+use crate::system::{Builtin, Prolog, Run, System, Unknown, show};
+use crate::term::names::atom;
+use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
+
+#[rustfmt::skip]
+const TOPICS: &[&[Builtin]] = &[
+    consult::BUILTINS,
+    control::BUILTINS,
+    database::BUILTINS,
+];
+
+/// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.
+pub fn boot(iso: bool) -> Box<Prolog> {
+    let (mut store, mut db) = (Store::default(), Database::default());
+    store.floats_first = iso;
+    let mut system = System::new(&mut store, iso);
+    system.builtins = Arc::new(TOPICS.iter().copied().flatten().collect());
+    db.add_builtins(system.builtins.iter().zip(0..).map(|(builtin, id)| {
+        let (name, arity) = builtin.name_and_arity();
+        let deterministic = matches!(builtin.run, Run::Test(_));
+        (Functor::new(store.intern(name), arity), db::Builtin { id: BuiltinId(id), deterministic })
+    }));
+    Prolog::new(store, db, Arith::new(iso), system)
+}
+
+/// The forms in which a built-in can take its arguments.
+trait Arguments<'a> {
+    fn of(args: &'a [Cell]) -> Self;
+}
+
+impl<const N: usize> Arguments<'_> for [Cell; N] {
+    #[inline(always)]
+    fn of(args: &[Cell]) -> Self {
+        debug_assert_eq!(args.len(), N, "a built-in's head and its function disagree");
+        std::array::from_fn(|n| args[n])
+    }
+}
+
+impl<'a> Arguments<'a> for &'a [Cell] {
+    fn of(args: &'a [Cell]) -> Self {
+        args
+    }
+}
+
+#[inline(always)]
+fn apply<'a, A: Arguments<'a>, T>(
+    function: impl FnOnce(&mut Prolog, A) -> Result<T>,
+    m: &mut Prolog,
+    args: &'a [Cell],
+) -> Result<T> {
+    function(m, A::of(args))
+}
+
+/// Runs a built-in if it has what it needs, and names it in any error.
+#[inline(always)]
+fn run<T>(m: &mut Prolog, id: BuiltinId, work: impl FnOnce(&mut Prolog, Run) -> Result<T>) -> Result<T> {
+    let builtin = m.host.builtins[usize::from(id.0)];
+    let is_allowed = builtin.needs.is_none_or(|grant| m.host.grants.allow(grant));
+    let result = if is_allowed { work(m, builtin.run) } else { Err(denial(m, builtin)) };
+    result.map_err(|exception| blame(m, builtin, exception))
+}
+
+fn functor_of(m: &mut Prolog, builtin: &Builtin) -> Functor {
+    let (name, arity) = builtin.name_and_arity();
+    Functor::new(m.store.intern(name), arity)
+}
+
+#[cold]
+fn denial(m: &mut Prolog, builtin: &Builtin) -> Exception {
+    let functor = functor_of(m, builtin);
+    Exception::permission("call", "sandboxed", m.store.indicator(functor))
+        .because("the host has not allowed it")
+}
+
+#[cold]
+fn blame(m: &mut Prolog, builtin: &Builtin, exception: Exception) -> Exception {
+    if builtin.head.starts_with('$') { exception } else { exception.in_context(functor_of(m, builtin)) }
+}
+
+impl Host for System {
+    #[inline(always)]
+    fn test(m: &mut Prolog, id: BuiltinId, args: &[Cell]) -> Result<bool> {
+        run(m, id, |m, run| if let Run::Test(test) = run { test(m, args) } else { Ok(false) })
+    }
+
+    #[inline(always)]
+    fn call(m: &mut Prolog, id: BuiltinId, args: &[Cell]) -> Result<Flow> {
+        run(m, id, |m, run| match run {
+            Run::Test(test) => test(m, args).map(Flow::from),
+            Run::Control(control) => control(m, args),
+        })
+    }
+
+    fn autoload(m: &mut Prolog, functor: Functor) -> Result<bool> {
+        load::autoload(m, functor)
+    }
+
+    fn undefined(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
+        let mut culprit = m.store.indicator(functor);
+        if module != atom::USER && !m.db().is_library(module) {
+            culprit = m.store.qualified(module, culprit);
+        }
+        match m.host.flags.unknown {
+            Unknown::Error => Err(Exception::existence("procedure", culprit)),
+            Unknown::Fail => Ok(()),
+            Unknown::Warning => {
+                let (text, id) = (
+                    format!("warning: unknown predicate {}\n", show(m, culprit)),
+                    m.host.streams.user_error(),
+                );
+                let written = m.host.streams.ready(id).and_then(|stream| stream.write_str(&text));
+                written.map_err(|error| error.into_exception(&mut m.store, atom::USER_ERROR.cell()))
+            }
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.streams.bytes()
+    }
+
+    fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell)) {
+        self.for_each_root(visit);
+    }
+
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.mark_own_atoms(marks);
+    }
+}

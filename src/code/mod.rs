@@ -1,0 +1,75 @@
+//! The instruction set, and blocks of compiled code.
+
+mod instruction;
+mod operands;
+
+use std::ops::Range;
+
+pub use instruction::Instruction;
+pub use operands::{
+    Accept, BuiltinId, Kinds, Offset, PredicateId, REGISTERS, Reg, Register, Shape, Slot, Visit,
+};
+
+use crate::term::{Atom, Functor};
+
+/// The most arguments that a predicate may have.
+pub const MAX_PREDICATE_ARITY: usize = 512;
+
+/// The instructions of one predicate, with those of its loops. They never move or change.
+#[derive(Debug)]
+pub struct Code {
+    /// The predicate, for messages.
+    pub functor: Functor,
+    pub instructions: Box<[Instruction]>,
+    /// In the order of their offsets.
+    pub safe_points: Box<[SafePoint]>,
+    /// The registers of all safe points, one after another.
+    pub live: Box<[Reg]>,
+    /// Every atom that the code needs, which may outlast its clauses.
+    pub atoms: Box<[Atom]>,
+}
+
+/// A place where it is known which registers and slots hold terms, so that a clause can wait there for
+/// a call, for backtracking or for woken goals while the collector runs.
+#[derive(Clone, Debug)]
+pub struct SafePoint {
+    pub offset: u32,
+    /// Whether the clause has its own frame here.
+    pub has_frame: bool,
+    pub live: Range<u32>,
+}
+
+impl Code {
+    /// A few instructions that link a call to what it means.
+    pub fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Code {
+        let (safe_points, live) = Default::default();
+        Code {
+            functor,
+            instructions: instructions.into(),
+            safe_points,
+            live,
+            atoms: [module, functor.name()].into(),
+        }
+    }
+
+    /// The first safe point at or after an instruction.
+    pub fn safe_point_from(&self, offset: usize) -> Option<&SafePoint> {
+        self.safe_points.get(self.safe_points.partition_point(|point| (point.offset as usize) < offset))
+    }
+
+    pub fn live_at(&self, point: &SafePoint) -> &[Reg] {
+        &self.live[point.live.start as usize..point.live.end as usize]
+    }
+
+    pub fn bytes(&self) -> usize {
+        let literals = self.instructions.iter().map(|instruction| match instruction {
+            Instruction::PutLiteral { term, .. } => term.bytes(),
+            _ => 0,
+        });
+        size_of::<Code>()
+            + size_of_val(&*self.instructions)
+            + size_of_val(&*self.safe_points)
+            + size_of_val(&*self.live)
+            + literals.sum::<usize>()
+    }
+}

@@ -1,0 +1,169 @@
+//! What instructions are made of.
+
+use std::cmp::Ordering;
+
+use crate::term::{Cell, Store, Tag, View};
+
+/// How many registers the machine has. A call's arguments are in the first ones.
+pub const REGISTERS: usize = 1024;
+
+/// A machine register, below [`REGISTERS`]. A call overwrites all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Register(pub u16);
+
+/// A place in the current frame, which keeps a term across calls. Each is written once on any path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot(pub u16);
+
+/// A register or a slot, told apart by sign so that reading one takes no branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg(pub i16);
+
+impl From<Register> for Reg {
+    fn from(register: Register) -> Reg {
+        Reg(register.0 as i16)
+    }
+}
+
+impl From<Slot> for Reg {
+    fn from(slot: Slot) -> Reg {
+        Reg(!(slot.0 as i16))
+    }
+}
+
+impl Reg {
+    pub fn register(self) -> Option<Register> {
+        (self.0 >= 0).then_some(Register(self.0 as u16))
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        (self.0 < 0).then_some(Slot(!self.0 as u16))
+    }
+}
+
+/// The distance to another instruction of the same block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Offset(pub i32);
+
+impl Offset {
+    /// Backtrack, instead of jumping.
+    pub const FAIL: Offset = Offset(0);
+}
+
+/// A name that code calls, numbered alike in an engine and all of its forks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PredicateId(pub u32);
+
+/// A predicate that is written in Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltinId(pub u16);
+
+/// What is done with each stored clause that matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visit {
+    Call,
+    Inspect,
+    Retract,
+}
+
+/// The outcomes of a comparison that let a test succeed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Accept(u8);
+
+impl Accept {
+    pub const LESS: Accept = Accept(1);
+    pub const EQUAL: Accept = Accept(2);
+    pub const GREATER: Accept = Accept(4);
+    pub const AT_MOST: Accept = Accept(1 | 2);
+    pub const AT_LEAST: Accept = Accept(2 | 4);
+    /// The only one that accepts NaN.
+    pub const UNEQUAL: Accept = Accept(1 | 4 | 8);
+
+    #[inline(always)]
+    pub fn order(self, order: Ordering) -> bool {
+        self.0 >> (order as i8 + 1) & 1 != 0
+    }
+
+    pub fn partial_order(self, order: Option<Ordering>) -> bool {
+        order.map_or(self == Accept::UNEQUAL, |order| self.order(order))
+    }
+
+    /// The same test with its operands exchanged.
+    pub fn swapped(self) -> Accept {
+        Accept(self.0 & (2 | 8) | (self.0 & 1) << 2 | (self.0 & 4) >> 2)
+    }
+
+    pub fn excludes(self, other: Accept) -> bool {
+        self.0 & other.0 == 0
+    }
+}
+
+/// A set of kinds of term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kinds(u16);
+
+impl Kinds {
+    pub const PLAIN_VAR: Kinds = Kinds::tag(Tag::Var);
+    pub const VAR: Kinds = Kinds::PLAIN_VAR.or(Kinds::tag(Tag::Attributed));
+    pub const NONVAR: Kinds = Kinds(!Kinds::VAR.0);
+    pub const ATOM: Kinds = Kinds::tag(Tag::Atom);
+    const BIG: Kinds = Kinds(1 << 8);
+    pub const FLOAT: Kinds = Kinds(1 << 9);
+    pub const STRING: Kinds = Kinds(1 << 10);
+    pub const INTEGER: Kinds = Kinds::tag(Tag::Int).or(Kinds::BIG);
+    pub const NUMBER: Kinds = Kinds::INTEGER.or(Kinds::FLOAT);
+    pub const ATOMIC: Kinds = Kinds::NUMBER.or(Kinds::ATOM).or(Kinds::STRING);
+    pub const COMPOUND: Kinds = Kinds::tag(Tag::Struct).or(Kinds::tag(Tag::List));
+    pub const CALLABLE: Kinds = Kinds::COMPOUND.or(Kinds::ATOM);
+
+    const fn tag(tag: Tag) -> Kinds {
+        Kinds(1 << tag as u8)
+    }
+
+    const fn or(self, other: Kinds) -> Kinds {
+        Kinds(self.0 | other.0)
+    }
+
+    /// Whether a dereferenced term is of one of these kinds.
+    #[inline(always)]
+    pub fn admit(self, store: &Store, term: Cell) -> bool {
+        let kind =
+            if term.tag() == Tag::Boxed { Kinds::of_boxed(store, term) } else { Kinds::tag(term.tag()) };
+        self.0 & kind.0 != 0
+    }
+
+    #[inline(never)]
+    fn of_boxed(store: &Store, term: Cell) -> Kinds {
+        match store.view(term) {
+            View::Float(_) => Kinds::FLOAT,
+            View::String(_) => Kinds::STRING,
+            _ => Kinds::BIG,
+        }
+    }
+}
+
+/// The outside of a declared type, in a form that is quick to test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Kinds(Kinds),
+    Range { low: i16, high: i32 },
+    List,
+    AnyArray,
+    Array { size: u32 },
+}
+
+impl Shape {
+    /// Whether a dereferenced term has this shape.
+    #[inline(always)]
+    pub fn admits(self, store: &Store, term: Cell) -> bool {
+        match self {
+            Shape::Kinds(kinds) => kinds.admit(store, term),
+            Shape::Range { low, high } => {
+                term.as_int().is_some_and(|n| (low.into()..=high.into()).contains(&n))
+            }
+            Shape::List => term.tag() == Tag::List || term == Cell::NIL,
+            Shape::AnyArray => store.array_size(term).is_some(),
+            Shape::Array { size } => store.array_size(term) == Some(size as usize),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Setting up the arguments of a call, and returning.
+
+use super::Generator;
+use crate::code::{Instruction, Register};
+use crate::compile::ir::Callee;
+use crate::term::Cell;
+
+impl Generator<'_> {
+    pub(super) fn call(&mut self, callee: Callee, args: &[Cell], is_last: bool) {
+        let args = || (0..).map(Register).zip(args.iter().copied());
+        let mut moves = Vec::new();
+        for (to, arg) in args().filter(|(_, arg)| !arg.is_var() && !arg.is_immediate()) {
+            moves.push((to, self.build(arg, Some(to)).reg));
+        }
+        if !is_last {
+            self.allocate_frame();
+            for var in 0..self.flow.var_count() {
+                if self.flow.is_live_after(self.at, var) {
+                    self.save(var);
+                }
+            }
+        }
+        let mut rest = Vec::new();
+        for (to, arg) in args().filter(|(_, arg)| arg.is_var() || arg.is_immediate()) {
+            match self.flow.var(arg).and_then(|var| self.find(var)) {
+                Some(operand) => moves.push((to, operand.reg)),
+                None => rest.push((to, arg)),
+            }
+        }
+        self.shuffle(moves);
+        self.places.clear_registers();
+        rest.into_iter().for_each(|(to, arg)| self.put_new(to, arg));
+        self.places.clear_registers();
+
+        let arity = args().count() as u16;
+        match (callee, is_last) {
+            (Callee::Predicate(predicate), true) => {
+                return self.leave(Instruction::Execute { predicate, arity });
+            }
+            (Callee::Local(target), true) => return self.leave(Instruction::ExecuteLocal { target, arity }),
+            (Callee::Predicate(predicate), false) => self.emit(Instruction::Call { predicate, arity }),
+            (Callee::Local(target), false) => self.emit(Instruction::CallLocal { target, arity }),
+        }
+        self.places.keep_only(|var| self.flow.is_live_after(self.at, var));
+        self.safe_point();
+    }
+
+    /// Puts a constant in an argument register, or a variable that first occurs in this call.
+    fn put_new(&mut self, to: Register, arg: Cell) {
+        let Some(var) = self.flow.var(arg) else {
+            return self.emit(Instruction::PutConst { to, value: arg });
+        };
+        let instruction = match self.find(var) {
+            Some(earlier) => Instruction::Move { to, from: earlier.reg },
+            None if self.flow.is_live_after(self.at, var) => {
+                Instruction::PutSavedVar { to, slot: self.slot(var) }
+            }
+            None => Instruction::PutVar { to },
+        };
+        self.emit(instruction);
+        self.places.put(var, to);
+    }
+
+    /// Emits the last instruction of a path.
+    pub(super) fn leave(&mut self, instruction: Instruction) {
+        if self.places.has_frame {
+            self.emit(Instruction::Deallocate);
+        }
+        self.emit(instruction);
+    }
+}

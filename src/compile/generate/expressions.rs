@@ -1,0 +1,109 @@
+//! Arithmetic. What is written as a function becomes an instruction; any other term is an operand, which
+//! that instruction evaluates or complains of.
+
+use super::Generator;
+use super::places::Operand;
+use crate::arith::{Binary, Unary};
+use crate::code::{Accept, Instruction, Reg, Register};
+use crate::compile::assembler::Label;
+use crate::compile::flow::is_literal;
+use crate::term::Cell;
+
+/// A ground expression with more subterms than this is evaluated as a term.
+const LARGEST_COMPILED: usize = 256;
+
+enum Step {
+    Evaluate(Cell),
+    Unary(Unary),
+    Binary(Binary),
+    /// The second operand is this small integer.
+    BinaryInt(Binary, Cell),
+}
+
+impl Generator<'_> {
+    pub(super) fn is(&mut self, result: Cell, expression: Cell) {
+        let is_number = expression.is_int() || self.store.as_float(expression).is_some();
+        let is_computed = self.steps(expression).is_some();
+        let operand = self.expression(expression, self.wish(result));
+        if is_number || is_computed {
+            self.unify_operand(operand, result);
+        } else {
+            let a = self.release(operand);
+            self.define(result, |this, to| this.emit(Instruction::Eval { to, a }));
+        }
+    }
+
+    pub(super) fn compare(&mut self, accept: Accept, a: Cell, b: Cell, or: Label) {
+        let (accept, a, b) = if a.is_int() { (accept.swapped(), b, a) } else { (accept, a, b) };
+        let first = self.expression(a, None);
+        let second = (!b.is_int()).then(|| self.expression(b, None));
+        let instruction = match (self.release(first), second.map(|second| self.release(second))) {
+            (a, Some(b)) => Instruction::Compare { accept, a, b, or },
+            (a, None) => Instruction::CompareInt { accept, a, value: b, or },
+        };
+        self.emit(instruction);
+    }
+
+    /// The steps that compute a term, last first, if its top is a function.
+    fn steps(&self, term: Cell) -> Option<Vec<Step>> {
+        let (functor, args) = self.parts(term).filter(|_| !is_literal(self.store, term, LARGEST_COMPILED))?;
+        if let Some(op) = Unary::of(functor) {
+            return Some(vec![Step::Unary(op), Step::Evaluate(args[0])]);
+        }
+        Some(match (Binary::of(functor)?, args[0], args[1]) {
+            (
+                op @ (Binary::Add | Binary::Subtract | Binary::Multiply | Binary::IntDivide | Binary::Mod),
+                a,
+                value,
+            )
+            | (op @ (Binary::Add | Binary::Multiply), value, a)
+                if value.is_int() =>
+            {
+                vec![Step::BinaryInt(op, value), Step::Evaluate(a)]
+            }
+            (op, a, b) => vec![Step::Binary(op), Step::Evaluate(b), Step::Evaluate(a)],
+        })
+    }
+
+    /// Computes a term if its top is a function, and otherwise only makes it ready to be read.
+    pub(super) fn expression(&mut self, term: Cell, wish: Option<Register>) -> Operand {
+        let (mut work, mut values) = (vec![Step::Evaluate(term)], Vec::new());
+        while let Some(step) = work.pop() {
+            let count = match step {
+                Step::Evaluate(term) => {
+                    match self.steps(term) {
+                        Some(steps) => work.extend(steps),
+                        None => values.push(self.operand(term)),
+                    }
+                    continue;
+                }
+                Step::Binary(_) => 2,
+                Step::Unary(_) | Step::BinaryInt(..) => 1,
+            };
+            let operands = values.split_off(values.len() - count);
+            let regs: Vec<Reg> = operands.into_iter().map(|operand| self.release(operand)).collect();
+            let to = self.temporary(wish.filter(|_| work.is_empty()));
+            self.emit(instruction(step, to, regs[0], regs[count - 1]));
+            values.push(Operand::temporary(to));
+        }
+        values.swap_remove(0)
+    }
+}
+
+fn instruction(step: Step, to: Register, a: Reg, b: Reg) -> Instruction {
+    match step {
+        Step::Evaluate(_) => Instruction::Eval { to, a },
+        Step::Unary(op) => Instruction::Unary { op, to, a },
+        Step::Binary(Binary::Add) => Instruction::Add { to, a, b },
+        Step::Binary(Binary::Subtract) => Instruction::Subtract { to, a, b },
+        Step::Binary(Binary::Multiply) => Instruction::Multiply { to, a, b },
+        Step::Binary(Binary::IntDivide) => Instruction::IntDivide { to, a, b },
+        Step::Binary(Binary::Mod) => Instruction::Mod { to, a, b },
+        Step::Binary(op) => Instruction::Binary { op, to, a, b },
+        Step::BinaryInt(Binary::Add, value) => Instruction::AddInt { to, a, value },
+        Step::BinaryInt(Binary::Subtract, value) => Instruction::SubtractInt { to, a, value },
+        Step::BinaryInt(Binary::Multiply, value) => Instruction::MultiplyInt { to, a, value },
+        Step::BinaryInt(Binary::IntDivide, value) => Instruction::IntDivideInt { to, a, value },
+        Step::BinaryInt(_, value) => Instruction::ModInt { to, a, value },
+    }
+}

@@ -1,0 +1,235 @@
+//! Building terms and unifying with them.
+
+use std::sync::Arc;
+
+use super::Generator;
+use super::places::Operand;
+use crate::code::{Instruction, Register};
+use crate::compile::flow::is_literal;
+use crate::term::names::functor;
+use crate::term::{Cell, Functor, View};
+
+/// A ground term with more subterms than this is copied whole. Matching one against a term that is
+/// already there saves the copy, so it pays for longer.
+const LARGEST_BUILT: usize = 16;
+const LARGEST_MATCHED: usize = 128;
+
+/// An argument of a compound term that is being matched.
+#[derive(Clone, Copy)]
+enum Arg {
+    Var(Register),
+    Val(Register),
+    Const(Cell),
+}
+
+impl Generator<'_> {
+    pub(super) fn parts(&self, term: Cell) -> Option<(Functor, Vec<Cell>)> {
+        let View::Compound(functor, args) = self.store.view(term) else { return None };
+        Some((functor, args.iter().map(|&arg| self.store.deref(arg)).collect()))
+    }
+
+    /// Makes any term ready to be read.
+    pub(super) fn operand(&mut self, term: Cell) -> Operand {
+        let Some(var) = self.flow.var(term) else { return self.build(term, None) };
+        self.find(var).unwrap_or_else(|| {
+            let (operand, to) = self.new_var(var, term);
+            self.emit(Instruction::PutVar { to });
+            operand
+        })
+    }
+
+    pub(super) fn put_literal(&mut self, to: Register, term: Cell) {
+        match self.store.save(term) {
+            Ok(term) => self.emit(Instruction::PutLiteral { to, term: Arc::new(term) }),
+            Err(_) => self.has_overflowed = true,
+        }
+    }
+
+    /// Builds a term that is no variable. Last arguments come first, so a long list takes few registers.
+    pub(super) fn build(&mut self, term: Cell, wish: Option<Register>) -> Operand {
+        let (mut work, mut built) = (vec![(term, false)], Vec::new());
+        while let Some((term, is_ready)) = work.pop() {
+            let wish = wish.filter(|_| work.is_empty());
+            let parts = if !is_ready && is_literal(self.store, term, LARGEST_BUILT) {
+                None
+            } else {
+                self.parts(term)
+            };
+            let register = match parts {
+                Some((functor, args)) if is_ready => self.build_compound(functor, &args, &mut built, wish),
+                Some((_, args)) => {
+                    work.push((term, true));
+                    work.extend(args.into_iter().filter(|&arg| is_nested(arg)).map(|arg| (arg, false)));
+                    continue;
+                }
+                None => self.build_whole(term, wish),
+            };
+            built.push(Operand::temporary(register));
+        }
+        built.swap_remove(0)
+    }
+
+    fn build_whole(&mut self, term: Cell, wish: Option<Register>) -> Register {
+        let to = self.temporary(wish);
+        match self.store.as_float(term) {
+            Some(value) => self.emit(Instruction::PutFloat { to, value }),
+            None if term.is_immediate() => self.emit(Instruction::PutConst { to, value: term }),
+            None => self.put_literal(to, term),
+        }
+        to
+    }
+
+    /// `built` ends with the nested arguments, the first of them last.
+    fn build_compound(
+        &mut self,
+        functor: Functor,
+        args: &[Cell],
+        built: &mut Vec<Operand>,
+        wish: Option<Register>,
+    ) -> Register {
+        let mut ready = |this: &mut Self, arg: Cell| {
+            if is_nested(arg) { built.pop() } else { this.flow.var(arg).and_then(|var| this.find(var)) }
+        };
+        if functor == functor::DOT {
+            let operands =
+                [args[0], args[1]].map(|arg| ready(self, arg).unwrap_or_else(|| self.operand(arg)));
+            let [head, tail] = operands.map(|operand| self.release(operand));
+            let to = self.temporary(wish);
+            self.emit(Instruction::PutList { to, head, tail });
+            return to;
+        }
+        let to = self.temporary(wish);
+        self.emit(Instruction::OpenStruct { to, functor });
+        for &arg in args {
+            let instruction = match (ready(self, arg), self.flow.var(arg)) {
+                (Some(operand), _) => Instruction::SetVal { from: self.release(operand) },
+                (None, Some(var)) => {
+                    let (operand, to) = self.new_var(var, arg);
+                    self.release(operand);
+                    Instruction::SetVar { to }
+                }
+                (None, None) => Instruction::SetConst { value: arg },
+            };
+            self.emit(instruction);
+        }
+        to
+    }
+
+    pub(super) fn unify(&mut self, a: Cell, b: Cell) {
+        let is_new = |term| self.flow.var(term).is_some_and(|var| !self.places.has(var));
+        // The side to start from is the one that exists already, or that has to be built anyway.
+        let (source, target) =
+            if is_new(a) || (!a.is_var() && b.is_var() && !is_new(b)) { (b, a) } else { (a, b) };
+        let operand =
+            if source.is_var() { self.operand(source) } else { self.build(source, self.wish(target)) };
+        self.unify_operand(operand, target);
+    }
+
+    /// Unifies a term with an operand, and releases the operand.
+    pub(super) fn unify_operand(&mut self, operand: Operand, term: Cell) {
+        let mut work = vec![(operand, term)];
+        while let Some((operand, term)) = work.pop() {
+            if let Some(var) = self.flow.var(term).filter(|&var| !self.places.has(var)) {
+                let from = self.release(operand);
+                let to =
+                    self.temporary(self.wish(term).filter(|_| operand.var.is_some()).or(from.register()));
+                self.places.put(var, to);
+                self.shuffle(vec![(to, from)]);
+                self.release(Operand { reg: to.into(), var: Some(var) });
+                continue;
+            }
+            self.may_wake = true;
+            if term.is_immediate() {
+                let (operand, register) = self.in_register(operand);
+                self.release(operand);
+                self.emit(Instruction::GetConst { term: register, value: term });
+            } else if let Some((functor, args)) =
+                self.parts(term).filter(|_| !is_literal(self.store, term, LARGEST_MATCHED))
+            {
+                let nested = self.match_compound(operand, functor, &args);
+                work.extend(nested.into_iter().rev());
+            } else {
+                let other = self.operand(term);
+                let (first, second) =
+                    if operand.reg.register().is_some() { (operand, other) } else { (other, operand) };
+                let (first, term) = self.in_register(first);
+                self.release(first);
+                let other = self.release(second);
+                self.emit(Instruction::GetValue { term, other });
+            }
+        }
+    }
+
+    /// Matches the top of a compound term. Returns its nested arguments, with the operands that hold them.
+    fn match_compound(&mut self, operand: Operand, functor: Functor, args: &[Cell]) -> Vec<(Operand, Cell)> {
+        let (operand, term) = self.in_register(operand);
+        for &arg in args {
+            if let Some(known) = self.flow.var(arg).and_then(|var| self.find(var)) {
+                _ = self.in_register(known);
+            }
+        }
+        // A list cell is one instruction if both of its arguments are in registers.
+        let as_register = |this: &mut Self, arg: Cell| {
+            (functor == functor::DOT && arg.is_immediate()).then(|| this.operand(arg))
+        };
+        let constants: Vec<Option<Operand>> = args.iter().map(|&arg| as_register(self, arg)).collect();
+        self.release(operand);
+        self.emit(if functor == functor::DOT {
+            Instruction::GetList { term }
+        } else {
+            Instruction::GetStruct { term, functor }
+        });
+
+        let mut nested = Vec::new();
+        let args: Vec<Arg> = args
+            .iter()
+            .zip(constants)
+            .map(|(&arg, constant)| self.match_arg(arg, constant, &mut nested))
+            .collect();
+        let mut position = 0;
+        while position < args.len() {
+            let (instruction, count) = unify_args(position as u16, &args[position..]);
+            self.emit(instruction);
+            position += count;
+        }
+        nested
+    }
+
+    fn match_arg(&mut self, arg: Cell, ready: Option<Operand>, nested: &mut Vec<(Operand, Cell)>) -> Arg {
+        let var = self.flow.var(arg);
+        if let Some(operand) = ready.or_else(|| self.find(var?)) {
+            let (operand, register) = self.in_register(operand);
+            self.release(operand);
+            Arg::Val(register)
+        } else if let Some(var) = var {
+            let (operand, register) = self.new_var(var, arg);
+            self.release(operand);
+            Arg::Var(register)
+        } else if arg.is_immediate() {
+            Arg::Const(arg)
+        } else {
+            let register = self.temporary(None);
+            nested.push((Operand::temporary(register), arg));
+            Arg::Var(register)
+        }
+    }
+}
+
+/// Whether an argument has to be on the heap before its parent is built.
+fn is_nested(arg: Cell) -> bool {
+    !arg.is_var() && !arg.is_immediate()
+}
+
+/// The instruction for the first one or two of some arguments, and how many it takes.
+fn unify_args(position: u16, args: &[Arg]) -> (Instruction, usize) {
+    match *args {
+        [Arg::Var(a), Arg::Var(b), ..] => (Instruction::UnifyVarVar { position, args: [a, b] }, 2),
+        [Arg::Var(a), Arg::Val(b), ..] => (Instruction::UnifyVarVal { position, args: [a, b] }, 2),
+        [Arg::Val(a), Arg::Var(b), ..] => (Instruction::UnifyValVar { position, args: [a, b] }, 2),
+        [Arg::Val(a), Arg::Val(b), ..] => (Instruction::UnifyValVal { position, args: [a, b] }, 2),
+        [Arg::Var(arg), ..] => (Instruction::UnifyVar { position, arg }, 1),
+        [Arg::Val(arg), ..] => (Instruction::UnifyVal { position, arg }, 1),
+        [Arg::Const(value), ..] => (Instruction::UnifyConst { position, value }, 1),
+        [] => (Instruction::Fail, 1),
+    }
+}

@@ -1,0 +1,158 @@
+//! Deciding on a clause before its head binds anything, so that it needs no choice point.
+//!
+//! That works if the tests that start its body end in a cut, or rule out the clauses after it. They are
+//! moved ahead of the part of the head that could bind or fail. Where that could change their outcome,
+//! because an operand is not yet a small integer, the call is *undecided* and takes the general way.
+
+use foldhash::HashMap;
+
+use super::ir::{Clause, Kind, Op, Or, Test};
+use super::select::Positions;
+use crate::code::{Accept, Kinds};
+use crate::term::{Cell, Store, View};
+
+/// A clause rewritten to run without a choice point.
+pub struct Guarded {
+    pub ops: Vec<Op>,
+    pub has_tests: bool,
+    pub may_be_undecided: bool,
+}
+
+/// What a test's operand is, in terms that two clauses can compare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Int(Cell),
+    Argument(usize),
+    Within(usize, usize),
+}
+
+/// A head, split at what is known of the call.
+#[derive(Default)]
+struct Head {
+    /// These only read arguments whose functor is known.
+    reads: Vec<Op>,
+    /// These may bind or fail.
+    rest: Vec<Op>,
+    /// The variables that have a value after the reads.
+    sources: HashMap<Cell, Source>,
+}
+
+impl Head {
+    fn of(store: &mut Store, clause: &Clause, matched: Positions) -> Head {
+        let sources =
+            clause.parameters.iter().zip(0..).map(|(&var, at)| (var, Source::Argument(at))).collect();
+        let mut head = Head { sources, ..Head::default() };
+        for op in &clause.ops[..clause.head_len] {
+            let (parameter, pattern) = (op.args[0], op.args[1]);
+            let position = clause.parameters.iter().position(|&own| own == parameter);
+            match (
+                position.filter(|&at| at < Positions::BITS as usize && matched >> at & 1 != 0),
+                store.view(pattern),
+            ) {
+                (Some(_), View::Atom(_) | View::Int(_)) => {}
+                (Some(at), View::Compound(functor, args)) if args.len() <= 16 => {
+                    let mut args = args.to_vec();
+                    for (n, arg) in args.iter_mut().enumerate() {
+                        *arg = head.read(store, store.deref(*arg), Source::Within(at, n));
+                    }
+                    head.reads.push(Op::new(Kind::Unify, &[parameter, store.compound(functor, &args)]));
+                }
+                _ => head.rest.push(op.clone()),
+            }
+        }
+        head
+    }
+
+    /// A new variable to read an argument into.
+    fn read(&mut self, store: &mut Store, pattern: Cell, source: Source) -> Cell {
+        let is_new = pattern.is_var() && !self.sources.contains_key(&pattern);
+        let var = if is_new { pattern } else { store.new_var() };
+        self.sources.insert(var, source);
+        if !is_new {
+            self.rest.push(Op::new(Kind::Unify, &[var, pattern]));
+        }
+        var
+    }
+
+    fn source(&self, term: Cell) -> Option<Source> {
+        if term.is_int() { Some(Source::Int(term)) } else { self.sources.get(&term).copied() }
+    }
+
+    /// What an operation compares, if it is arithmetic on plain parts of the call.
+    fn comparison(&self, op: &Op) -> Option<(Accept, Source, Source)> {
+        let Kind::Test(Test::Compare(accept), Or::Fail) = op.kind else { return None };
+        Some((accept, self.source(op.args[0])?, self.source(op.args[1])?))
+    }
+
+    /// A test in the form that can run straight after the reads.
+    fn hoist(&self, op: &Op, ops: &mut Vec<Op>) -> Option<()> {
+        let test = match op.kind {
+            Kind::Test(test, _) if self.rest.is_empty() => test,
+            Kind::Test(test @ Test::Kind(_), _) if self.sources.contains_key(&op.args[0]) => {
+                ops.push(Op::new(Kind::Test(Test::Kind(Kinds::NONVAR), Or::Undecided), &op.args));
+                test
+            }
+            _ => Test::Guard(self.comparison(op)?.0),
+        };
+        ops.push(Op::new(Kind::Test(test, Or::NextClause), &op.args));
+        Some(())
+    }
+}
+
+/// Whether a clause is sure to reach its cut, given the arguments that have matched.
+pub fn always_commits(store: &mut Store, clause: &Clause, matched: Positions) -> bool {
+    matches!(clause.ops[clause.head_len].kind, Kind::NeckCut)
+        && Head::of(store, clause, matched).rest.is_empty()
+}
+
+pub fn guarded(
+    store: &mut Store,
+    clause: &Clause,
+    others: &[&Clause],
+    matched: Positions,
+) -> Option<Guarded> {
+    let body = &clause.ops[clause.head_len..];
+    let tests = body.iter().take_while(|op| matches!(op.kind, Kind::Test(_, Or::Fail))).count();
+    let commits = matches!(body[tests].kind, Kind::NeckCut);
+    if tests == 0 && !commits {
+        return None;
+    }
+    let head = Head::of(store, clause, matched);
+    let mut ops = head.reads.clone();
+    let rest_of_body = if let Some(comparison) = head.comparison(&body[0])
+        && others.iter().all(|other| excludes(store, comparison, other, matched))
+    {
+        head.hoist(&body[0], &mut ops)?;
+        &body[1..]
+    } else if commits {
+        body[..tests].iter().try_for_each(|test| head.hoist(test, &mut ops))?;
+        // The cut comes early only if the rest of the head cannot fail: it binds one unbound argument.
+        match head.rest.as_slice() {
+            [] => {}
+            [only] if clause.parameters.contains(&only.args[0]) => {
+                ops.push(Op::new(Kind::Test(Test::Kind(Kinds::PLAIN_VAR), Or::Undecided), &only.args[..1]));
+            }
+            _ => return None,
+        }
+        &body[tests + 1..]
+    } else {
+        return None;
+    };
+    ops.push(Op::new(Kind::Keep, &clause.parameters));
+    ops.extend(head.rest.iter().chain(rest_of_body).cloned());
+    Some(Guarded { ops, has_tests: tests > 0, may_be_undecided: !head.rest.is_empty() })
+}
+
+/// Whether a clause starts with a test that cannot hold when this one does.
+fn excludes(
+    store: &mut Store,
+    (accept, a, b): (Accept, Source, Source),
+    other: &Clause,
+    matched: Positions,
+) -> bool {
+    match Head::of(store, other, matched).comparison(&other.ops[other.head_len]) {
+        Some((its, x, y)) if (x, y) == (a, b) => accept.excludes(its),
+        Some((its, x, y)) if (y, x) == (a, b) => accept.excludes(its.swapped()),
+        _ => false,
+    }
+}

@@ -1,0 +1,469 @@
+//! From a clause to its operations. Control constructs become jumps, choice points and cuts.
+
+use foldhash::HashSet;
+
+use super::assembler::Label;
+use super::goals::{is_body, loop_functor, operation};
+use super::ir::{Callee, Clause, Kind, Op, Or, Point, Test};
+use super::{Compiler, Loop, TooLarge};
+use crate::code::MAX_PREDICATE_ARITY;
+use crate::db::{Check, Entry, Key};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor};
+
+const MOST_STEPS: usize = 4000;
+/// The most goals in a condition that is compiled without a choice point.
+const MOST_TESTS: usize = 64;
+/// The most arguments of a built-in that is run without a call.
+const MOST_BUILTIN_ARGS: usize = 4;
+
+const TRUE: Cell = atom::TRUE.cell();
+const FAIL: Cell = atom::FAIL.cell();
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Return,
+    /// The code that follows gets the same arguments.
+    FallThrough,
+    /// The clause is a loop, which calls itself at this label.
+    Loop(Label),
+}
+
+/// Where a goal stands.
+#[derive(Clone, Copy)]
+struct Context {
+    module: Atom,
+    /// The variable that holds the level which a cut goes back to.
+    cut: Cell,
+    is_last: bool,
+}
+
+impl Context {
+    fn inner(self) -> Context {
+        Context { is_last: false, ..self }
+    }
+
+    fn opaque(self, cut: Cell) -> Context {
+        Context { cut, ..self.inner() }
+    }
+}
+
+enum Task {
+    Goal(Cell, Context),
+    Emit(Op),
+}
+
+fn emit(kind: Kind, args: &[Cell]) -> Task {
+    Task::Emit(Op::new(kind, args))
+}
+
+struct Lowering<'c, 'a> {
+    compiler: &'c mut Compiler<'a>,
+    ops: Vec<Op>,
+    tasks: Vec<Task>,
+    points: usize,
+    /// The variables of the operations so far, on any path.
+    seen: HashSet<Cell>,
+    /// The level of the clause's own cut.
+    barrier: Cell,
+    /// Whether the machine's barrier register is still the clause's.
+    is_at_neck: bool,
+    again: Option<(Functor, Label)>,
+}
+
+impl Compiler<'_> {
+    pub(super) fn lower(
+        &mut self,
+        module: Atom,
+        [head, body]: [Cell; 2],
+        ending: Ending,
+    ) -> Result<Clause, TooLarge> {
+        let mut lowering = Lowering::new(self);
+        let (functor, args) = lowering.parts(head).ok_or(TooLarge)?;
+        if let Ending::Loop(entry) = ending {
+            lowering.again = Some((functor, entry));
+        }
+        let mut clause = lowering.head(&args);
+        let context = Context { module, cut: lowering.barrier, is_last: ending != Ending::FallThrough };
+        lowering.body(body, context)?;
+        if ending == Ending::FallThrough {
+            lowering.emit(Kind::Keep, &clause.parameters);
+        }
+        clause.ops = lowering.finish();
+        if !super::flow::is_small(self.store, &clause.ops) {
+            return Err(TooLarge);
+        }
+        Ok(clause)
+    }
+
+    /// A clause that copies itself to the heap, unifies its head and calls its body.
+    pub(super) fn lower_as_term(&mut self, module: Atom, [head, body]: [Cell; 2]) -> Clause {
+        let mut lowering = Lowering::new(self);
+        let (functor, mut parts) = lowering.parts(head).unwrap_or((functor::TRUE, Vec::new()));
+        let store = &mut *lowering.compiler.store;
+        let keys = parts.iter().map(|&arg| store.key(arg)).collect();
+        parts.push(body);
+        let mut vars: Vec<Cell> = parts.iter().map(|_| store.new_var()).collect();
+        let packed = Functor::new(atom::CALL, functor.arity() + 1);
+        let (whole, pattern, copy) =
+            (store.compound(packed, &parts), store.compound(packed, &vars), store.new_var());
+        let body = vars.pop().unwrap_or(TRUE);
+        lowering.emit(Kind::Literal(whole), &[copy]);
+        lowering.emit(Kind::Unify, &[copy, pattern]);
+        lowering.call_transparent(body, Context { module, cut: lowering.barrier, is_last: true });
+        Clause { parameters: vars, keys, head_len: 0, ops: lowering.finish() }
+    }
+}
+
+impl<'c, 'a> Lowering<'c, 'a> {
+    fn new(compiler: &'c mut Compiler<'a>) -> Self {
+        let barrier = compiler.store.new_var();
+        let (ops, tasks, seen) = Default::default();
+        Lowering { compiler, ops, tasks, points: 0, seen, barrier, is_at_neck: true, again: None }
+    }
+
+    fn parts(&self, term: Cell) -> Option<(Functor, Vec<Cell>)> {
+        let store = &*self.compiler.store;
+        store
+            .callable(term)
+            .map(|(functor, args)| (functor, args.iter().map(|&arg| store.deref(arg)).collect()))
+    }
+
+    fn new_var(&mut self) -> Cell {
+        self.compiler.store.new_var()
+    }
+
+    fn build(&mut self, functor: Functor, args: &[Cell]) -> Cell {
+        self.compiler.store.compound(functor, args)
+    }
+
+    fn new_point(&mut self) -> Point {
+        self.points += 1;
+        self.points - 1
+    }
+
+    fn is_new(&self, term: Cell) -> bool {
+        term.is_var() && !self.seen.contains(&term)
+    }
+
+    fn emit(&mut self, kind: Kind, args: &[Cell]) {
+        self.push(Op::new(kind, args));
+    }
+
+    fn push(&mut self, op: Op) {
+        for &arg in &op.args {
+            self.compiler.store.for_each_var(arg, |var| _ = self.seen.insert(var));
+        }
+        self.is_at_neck &= !matches!(op.kind, Kind::Call { .. } | Kind::Try(_) | Kind::Catch(_) | Kind::Scan);
+        self.ops.push(op);
+    }
+
+    /// Schedules tasks to run next, in the order given.
+    fn then<const N: usize>(&mut self, tasks: [Task; N]) {
+        self.tasks.extend(tasks.into_iter().rev());
+    }
+
+    fn head(&mut self, args: &[Cell]) -> Clause {
+        let parameters: Vec<Cell> = args
+            .iter()
+            .map(|&arg| if arg.is_var() && self.seen.insert(arg) { arg } else { self.new_var() })
+            .collect();
+        for (&parameter, &arg) in parameters.iter().zip(args).filter(|(parameter, arg)| parameter != arg) {
+            self.emit(Kind::Unify, &[parameter, arg]);
+        }
+        let keys = args.iter().map(|&arg| self.compiler.store.key(arg)).collect();
+        Clause { parameters, keys, head_len: self.ops.len(), ops: Vec::new() }
+    }
+
+    fn body(&mut self, body: Cell, context: Context) -> Result<(), TooLarge> {
+        self.tasks.push(Task::Goal(body, context));
+        for _ in 0..MOST_STEPS {
+            match self.tasks.pop() {
+                Some(Task::Goal(goal, context)) => self.goal(goal, context),
+                Some(Task::Emit(op)) => self.push(op),
+                None => return Ok(()),
+            }
+        }
+        Err(TooLarge)
+    }
+
+    fn finish(mut self) -> Vec<Op> {
+        if self.seen.contains(&self.barrier) {
+            let is_guard =
+                |op: &&Op| matches!(op.kind, Kind::Unify | Kind::Test(_, Or::Fail) | Kind::NeckCut);
+            let guard_len = self.ops.iter().take_while(is_guard).count();
+            self.ops.insert(guard_len, Op::new(Kind::MarkBarrier, &[self.barrier]));
+        }
+        self.ops
+    }
+
+    fn goal(&mut self, goal: Cell, context: Context) {
+        let (module, goal) = self.compiler.store.strip_module(context.module, goal);
+        let context = Context { module, ..context };
+        match self.parts(goal) {
+            Some((functor, args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
+                if !self.compiler.db.keeps_builtin(module, functor) {
+                    self.call(Key::new(module, functor), &args, context);
+                } else if !self.control(functor, &args, context) {
+                    self.simple_goal(functor, &args, context);
+                }
+            }
+            _ => self.call(Key::new(module, functor::CALL), &[goal], context),
+        }
+    }
+
+    /// A goal argument, as a body that can stand in place of the call. Its cut is still to be made local.
+    fn argument(&mut self, goal: Cell) -> Cell {
+        if is_body(self.compiler.store, goal) { goal } else { self.build(functor::CALL, &[goal]) }
+    }
+
+    /// Lowers a goal that has goals in it. Returns whether it was one.
+    fn control(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
+        match (functor, args) {
+            (functor::COMMA, &[a, b]) => self.then([Task::Goal(a, context.inner()), Task::Goal(b, context)]),
+            (functor::OR, &[a, b]) => self.disjunction(a, b, context),
+            (functor::IF, &[test, then]) => self.if_then_else([test, then, FAIL], context),
+            (functor::SOFT_IF, &[test, then]) => {
+                let level = self.new_var();
+                self.then([
+                    emit(Kind::MarkChoice, &[level]),
+                    Task::Goal(test, context.opaque(level)),
+                    Task::Goal(then, context),
+                ]);
+            }
+            (functor::NOT | functor::NEGATION | functor::ONCE | functor::IGNORE, &[goal]) => {
+                let (then, otherwise) = match functor {
+                    functor::ONCE => (TRUE, FAIL),
+                    functor::IGNORE => (TRUE, TRUE),
+                    _ => (FAIL, TRUE),
+                };
+                let test = self.argument(goal);
+                self.if_then_else([test, then, otherwise], context);
+            }
+            (functor::FORALL, &[generator, test]) => {
+                let parts = [self.build(functor::CALL, &[generator]), self.build(functor::NOT, &[test])];
+                let counterexample = self.build(functor::COMMA, &parts);
+                self.if_then_else([counterexample, FAIL, TRUE], context);
+            }
+            (functor::CALL, &[goal]) if !goal.is_var() && is_body(self.compiler.store, goal) => {
+                let level = self.new_var();
+                self.then([
+                    emit(Kind::MarkChoice, &[level]),
+                    Task::Goal(goal, Context { cut: level, ..context }),
+                ]);
+            }
+            (functor::FINDALL, &[template, goal, list]) => {
+                self.findall([template, goal, list, Cell::NIL], context)
+            }
+            (functor::FINDALL_TAIL, &[template, goal, list, tail]) => {
+                self.findall([template, goal, list, tail], context)
+            }
+            (functor::CATCH, &[goal, catcher, recovery]) => self.catch(goal, catcher, recovery, context),
+            (functor::TRANSPARENT, &[goal]) => self.call_transparent(goal, context),
+            (functor::LOOP, &[head, body, start])
+                if loop_functor(self.compiler.store, head, start).is_some() =>
+            {
+                let entry = self.compiler.assembler.new_label();
+                self.compiler.loops.push(Loop { entry, module: context.module, clause: [head, body] });
+                let (_, args) = self.parts(start).unwrap_or((functor, Vec::new()));
+                self.emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, &args);
+            }
+            (functor::DIRECT, &[goal]) => match self
+                .parts(goal)
+                .filter(|(_, args)| args.len() <= MAX_PREDICATE_ARITY)
+            {
+                Some((functor, args)) => {
+                    self.call(Key { module: context.module, functor, entry: Entry::Direct }, &args, context);
+                }
+                None => return false,
+            },
+            _ => return false,
+        }
+        true
+    }
+
+    fn simple_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
+        let key = Key::new(context.module, functor);
+        let builtin =
+            self.compiler.db.builtin(functor).filter(|b| b.deterministic && args.len() <= MOST_BUILTIN_ARGS);
+        match (functor, args) {
+            (functor::TRUE, _) => {}
+            (functor::FAIL | functor::FALSE, _) => return self.emit(Kind::Fail, &[]),
+            (functor::CUT, _) if context.cut == self.barrier && self.is_at_neck => {
+                self.emit(Kind::NeckCut, &[])
+            }
+            (functor::CUT, _) => self.emit(Kind::Cut, &[context.cut]),
+            (functor::ANY_ELEMENT, &[array, index, value]) if self.is_new(index) && array != index => {
+                self.emit(Kind::Scan, &[array, index, value][..if value.is_immediate() { 3 } else { 2 }]);
+                self.emit(Kind::Element { enumerates: true }, args);
+            }
+            _ if let Some(op) = self.operation(functor, args) => self.push(op),
+            (functor::CHECK, &[value, check])
+                if let Some(builtin) = builtin
+                    && let Some(shape) =
+                        Check::from_cell(check).and_then(|c| self.compiler.db.declarations().shape(c)) =>
+            {
+                let (fits, end) = (self.new_point(), self.new_point());
+                self.emit(Kind::Fork(fits), &[]);
+                self.emit(Kind::Test(Test::Misfits(shape), Or::Point(fits)), &[value]);
+                self.emit(Kind::Builtin(builtin.id, context.module), args);
+                for kind in [Kind::Jump(end), Kind::Otherwise(fits), Kind::Jump(end), Kind::Join(end)] {
+                    self.emit(kind, &[]);
+                }
+            }
+            _ if let Some(builtin) = builtin => self.emit(Kind::Builtin(builtin.id, context.module), args),
+            _ if let Some((_, entry)) = self.again.filter(|&(again, _)| again == functor) => {
+                return self
+                    .emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, args);
+            }
+            _ => return self.call(key, args, context),
+        }
+        if context.is_last {
+            self.emit(Kind::Proceed, &[]);
+        }
+    }
+
+    fn operation(&self, functor: Functor, args: &[Cell]) -> Option<Op> {
+        if let (functor::CONSTANT, &[number, value]) = (functor, args) {
+            return Some(Op::new(Kind::Constant(number.as_int()?.try_into().ok()?), &[value]));
+        }
+        operation(functor).map(|kind| Op::new(kind, args))
+    }
+
+    fn call(&mut self, key: Key, args: &[Cell], context: Context) {
+        let callee = Callee::Predicate(self.compiler.db.id(key));
+        self.emit(Kind::Call { callee, is_last: context.is_last }, args);
+    }
+
+    fn call_transparent(&mut self, goal: Cell, context: Context) {
+        let key =
+            Key { module: context.module, functor: Functor::new(atom::CALL, 2), entry: Entry::Transparent };
+        self.call(key, &[goal, context.cut], context);
+    }
+
+    /// Schedules two branches, the second of which starts with `start`, and their meeting.
+    fn branches(&mut self, first: Cell, start: Task, second: Cell, context: Context) {
+        let end = self.new_point();
+        let (first, second) = (Task::Goal(first, context), Task::Goal(second, context));
+        if context.is_last {
+            self.then([first, start, second]);
+        } else {
+            let jump = || emit(Kind::Jump(end), &[]);
+            self.then([first, jump(), start, second, jump(), emit(Kind::Join(end), &[])]);
+        }
+    }
+
+    fn disjunction(&mut self, either: Cell, or: Cell, context: Context) {
+        if let Some([test, then]) = self.compiler.store.args_of(either, functor::IF) {
+            return self.if_then_else([test, then, or], context);
+        }
+        let (other, before) = (self.new_point(), self.new_var());
+        self.emit(Kind::Try(other), &[before]);
+        let soft = self.compiler.store.args_of(either, functor::SOFT_IF);
+        self.branches(soft.map_or(either, |[_, then]| then), emit(Kind::Else(other), &[]), or, context);
+        if let Some([test, _]) = soft {
+            let level = self.new_var();
+            self.then([
+                emit(Kind::MarkChoice, &[level]),
+                Task::Goal(test, context.opaque(level)),
+                emit(Kind::SoftCut, &[level]),
+            ]);
+        }
+    }
+
+    fn if_then_else(&mut self, [test, then, otherwise]: [Cell; 3], context: Context) {
+        let (other, start) = (self.new_point(), self.ops.len());
+        self.emit(Kind::Fork(other), &[]);
+        if self.tests(test, context.module, Or::Point(other)).is_some() {
+            return self.branches(then, emit(Kind::Otherwise(other), &[]), otherwise, context);
+        }
+        self.ops.truncate(start);
+        let (before, level) = (self.new_var(), self.new_var());
+        if otherwise == FAIL {
+            self.emit(Kind::MarkChoice, &[before]);
+            self.then([
+                Task::Goal(test, context.opaque(before)),
+                emit(Kind::Cut, &[before]),
+                Task::Goal(then, context),
+            ]);
+        } else {
+            self.emit(Kind::Try(other), &[before]);
+            self.branches(then, emit(Kind::Else(other), &[]), otherwise, context);
+            self.then([
+                emit(Kind::MarkChoice, &[level]),
+                Task::Goal(test, context.opaque(level)),
+                emit(Kind::Cut, &[before]),
+            ]);
+        }
+    }
+
+    /// Lowers a condition to jumps, if it has nothing to undo when it does not hold.
+    fn tests(&mut self, condition: Cell, module: Atom, or: Or) -> Option<()> {
+        let mut goals = vec![condition];
+        for _ in 0..MOST_TESTS {
+            let Some(goal) = goals.pop() else { return Some(()) };
+            let (functor, args) =
+                self.parts(goal).filter(|&(f, _)| self.compiler.db.keeps_builtin(module, f))?;
+            if matches!(functor, functor::COMMA | functor::TRUE) {
+                goals.extend(args.iter().rev());
+                continue;
+            }
+            let op = self.operation(functor, &args)?;
+            match (op.kind, op.args.as_slice()) {
+                (Kind::Test(test, _), _) => self.emit(Kind::Test(test, or), &args),
+                (Kind::Share, _) => self.push(op),
+                (Kind::Is | Kind::Constant(_), &[result, ..])
+                | (Kind::Element { enumerates: false }, &[.., result])
+                    if self.is_new(result) =>
+                {
+                    self.push(op);
+                }
+                // A binding is safe where nothing after it can fail.
+                (Kind::Unify, &[term, value] | &[value, term])
+                    if goals.is_empty() && value.is_immediate() =>
+                {
+                    self.emit(Kind::Test(Test::Matches, or), &[term, value]);
+                }
+                (Kind::Element { enumerates: false }, &[array, index, value])
+                    if goals.is_empty() && value.is_immediate() =>
+                {
+                    let element = self.new_var();
+                    self.emit(op.kind, &[array, index, element]);
+                    self.emit(Kind::Test(Test::Matches, or), &[element, value]);
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    fn findall(&mut self, [template, goal, list, tail]: [Cell; 4], context: Context) {
+        let (done, before, level, goal) =
+            (self.new_point(), self.new_var(), self.new_var(), self.argument(goal));
+        self.then([
+            emit(Kind::OpenBag, &[]),
+            emit(Kind::Try(done), &[before]),
+            emit(Kind::MarkChoice, &[level]),
+            Task::Goal(goal, context.opaque(level)),
+            emit(Kind::AddToBag, &[template]),
+            emit(Kind::Else(done), &[]),
+            emit(Kind::CloseBag, &[list, tail]),
+            Task::Goal(TRUE, context),
+        ]);
+    }
+
+    fn catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell, context: Context) {
+        let (caught, goal) = (self.new_point(), self.argument(goal));
+        let [exited, level, ball] = [(); 3].map(|()| self.new_var());
+        let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.build(functor::CALL, &[recovery])];
+        let parts = [self.build(functor::IF, &parts), self.build(functor::THROW, &[ball])];
+        let handler = self.build(functor::OR, &parts);
+        self.emit(Kind::Catch(caught), &[exited]);
+        self.branches(TRUE, emit(Kind::Caught(caught), &[exited, ball]), handler, context);
+        self.then([
+            emit(Kind::MarkChoice, &[level]),
+            Task::Goal(goal, context.opaque(level)),
+            emit(Kind::ExitCatch, &[level]),
+        ]);
+    }
+}

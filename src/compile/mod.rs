@@ -1,0 +1,122 @@
+//! The compiler: a predicate in, instructions out.
+//!
+//! Each clause is lowered to a flat list of operations on its own terms. `select` then decides how a call
+//! finds its clauses, and `generate` turns each list into instructions, choosing registers as it goes.
+
+mod assembler;
+mod flow;
+mod generate;
+mod goals;
+mod guards;
+mod ir;
+mod lower;
+mod select;
+mod skeleton;
+
+pub use goals::{is_body, is_control, is_inline, loop_functor};
+pub use skeleton::Skeleton;
+
+use crate::code::{Code, Instruction, PredicateId};
+use crate::db::Database;
+use crate::error::{Exception, Result};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, Functor, Store};
+
+use assembler::{Assembler, Label};
+use generate::Exits;
+use lower::Ending;
+
+/// A predicate in plain Prolog. Each clause is a head and a body on the heap.
+pub struct Definition {
+    /// A clause of deterministic built-ins that runs before one of the others is picked.
+    pub prologue: Option<[Cell; 2]>,
+    pub body: Body,
+}
+
+pub enum Body {
+    Clauses(Vec<[Cell; 2]>),
+    /// The clauses are looked up at each call.
+    Stored(PredicateId),
+}
+
+impl Definition {
+    pub fn single(clause: [Cell; 2]) -> Definition {
+        Definition { prologue: None, body: Body::Clauses(vec![clause]) }
+    }
+}
+
+/// A clause has more goals, variables or nesting than is worth compiling, or than the registers hold.
+struct TooLarge;
+
+/// A loop that has been called, and is yet to be compiled.
+struct Loop {
+    entry: Label,
+    module: Atom,
+    clause: [Cell; 2],
+}
+
+/// One block of code in the making.
+struct Compiler<'a> {
+    store: &'a mut Store,
+    db: &'a mut Database,
+    assembler: Assembler,
+    loops: Vec<Loop>,
+}
+
+/// Compiles a predicate. The heap is used as scratch space.
+pub fn definition(
+    store: &mut Store,
+    db: &mut Database,
+    module: Atom,
+    functor: Functor,
+    definition: Definition,
+) -> Result<Code> {
+    let mut attempt = |as_terms| {
+        let compiler = Compiler { store, db, assembler: Assembler::default(), loops: Vec::new() };
+        compiler.block(module, functor, &definition, as_terms)
+    };
+    attempt(false).or_else(|TooLarge| attempt(true)).map_err(|TooLarge| {
+        Exception::representation("clause_size").in_context(functor).because("a loop in it is too large")
+    })
+}
+
+impl Compiler<'_> {
+    /// With `as_terms`, or if it is too large, a clause is kept as one term whose body is called.
+    fn block(
+        mut self,
+        module: Atom,
+        functor: Functor,
+        definition: &Definition,
+        as_terms: bool,
+    ) -> Result<Code, TooLarge> {
+        let entry = self.assembler.new_label();
+        self.assembler.bind(entry);
+        if let Some(prologue) = definition.prologue {
+            let prologue = self.lower(module, prologue, Ending::FallThrough)?;
+            self.generate(&prologue.parameters, &prologue.ops, Exits::default())?;
+        }
+        match &definition.body {
+            &Body::Stored(predicate) => {
+                self.assembler.emit(Instruction::CallClauses { predicate, arity: functor.arity() as u16 });
+            }
+            Body::Clauses(clauses) if functor.name() == atom::AGAIN => {
+                self.loops.extend(clauses.first().map(|&clause| Loop { entry, module, clause }));
+            }
+            Body::Clauses(clauses) => {
+                let lowered = clauses.iter().map(|&clause| {
+                    let lowered =
+                        if as_terms { Err(TooLarge) } else { self.lower(module, clause, Ending::Return) };
+                    lowered.unwrap_or_else(|TooLarge| self.lower_as_term(module, clause))
+                });
+                let lowered: Vec<_> = lowered.collect();
+                self.select(&lowered)?;
+            }
+        }
+        while let Some(Loop { entry, module, clause }) = self.loops.pop() {
+            let clause = self.lower(module, clause, Ending::Loop(entry))?;
+            self.assembler.bind(entry);
+            self.generate(&clause.parameters, &clause.ops, Exits::default())?;
+        }
+        Ok(self.assembler.finish(module, functor))
+    }
+}

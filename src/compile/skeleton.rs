@@ -1,0 +1,87 @@
+//! Control constructs that are called as terms.
+//!
+//! `(p(X), q(a) ; r)` has the skeleton `(p(A), q(B) ; r)` and the arguments `X` and `a`. A skeleton is
+//! compiled once, however many goals share it. What does not fit in one is left as an argument, to be
+//! split when it is reached.
+
+use super::goals::is_control;
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store};
+
+const MOST_NODES: usize = 64;
+const MOST_ARGS: usize = 256;
+
+#[derive(Default)]
+pub struct Skeleton {
+    /// The module, and then the functors, parents first.
+    key: Vec<Cell>,
+    args: Vec<Cell>,
+    is_whole: bool,
+    /// Goals to split, and whether each must stay with its parent.
+    work: Vec<(Cell, bool)>,
+}
+
+impl Skeleton {
+    pub fn split(&mut self, store: &Store, module: Atom, goal: Cell) {
+        self.key.clear();
+        self.args.clear();
+        self.key.push(module.cell());
+        self.is_whole = true;
+        self.work.push((goal, true));
+        while let Some((goal, is_attached)) = self.work.pop() {
+            let goal = store.deref(goal);
+            let functor = match store.callable(goal) {
+                Some((functor, &[left, right]))
+                    if is_control(functor) && (is_attached || self.key.len() < MOST_NODES) =>
+                {
+                    let is_condition = |(functor, _)| matches!(functor, functor::IF | functor::SOFT_IF);
+                    let has_condition =
+                        functor == functor::OR && store.callable(left).is_some_and(is_condition);
+                    self.work.extend([(right, false), (left, has_condition)]);
+                    functor
+                }
+                Some((functor, args))
+                    if !is_control(functor) && self.args.len() + args.len() <= MOST_ARGS =>
+                {
+                    self.args.extend_from_slice(args);
+                    functor
+                }
+                _ => {
+                    self.args.push(goal);
+                    self.is_whole &= goal.is_var();
+                    if goal.is_var() { functor::CALL } else { functor::TRANSPARENT }
+                }
+            };
+            self.key.push(functor.header());
+        }
+    }
+
+    pub fn key(&self) -> &[Cell] {
+        &self.key
+    }
+
+    pub fn args(&self) -> &[Cell] {
+        &self.args
+    }
+
+    /// Whether every goal was looked at, and found callable.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// The clause that runs the skeleton, given its arguments.
+    pub fn clause(&self, store: &mut Store) -> [Cell; 2] {
+        let vars: Vec<Cell> = self.args.iter().map(|_| store.new_var()).collect();
+        let head = store.compound(Functor::new(atom::CALL, vars.len()), &vars);
+        let (mut unused, mut goals) = (vars, Vec::new());
+        for functor in self.key[1..].iter().rev().map(|&header| Functor::from_header(header)) {
+            let args = if is_control(functor) {
+                goals.drain(goals.len() - 2..).rev().collect()
+            } else {
+                unused.split_off(unused.len() - functor.arity())
+            };
+            goals.push(store.compound(functor, &args));
+        }
+        [head, goals[0]]
+    }
+}

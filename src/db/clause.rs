@@ -1,0 +1,115 @@
+//! One stored clause.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Declarations;
+use crate::code::Code;
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, AtomMarks, Cell, Exhausted, Store, Stored};
+
+/// Where a clause was read.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub file: Atom,
+    pub line: u32,
+}
+
+pub struct Clause {
+    /// `Head :- Body`, or the head alone for a fact.
+    term: Stored,
+    is_fact: bool,
+    pub origin: Option<Origin>,
+    /// Used when the predicate is run from its stored clauses.
+    pub code: CodeCache,
+}
+
+/// What a clause takes beside its term: its record, its slot and its share of an index.
+const OVERHEAD: usize = 160;
+
+impl Clause {
+    pub fn new(
+        store: &mut Store,
+        head: Cell,
+        body: Cell,
+        origin: Option<Origin>,
+    ) -> Result<Clause, Exhausted> {
+        let is_fact = store.deref(body) == atom::TRUE.cell();
+        let term = if is_fact { head } else { store.compound(functor::NECK, &[head, body]) };
+        Ok(Clause { term: store.save(term)?, is_fact, origin, code: CodeCache::default() })
+    }
+
+    pub fn is_fact(&self) -> bool {
+        self.is_fact
+    }
+
+    /// A fresh copy of the head and the body.
+    #[inline]
+    pub fn load(&self, store: &mut Store) -> Result<[Cell; 2], Exhausted> {
+        let term = store.load(&self.term)?;
+        let rule = if self.is_fact { None } else { store.args_of(term, functor::NECK) };
+        Ok(rule.unwrap_or([term, atom::TRUE.cell()]))
+    }
+
+    /// Unifies a fact with the first of `args`. One that has only constants is not even copied.
+    #[inline]
+    pub fn unify_fact(&self, store: &mut Store, args: &[Cell]) -> Result<bool, Exhausted> {
+        if self.args().iter().all(|arg| arg.is_immediate()) {
+            return Ok(self.args().iter().zip(args).all(|(&own, &arg)| store.unify(arg, own)));
+        }
+        let fact = store.load(&self.term)?;
+        let (functor, first) = store.open(fact);
+        Ok((0..functor.arity()).all(|n| store.unify(args[n], store.cell_at(first + n))))
+    }
+
+    #[inline]
+    fn args(&self) -> &[Cell] {
+        let root = self.term.root();
+        self.term.args(if self.is_fact { root } else { self.term.args(root)[0] })
+    }
+
+    /// The index key of an argument of the head.
+    pub(super) fn key(&self, position: usize) -> Option<Cell> {
+        self.term.key(self.args()[position])
+    }
+
+    /// Whether the head could unify with a call whose arguments have these keys.
+    #[inline]
+    pub(super) fn could_match(&self, keys: &[Option<Cell>]) -> bool {
+        let differs = |(&arg, key): (&Cell, &Option<Cell>)| {
+            key.is_some_and(|key| self.term.key(arg).is_some_and(|own| own != key))
+        };
+        !self.args().iter().zip(keys).any(differs)
+    }
+
+    pub fn bytes(&self) -> usize {
+        OVERHEAD + self.term.bytes()
+    }
+
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.term.mark_atoms(marks);
+        self.origin.inspect(|origin| marks.mark(origin.file));
+    }
+}
+
+/// Compiled code and the declarations that it assumed. Whichever fork first needs the code fills it.
+#[derive(Default)]
+pub struct CodeCache(Mutex<Option<(Arc<Declarations>, Arc<Code>)>>);
+
+impl CodeCache {
+    /// The code, unless a declaration has changed since it was compiled.
+    pub fn get(&self, current: &Arc<Declarations>) -> Option<Arc<Code>> {
+        let cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        cached.as_ref().filter(|(assumed, _)| Arc::ptr_eq(assumed, current)).map(|(_, code)| code.clone())
+    }
+
+    pub fn set(&self, assumed: &Arc<Declarations>, code: &Arc<Code>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((assumed.clone(), code.clone()));
+    }
+}
+
+/// Clauses are copied only in order to change them, so the copy starts without code.
+impl Clone for CodeCache {
+    fn clone(&self) -> CodeCache {
+        CodeCache::default()
+    }
+}

@@ -1,0 +1,260 @@
+//! Predicates, and what a name means in a module.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
+
+use super::{Clauses, Declarations};
+use crate::code::{BuiltinId, PredicateId};
+use crate::term::names::atom;
+use crate::term::{Atom, AtomMarks, Functor, SharedVec};
+
+/// A name as a module calls it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub module: Atom,
+    pub functor: Functor,
+    pub entry: Entry,
+}
+
+/// The ways into a predicate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entry {
+    Public,
+    /// Straight into the clauses: goal arguments are qualified already, and arrays keep their owner.
+    Direct,
+    /// Of `call/2` only: calls a goal with the caller's cut.
+    Transparent,
+}
+
+impl Key {
+    pub fn new(module: Atom, functor: Functor) -> Key {
+        Key { module, functor, entry: Entry::Public }
+    }
+}
+
+/// What `meta_predicate` says of an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MetaArg {
+    Data,
+    /// `:` or `//`: it depends on the caller's module.
+    Qualified,
+    /// A digit or `^`: a goal that lacks so many arguments.
+    Goal(u8),
+}
+
+#[derive(Clone)]
+pub struct Predicate {
+    pub key: Key,
+    clauses: Arc<Clauses>,
+    pub dynamic: bool,
+    pub discontiguous: bool,
+    pub multifile: bool,
+    pub meta: Option<Arc<[MetaArg]>>,
+}
+
+impl Predicate {
+    #[inline]
+    pub fn clauses(&self) -> &Arc<Clauses> {
+        &self.clauses
+    }
+
+    /// Whether calling it is no error.
+    pub fn is_defined(&self) -> bool {
+        self.dynamic || self.discontiguous || self.multifile || !self.clauses.is_empty()
+    }
+}
+
+/// What the compiler knows of a predicate that is written in Rust.
+#[derive(Clone, Copy, Debug)]
+pub struct Builtin {
+    pub id: BuiltinId,
+    /// Whether it never leaves a choice point, and so can run in the middle of a clause.
+    pub deterministic: bool,
+}
+
+#[derive(Clone, Default)]
+struct Modules {
+    /// The module that defines each name that a module imports.
+    imports: HashMap<(Atom, Functor), Atom>,
+    /// The module that defines each name exported by the parts of the library that are loaded.
+    library_exports: HashMap<Functor, Atom>,
+    libraries: HashSet<Atom>,
+}
+
+#[derive(Default)]
+pub struct Database {
+    /// Shared with every fork, so that code compiled in one is right in all. A key is only numbers here:
+    /// what its atoms mean is up to each fork.
+    numbering: Arc<Mutex<IndexSet<Key, RandomState>>>,
+    /// The part of the numbering that this engine has asked for lately.
+    numbers: HashMap<Key, PredicateId>,
+    predicates: SharedVec<Option<Predicate>>,
+    modules: Arc<Modules>,
+    builtins: Arc<HashMap<Functor, Builtin>>,
+    declarations: Arc<Declarations>,
+    bytes: usize,
+    meanings_changed: bool,
+}
+
+impl Database {
+    pub fn fork(&self) -> Database {
+        Database {
+            numbering: self.numbering.clone(),
+            numbers: HashMap::default(),
+            predicates: self.predicates.clone(),
+            modules: self.modules.clone(),
+            builtins: self.builtins.clone(),
+            declarations: self.declarations.clone(),
+            ..*self
+        }
+    }
+
+    #[inline]
+    pub fn id(&mut self, key: Key) -> PredicateId {
+        *self.numbers.entry(key).or_insert_with(|| {
+            PredicateId(
+                self.numbering.lock().unwrap_or_else(PoisonError::into_inner).insert_full(key).0 as u32,
+            )
+        })
+    }
+
+    pub fn key(&self, id: PredicateId) -> Key {
+        self.numbering.lock().unwrap_or_else(PoisonError::into_inner)[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn predicate(&self, id: PredicateId) -> Option<&Predicate> {
+        self.predicates.get(id.0 as usize)?.as_ref()
+    }
+
+    pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {
+        self.predicates.iter().flatten()
+    }
+
+    /// A module's own predicate of this name, if anything has been said of it.
+    #[inline]
+    pub fn find(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
+        let key = Key::new(module, functor);
+        let id = self.numbers.get(&key).copied().or_else(|| {
+            let numbering = self.numbering.lock().unwrap_or_else(PoisonError::into_inner);
+            numbering.get_index_of(&key).map(|number| PredicateId(number as u32))
+        })?;
+        Some((id, self.predicate(id)?))
+    }
+
+    /// The modules that may define what `module` means by a name, in order: itself, what it imports,
+    /// and `user`. The library does not look in `user`.
+    pub fn search_path(&self, module: Atom, functor: Functor) -> impl Iterator<Item = Atom> {
+        let inherited = (module != atom::USER && !self.is_library(module)).then_some(atom::USER);
+        let with_import = move |module| [Some(module), self.modules.imports.get(&(module, functor)).copied()];
+        std::iter::once(module).chain(inherited).flat_map(with_import).flatten()
+    }
+
+    /// The predicate with clauses that `module` means by a name, in the program or the loaded library.
+    #[inline]
+    pub fn resolve(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
+        let from_library = || self.find(*self.modules.library_exports.get(&functor)?, functor);
+        self.resolve_in_program(module, functor).or_else(from_library)
+    }
+
+    #[inline]
+    fn resolve_in_program(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
+        let defined = |module| self.find(module, functor).filter(|(_, predicate)| predicate.is_defined());
+        self.search_path(module, functor).find_map(defined)
+    }
+
+    pub fn builtin(&self, functor: Functor) -> Option<Builtin> {
+        self.builtins.get(&functor).copied()
+    }
+
+    pub fn add_builtins(&mut self, builtins: impl Iterator<Item = (Functor, Builtin)>) {
+        Arc::make_mut(&mut self.builtins).extend(builtins);
+        self.declare(|_| {});
+    }
+
+    /// Whether a name that is built in still has that meaning in a module.
+    pub fn keeps_builtin(&self, module: Atom, functor: Functor) -> bool {
+        !self.declarations.redefined.contains(&functor) || self.resolve_in_program(module, functor).is_none()
+    }
+
+    pub fn is_library(&self, module: Atom) -> bool {
+        module == atom::SYSTEM || self.modules.libraries.contains(&module)
+    }
+
+    pub fn add_library(&mut self, module: Atom, exports: &[Functor]) {
+        let modules = Arc::make_mut(&mut self.modules);
+        modules.libraries.insert(module);
+        modules.library_exports.extend(exports.iter().map(|&functor| (functor, module)));
+    }
+
+    pub fn import(&mut self, module: Atom, functor: Functor, from: Atom) {
+        Arc::make_mut(&mut self.modules).imports.insert((module, functor), from);
+        self.declare(|_| {});
+    }
+
+    pub fn declarations(&self) -> &Arc<Declarations> {
+        &self.declarations
+    }
+
+    /// Changes the declarations, which outdates all code that was compiled under them.
+    pub fn declare<T>(&mut self, change: impl FnOnce(&mut Declarations) -> T) -> T {
+        self.meanings_changed = true;
+        change(Arc::make_mut(&mut self.declarations))
+    }
+
+    /// A module's own predicate, made if need be, in order to change its properties.
+    pub fn define(&mut self, module: Atom, functor: Functor) -> (PredicateId, &mut Predicate) {
+        let key = Key::new(module, functor);
+        let id = self.id(key);
+        self.meanings_changed = true;
+        self.predicates.grow_to(id.0 as usize + 1);
+        let predicate = self.predicates[id.0 as usize].get_or_insert_with(|| Predicate {
+            key,
+            clauses: Arc::new(Clauses::new(functor.arity())),
+            dynamic: false,
+            discontiguous: false,
+            multifile: false,
+            meta: None,
+        });
+        (id, predicate)
+    }
+
+    /// Changes the clauses of a predicate, if there is one.
+    pub fn update<T>(&mut self, id: PredicateId, change: impl FnOnce(&mut Clauses) -> T) -> Option<T> {
+        self.predicate(id)?;
+        let predicate = self.predicates[id.0 as usize].as_mut()?;
+        self.meanings_changed |= !predicate.dynamic;
+        let clauses = Arc::make_mut(&mut predicate.clauses);
+        self.bytes -= clauses.bytes();
+        let result = change(clauses);
+        self.bytes += clauses.bytes();
+        Some(result)
+    }
+
+    /// Whether a call may have come to mean other code since this was last asked.
+    #[inline]
+    pub fn take_meanings_changed(&mut self) -> bool {
+        std::mem::take(&mut self.meanings_changed)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn mark_atoms(&mut self, marks: &mut AtomMarks) {
+        self.numbers = HashMap::default();
+        for predicate in self.predicates() {
+            marks.mark(predicate.key.module);
+            marks.mark(predicate.key.functor.name());
+            predicate.clauses.mark_atoms(marks);
+        }
+        let Modules { imports, library_exports, libraries } = &*self.modules;
+        let imported = imports.iter().flat_map(|(&(module, functor), &from)| [module, functor.name(), from]);
+        let names = library_exports.keys().chain(self.builtins.keys()).map(|functor| functor.name());
+        imported.chain(names).chain(libraries.iter().copied()).for_each(|atom| marks.mark(atom));
+        self.declarations.mark_atoms(marks);
+    }
+}

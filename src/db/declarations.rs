@@ -1,0 +1,212 @@
+//! What compiled code takes for granted: modes, types, constants, and which built-ins are redefined.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::code::{Kinds, Shape};
+use crate::term::{Atom, AtomMarks, Cell, Functor, Stored};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    In,
+    Out,
+    InOut,
+    Symbolic,
+}
+
+/// A type as it was written. Its depth is limited, so code may recurse over it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    Term,
+    Integer,
+    Float,
+    Number,
+    Atom,
+    String,
+    Range(i64, i64),
+    List(Arc<Type>),
+    Array { index: Option<Arc<Type>>, element: Arc<Type> },
+    Compound(Functor, Arc<[Type]>),
+    Named(Atom),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub mode: Mode,
+    pub kind: Type,
+}
+
+/// A `mode` declaration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub module: Atom,
+    /// The predicate as source text calls it.
+    pub declared: Functor,
+    pub parameters: Arc<[Parameter]>,
+}
+
+impl Signature {
+    /// The predicate with each `inout` argument doubled.
+    pub fn pair_form(&self) -> Functor {
+        let doubled = self.parameters.iter().filter(|parameter| parameter.mode == Mode::InOut).count();
+        Functor::new(self.declared.name(), self.declared.arity() + doubled)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub value: Arc<Stored>,
+    pub kind: Type,
+}
+
+/// A run-time check of a declared type: of an argument, or of its elements so many subscripts down.
+#[derive(Clone, Copy, Debug)]
+pub struct Check {
+    pub signature: u32,
+    pub parameter: u16,
+    pub depth: u8,
+}
+
+impl Check {
+    /// The check as a small integer, which can stand in a goal.
+    pub fn to_cell(self) -> Cell {
+        Cell::int(i64::from(self.signature) << 24 | i64::from(self.parameter) << 8 | i64::from(self.depth))
+    }
+
+    pub fn from_cell(cell: Cell) -> Option<Check> {
+        let bits = cell.as_int()?;
+        Some(Check { signature: (bits >> 24) as u32, parameter: (bits >> 8) as u16, depth: bits as u8 })
+    }
+}
+
+/// Signatures and constants are only ever added, so code that is still running can go by their numbers.
+#[derive(Clone, Default)]
+pub struct Declarations {
+    signatures: Vec<Signature>,
+    by_declared: HashMap<(Atom, Functor), u32>,
+    by_pair_form: HashMap<(Atom, Functor), u32>,
+    constants: Vec<Constant>,
+    pub constant_names: HashMap<Atom, u32>,
+    pub types: HashMap<Atom, Type>,
+    /// The built-in names that the program defines for itself, in any module.
+    pub redefined: HashSet<Functor>,
+    /// Whether run-time checks go all the way down.
+    pub deep_checks: bool,
+}
+
+/// The longest chain of type names that is followed, which ends a definition that is circular.
+const MOST_ALIASES: usize = 100;
+
+impl Declarations {
+    pub fn has_signatures(&self) -> bool {
+        !self.signatures.is_empty()
+    }
+
+    pub fn add_signature(&mut self, signature: Signature) {
+        let number = self.signatures.len() as u32;
+        if let Some(old) = self.by_declared.insert((signature.module, signature.declared), number) {
+            self.by_pair_form.retain(|_, number| *number != old);
+        }
+        self.by_pair_form.insert((signature.module, signature.pair_form()), number);
+        self.signatures.push(signature);
+    }
+
+    pub fn signature(&self, number: u32) -> Option<&Signature> {
+        self.signatures.get(number as usize)
+    }
+
+    /// The number and signature of a module's predicate, by the name that source text uses.
+    pub fn declared(&self, module: Atom, functor: Functor) -> Option<(u32, &Signature)> {
+        self.by_declared.get(&(module, functor)).map(|&number| (number, &self.signatures[number as usize]))
+    }
+
+    /// The same, by the name that is called at run time.
+    pub fn pair_form(&self, module: Atom, functor: Functor) -> Option<(u32, &Signature)> {
+        self.by_pair_form.get(&(module, functor)).map(|&number| (number, &self.signatures[number as usize]))
+    }
+
+    pub fn add_constant(&mut self, name: Atom, constant: Constant) {
+        self.constant_names.insert(name, self.constants.len() as u32);
+        self.constants.push(constant);
+    }
+
+    pub fn constant(&self, number: u32) -> Option<&Constant> {
+        self.constants.get(number as usize)
+    }
+
+    /// What a type is, past any names for it. An unknown name admits any term.
+    pub fn unfold<'t>(&'t self, mut kind: &'t Type) -> &'t Type {
+        for _ in 0..MOST_ALIASES {
+            let Type::Named(name) = kind else { return kind };
+            kind = self.types.get(name).unwrap_or(&Type::Term);
+        }
+        &Type::Term
+    }
+
+    /// The type of an array type's elements.
+    pub fn element<'t>(&'t self, kind: &'t Type) -> &'t Type {
+        if let Type::Array { element, .. } = self.unfold(kind) { element } else { &Type::Term }
+    }
+
+    /// The size of the arrays that have this index type.
+    pub fn size(&self, index: Option<&Type>) -> Option<usize> {
+        if let Type::Range(0, last) = self.unfold(index?) { usize::try_from(last + 1).ok() } else { None }
+    }
+
+    /// The type that a check is of.
+    pub fn checked_type(&self, check: Check) -> Option<&Type> {
+        let parameter = self.signature(check.signature)?.parameters.get(usize::from(check.parameter))?;
+        Some((0..check.depth).fold(&parameter.kind, |kind, _| self.element(kind)))
+    }
+
+    /// A shape that proves a check unnecessary, if there is one.
+    pub fn shape(&self, check: Check) -> Option<Shape> {
+        Some(match self.unfold(self.checked_type(check).filter(|_| !self.deep_checks)?) {
+            Type::Term | Type::Named(_) => Shape::Kinds(Kinds::NONVAR),
+            Type::Integer => Shape::Kinds(Kinds::INTEGER),
+            Type::Float => Shape::Kinds(Kinds::FLOAT),
+            Type::Number => Shape::Kinds(Kinds::NUMBER),
+            Type::Atom => Shape::Kinds(Kinds::ATOM),
+            Type::String => Shape::Kinds(Kinds::STRING),
+            &Type::Range(low, high) => {
+                Shape::Range { low: low.try_into().ok()?, high: high.try_into().ok()? }
+            }
+            Type::List(_) => Shape::List,
+            Type::Array { index, .. } => match self.size(index.as_deref()) {
+                Some(size) => Shape::Array { size: size.try_into().ok()? },
+                None => Shape::AnyArray,
+            },
+            Type::Compound(..) => return None,
+        })
+    }
+
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let mut types: Vec<&Type> = self.types.values().collect();
+        for signature in &self.signatures {
+            marks.mark(signature.module);
+            marks.mark(signature.declared.name());
+            types.extend(signature.parameters.iter().map(|parameter| &parameter.kind));
+        }
+        for constant in &self.constants {
+            constant.value.mark_atoms(marks);
+            types.push(&constant.kind);
+        }
+        while let Some(kind) = types.pop() {
+            match kind {
+                Type::List(element) => types.push(element),
+                Type::Array { index, element } => {
+                    types.extend(index.iter().chain([element]).map(|kind| &**kind))
+                }
+                Type::Compound(functor, args) => {
+                    marks.mark(functor.name());
+                    types.extend(args.iter());
+                }
+                Type::Named(name) => marks.mark(*name),
+                _ => {}
+            }
+        }
+        let names = self.types.keys().chain(self.constant_names.keys()).copied();
+        names.chain(self.redefined.iter().map(|functor| functor.name())).for_each(|name| marks.mark(name));
+    }
+}

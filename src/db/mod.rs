@@ -1,0 +1,14 @@
+//! The program: modules, predicates, their clauses and indexes, and declarations.
+//!
+//! A clone of the database is a fork. It shares everything, and copies a predicate when it changes it.
+
+mod clause;
+mod clauses;
+mod database;
+mod declarations;
+mod index;
+
+pub use clause::{Clause, CodeCache, Origin};
+pub use clauses::{ClauseId, Clauses, Cursor, End};
+pub use database::{Builtin, Database, Entry, Key, MetaArg, Predicate};
+pub use declarations::{Check, Constant, Declarations, Mode, Parameter, Signature, Type};

@@ -1,0 +1,207 @@
+//! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
+
+use super::{report, state};
+use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
+use crate::compile::{is_body, is_control, is_inline};
+use crate::db::{self, Clause, End, MetaArg, Predicate};
+use crate::error::{Exception, Result, Severity};
+use crate::system::{Prolog, show};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store, View, Visits};
+
+#[derive(Clone, Copy)]
+pub enum Origin {
+    File(db::Origin),
+    Asserted(End),
+}
+
+/// The module, the functor, and the head and body of a clause.
+pub fn split_clause(store: &mut Store, module: Atom, clause: Cell) -> Result<(Atom, Functor, [Cell; 2])> {
+    let (body_module, clause) = store.strip_module(module, clause);
+    let [head, body] = store.args_of(clause, functor::NECK).unwrap_or([clause, atom::TRUE.cell()]);
+    let (module, head) = store.strip_module(body_module, head);
+    let (functor, _) = store.callable(head).ok_or_else(|| Exception::expected(store, "callable", head))?;
+    let is_elsewhere = module != body_module && body != atom::TRUE.cell() && !body.is_var();
+    Ok((module, functor, [head, if is_elsewhere { store.qualified(body_module, body) } else { body }]))
+}
+
+/// The functor that `Name/Arity` or `Name//Arity` means.
+pub fn indicator_of(store: &Store, term: Cell) -> Result<Functor> {
+    let (extra, [name, arity]) = match store.args_of(term, Functor::new(atom::INT_DIV, 2)) {
+        Some(parts) => (2, parts),
+        None => (
+            0,
+            store
+                .args_of(term, functor::SLASH)
+                .ok_or_else(|| Exception::expected(store, "predicate_indicator", term))?,
+        ),
+    };
+    match (name.as_atom(), store.view(arity)) {
+        _ if name.is_var() || arity.is_var() => Err(Exception::instantiation()),
+        (None, _) => Err(Exception::type_error("atom", name)),
+        (_, View::Int(..0)) => Err(Exception::domain("not_less_than_zero", arity)),
+        (Some(name), View::Int(count)) if count + extra <= MAX_PREDICATE_ARITY as i64 => {
+            Ok(Functor::new(name, (count + extra) as usize))
+        }
+        (_, View::Int(_) | View::Big(_)) => Err(Exception::representation("max_arity")),
+        _ => Err(Exception::type_error("integer", arity)),
+    }
+}
+
+/// Whether the standard or the engine itself relies on what a name means.
+fn is_reserved(m: &Prolog, functor: Functor) -> bool {
+    let is_internal = || m.store.text(functor.name()).starts_with('$');
+    match functor {
+        functor::NEGATION | functor::IGNORE | functor::FORALL | functor::FINDALL_TAIL => false,
+        functor::COLON | functor::LOOP | functor::DIRECT | functor::TRANSPARENT | functor::MODED => true,
+        _ if is_inline(functor) => functor.name() != atom::STRING,
+        _ if let Some(builtin) = m.db().builtin(functor) => {
+            m.host.builtins[usize::from(builtin.id.0)].is_standard || is_internal()
+        }
+        _ => match (functor.name(), functor.arity()) {
+            (atom::CALL, 1..) | (atom::BAGOF | atom::SETOF, 3) | (atom::AGAIN, _) => true,
+            _ => is_control(functor),
+        },
+    }
+}
+
+fn refusal(m: &mut Prolog, functor: Functor) -> Exception {
+    Exception::permission("modify", "static_procedure", m.store.indicator(functor))
+}
+
+/// Raises an error unless a program may define or change a predicate of this name.
+pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
+    if functor.arity() > MAX_PREDICATE_ARITY {
+        Err(Exception::representation("max_procedure_arity"))
+    } else if is_reserved(m, functor) || m.db().is_library(module) {
+        Err(refusal(m, functor).because("it is built in"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Makes a predicate of the program, if need be, and changes its properties.
+pub fn define(
+    m: &mut Prolog,
+    module: Atom,
+    functor: Functor,
+    change: impl FnOnce(&mut Predicate),
+) -> Result<PredicateId> {
+    check_modifiable(m, module, functor)?;
+    let was_defined = m.db().find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
+    let is_assumed =
+        is_inline(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
+    Ok(m.edit(|db| {
+        if is_assumed && !was_defined {
+            db.declare(|declarations| declarations.redefined.insert(functor));
+        }
+        let (id, predicate) = db.define(module, functor);
+        change(predicate);
+        id
+    }))
+}
+
+/// Records which arguments of a predicate are goals.
+pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
+    let (module, head) = m.store.strip_module(module, head);
+    let (functor, args) =
+        m.store.callable(head).ok_or_else(|| Exception::expected(&m.store, "callable", head))?;
+    let meta = args.iter().map(|&arg| match m.store.view(arg) {
+        View::Int(missing @ 0..=9) => Ok(MetaArg::Goal(missing as u8)),
+        View::Atom(atom::CARET) => Ok(MetaArg::Goal(0)),
+        View::Atom(atom::COLON | atom::INT_DIV) => Ok(MetaArg::Qualified),
+        View::Atom(mode) if matches!(m.store.text(mode), "?" | "+" | "-" | "*" | "@" | "++" | "--") => {
+            Ok(MetaArg::Data)
+        }
+        _ => Err(Exception::domain("meta_argument_specifier", arg)),
+    });
+    let meta = Some(meta.collect::<Result<_>>()?);
+    m.edit(|db| {
+        db.define(module, functor).1.meta = meta;
+        if !db.is_library(module) {
+            db.declare(|_| {});
+        }
+    });
+    Ok(())
+}
+
+pub fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Origin) -> Result<()> {
+    let (module, functor, [head, body]) = split_clause(&mut m.store, module, clause)?;
+    let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };
+    let (functor, [head, body]) = state::stored_form(m, module, functor, [head, body]);
+    let (predicate, place, end) = match origin {
+        Origin::File(place) => (predicate_to_load(m, module, functor)?, Some(place), End::Back),
+        Origin::Asserted(end) => (predicate_to_assert(m, module, functor)?, None, end),
+    };
+    let clause = Clause::new(&mut m.store, head, body, place)?;
+    if let Some(id) = m.add_clause(predicate, clause, end)?.filter(|_| place.is_some()) {
+        state::check_later(m, module, [head, body], (predicate, id));
+    }
+    Ok(())
+}
+
+/// A body with `call/1` around each goal that is a variable.
+fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
+    if !is_body(store, body) {
+        return Err(Exception::type_error("callable", body));
+    }
+    let root = store.new_var();
+    let (mut work, mut visits) = (vec![(root.index(), body)], Visits::default());
+    while let Some((place, goal)) = work.pop() {
+        let goal = store.deref(goal);
+        let converted = match store.view(goal) {
+            View::Var(_) => store.compound(functor::CALL, &[goal]),
+            View::Compound(functor, &[left, right]) if is_control(functor) && !visits.seen(goal) => {
+                let copy = store.compound(functor, &[left, right]);
+                work.extend([(copy.index() + 2, right), (copy.index() + 1, left)]);
+                copy
+            }
+            _ => goal,
+        };
+        store.overwrite(place, converted);
+    }
+    Ok(store.deref(root))
+}
+
+fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
+    match m.db().find(module, functor) {
+        Some((id, predicate)) if predicate.dynamic => Ok(id),
+        Some((_, predicate)) if !predicate.clauses().is_empty() => {
+            Err(refusal(m, functor).because("to change it, declare it dynamic"))
+        }
+        _ => define(m, module, functor, |predicate| predicate.dynamic = true),
+    }
+}
+
+/// A file's first clause for a static predicate replaces those that other files gave it.
+fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
+    let load = m.host.loading.stack.last();
+    if let Some((id, _)) =
+        m.db().find(module, functor).filter(|(id, _)| load.is_some_and(|load| load.defined.contains(id)))
+    {
+        return Ok(id);
+    }
+    let id = define(m, module, functor, |_| {})?;
+    m.host.loading.stack.last_mut().map(|load| load.defined.insert(id));
+    let replaced = m.db().predicate(id).filter(|old| !old.dynamic && !old.multifile);
+    if let Some(origin) = replaced.and_then(|old| old.clauses().iter().next()?.1.origin) {
+        let indicator = m.store.indicator(functor);
+        let message = format!(
+            "this replaces the {} of {}:{}",
+            show(m, indicator),
+            m.store.text(origin.file),
+            origin.line
+        );
+        report(m, Severity::Warning, message);
+        m.erase_clauses(id, |_| true);
+    }
+    Ok(id)
+}
+
+pub(super) fn erase_file(m: &mut Prolog, file: Atom) {
+    let keys: Vec<_> = m.db().predicates().map(|predicate| predicate.key).collect();
+    for key in keys {
+        let predicate = m.edit(|db| db.id(key));
+        m.erase_clauses(predicate, |clause| clause.origin.is_some_and(|origin| origin.file == file));
+    }
+}

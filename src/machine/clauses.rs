@@ -1,0 +1,209 @@
+//! Walking over stored clauses, for dynamic and very large predicates, `clause/2` and `retract/1`; and
+//! changing them while such walks are under way.
+
+use foldhash::HashSet;
+
+use super::stack::choice;
+use super::{Host, Machine, Pc};
+use crate::code::{PredicateId, Visit};
+use crate::db::{Clause, ClauseId, Cursor, End};
+use crate::error::Result;
+use crate::term::Cell;
+
+/// A walk that has left a choice point.
+struct OpenCursor {
+    level: usize,
+    predicate: PredicateId,
+    cursor: Cursor,
+    /// What `newest` held for the predicate before this walk.
+    shadowed: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Cursors {
+    /// Oldest first. A cut leaves its cursors here, to be closed when that next matters.
+    open: Vec<OpenCursor>,
+    /// By predicate, the generation of its newest open cursor, or zero.
+    newest: Vec<u64>,
+    /// The predicates that may have erased clauses left to free.
+    lingering: HashSet<PredicateId>,
+    /// The keys of the arguments that are being matched.
+    keys: Vec<Option<Cell>>,
+}
+
+impl Cursors {
+    fn open(&mut self, level: usize, predicate: PredicateId, cursor: Cursor) {
+        self.close_while(|open| open >= level);
+        let at = predicate.0 as usize;
+        self.newest.resize(self.newest.len().max(at + 1), 0);
+        let shadowed = std::mem::replace(&mut self.newest[at], cursor.generation);
+        self.open.push(OpenCursor { level, predicate, cursor, shadowed });
+    }
+
+    fn close_while(&mut self, is_gone: impl Fn(usize) -> bool) {
+        while let Some(closed) = self.open.pop_if(|open| is_gone(open.level)) {
+            self.newest[closed.predicate.0 as usize] = closed.shadowed;
+        }
+    }
+}
+
+fn alternative(visit: Visit) -> Pc {
+    match visit {
+        Visit::Call => Pc::next_call(),
+        Visit::Inspect => Pc::next_inspect(),
+        Visit::Retract => Pc::next_retract(),
+    }
+}
+
+impl<H: Host> Machine<H> {
+    /// Adds a clause to a predicate that the database has.
+    pub fn add_clause(
+        &mut self,
+        predicate: PredicateId,
+        clause: Clause,
+        end: End,
+    ) -> Result<Option<ClauseId>> {
+        self.store.charge(clause.bytes())?;
+        self.purge(predicate);
+        Ok(self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end))))
+    }
+
+    pub fn erase_clause(&mut self, predicate: PredicateId, id: ClauseId) {
+        let newest = self.newest_walk(predicate);
+        let lingers = self.edit(|db| {
+            db.update(predicate, |clauses| {
+                clauses.erase(id);
+                clauses.purge(newest);
+                clauses.has_lingering()
+            })
+        });
+        if lingers == Some(true) {
+            self.cursors.lingering.insert(predicate);
+        }
+    }
+
+    pub fn erase_clauses(&mut self, predicate: PredicateId, is_doomed: impl Fn(&Clause) -> bool) {
+        let clauses = self.db.predicate(predicate).into_iter().flat_map(|found| found.clauses().iter());
+        let doomed: Vec<ClauseId> =
+            clauses.filter(|(_, clause)| is_doomed(clause)).map(|(id, _)| id).collect();
+        doomed.into_iter().for_each(|id| self.erase_clause(predicate, id));
+    }
+
+    /// Erases the clauses whose heads unify with this one.
+    pub fn erase_matching(&mut self, predicate: PredicateId, head: Cell) -> Result<()> {
+        let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else { return Ok(()) };
+        let args = self.store.callable(head).map_or(&[][..], |(_, args)| args);
+        let keys: Vec<Option<Cell>> = args.iter().map(|&arg| self.store.key(arg)).collect();
+        let (mut cursor, mut doomed) = (clauses.cursor(&keys), Vec::new());
+        while let Some((id, clause)) = clauses.advance(&mut cursor, &keys) {
+            if self.store.tentatively(|store| clause.load(store).map(|[own, _]| store.unify(own, head)))? {
+                doomed.push(id);
+            }
+        }
+        doomed.into_iter().for_each(|id| self.erase_clause(predicate, id));
+        Ok(())
+    }
+
+    /// The generation of the newest walk over a predicate that can still go on.
+    fn newest_walk(&mut self, predicate: PredicateId) -> u64 {
+        let alternatives =
+            [Visit::Call, Visit::Inspect, Visit::Retract].map(|visit| alternative(visit).to_cell());
+        let (stack, top) = (&self.stack, self.choice);
+        self.cursors
+            .close_while(|level| level > top || !alternatives.contains(&stack[level - choice::ALTERNATIVE]));
+        self.cursors.newest.get(predicate.0 as usize).copied().unwrap_or_default()
+    }
+
+    /// Frees the erased clauses of a predicate that no walk can see. Returns whether any are left.
+    fn purge(&mut self, predicate: PredicateId) -> bool {
+        let lingers =
+            |machine: &Self| machine.db.predicate(predicate).is_some_and(|p| p.clauses().has_lingering());
+        if lingers(self) {
+            let newest = self.newest_walk(predicate);
+            self.edit(|db| db.update(predicate, |clauses| clauses.purge(newest)));
+        }
+        lingers(self)
+    }
+
+    pub(super) fn purge_erased(&mut self) {
+        let mut lingering = std::mem::take(&mut self.cursors.lingering);
+        lingering.retain(|&predicate| self.purge(predicate));
+        self.cursors.lingering = lingering;
+    }
+
+    #[inline(never)]
+    pub(super) fn call_clauses(&mut self, predicate: PredicateId, arity: u16) -> Pc {
+        self.first_clause(predicate, Visit::Call, arity.into())
+    }
+
+    /// Starts `clause/2` or `retract/1`, which keep the head and the body in the first two registers.
+    pub(super) fn visit_clauses(
+        &mut self,
+        predicate: PredicateId,
+        visit: Visit,
+        head: Cell,
+        body: Cell,
+    ) -> Pc {
+        self.registers[..2].copy_from_slice(&[head, body]);
+        self.purge(predicate);
+        self.first_clause(predicate, visit, 2)
+    }
+
+    fn find_keys(&mut self, visit: Visit, saved: usize) {
+        let head_args = || self.store.callable(self.registers[0]).map_or(&[][..], |(_, args)| args);
+        let args = if visit == Visit::Call { &self.registers[..saved] } else { head_args() };
+        self.cursors.keys.clear();
+        self.cursors.keys.extend(args.iter().map(|&arg| self.store.key(arg)));
+    }
+
+    fn first_clause(&mut self, predicate: PredicateId, visit: Visit, saved: usize) -> Pc {
+        self.find_keys(visit, saved);
+        let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else {
+            return self.fail();
+        };
+        let mut cursor = clauses.cursor(&self.cursors.keys);
+        let Some((id, _)) = clauses.advance(&mut cursor, &self.cursors.keys) else { return self.fail() };
+        if !cursor.is_done() {
+            self.push_choice(saved, alternative(visit));
+            self.cursors.open(self.choice, predicate, cursor);
+        }
+        self.visit_clause(predicate, visit, id).unwrap_or_else(|exception| self.raise(exception))
+    }
+
+    #[inline(never)]
+    pub(super) fn next_clause(&mut self, visit: Visit) -> Pc {
+        let (saved, level) = (self.restore_all(), self.choice);
+        self.barrier = self.previous_choice();
+        self.find_keys(visit, saved);
+        self.cursors.close_while(|open| open > level);
+        let Cursors { open, keys, .. } = &mut self.cursors;
+        let next = open.last_mut().and_then(|OpenCursor { predicate, cursor, .. }| {
+            let (id, _) = self.db.predicate(*predicate)?.clauses().advance(cursor, keys)?;
+            Some((*predicate, id, cursor.is_done()))
+        });
+        if next.is_none_or(|(.., is_done)| is_done) {
+            self.cursors.close_while(|open| open >= level);
+            self.pop_choice();
+        }
+        let Some((predicate, id, _)) = next else { return self.fail() };
+        self.visit_clause(predicate, visit, id).unwrap_or_else(|exception| self.raise(exception))
+    }
+
+    fn visit_clause(&mut self, predicate: PredicateId, visit: Visit, id: ClauseId) -> Result<Pc> {
+        let Some(found) = self.db.predicate(predicate) else { return Ok(self.fail()) };
+        let Some(clause) = found.clauses().get(id) else { return Ok(self.fail()) };
+        let unifies = match visit {
+            Visit::Call if !clause.is_fact() => return self.link_clause(predicate, id),
+            Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
+            Visit::Retract if !found.clauses().is_live(id) => false,
+            Visit::Inspect | Visit::Retract => {
+                let [head, body] = clause.load(&mut self.store)?;
+                self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1])
+            }
+        };
+        if unifies && visit == Visit::Retract {
+            self.erase_clause(predicate, id);
+        }
+        Ok(if unifies { self.wake_and_proceed() } else { self.fail() })
+    }
+}

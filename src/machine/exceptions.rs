@@ -1,0 +1,139 @@
+//! `catch/3`, `throw/1` and cleanup handlers.
+//!
+//! Each catch and each handler is a choice point, so cutting and backtracking remove them for free.
+
+use super::stack::{choice, saved_index};
+use super::{Host, Machine, Outcome, Pc};
+use crate::code::{Instruction, Offset, Reg, Register};
+use crate::error::{Exception, Formal, Raised};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Exhausted, Stored};
+
+/// The registers that a cleanup choice point saves.
+const HANDLER: usize = 0;
+const OUTER_CLEANUP: usize = 1;
+
+impl<H: Host> Machine<H> {
+    #[inline(always)]
+    pub(super) fn enter_catch(&mut self, pc: Pc, saved: u16, alternative: Offset, exited: Register) -> Pc {
+        let var = self.store.new_var();
+        self.set(exited, var);
+        self.push_choice(saved.into(), pc.jump(alternative));
+        pc.next()
+    }
+
+    #[inline(never)]
+    pub(super) fn exit_catch(&mut self, pc: Pc, level: Reg) -> Pc {
+        let level = self.read(level).index();
+        if level == self.choice {
+            self.pop_choice();
+        } else if let Some(exited) = self.active_catch(level) {
+            self.store.bind(exited, Cell::NIL);
+        }
+        pc.next()
+    }
+
+    /// If a choice point is that of a `catch/3` whose goal is running, the variable that its exit binds.
+    fn active_catch(&self, level: usize) -> Option<Cell> {
+        let Instruction::Caught { exited, .. } = self.pc_field(level, choice::ALTERNATIVE).instruction()
+        else {
+            return None;
+        };
+        Some(self.store.deref(self.peek(saved_index(level, exited.0.into()))))
+            .filter(|exited| exited.is_var())
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn raise(&mut self, exception: Exception) -> Pc {
+        let ball = match exception.into_raised() {
+            Raised::Ball(ball) => ball,
+            Raised::Error { formal, culprit, message } => {
+                formal.into_ball(&mut self.store, culprit, message.as_deref())
+            }
+            Raised::Exhausted(Exhausted::Memory) => return self.out_of_memory(None),
+            Raised::Exhausted(exhausted) => return self.stop(Outcome::Exhausted(exhausted)),
+            Raised::Halt(status) => return self.stop(Outcome::Halt(status)),
+        };
+        match self.store.save(ball) {
+            Ok(ball) => self.unwind(ball),
+            Err(exhausted) => self.raise(exhausted.into()),
+        }
+    }
+
+    /// Raises a resource error, which names the predicate whose code is at `culprit`.
+    pub(super) fn out_of_memory(&mut self, culprit: Option<Pc>) -> Pc {
+        let culprit = culprit.and_then(|pc| self.links.locate(pc)).map(|(code, _)| code.functor);
+        let message = format!("the limit is {} MB", self.store.budget.memory_limit >> 20);
+        let ball = Formal::Resource("memory").into_ball(&mut self.store, culprit, Some(&message));
+        self.collect_soon();
+        self.raise(Raised::Ball(ball).into())
+    }
+
+    /// Goes to the newest catch or cleanup handler. A catch that does not match throws the ball on.
+    fn unwind(&mut self, ball: Stored) -> Pc {
+        let handles = |&level: &usize| level == self.cleanup || self.active_catch(level).is_some();
+        let Some(level) = self.choices().find(handles) else { return self.stop(Outcome::Exception(ball)) };
+        while self.bags.pop_if(|(opened, _)| *opened >= level).is_some() {}
+        self.drop_choices_to(level);
+        let alternative = self.fail();
+        self.restore_all();
+        self.pop_choice();
+        self.count_memory();
+        let ball = self.store.load_regardless(&ball);
+        if let Instruction::Caught { ball: register, .. } = *alternative.instruction() {
+            self.set(register, ball);
+            return alternative.next();
+        }
+        let parts = [self.take_handler(level), self.store.new_var(), atom::TRUE.cell()];
+        let parts =
+            [self.store.compound(functor::CATCH, &parts), self.store.compound(functor::THROW, &[ball])];
+        let goal = self.store.compound(functor::COMMA, &parts);
+        self.call_term(atom::SYSTEM, goal)
+    }
+
+    /// Leaves a choice point that runs a handler when it is removed, in whatever way.
+    pub fn push_cleanup(&mut self, handler: Cell) {
+        self.registers[HANDLER] = handler;
+        self.registers[OUTER_CLEANUP] = Cell::count(self.cleanup);
+        self.push_choice(2, Pc::cleanup());
+        self.cleanup = self.choice;
+    }
+
+    /// The goal to run now, if the goal that the newest handler guards has left no choice point.
+    pub fn exit_cleanup(&mut self) -> Option<Cell> {
+        (self.cleanup == self.choice).then(|| self.cut_for_handlers(self.previous_choice()))
+    }
+
+    /// The goal that runs the handler of the newest cleanup choice point, which is being removed.
+    fn take_handler(&mut self, level: usize) -> Cell {
+        self.cleanup = self.peek(saved_index(level, OUTER_CLEANUP)).index();
+        self.store.compound(functor::IGNORE, &[self.peek(saved_index(level, HANDLER))])
+    }
+
+    /// Cuts back to a choice point, and gives the goal that runs the handlers that it cut.
+    pub(super) fn cut_for_handlers(&mut self, level: usize) -> Cell {
+        let mut goal = atom::TRUE.cell();
+        while self.cleanup > level {
+            let parts = [goal, self.take_handler(self.cleanup)];
+            goal = self.store.compound(functor::COMMA, &parts);
+        }
+        self.drop_choices_to(level);
+        goal
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn cut_through_cleanups(&mut self, pc: Pc, level: usize) -> Pc {
+        let goal = self.cut_for_handlers(level);
+        self.call_out(pc.next(), goal)
+    }
+
+    #[cold]
+    pub(super) fn fail_through_cleanup(&mut self) -> Pc {
+        self.restore_all();
+        let parts = [self.cut_for_handlers(self.previous_choice()), atom::FAIL.cell()];
+        let goal = self.store.compound(functor::COMMA, &parts);
+        self.call_term(atom::SYSTEM, goal)
+    }
+}

@@ -1,0 +1,172 @@
+//! Polling: counting steps and memory, noticing interrupts, and deciding when to collect.
+
+use super::collect::Sweep;
+use super::{Host, Machine, Outcome, Pc};
+use crate::term::Cell;
+
+/// The most calls between two polls.
+const SLICE: u64 = 4096;
+
+/// The least growth, in bytes, that starts a collection of each kind of memory.
+const HEAP_GROWTH: usize = 2 << 20;
+const TRAIL_GROWTH: usize = 2 << 20;
+const ATOM_GROWTH: usize = 2 << 20;
+const CODE_GROWTH: usize = 4 << 20;
+
+#[derive(Clone)]
+pub(super) struct Pace {
+    /// All the fuel that has been handed out.
+    granted: u64,
+    /// The steps that this run may still be given.
+    allowance: u64,
+    /// The sizes past which a collection is due: cells, trail entries, and bytes of atoms and code.
+    heap: usize,
+    trail: usize,
+    atoms: usize,
+    code: usize,
+    collects_always: bool,
+    collections: u64,
+}
+
+impl Default for Pace {
+    fn default() -> Pace {
+        Pace {
+            granted: 0,
+            allowance: 0,
+            heap: HEAP_GROWTH / size_of::<Cell>(),
+            trail: TRAIL_GROWTH / size_of::<[Cell; 2]>(),
+            atoms: ATOM_GROWTH,
+            code: CODE_GROWTH,
+            collects_always: false,
+            collections: 0,
+        }
+    }
+}
+
+impl Pace {
+    pub fn for_fork(&self) -> Pace {
+        Pace { atoms: self.atoms, collects_always: self.collects_always, ..Pace::default() }
+    }
+}
+
+impl<H: Host> Machine<H> {
+    /// How many calls the machine has made.
+    pub fn inferences(&self) -> u64 {
+        self.pace.granted.wrapping_add_signed(-self.fuel as i64)
+    }
+
+    pub fn collections(&self) -> u64 {
+        self.pace.collections
+    }
+
+    pub fn collects_always(&self) -> bool {
+        self.pace.collects_always
+    }
+
+    /// Collects at every chance, which is slow and finds roots that were missed.
+    pub fn set_collects_always(&mut self, always: bool) {
+        self.pace.collects_always = always;
+        self.collect_soon();
+    }
+
+    /// Collects everything at the next call.
+    pub fn collect_soon(&mut self) {
+        (self.pace.heap, self.pace.atoms, self.pace.code) = (0, 0, 0);
+        self.poll_soon();
+    }
+
+    pub(super) fn poll_soon(&mut self) {
+        self.heap_limit = 0;
+    }
+
+    pub(super) fn allow_steps(&mut self, steps: u64) {
+        self.pace.granted = self.inferences();
+        self.pace.allowance = steps;
+        self.fuel = 0;
+    }
+
+    /// Brings the memory account up to date, and gives its total.
+    pub fn count_memory(&mut self) -> usize {
+        // Only the newest bags are counted here, since there may be very many. Growth is charged anyway.
+        let bags: usize = self.bags.iter().rev().take(SLICE as usize).map(|(_, bag)| bag.bytes()).sum();
+        self.store.budget.outside = self.stack_top() * size_of::<Cell>()
+            + bags
+            + self.db.bytes()
+            + self.links.bytes()
+            + self.host.bytes();
+        self.store.budget.outside + self.store.term_bytes() + self.store.atoms.bytes()
+    }
+
+    /// Runs between two predicates, where only the first `arity` registers are live. It gives `next`,
+    /// unless the query has to pause or something has run out.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn poll(&mut self, next: Pc, arity: usize) -> Pc {
+        if let Err(exhausted) = self.store.budget.keep_going() {
+            return self.raise(exhausted.into());
+        }
+        self.count_memory();
+        if !self.collect_if_due(next, arity) {
+            return self.out_of_memory(Some(next));
+        }
+        self.heap_limit =
+            self.pace.heap.min(self.store.heap_top() + self.store.headroom() / size_of::<Cell>()) as isize;
+        if self.fuel < 0 {
+            if self.pace.allowance == 0 {
+                self.query.next = next;
+                return self.stop(Outcome::Paused);
+            }
+            let slice = self.pace.allowance.min(SLICE);
+            self.pace.allowance -= slice;
+            self.pace.granted += slice;
+            self.fuel += slice as isize;
+        }
+        next
+    }
+
+    /// Returns whether there is enough memory to go on.
+    fn collect_if_due(&mut self, next: Pc, arity: usize) -> bool {
+        let Pace { heap, trail, atoms, code, collects_always, .. } = self.pace;
+        let is_full = self.store.headroom() == 0;
+        let sweep = if is_full || self.store.atoms.bytes() > atoms || self.store.atoms.nearly_full() {
+            Sweep::Atoms
+        } else if self.links.bytes() > code {
+            Sweep::Code
+        } else if self.store.heap_top() > heap || self.store.trail_top() > trail {
+            Sweep::Terms
+        } else {
+            return true;
+        };
+        self.collect(next, arity, sweep);
+        self.pace.collections += 1;
+
+        // Each kind may grow by about as much as its next collection will have to look at.
+        let total = self.count_memory();
+        let (room, marked) =
+            (self.store.headroom(), self.store.term_bytes() + self.stack_top() * size_of::<Cell>());
+        let growth = |least: usize, work: usize| work.max(least).min(room / 4 * 3);
+        self.pace.heap = self.store.heap_top() + growth(HEAP_GROWTH, 2 * marked) / size_of::<Cell>();
+        self.pace.trail = self.store.trail_top() + growth(TRAIL_GROWTH, marked) / size_of::<[Cell; 2]>();
+        if sweep >= Sweep::Atoms {
+            self.pace.atoms = self.store.atoms.bytes() + growth(ATOM_GROWTH, total);
+        }
+        if sweep >= Sweep::Code {
+            self.pace.code = self.links.bytes() + growth(CODE_GROWTH, total);
+        }
+        self.store.release_beyond(self.pace.heap);
+        self.release_stack();
+        if collects_always {
+            self.pace.heap = 0;
+        }
+        // With less than this, the machine would do little but collect.
+        room > self.store.budget.memory_limit / 16 && !self.store.atoms.nearly_full()
+    }
+
+    fn release_stack(&mut self) {
+        let needed = 2 * self.stack_top() + (1 << 16);
+        if self.stack.len() > 2 * needed {
+            self.stack.truncate(needed);
+            self.stack.shrink_to_fit();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Calling terms.
+//!
+//! A plain goal compiles nothing: its arguments go to the registers. A control construct is split into
+//! its skeleton, which is compiled once, and the arguments of its goals.
+
+use super::{Host, Machine, Pc};
+use crate::code::{MAX_PREDICATE_ARITY, Register};
+use crate::compile::{self, Definition, Skeleton};
+use crate::db::Key;
+use crate::error::{Exception, Result};
+use crate::term::names::functor;
+use crate::term::{Atom, Cell, Functor};
+
+/// Buffers that are kept to save allocating them for each call.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub args: Vec<Cell>,
+    skeleton: Skeleton,
+}
+
+impl<H: Host> Machine<H> {
+    #[inline(never)]
+    pub(super) fn qualify(&mut self, pc: Pc, arg: Register, module: Atom) -> Pc {
+        let qualified = self.store.qualified(module, self.get(arg));
+        self.set(arg, qualified);
+        pc.next()
+    }
+
+    pub(super) fn call_term(&mut self, module: Atom, goal: Cell) -> Pc {
+        self.registers[0] = goal;
+        self.call_goal(module, 0)
+    }
+
+    /// Calls the goal in the first register, with the `extra` registers after it as more arguments.
+    #[inline(never)]
+    pub(super) fn call_goal(&mut self, module: Atom, extra: usize) -> Pc {
+        self.try_call_goal(module, extra).unwrap_or_else(|exception| self.raise(exception))
+    }
+
+    #[inline(always)]
+    fn try_call_goal(&mut self, module: Atom, extra: usize) -> Result<Pc> {
+        let (module, goal) = self.store.strip_module(module, self.registers[0]);
+        let Some((partial, args)) = self.store.callable(goal) else {
+            return Err(Exception::expected(&self.store, "callable", goal));
+        };
+        let arity = args.len() + extra;
+        if arity > MAX_PREDICATE_ARITY {
+            return Err(Exception::representation("max_procedure_arity"));
+        }
+        self.registers.copy_within(1..=extra, args.len());
+        self.registers[..args.len()].copy_from_slice(args);
+        let functor = Functor::new(partial.name(), arity);
+        if functor == functor::COLON && extra == 0 {
+            let culprit = self.store.deref(self.registers[0]);
+            Err(if culprit.as_atom().is_some() {
+                Exception::type_error("callable", goal)
+            } else {
+                Exception::expected(&self.store, "module", culprit)
+            })
+        } else if compile::is_control(functor) || functor == functor::COLON {
+            let goal = if extra == 0 { goal } else { self.store.compound(functor, &self.registers[..arity]) };
+            self.call_body(module, goal, self.choice, true)
+        } else {
+            let predicate = self.db.id(Key::new(module, functor));
+            Ok(self.execute(predicate, &(arity as u16)))
+        }
+    }
+
+    /// Calls a part of a body that was too large to compile at once.
+    #[inline(never)]
+    pub(super) fn call_transparent(&mut self, module: Atom) -> Pc {
+        let (module, goal) = self.store.strip_module(module, self.registers[0]);
+        if !self.store.callable(goal).is_some_and(|(functor, _)| compile::is_control(functor)) {
+            return self.call_term(module, goal);
+        }
+        let barrier = self.registers[1].index();
+        self.call_body(module, goal, barrier, false).unwrap_or_else(|exception| self.raise(exception))
+    }
+
+    fn call_body(&mut self, module: Atom, goal: Cell, barrier: usize, is_new: bool) -> Result<Pc> {
+        let skeleton = &mut self.scratch.skeleton;
+        skeleton.split(&self.store, module, goal);
+        if is_new && !skeleton.is_whole() && !compile::is_body(&self.store, goal) {
+            return Err(Exception::type_error("callable", goal));
+        }
+        let arity = skeleton.args().len();
+        self.registers[..arity].copy_from_slice(skeleton.args());
+        let entry = match self.links.skeletons.get(skeleton.key()) {
+            Some(&entry) => entry,
+            None => {
+                let code = self.compile(module, Functor::new(functor::CALL.name(), arity), |machine| {
+                    Ok(Definition::single(machine.scratch.skeleton.clause(&mut machine.store)))
+                })?;
+                let entry = self.links.hold(code);
+                self.links.skeletons.insert(self.scratch.skeleton.key().into(), entry);
+                entry
+            }
+        };
+        let next = self.enter(entry, &(arity as u16));
+        self.barrier = barrier;
+        Ok(next)
+    }
+
+    /// Calls `'$loop'(Head, Body, Start)` where it was not compiled with its clause.
+    #[inline(never)]
+    pub(super) fn call_loop(&mut self, module: Atom) -> Pc {
+        self.try_call_loop(module).unwrap_or_else(|exception| self.raise(exception))
+    }
+
+    fn try_call_loop(&mut self, module: Atom) -> Result<Pc> {
+        let [head, body, start] = [0, 1, 2].map(|n| self.registers[n]);
+        let functor = compile::loop_functor(&self.store, head, start);
+        let functor = functor.ok_or_else(|| Exception::type_error("callable", start))?;
+        let definition = self.store.compound(functor::LOOP, &[head, body, module.cell()]);
+        let definition = self.store.save(definition)?;
+        let entry = match self.links.loops.get(&definition) {
+            Some(&entry) => entry,
+            None => {
+                let code = self.compile(module, functor, |machine| {
+                    let copy = machine.store.load(&definition)?;
+                    let [head, body, _] = machine.store.args_of(copy, functor::LOOP).unwrap_or([copy; 3]);
+                    Ok(Definition::single([head, body]))
+                })?;
+                let entry = self.links.hold(code);
+                self.links.loops.insert(definition, entry);
+                entry
+            }
+        };
+        let args = self.store.callable(start).map_or(&[][..], |(_, args)| args);
+        self.registers[..args.len()].copy_from_slice(args);
+        Ok(self.enter(entry, &(functor.arity() as u16)))
+    }
+}

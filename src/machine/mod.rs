@@ -1,0 +1,187 @@
+//! The machine: one run loop, its frames and choice points, exceptions, collection and limits.
+//!
+//! The loop is never re-entered. A built-in that needs a goal run asks for it with [`Flow::Call`], so a
+//! query can pause at any call and go on later.
+
+mod call_out;
+mod clauses;
+mod collect;
+mod exceptions;
+mod limits;
+mod link;
+mod meta_call;
+mod pc;
+mod query;
+mod run;
+mod stack;
+
+use crate::arith::Arith;
+use crate::code::{BuiltinId, PredicateId, REGISTERS, Visit};
+use crate::db::Database;
+use crate::error::Result;
+use crate::term::names::atom;
+use crate::term::{Atom, AtomMarks, Bag, Cell, Functor, Store};
+
+use clauses::Cursors;
+use limits::Pace;
+use link::Links;
+use pc::Pc;
+pub use query::Outcome;
+
+/// What the machine needs from the layers built on it.
+pub trait Host: Sized {
+    /// Runs a deterministic built-in. The arguments are dereferenced.
+    fn test(machine: &mut Machine<Self>, id: BuiltinId, args: &[Cell]) -> Result<bool>;
+
+    /// Runs any built-in. The arguments are dereferenced.
+    fn call(machine: &mut Machine<Self>, id: BuiltinId, args: &[Cell]) -> Result<Flow>;
+
+    /// Loads the part of the library that exports a name. Returns whether it loaded anything.
+    fn autoload(machine: &mut Machine<Self>, functor: Functor) -> Result<bool>;
+
+    /// Says what a call to an undefined predicate does: fail, or raise an error.
+    fn undefined(machine: &mut Machine<Self>, module: Atom, functor: Functor) -> Result<()>;
+
+    /// The memory that the host holds for the program.
+    fn bytes(&self) -> usize;
+
+    /// Shows the collector each heap term that the host keeps.
+    fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell));
+
+    /// Marks the atoms that the host keeps, other than those in its roots.
+    fn mark_atoms(&self, marks: &mut AtomMarks);
+}
+
+/// How a built-in goes on.
+pub enum Flow {
+    Fail,
+    Proceed,
+    /// Calls a goal in the caller's module, as `call/1` would, in place of the built-in.
+    Call(Cell),
+    /// Unifies a head and a body with each clause of a predicate in turn.
+    Clauses {
+        predicate: PredicateId,
+        visit: Visit,
+        head: Cell,
+        body: Cell,
+    },
+}
+
+impl From<bool> for Flow {
+    fn from(succeeded: bool) -> Flow {
+        if succeeded { Flow::Proceed } else { Flow::Fail }
+    }
+}
+
+/// The built-in that is running.
+#[derive(Clone, Copy)]
+struct Running {
+    id: BuiltinId,
+    arity: usize,
+    module: Atom,
+}
+
+/// The fields that every instruction uses come first, where they take the least code to reach.
+#[repr(C)]
+pub struct Machine<H> {
+    /// The top of the current frame in `stack`.
+    frame: usize,
+    /// The top of the newest choice point in `stack`.
+    choice: usize,
+    /// Where the running predicate returns to.
+    continuation: Pc,
+    /// The newest choice point when the running predicate was called.
+    barrier: usize,
+    /// The heap index of the arguments that are being read, or zero while they are being built.
+    reading: usize,
+    /// How many more calls may be made before the machine polls.
+    fuel: isize,
+    /// The heap top past which the machine polls.
+    heap_limit: isize,
+    /// The newest choice point that has a cleanup handler, or zero.
+    cleanup: usize,
+    stack: Vec<Cell>,
+    links: Links,
+    pub store: Store,
+    registers: [Cell; REGISTERS],
+
+    db: Database,
+    pub arith: Arith,
+    pub host: H,
+    running: Running,
+    /// The open `findall/3` bags, each with the newest choice point when it was opened.
+    bags: Vec<(usize, Bag)>,
+    cursors: Cursors,
+    /// The heap copies of the constants that have been used, by number.
+    constants: Vec<Option<Cell>>,
+    detour: call_out::Detour,
+    pace: Pace,
+    query: query::Query,
+    scratch: meta_call::Scratch,
+}
+
+impl<H: Host> Machine<H> {
+    pub fn new(store: Store, db: Database, arith: Arith, host: H) -> Box<Self> {
+        let mut machine = Box::new(Machine {
+            frame: 0,
+            choice: 0,
+            continuation: Pc::answer(),
+            barrier: 0,
+            reading: 0,
+            fuel: 0,
+            heap_limit: 0,
+            cleanup: 0,
+            stack: Vec::new(),
+            links: Links::default(),
+            store,
+            registers: [Cell::NIL; REGISTERS],
+            db,
+            arith,
+            host,
+            running: Running { id: BuiltinId(0), arity: 0, module: atom::USER },
+            bags: Vec::new(),
+            cursors: Cursors::default(),
+            constants: Vec::new(),
+            detour: call_out::Detour::default(),
+            pace: Pace::default(),
+            query: query::Query::default(),
+            scratch: meta_call::Scratch::default(),
+        });
+        machine.push_choice(0, Pc::no_more_answers());
+        machine
+    }
+
+    /// A machine with the same program and an empty heap, made in constant time.
+    pub fn fork(&self, host: H) -> Box<Self> {
+        let mut store = Store::with_atoms(self.store.atoms.clone());
+        store.budget.memory_limit = self.store.budget.memory_limit;
+        store.floats_first = self.store.floats_first;
+        let mut fork = Machine::new(store, self.db.fork(), Arith::new(self.arith.iso), host);
+        fork.pace = self.pace.for_fork();
+        fork
+    }
+
+    pub fn db(&self) -> &Database {
+        &self.db
+    }
+
+    /// The store and the database at once, for code that builds terms about the program.
+    pub fn store_and_db(&mut self) -> (&mut Store, &Database) {
+        (&mut self.store, &self.db)
+    }
+
+    /// Changes the program. Calls that are running go on with the code that they started with.
+    #[inline]
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Database) -> T) -> T {
+        let result = change(&mut self.db);
+        if self.db.take_meanings_changed() {
+            self.links.forget();
+        }
+        result
+    }
+
+    /// The module that called the running built-in.
+    pub fn module(&self) -> Atom {
+        self.running.module
+    }
+}

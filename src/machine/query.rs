@@ -1,0 +1,99 @@
+//! Starting, pausing and ending a query. A machine runs one at a time.
+
+use super::stack::BASE;
+use super::{Host, Machine, Pc};
+use crate::db::Key;
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Exhausted, Stored};
+
+/// Why the machine stopped. After `Answer` and `Paused` it can run on; otherwise the query is over.
+#[derive(Debug)]
+pub enum Outcome {
+    Answer,
+    NoMoreAnswers,
+    /// The steps ran out.
+    Paused,
+    /// A ball that nothing caught.
+    Exception(Stored),
+    Exhausted(Exhausted),
+    Halt(i32),
+}
+
+pub(super) struct Query {
+    /// The term whose bindings are the answer. It is a root for the collector.
+    pub template: Cell,
+    /// Where the next run starts.
+    pub next: Pc,
+    outcome: Outcome,
+}
+
+impl Default for Query {
+    fn default() -> Query {
+        Query { template: Cell::NIL, next: Pc::no_more_answers(), outcome: Outcome::NoMoreAnswers }
+    }
+}
+
+impl<H: Host> Machine<H> {
+    /// Drops the current query, and every term built since the last reset. No cleanup handler runs.
+    pub fn reset(&mut self) {
+        self.drop_choices_to(BASE);
+        self.restore_all();
+        self.cleanup = 0;
+        self.bags.clear();
+        self.query = Query::default();
+    }
+
+    /// Makes ready to run a goal, on a machine that has been reset.
+    pub fn start(&mut self, module: Atom, goal: Cell, template: Cell) {
+        let call = self.db.id(Key::new(module, functor::CALL));
+        self.query.next = self.link(call).ok().flatten().unwrap_or(Pc::no_more_answers());
+        self.query.template = template;
+        self.registers[0] = goal;
+        (self.frame, self.barrier, self.continuation) = (0, BASE, Pc::answer());
+    }
+
+    /// Runs until the next answer, or until so many inferences have been made.
+    pub fn run(&mut self, steps: u64) -> Outcome {
+        self.allow_steps(steps);
+        let next = std::mem::replace(&mut self.query.next, Pc::no_more_answers());
+        self.run_from(next);
+        std::mem::replace(&mut self.query.outcome, Outcome::NoMoreAnswers)
+    }
+
+    /// The query's template, which shows an answer until the next run.
+    pub fn template(&self) -> Cell {
+        self.query.template
+    }
+
+    /// Whether the answer just found has left any choice point.
+    pub fn has_alternatives(&self) -> bool {
+        self.choice != BASE
+    }
+
+    /// Gives up the query's other answers. If cleanup handlers are then due, this starts a query that
+    /// runs them, and returns `true`.
+    pub fn abandon(&mut self) -> bool {
+        let are_due = self.cleanup != 0;
+        if are_due {
+            let handlers = self.cut_for_handlers(BASE);
+            self.start(atom::SYSTEM, handlers, Cell::NIL);
+        }
+        are_due
+    }
+
+    pub(super) fn stop(&mut self, outcome: Outcome) -> Pc {
+        self.query.outcome = outcome;
+        Pc::stop()
+    }
+
+    #[cold]
+    pub(super) fn answer(&mut self) -> Pc {
+        self.query.next = Pc::fail();
+        self.stop(Outcome::Answer)
+    }
+
+    #[cold]
+    pub(super) fn no_more_answers(&mut self) -> Pc {
+        self.stop(Outcome::NoMoreAnswers)
+    }
+}

@@ -1,0 +1,94 @@
+//! Instructions that compute. Small integers are worked on as tagged cells; all else goes to `arith`.
+
+use crate::arith::{Binary, Unary};
+use crate::code::{Reg, Register};
+use crate::error::Result;
+use crate::machine::{Host, Machine, Pc};
+use crate::term::Cell;
+
+/// The result of an operation on two small integers, if it is one too and is quick to find.
+#[inline(always)]
+fn on_small_integers(op: Binary, a: Cell, b: Cell) -> Option<Cell> {
+    let (x, y) = (a.bits() as i64, b.bits() as i64);
+    let bits = match op {
+        Binary::Add => x.checked_add(y)?,
+        Binary::Subtract => x.checked_sub(y)?,
+        Binary::Multiply => x.checked_mul(b.int_value())?,
+        Binary::IntDivide if y > 0 => return Some(Cell::int(x / y)),
+        Binary::Mod if y > 0 => x.rem_euclid(y),
+        Binary::And => x & y,
+        Binary::Or => x | y,
+        Binary::Min => x.min(y),
+        Binary::Max => x.max(y),
+        _ => return None,
+    };
+    Some(Cell::from_bits(bits as u64))
+}
+
+impl<H: Host> Machine<H> {
+    /// Puts the result of an instruction in its register, or raises its error.
+    #[inline(always)]
+    pub(super) fn deliver(&mut self, pc: Pc, to: Register, result: Result<Cell>) -> Pc {
+        match result {
+            Ok(term) => self.put(pc, to, |_| term),
+            Err(exception) => self.raise(exception),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn eval(&mut self, pc: Pc, to: Register, a: Reg) -> Pc {
+        let a = self.value(a);
+        let result = if a.is_int() { Ok(a) } else { self.arith.eval(&mut self.store, a) };
+        self.deliver(pc, to, result)
+    }
+
+    #[inline(never)]
+    pub(super) fn unary(&mut self, pc: Pc, op: Unary, to: Register, a: Reg) -> Pc {
+        let a = self.read(a);
+        let result = self.arith.unary(&mut self.store, op, a);
+        self.deliver(pc, to, result)
+    }
+
+    #[inline(always)]
+    pub(super) fn binary(&mut self, pc: Pc, op: Binary, to: Register, mut a: Cell, mut b: Cell) -> Pc {
+        if !Cell::both_ints(a, b) {
+            (a, b) = (self.store.deref(a), self.store.deref(b));
+            if !Cell::both_ints(a, b) {
+                return self.binary_slowly(pc, op, to, a, b);
+            }
+        }
+        self.binary_on_integers(pc, op, to, a, b)
+    }
+
+    #[inline(always)]
+    pub(super) fn binary_int(&mut self, pc: Pc, op: Binary, to: Register, a: Reg, b: Cell) -> Pc {
+        let mut a = self.read(a);
+        if !a.is_int() {
+            a = self.store.deref(a);
+            if !a.is_int() {
+                return self.binary_slowly(pc, op, to, a, b);
+            }
+        }
+        self.binary_on_integers(pc, op, to, a, b)
+    }
+
+    #[inline(never)]
+    pub(super) fn any_binary(&mut self, pc: Pc, op: Binary, to: Register, a: Cell, b: Cell) -> Pc {
+        self.binary(pc, op, to, a, b)
+    }
+
+    #[inline(always)]
+    fn binary_on_integers(&mut self, pc: Pc, op: Binary, to: Register, a: Cell, b: Cell) -> Pc {
+        match on_small_integers(op, a, b) {
+            Some(result) => self.put(pc, to, |_| result),
+            None => self.binary_slowly(pc, op, to, a, b),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn binary_slowly(&mut self, pc: Pc, op: Binary, to: Register, a: Cell, b: Cell) -> Pc {
+        let result = self.arith.binary(&mut self.store, op, a, b);
+        self.deliver(pc, to, result)
+    }
+}

@@ -1,0 +1,192 @@
+//! Instructions that read and assign elements of arrays, and read arguments.
+
+use crate::arith::is_evaluable;
+use crate::code::{Reg, Register};
+use crate::error::{Exception, Formal, Result};
+use crate::machine::stack::saved_index;
+use crate::machine::{Host, Machine, Pc};
+use crate::term::names::functor;
+use crate::term::{Cell, View};
+
+impl<H: Host> Machine<H> {
+    #[inline(always)]
+    pub(super) fn element<const ENUMERATES: bool>(
+        &mut self,
+        pc: Pc,
+        to: Register,
+        array: Reg,
+        index: Reg,
+    ) -> Pc {
+        let (array, index) = (self.value(array), self.value(index));
+        match self.store.element_index(array, index) {
+            Some(at) => self.put(pc, to, |store| store.cell_at(at)),
+            None => self.element_slowly(pc, to, array, index, ENUMERATES),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn element_is(&mut self, pc: Pc, to: Register, array: Reg, index: Reg, value: Cell) -> Pc {
+        let (array, index) = (self.value(array), self.value(index));
+        match self.store.element_index(array, index).map(|at| self.store.cell_at(at)) {
+            Some(element) if element == value => pc.skip(2),
+            Some(element) if !element.is_var() => self.fail(),
+            _ => self.element_slowly(pc, to, array, index, true),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn element_slowly(&mut self, pc: Pc, to: Register, array: Cell, index: Cell, enumerates: bool) -> Pc {
+        if let Some(size) = self.store.array_size(array).filter(|_| enumerates && index.is_var()) {
+            return self.enumerate(pc, index, 0, size as i64 - 1);
+        }
+        let element = self.find_element(array, index).map(|at| self.store.cell_at(at));
+        self.deliver(pc, to, element.map_err(|error| error.in_context(functor::ARRAY_GET)))
+    }
+
+    /// Runs the instruction again for each value of an unbound index.
+    fn enumerate(&mut self, pc: Pc, index: Cell, first: i64, last: i64) -> Pc {
+        let goal = self.store.compound(functor::BETWEEN, &[Cell::int(first), Cell::int(last), index]);
+        self.call_out(pc, goal)
+    }
+
+    /// The heap index of an element, whatever the index looks like.
+    fn find_element(&mut self, array: Cell, index: Cell) -> Result<usize> {
+        let size =
+            self.store.array_size(array).ok_or_else(|| Exception::expected(&self.store, "array", array))?;
+        let index = match self.store.view(index) {
+            View::Compound(functor, _) if is_evaluable(functor) && functor != functor::DOT => {
+                self.arith.eval(&mut self.store, index)?
+            }
+            _ => index,
+        };
+        if !matches!(self.store.view(index), View::Int(_) | View::Big(_)) {
+            return Err(Exception::expected(&self.store, "integer", index));
+        }
+        self.store.element_index(array, index).ok_or_else(|| {
+            let range = self.store.compound(functor::RANGE, &[Cell::int(0), Cell::int(size as i64 - 1)]);
+            Formal::Term(self.store.named("domain_error", &[range, index])).into()
+        })
+    }
+
+    /// The first index from `from` on whose element could unify with `value`.
+    #[inline(always)]
+    fn next_candidate(&self, array: Cell, size: usize, from: usize, value: Cell) -> Option<usize> {
+        (from..size).find(|index| {
+            let element = self.store.cell_at(array.index() + 1 + index);
+            element == value || element.is_var() || !value.is_immediate()
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn scan(&mut self, pc: Pc, to: Register, array: Register, saved: u16, value: Cell) -> Pc {
+        let array = self.store.deref(self.get(array));
+        let Some(size) = self.store.array_size(array) else {
+            return self.element_slowly(pc, to, array, Cell::int(0), false);
+        };
+        let Some(first) = self.next_candidate(array, size, 0, value) else { return self.fail() };
+        if let Some(second) = self.next_candidate(array, size, first + 1, value) {
+            self.set(to, Cell::count(second));
+            self.push_choice(saved.into(), pc.next());
+        }
+        self.set(to, Cell::count(first));
+        pc.skip(2)
+    }
+
+    #[inline(always)]
+    pub(super) fn scan_on(&mut self, pc: Pc, to: Register, array: Register, saved: u16, value: Cell) -> Pc {
+        self.restore(saved.into());
+        let array = self.store.deref(self.get(array));
+        match self.next_candidate(array, self.store.open(array).0.arity(), self.get(to).index() + 1, value) {
+            Some(next) => self.poke(saved_index(self.choice, to.0.into()), Cell::count(next)),
+            None => self.pop_choice(),
+        }
+        self.count_step(pc.next())
+    }
+
+    #[inline(always)]
+    pub(super) fn assign(&mut self, pc: Pc, to: Register, array: Reg, index: Reg, value: Cell) -> Pc {
+        let (array, index) = (self.value(array), self.value(index));
+        match self.store.element_index(array, index) {
+            Some(at) if self.store.is_owned(array) => {
+                self.store.set_element(array, at, value);
+                self.put(pc, to, |_| array)
+            }
+            _ => {
+                let result = self.assign_slowly(array, index, value);
+                self.deliver(pc, to, result)
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn assign_slowly(&mut self, array: Cell, index: Cell, value: Cell) -> Result<Cell> {
+        let at = self.find_element(array, index).map_err(|error| error.in_context(functor::ARRAY_SET))?;
+        let owned = if self.store.is_owned(array) { array } else { self.store.owned_copy(array)? };
+        self.store.set_element(owned, at - array.index() + owned.index(), value);
+        Ok(owned)
+    }
+
+    #[inline(always)]
+    pub(super) fn share(&mut self, pc: Pc, term: Reg) -> Pc {
+        self.store.share(self.value(term));
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn put_constant(&mut self, pc: Pc, to: Register, constant: u32) -> Pc {
+        let value = match self.constants.get(constant as usize) {
+            Some(&Some(value)) => Ok(value),
+            _ => self.constant(constant),
+        };
+        self.deliver(pc, to, value)
+    }
+
+    /// The value of a constant. It goes on the heap at its first use, and stays there.
+    #[cold]
+    #[inline(never)]
+    pub fn constant(&mut self, number: u32) -> Result<Cell> {
+        let at = number as usize;
+        if let Some(&Some(value)) = self.constants.get(at) {
+            return Ok(value);
+        }
+        let constant = self.db.declarations().constant(number);
+        let constant = constant.ok_or_else(|| Exception::existence("constant", Cell::count(at)))?;
+        let value = self.store.load(&constant.value)?;
+        self.store.raise_floor();
+        self.constants.resize(self.constants.len().max(at + 1), None);
+        self.constants[at] = Some(value);
+        Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn arg(&mut self, pc: Pc, to: Register, index: Reg, term: Reg) -> Pc {
+        let (index, term) = (self.value(index), self.value(term));
+        if index.is_int() && term.is_compound() {
+            let ((functor, first), position) = (self.store.open(term), index.index().wrapping_sub(1));
+            if position < functor.arity() {
+                return self.put(pc, to, |store| store.cell_at(first + position));
+            }
+        }
+        self.arg_slowly(pc, index, term)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn arg_slowly(&mut self, pc: Pc, index: Cell, term: Cell) -> Pc {
+        let negative = || Exception::domain("not_less_than_zero", index);
+        let error = match (self.store.view(index), self.store.view(term)) {
+            (View::Var(_), View::Compound(functor, _)) if !self.arith.iso => {
+                return self.enumerate(pc, index, 1, functor.arity() as i64);
+            }
+            (View::Int(..0), View::Compound(..)) if self.arith.iso => negative(),
+            (View::Big(big), View::Compound(..)) if self.arith.iso && big.is_negative() => negative(),
+            (View::Int(_) | View::Big(_), View::Compound(..)) => return self.fail(),
+            (_, View::Compound(..)) => Exception::expected(&self.store, "integer", index),
+            (View::Var(_), _) if self.arith.iso => Exception::instantiation(),
+            _ => Exception::expected(&self.store, "compound", term),
+        };
+        self.raise(error.in_context(functor::ARG))
+    }
+}

@@ -1,0 +1,133 @@
+//! Instructions that call and return.
+
+use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
+use crate::machine::{Flow, Host, Machine, Pc, Running};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell};
+
+impl<H: Host> Machine<H> {
+    #[inline(always)]
+    pub(super) fn allocate<const N: usize>(&mut self, pc: Pc, size: u16, from: &[Register; N]) -> Pc {
+        self.push_frame(size.into());
+        self.saves(pc, &std::array::from_fn(|n| Slot(n as u16)), from)
+    }
+
+    #[inline(always)]
+    pub(super) fn deallocate(&mut self, pc: Pc) -> Pc {
+        self.pop_frame();
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn call(&mut self, pc: Pc, predicate: PredicateId, arity: &u16) -> Pc {
+        self.continuation = pc.next();
+        self.execute(predicate, arity)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_local(&mut self, pc: Pc, target: Offset, arity: &u16) -> Pc {
+        self.continuation = pc.next();
+        self.enter(pc.jump(target), arity)
+    }
+
+    #[inline(always)]
+    pub(super) fn deallocate_execute(&mut self, predicate: PredicateId, arity: &u16) -> Pc {
+        self.pop_frame();
+        self.execute(predicate, arity)
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn execute(&mut self, predicate: PredicateId, arity: &u16) -> Pc {
+        match self.links.entry(predicate) {
+            Some(entry) => self.enter(entry, arity),
+            None => self.link_and_enter(predicate, *arity),
+        }
+    }
+
+    /// Starts a predicate. One branch covers the step limit, interrupts and the collector.
+    #[inline(always)]
+    pub(in crate::machine) fn enter(&mut self, entry: Pc, arity: &u16) -> Pc {
+        self.barrier = self.choice;
+        self.fuel -= 1;
+        if self.fuel | (self.heap_limit - self.store.heap_top() as isize) < 0 {
+            return self.poll(entry, usize::from(*arity));
+        }
+        if matches!(entry.instruction(), Instruction::Switch { .. }) { self.switch(entry) } else { entry }
+    }
+
+    /// A long chain of returns can fill the heap without a call, so this polls too.
+    #[inline(always)]
+    pub(super) fn deallocate_proceed(&mut self) -> Pc {
+        self.pop_frame();
+        if self.store.heap_top() as isize > self.heap_limit {
+            return self.poll(self.continuation, 0);
+        }
+        self.continuation
+    }
+
+    /// Counts a step of backtracking within a clause, which could otherwise go on for ever without a call.
+    #[inline(always)]
+    pub(super) fn count_step(&mut self, safe_point: Pc) -> Pc {
+        self.fuel -= 1;
+        if self.fuel < 0 { self.call_out(safe_point, atom::TRUE.cell()) } else { safe_point }
+    }
+
+    #[inline(never)]
+    pub(super) fn builtin(&mut self, pc: Pc, id: BuiltinId, module: Atom, args: &[Reg; 4], arity: u8) -> Pc {
+        let mut values = [Cell::NIL; 4];
+        let values = &mut values[..usize::from(arity)];
+        for (value, &arg) in values.iter_mut().zip(args) {
+            *value = self.value(arg);
+        }
+        self.running.module = module;
+        match H::test(self, id, values) {
+            Ok(true) => self.next_or_detour(pc),
+            Ok(false) => self.fail(),
+            Err(exception) => self.raise(exception),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn call_builtin(&mut self, id: BuiltinId, arity: u16, module: Atom) -> Pc {
+        self.running = Running { id, arity: arity.into(), module };
+        self.run_builtin()
+    }
+
+    #[inline(never)]
+    pub(super) fn run_builtin(&mut self) -> Pc {
+        let Running { id, arity, module } = self.running;
+        let mut args = std::mem::take(&mut self.scratch.args);
+        args.clear();
+        args.extend(self.registers[..arity].iter().map(|&arg| self.store.deref(arg)));
+        let flow = H::call(self, id, &args);
+        self.scratch.args = args;
+        match flow {
+            Ok(Flow::Fail) => self.fail(),
+            Ok(Flow::Proceed) => self.wake_and_proceed(),
+            Ok(Flow::Call(goal)) => self.wake_and_call(module, goal),
+            Ok(Flow::Clauses { predicate, visit, head, body }) => {
+                self.visit_clauses(predicate, visit, head, body)
+            }
+            Err(exception) => self.raise(exception),
+        }
+    }
+
+    /// Leaves a choice point that runs the current built-in again on these arguments, of which there
+    /// may be more than its arity. Call it before binding anything.
+    pub fn retry_with(&mut self, args: &[Cell]) {
+        self.registers[..args.len()].copy_from_slice(args);
+        self.registers[args.len()] = Cell::count(self.running.id.0.into());
+        self.registers[args.len() + 1] = self.running.module.cell();
+        self.push_choice(args.len() + 2, Pc::retry_builtin());
+    }
+
+    #[inline(never)]
+    pub(super) fn retry_builtin(&mut self, pc: Pc) -> Pc {
+        let arity = self.restore_all() - 2;
+        self.pop_choice();
+        let id = BuiltinId(self.registers[arity].index() as u16);
+        self.running =
+            Running { id, arity, module: self.registers[arity + 1].as_atom().unwrap_or(atom::USER) };
+        self.enter(pc.next(), &(arity as u16 + 2))
+    }
+}

@@ -1,0 +1,114 @@
+//! Instructions that pick clauses, backtrack, cut and collect solutions.
+
+use crate::code::{Instruction, Offset, Reg, Register};
+use crate::machine::{Host, Machine, Pc};
+use crate::term::{Bag, Cell, Tag};
+
+impl<H: Host> Machine<H> {
+    #[inline(always)]
+    pub(super) fn switch(&mut self, pc: Pc) -> Pc {
+        let Instruction::Switch { arg, mask, var, list, other } = pc.instruction() else { return pc };
+        let term = self.store.deref(self.registers[usize::from(*arg)]);
+        self.registers[usize::from(*arg)] = term;
+        if term.tag() == Tag::List {
+            return self.jump_or_fail(pc, *list);
+        }
+        let Some(wanted) = self.store.key_unless_list(term) else { return pc.jump(*var) };
+        let mut case = Instruction::first_case(wanted, *mask);
+        loop {
+            match *pc.skip(1 + case).instruction() {
+                Instruction::Case { key, target } if key == wanted => return pc.jump(target),
+                Instruction::Case { key: Instruction::NO_KEY, .. } => return self.jump_or_fail(pc, *other),
+                _ => case = (case + 1) & usize::from(*mask),
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_clause(&mut self, pc: Pc, saved: u16, target: Offset) -> Pc {
+        self.push_choice(saved.into(), pc.next());
+        pc.jump(target)
+    }
+
+    #[inline(always)]
+    pub(super) fn retry_clause(&mut self, pc: Pc, saved: u16, target: Offset) -> Pc {
+        self.barrier = self.previous_choice();
+        self.set_alternative(self.choice, pc.next());
+        self.restore(saved.into());
+        pc.jump(target)
+    }
+
+    #[inline(always)]
+    pub(super) fn trust_clause(&mut self, pc: Pc, saved: u16, target: Offset) -> Pc {
+        self.restore(saved.into());
+        self.pop_choice();
+        self.barrier = self.choice;
+        pc.jump(target)
+    }
+
+    #[inline(always)]
+    pub(super) fn try_else(&mut self, pc: Pc, saved: u16, alternative: Offset, level: Register) -> Pc {
+        let before = self.choice;
+        self.push_choice(saved.into(), pc.jump(alternative));
+        self.mark(pc, level, before)
+    }
+
+    #[inline(always)]
+    pub(super) fn take_else(&mut self, pc: Pc, saved: u16) -> Pc {
+        self.restore(saved.into());
+        self.pop_choice();
+        self.count_step(pc.next())
+    }
+
+    /// Backtracks through a choice point that has nothing to try.
+    #[inline(always)]
+    pub(super) fn pass_choice(&mut self) -> Pc {
+        self.pop_choice();
+        self.fail()
+    }
+
+    #[inline(always)]
+    pub(super) fn mark(&mut self, pc: Pc, level: Register, choice: usize) -> Pc {
+        self.put(pc, level, |_| Cell::count(choice))
+    }
+
+    #[inline(always)]
+    pub(super) fn cut(&mut self, pc: Pc, level: usize) -> Pc {
+        if level < self.cleanup {
+            return self.cut_through_cleanups(pc, level);
+        }
+        self.drop_choices_to(level);
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn soft_cut(&mut self, pc: Pc, level: Reg) -> Pc {
+        match self.read(level).index() {
+            level if level == self.choice => self.pop_choice(),
+            level => self.set_alternative(level, Pc::disarmed()),
+        }
+        pc.next()
+    }
+
+    #[inline(never)]
+    pub(super) fn open_bag(&mut self, pc: Pc) -> Pc {
+        self.bags.push((self.choice, Bag::default()));
+        pc.next()
+    }
+
+    #[inline(never)]
+    pub(super) fn add_to_bag(&mut self, term: Reg) -> Pc {
+        let term = self.read(term);
+        match self.bags.last_mut().map(|(_, bag)| self.store.add_to_bag(bag, term)) {
+            Some(Err(exhausted)) => self.raise(exhausted.into()),
+            _ => self.fail(),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn close_bag(&mut self, pc: Pc, to: Register, tail: Reg) -> Pc {
+        let (_, bag) = self.bags.pop().unwrap_or_default();
+        let list = self.store.load_bag(bag, self.read(tail));
+        self.deliver(pc, to, list.map_err(Into::into))
+    }
+}

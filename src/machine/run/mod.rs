@@ -1,0 +1,154 @@
+//! The run loop. Each arm calls a small function, from the file of its family, that gives the next
+//! instruction; failure and exceptions are jumps like any other.
+
+mod arithmetic;
+mod arrays;
+mod calls;
+mod choices;
+mod terms;
+mod tests;
+
+use super::{Host, Machine, Pc};
+use crate::arith::Binary as Op;
+use crate::code::Instruction::*;
+
+/// How an instruction treats an argument of a compound term.
+const VAR: bool = true;
+const VAL: bool = false;
+
+impl<H: Host> Machine<H> {
+    /// Runs until an instruction says to stop.
+    #[rustfmt::skip]
+    #[inline(never)]
+    pub(super) fn run_from(&mut self, mut pc: Pc) {
+        loop {
+            pc = match *pc.instruction() {
+                Move { to, from } => self.moves(pc, &[to], &[from]),
+                Move2 { ref to, ref from } => self.moves(pc, to, from),
+                Move3 { ref to, ref from } => self.moves(pc, to, from),
+                Save { to, from } => self.saves(pc, &[to], &[from]),
+                Save2 { ref to, ref from } => self.saves(pc, to, from),
+
+                PutConst { to, value } => self.put(pc, to, |_| value),
+                PutFloat { to, value } => self.put(pc, to, |store| store.float(value)),
+                PutLiteral { to, ref term } => self.put_literal(pc, to, term),
+                PutConstant { to, constant } => self.put_constant(pc, to, constant),
+                PutVar { to } | SetVar { to } => self.put(pc, to, |store| store.new_var()),
+                PutSavedVar { to, slot } => self.put_saved_var(pc, to, slot),
+                PutList { to, head, tail } => self.put_list(pc, to, head, tail),
+                OpenStruct { to, functor } => self.put(pc, to, |store| store.open_struct(functor)),
+                SetVal { from } => self.set_args(pc, [self.read(from)]),
+                SetVal2 { from: [a, b] } => self.set_args(pc, [self.read(a), self.read(b)]),
+                SetConst { value } => self.set_args(pc, [value]),
+
+                GetConst { term, value } => self.get_const(pc, self.get(term), value, pc.next()),
+                GetConstProceed { term, value } => self.get_const(pc, self.get(term), value, self.continuation),
+                GetValue { term, other } => self.get_value(pc, term, other),
+                GetList { term } => self.get_list(pc, term),
+                GetStruct { term, functor } => self.get_struct(pc, term, functor),
+                GetListVarVar { term, ref args } => self.get_list_pair::<VAR, VAR>(pc, term, args),
+                GetListVarVal { term, ref args } => self.get_list_pair::<VAR, VAL>(pc, term, args),
+                GetListValVar { term, ref args } => self.get_list_pair::<VAL, VAR>(pc, term, args),
+                GetListValVal { term, ref args } => self.get_list_pair::<VAL, VAL>(pc, term, args),
+                GetStructVarVar { term, functor, ref args } => self.get_struct_pair::<VAR, VAR>(pc, term, functor, args),
+                GetStructVarVal { term, functor, ref args } => self.get_struct_pair::<VAR, VAL>(pc, term, functor, args),
+                GetStructValVar { term, functor, ref args } => self.get_struct_pair::<VAL, VAR>(pc, term, functor, args),
+                GetStructValVal { term, functor, ref args } => self.get_struct_pair::<VAL, VAL>(pc, term, functor, args),
+                UnifyVar { position, arg } => self.unify_one::<VAR>(pc, position, arg),
+                UnifyVal { position, arg } => self.unify_one::<VAL>(pc, position, arg),
+                UnifyConst { position, value } => self.unify_const(pc, position, value),
+                UnifyVarVar { position, ref args } => self.unify_pair::<VAR, VAR>(pc, position, args),
+                UnifyVarVal { position, ref args } => self.unify_pair::<VAR, VAL>(pc, position, args),
+                UnifyValVar { position, ref args } => self.unify_pair::<VAL, VAR>(pc, position, args),
+                UnifyValVal { position, ref args } => self.unify_pair::<VAL, VAL>(pc, position, args),
+
+                Eval { to, a } => self.eval(pc, to, a),
+                Add { to, a, b } => self.binary(pc, Op::Add, to, self.read(a), self.read(b)),
+                Subtract { to, a, b } => self.binary(pc, Op::Subtract, to, self.read(a), self.read(b)),
+                Multiply { to, a, b } => self.binary(pc, Op::Multiply, to, self.read(a), self.read(b)),
+                IntDivide { to, a, b } => self.binary(pc, Op::IntDivide, to, self.read(a), self.read(b)),
+                Mod { to, a, b } => self.binary(pc, Op::Mod, to, self.read(a), self.read(b)),
+                AddInt { to, a, value } => self.binary_int(pc, Op::Add, to, a, value),
+                SubtractInt { to, a, value } => self.binary_int(pc, Op::Subtract, to, a, value),
+                MultiplyInt { to, a, value } => self.binary_int(pc, Op::Multiply, to, a, value),
+                IntDivideInt { to, a, value } => self.binary_int(pc, Op::IntDivide, to, a, value),
+                ModInt { to, a, value } => self.binary_int(pc, Op::Mod, to, a, value),
+                Unary { op, to, a } => self.unary(pc, op, to, a),
+                Binary { op, to, a, b } => self.any_binary(pc, op, to, self.read(a), self.read(b)),
+
+                Compare { accept, a, b, ref or } => self.compare(pc, accept, self.value(a), self.value(b), or),
+                CompareInt { accept, a, value, ref or } => self.compare(pc, accept, self.value(a), value, or),
+                Guard { accept, a, b, ref or, ref undecided } => self.guard(pc, accept, a, b, or, undecided),
+                Order { accept, a, b, ref or } => self.order(pc, accept, a, b, or),
+                Identical { wanted, a, b, ref or } => self.identical(pc, wanted, a, b, or),
+                IsConst { wanted, a, value, ref or } => self.branch(pc, (self.value(a) == value) == wanted, or),
+                IsKind { kinds, a, ref or } => self.branch(pc, kinds.admit(&self.store, self.value(a)), or),
+                Matches { a, value, ref or } => self.matches(pc, a, value, or),
+                Differs { a, b, ref or } => self.differs(pc, a, b, or),
+                Misfits { ref shape, a, ref or } => self.branch(pc, !shape.admits(&self.store, self.value(a)), or),
+
+                Element { to, array, index } => self.element::<false>(pc, to, array, index),
+                AnyElement { to, array, index } => self.element::<true>(pc, to, array, index),
+                AnyElementIs { to, array, index, value } => self.element_is(pc, to, array, index, value),
+                Scan { to, array, saved, value } => self.scan(pc, to, array, saved, value),
+                ScanOn { to, array, saved, value } => self.scan_on(pc, to, array, saved, value),
+                Assign { to, array, index, element } => self.assign(pc, to, array, index, self.value(element)),
+                AssignConst { to, array, index, value } => self.assign(pc, to, array, index, value),
+                Share { term } => self.share(pc, term),
+                Arg { to, index, term } => self.arg(pc, to, index, term),
+
+                Allocate { size } => self.allocate(pc, size, &[]),
+                Allocate1 { size, ref from } => self.allocate(pc, size, from),
+                Allocate2 { size, ref from } => self.allocate(pc, size, from),
+                Allocate3 { size, ref from } => self.allocate(pc, size, from),
+                Allocate4 { size, ref from } => self.allocate(pc, size, from),
+                Deallocate => self.deallocate(pc),
+                Call { predicate, ref arity } => self.call(pc, predicate, arity),
+                Execute { predicate, ref arity } => self.execute(predicate, arity),
+                DeallocateExecute { predicate, ref arity } => self.deallocate_execute(predicate, arity),
+                CallLocal { target, ref arity } => self.call_local(pc, target, arity),
+                ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), arity),
+                Proceed => self.continuation,
+                DeallocateProceed => self.deallocate_proceed(),
+                Builtin { id, arity, module, ref args } => self.builtin(pc, id, module, args, arity),
+
+                Jump { target } => pc.jump(target),
+                Fail | Case { .. } => self.fail(),
+                Switch { .. } => self.switch(pc),
+                Try { saved, target } => self.try_clause(pc, saved, target),
+                Retry { saved, target } => self.retry_clause(pc, saved, target),
+                Trust { saved, target } => self.trust_clause(pc, saved, target),
+                TryElse { saved, alternative, level } => self.try_else(pc, saved, alternative, level),
+                Else { saved } => self.take_else(pc, saved),
+                MarkBarrier { level } => self.mark(pc, level, self.barrier),
+                MarkChoice { level } => self.mark(pc, level, self.choice),
+                NeckCut => self.cut(pc, self.barrier),
+                Cut { level } => self.cut(pc, self.read(level).index()),
+                SoftCut { level } => self.soft_cut(pc, level),
+                Catch { saved, alternative, exited } => self.enter_catch(pc, saved, alternative, exited),
+                Caught { .. } | Disarmed => self.pass_choice(),
+                ExitCatch { level } => self.exit_catch(pc, level),
+                OpenBag => self.open_bag(pc),
+                AddToBag { term } => self.add_to_bag(term),
+                CloseBag { to, tail } => self.close_bag(pc, to, tail),
+
+                Qualify { arg, module } => self.qualify(pc, arg, module),
+                CallGoal { extra, module } => self.call_goal(module, extra.into()),
+                CallTransparent { module } => self.call_transparent(module),
+                CallLoop { module } => self.call_loop(module),
+                CallBuiltin { id, arity, module } => self.call_builtin(id, arity, module),
+                CallClauses { predicate, arity } => self.call_clauses(predicate, arity),
+
+                NextClause { visit } => self.next_clause(visit),
+                RetryBuiltin => self.retry_builtin(pc),
+                RerunBuiltin => self.run_builtin(),
+                Cleanup => self.fail_through_cleanup(),
+                Wake => self.end_detour(),
+                Resume => self.resume(),
+                Answer => self.answer(),
+                NoMoreAnswers => self.no_more_answers(),
+                Stop => return,
+            };
+        }
+    }
+}

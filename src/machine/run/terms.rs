@@ -1,0 +1,273 @@
+//! Instructions that move, build and unify terms.
+
+use crate::code::{Reg, Register, Slot};
+use crate::machine::{Host, Machine, Pc};
+use crate::term::names::functor;
+use crate::term::{Cell, Functor, Store, Stored, Tag};
+
+/// `reading` while the arguments of a term are being built. No term has arguments at this index.
+const BUILDING: usize = 0;
+
+impl<H: Host> Machine<H> {
+    #[inline(always)]
+    pub(super) fn moves<const N: usize>(&mut self, pc: Pc, to: &[Register; N], from: &[Reg; N]) -> Pc {
+        for n in 0..N {
+            self.set(to[n], self.read(from[n]));
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn saves<const N: usize>(&mut self, pc: Pc, to: &[Slot; N], from: &[Register; N]) -> Pc {
+        for n in 0..N {
+            self.save(to[n], self.get(from[n]));
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, pc: Pc, to: Register, make: impl FnOnce(&mut Store) -> Cell) -> Pc {
+        let term = make(&mut self.store);
+        self.set(to, term);
+        pc.next()
+    }
+
+    #[inline(never)]
+    pub(super) fn put_literal(&mut self, pc: Pc, to: Register, term: &Stored) -> Pc {
+        let term = self.store.load(term);
+        self.deliver(pc, to, term.map_err(Into::into))
+    }
+
+    #[inline(always)]
+    pub(super) fn put_saved_var(&mut self, pc: Pc, to: Register, slot: Slot) -> Pc {
+        let var = self.store.new_var();
+        self.save(slot, var);
+        self.put(pc, to, |_| var)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_list(&mut self, pc: Pc, to: Register, head: Reg, tail: Reg) -> Pc {
+        let (head, tail) = (self.read(head), self.read(tail));
+        self.put(pc, to, |store| store.cons(head, tail))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_args<const N: usize>(&mut self, pc: Pc, args: [Cell; N]) -> Pc {
+        self.store.push_args(|_| args);
+        pc.next()
+    }
+
+    /// Goes to `next` if the term unifies with a constant.
+    #[inline(always)]
+    pub(super) fn get_const(&mut self, pc: Pc, term: Cell, value: Cell, next: Pc) -> Pc {
+        let term = self.store.deref(term);
+        if term == value {
+            next
+        } else if term.tag() == Tag::Var {
+            self.store.bind(term, value);
+            next
+        } else if term.tag() == Tag::Attributed {
+            self.unify_slowly(pc, term, value)
+        } else {
+            self.fail()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_value(&mut self, pc: Pc, term: Register, other: Reg) -> Pc {
+        self.unify_then_next(pc, self.get(term), self.read(other))
+    }
+
+    #[inline(always)]
+    fn unify_then_next(&mut self, pc: Pc, a: Cell, b: Cell) -> Pc {
+        match self.store.unify_quickly(a, b) {
+            Some(true) => pc.next(),
+            Some(false) => self.fail(),
+            None => self.unify_slowly(pc, a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn unify_slowly(&mut self, pc: Pc, a: Cell, b: Cell) -> Pc {
+        if self.store.unify(a, b) { self.next_or_detour(pc) } else { self.fail() }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_list(&mut self, pc: Pc, term: Register) -> Pc {
+        let term = self.store.deref(self.get(term));
+        if term.tag() == Tag::List {
+            self.reading = term.index();
+        } else if term.tag() == Tag::Var {
+            self.store.bind(term, self.store.open_list());
+            self.reading = BUILDING;
+        } else {
+            return self.get_attributed(pc, term, functor::DOT, None);
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn get_struct(&mut self, pc: Pc, term: Register, functor: Functor) -> Pc {
+        let term = self.store.deref(self.get(term));
+        if self.store.is_struct(term, functor) {
+            self.reading = term.index() + 1;
+        } else if term.tag() == Tag::Var {
+            let built = self.store.open_struct(functor);
+            self.store.bind(term, built);
+            self.reading = BUILDING;
+        } else {
+            return self.get_attributed(pc, term, functor, None);
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn get_list_pair<const A: bool, const B: bool>(
+        &mut self,
+        pc: Pc,
+        term: Register,
+        args: &[Register; 2],
+    ) -> Pc {
+        let term = self.store.deref(self.get(term));
+        if term.tag() == Tag::List {
+            self.read_pair::<A, B>(pc, term.index(), args)
+        } else if term.tag() == Tag::Var {
+            let list = self.store.open_list();
+            self.build_pair::<A, B>(args);
+            self.store.bind(term, list);
+            pc.next()
+        } else {
+            self.get_attributed(pc, term, functor::DOT, Some(([A, B], args)))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_struct_pair<const A: bool, const B: bool>(
+        &mut self,
+        pc: Pc,
+        term: Register,
+        functor: Functor,
+        args: &[Register; 2],
+    ) -> Pc {
+        let term = self.store.deref(self.get(term));
+        if self.store.is_struct(term, functor) {
+            self.reading = term.index() + 1;
+            self.read_pair::<A, B>(pc, term.index() + 1, args)
+        } else if term.tag() == Tag::Var {
+            self.reading = BUILDING;
+            let built = self.store.open_struct(functor);
+            self.build_pair::<A, B>(args);
+            self.store.bind(term, built);
+            pc.next()
+        } else {
+            self.get_attributed(pc, term, functor, Some(([A, B], args)))
+        }
+    }
+
+    /// Fails, unless the term is an attributed variable.
+    #[inline(always)]
+    fn get_attributed(&mut self, pc: Pc, term: Cell, functor: Functor, pair: Option<Pair>) -> Pc {
+        if term.tag() == Tag::Attributed {
+            self.bind_to_general(pc, term, functor, pair)
+        } else {
+            self.fail()
+        }
+    }
+
+    /// Binds an attributed variable to a term of new variables, and starts to read that.
+    #[cold]
+    #[inline(never)]
+    fn bind_to_general(&mut self, pc: Pc, var: Cell, functor: Functor, pair: Option<Pair>) -> Pc {
+        let term = self.store.most_general(functor);
+        self.reading = self.store.open(term).1;
+        self.store.bind_attributed(var, term);
+        if let Some((are_new, args)) = pair {
+            for n in 0..2 {
+                let cell = self.store.cell_at(self.reading + n);
+                if are_new[n] {
+                    self.set(args[n], cell)
+                } else {
+                    _ = self.store.unify(cell, self.get(args[n]))
+                }
+            }
+        }
+        self.next_or_detour(pc)
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_one<const NEW: bool>(&mut self, pc: Pc, position: u16, arg: Register) -> Pc {
+        if self.reading == BUILDING {
+            return if NEW { self.put(pc, arg, Store::new_var) } else { self.set_args(pc, [self.get(arg)]) };
+        }
+        let cell = self.store.cell_at(self.reading + usize::from(position));
+        if NEW { self.put(pc, arg, |_| cell) } else { self.unify_then_next(pc, cell, self.get(arg)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_const(&mut self, pc: Pc, position: u16, value: Cell) -> Pc {
+        if self.reading == BUILDING {
+            return self.set_args(pc, [value]);
+        }
+        self.get_const(pc, self.store.cell_at(self.reading + usize::from(position)), value, pc.next())
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_pair<const A: bool, const B: bool>(
+        &mut self,
+        pc: Pc,
+        position: u16,
+        args: &[Register; 2],
+    ) -> Pc {
+        if self.reading == BUILDING {
+            self.build_pair::<A, B>(args);
+            return pc.next();
+        }
+        self.read_pair::<A, B>(pc, self.reading + usize::from(position), args)
+    }
+
+    /// Pushes two arguments. `A` and `B` say which of them are new variables.
+    #[inline(always)]
+    fn build_pair<const A: bool, const B: bool>(&mut self, args: &[Register; 2]) {
+        let at = self.store.heap_top();
+        let first = self.build_arg::<A>(args[0], at);
+        let second = self.build_arg::<B>(args[1], at + 1);
+        self.store.push_args(|_| [first, second]);
+    }
+
+    #[inline(always)]
+    fn build_arg<const NEW: bool>(&mut self, arg: Register, at: usize) -> Cell {
+        if !NEW {
+            return self.get(arg);
+        }
+        let var = Cell::pointer(Tag::Var, at);
+        self.set(arg, var);
+        var
+    }
+
+    /// Reads or unifies the two arguments at heap index `at`.
+    #[inline(always)]
+    fn read_pair<const A: bool, const B: bool>(&mut self, pc: Pc, at: usize, args: &[Register; 2]) -> Pc {
+        let (first, second) = (self.store.cell_at(at), self.store.cell_at(at + 1));
+        if A {
+            self.set(args[0], first);
+            return if B {
+                self.put(pc, args[1], |_| second)
+            } else {
+                self.unify_then_next(pc, second, self.get(args[1]))
+            };
+        }
+        let known = self.get(args[0]);
+        if B {
+            self.set(args[1], second);
+            return self.unify_then_next(pc, first, known);
+        }
+        match self.store.unify_quickly(first, known) {
+            Some(true) => self.unify_then_next(pc, second, self.get(args[1])),
+            None if self.store.unify(first, known) => self.unify_slowly(pc, second, self.get(args[1])),
+            _ => self.fail(),
+        }
+    }
+}
+
+/// The two arguments that an instruction names, and which of them are new variables.
+type Pair<'code> = ([bool; 2], &'code [Register; 2]);

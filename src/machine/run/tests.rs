@@ -1,0 +1,107 @@
+//! Instructions that test, and jump where Prolog would backtrack.
+
+use crate::code::{Accept, Offset, Reg};
+use crate::machine::{Host, Machine, Pc};
+use crate::term::names::functor;
+use crate::term::{Cell, Tag};
+
+/// Small integers compare as their cells do.
+#[inline(always)]
+fn accepts(accept: Accept, a: Cell, b: Cell) -> bool {
+    accept.order((a.bits() as i64).cmp(&(b.bits() as i64)))
+}
+
+impl<H: Host> Machine<H> {
+    #[inline(always)]
+    pub(in crate::machine) fn jump_or_fail(&self, pc: Pc, target: Offset) -> Pc {
+        if target == Offset::FAIL { self.fail() } else { pc.jump(target) }
+    }
+
+    #[inline(always)]
+    pub(super) fn branch(&self, pc: Pc, holds: bool, or: &Offset) -> Pc {
+        if holds { pc.next() } else { self.jump_or_fail(pc, *or) }
+    }
+
+    #[inline(always)]
+    pub(super) fn compare(&mut self, pc: Pc, accept: Accept, a: Cell, b: Cell, or: &Offset) -> Pc {
+        if Cell::both_ints(a, b) {
+            self.branch(pc, accepts(accept, a, b), or)
+        } else {
+            self.compare_slowly(pc, accept, a, b, or)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn compare_slowly(&mut self, pc: Pc, accept: Accept, a: Cell, b: Cell, or: &Offset) -> Pc {
+        match self.arith.compare(&mut self.store, a, b) {
+            Ok(order) => self.branch(pc, accept.partial_order(order), or),
+            Err(exception) => self.raise(exception),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn guard(
+        &self,
+        pc: Pc,
+        accept: Accept,
+        a: Reg,
+        b: Reg,
+        or: &Offset,
+        undecided: &Offset,
+    ) -> Pc {
+        let (a, b) = (self.value(a), self.value(b));
+        if Cell::both_ints(a, b) { self.branch(pc, accepts(accept, a, b), or) } else { pc.jump(*undecided) }
+    }
+
+    #[inline(never)]
+    pub(super) fn order(&self, pc: Pc, accept: Accept, a: Reg, b: Reg, or: &Offset) -> Pc {
+        self.branch(pc, accept.order(self.store.compare(self.read(a), self.read(b))), or)
+    }
+
+    #[inline(always)]
+    pub(super) fn identical(&self, pc: Pc, wanted: bool, a: Reg, b: Reg, or: &Offset) -> Pc {
+        self.branch(pc, self.store.identical(self.read(a), self.read(b)) == wanted, or)
+    }
+
+    #[inline(always)]
+    pub(super) fn matches(&mut self, pc: Pc, a: Reg, value: Cell, or: &Offset) -> Pc {
+        let a = self.value(a);
+        if a.tag() == Tag::Var {
+            self.store.bind(a, value);
+            pc.next()
+        } else if a.tag() == Tag::Attributed {
+            self.matches_attributed(pc, a, value)
+        } else {
+            self.branch(pc, a == value, or)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn matches_attributed(&mut self, pc: Pc, var: Cell, value: Cell) -> Pc {
+        let goal = self.store.compound(functor::UNIFY, &[var, value]);
+        self.call_out_to_test(pc, goal)
+    }
+
+    #[inline(always)]
+    pub(super) fn differs(&mut self, pc: Pc, a: Reg, b: Reg, or: &Offset) -> Pc {
+        let (a, b) = (self.value(a), self.value(b));
+        if a.is_immediate() && b.is_immediate() {
+            self.branch(pc, a != b, or)
+        } else {
+            self.differs_slowly(pc, a, b, or)
+        }
+    }
+
+    #[inline(never)]
+    fn differs_slowly(&mut self, pc: Pc, a: Cell, b: Cell, or: &Offset) -> Pc {
+        let (unifies, wakes) = self.store.tentatively(|store| (store.unify(a, b), store.has_woken()));
+        if !(unifies && wakes) {
+            return self.branch(pc, !unifies, or);
+        }
+        let unify = self.store.compound(functor::UNIFY, &[a, b]);
+        let goal = self.store.compound(functor::NOT, &[unify]);
+        self.call_out_to_test(pc, goal)
+    }
+}

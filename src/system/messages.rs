@@ -1,0 +1,63 @@
+//! Exceptions as sentences.
+
+use super::Prolog;
+use crate::syntax::{WriteOptions, write_term};
+use crate::term::Cell;
+use crate::term::names::functor;
+
+/// How deep a term is shown in a message.
+const DEPTH: usize = 12;
+
+/// A term as a message shows it.
+pub fn show(m: &Prolog, term: Cell) -> String {
+    let mut text = String::new();
+    let options = WriteOptions { max_depth: DEPTH, ..WriteOptions::writeq() };
+    if write_term(&mut text, &m.store, &m.host.syntax, term, &options).is_err() {
+        text.push_str("...");
+    }
+    text
+}
+
+/// What an exception means, without a capital or a full stop.
+pub fn describe(m: &Prolog, ball: Cell) -> String {
+    let error = m
+        .store
+        .args_of(ball, functor::ERROR)
+        .and_then(|[formal, context]| Some((formal_text(m, formal)?, context)));
+    let Some((mut text, context)) = error else { return format!("uncaught exception: {}", show(m, ball)) };
+    if let Some([culprit, message]) = m.store.args_of(context, functor::CONTEXT) {
+        if !culprit.is_var() {
+            text = format!("{}: {text}", show(m, culprit));
+        }
+        if let Some(message) = message.as_atom() {
+            text = format!("{text} ({})", m.store.text(message));
+        }
+    }
+    text
+}
+
+fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
+    let (functor, args) = m.store.callable(formal)?;
+    let term = |n: usize| show(m, args[n]);
+    let words = |n: usize| term(n).replace('_', " ");
+    Some(match (m.store.text(functor.name()), args.len()) {
+        ("instantiation_error", 0) => "an argument is unbound where a value is needed".into(),
+        ("uninstantiation_error", 1) => format!("expected an unbound variable, found {}", term(0)),
+        ("type_error", 2) if term(0) == "evaluable" => format!("{} is not an arithmetic function", term(1)),
+        ("type_error", 2) => format!("type error: expected {}, found {}", term(0), term(1)),
+        ("domain_error", 2) => format!("domain error: expected {}, found {}", term(0), term(1)),
+        ("existence_error", 2) if term(0) == "procedure" => format!("unknown predicate {}", term(1)),
+        ("existence_error", 2) if term(0) == "source_sink" => format!("there is no file {}", term(1)),
+        ("existence_error", 2) => format!("{} {} does not exist", words(0), term(1)),
+        ("permission_error", 3) => format!("no permission to {} {} {}", words(0), words(1), term(2)),
+        ("representation_error", 1) => format!("beyond the limit of {}", term(0)),
+        ("evaluation_error", 1) if term(0) == "zero_divisor" => "division by zero".into(),
+        ("evaluation_error", 1) => format!("arithmetic error: {}", words(0)),
+        ("resource_error", 1) if term(0) == "memory" => {
+            "out of memory, perhaps in an endless recursion".into()
+        }
+        ("resource_error", 1) => format!("not enough {}", words(0)),
+        ("syntax_error", 1) => format!("syntax error: {}", words(0)),
+        _ => return None,
+    })
+}

@@ -1,0 +1,95 @@
+//! What the loader and the built-ins share beside the machine: streams, syntax, flags and grants.
+
+mod builtin;
+mod loading;
+mod messages;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub use builtin::{Builtin, Grant, Grants, Run};
+pub use loading::{Load, Loading, Rule};
+pub use messages::{describe, show};
+
+use crate::error::Diagnostic;
+use crate::machine::Machine;
+use crate::stream::Streams;
+use crate::syntax::Syntax;
+use crate::term::{Atom, AtomMarks, Cell, Store};
+
+/// A whole engine, as a built-in sees it.
+pub type Prolog = Machine<System>;
+
+/// What a call to an undefined predicate does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unknown {
+    #[default]
+    Error,
+    Fail,
+    Warning,
+}
+
+/// The Prolog flags that have no other home.
+#[derive(Clone, Default)]
+pub struct Flags {
+    pub unknown: Unknown,
+}
+
+pub struct System {
+    /// Whether the engine follows the standard where SWI-Prolog does not.
+    pub iso: bool,
+    pub streams: Streams,
+    pub syntax: Syntax,
+    pub flags: Flags,
+    pub grants: Grants,
+    /// By `BuiltinId`.
+    pub builtins: Arc<Vec<&'static Builtin>>,
+    /// The values of global variables. They lie on the heap, below its floor.
+    pub globals: HashMap<Atom, Cell>,
+    pub loading: Loading,
+    /// Errors and warnings about source text, until the host takes them.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl System {
+    pub fn new(store: &mut Store, iso: bool) -> System {
+        let (streams, flags, grants, builtins, globals, loading, diagnostics) = Default::default();
+        System {
+            iso,
+            streams,
+            syntax: Syntax::new(store, iso),
+            flags,
+            grants,
+            builtins,
+            globals,
+            loading,
+            diagnostics,
+        }
+    }
+
+    /// The same settings, with other streams and no global variables.
+    pub fn fork(&self, streams: Streams) -> System {
+        System {
+            streams,
+            syntax: self.syntax.clone(),
+            flags: self.flags.clone(),
+            builtins: self.builtins.clone(),
+            globals: HashMap::default(),
+            loading: self.loading.fork(),
+            diagnostics: Vec::new(),
+            ..*self
+        }
+    }
+
+    pub fn for_each_root(&mut self, visit: impl FnMut(&mut Cell)) {
+        self.globals.values_mut().for_each(visit);
+    }
+
+    pub fn mark_own_atoms(&self, marks: &mut AtomMarks) {
+        self.streams.mark_atoms(marks);
+        self.syntax.mark_atoms(marks);
+        self.loading.mark_atoms(marks);
+        self.globals.keys().for_each(|&name| marks.mark(name));
+    }
+}
