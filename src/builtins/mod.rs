@@ -25,9 +25,13 @@ macro_rules! control {
     };
 }
 
+mod args;
 mod consult;
 mod control;
 mod database;
+mod lists;
+mod numbers;
+mod terms;
 
 use std::sync::Arc;
 
@@ -46,6 +50,9 @@ const TOPICS: &[&[Builtin]] = &[
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
+    lists::BUILTINS,
+    numbers::BUILTINS,
+    terms::BUILTINS,
 ];
 
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.

@@ -1,0 +1,66 @@
+//! Relations between integers.
+
+use dashu_int::IBig;
+
+use super::args;
+use crate::error::{Exception, Result};
+use crate::machine::Flow;
+use crate::system::{Builtin, Prolog};
+use crate::term::Cell;
+use crate::term::names::atom;
+
+pub const BUILTINS: &[Builtin] = &[
+    control!("between(+Low, +High, ?X)", between, "X is an integer from Low to High, which may be inf."),
+    test!("succ(?X, ?Next)", succ, "Next is X + 1, and X is not negative."),
+    test!("plus(?X, ?Y, ?Sum)", plus, "Sum is X + Y. Any one of the integers may be unknown."),
+];
+
+fn between(m: &mut Prolog, [low, high, x]: [Cell; 3]) -> Result<Flow> {
+    let last = if high == atom::INF.cell() { Some(i64::MAX) } else { high.as_int() };
+    match (low.as_int(), last) {
+        (Some(first), Some(last)) if x.is_var() && first < Cell::MAX_INT => {
+            if first < last {
+                m.retry_with(&[Cell::int(first + 1), high, x]);
+            }
+            Ok((first <= last && m.store.unify(x, low)).into())
+        }
+        (Some(first), Some(last)) if x.is_int() => Ok((first..=last).contains(&x.int_value()).into()),
+        _ => between_any(m, low, high, x),
+    }
+}
+
+#[cold]
+fn between_any(m: &mut Prolog, low: Cell, high: Cell, x: Cell) -> Result<Flow> {
+    let first = args::big_integer(m, low)?;
+    let is_endless = high.as_atom().is_some_and(|name| matches!(m.store.text(name), "inf" | "infinite"));
+    let last = if is_endless { None } else { Some(args::big_integer(m, high)?) };
+    let reaches = |value: &IBig| last.as_ref().is_none_or(|last| value <= last);
+    if let Some(value) = args::optional(m, x, args::big_integer)? {
+        return Ok((first <= value && reaches(&value)).into());
+    }
+    let next = &first + IBig::ONE;
+    if reaches(&next) {
+        let next = m.store.big(&next);
+        m.retry_with(&[next, high, x]);
+    }
+    Ok((reaches(&first) && m.store.unify(x, low)).into())
+}
+
+fn succ(m: &mut Prolog, [x, next]: [Cell; 2]) -> Result<bool> {
+    match (args::optional(m, x, args::count)?, args::optional(m, next, args::count)?) {
+        (None, Some(0)) => Ok(false),
+        _ => plus(m, [x, Cell::int(1), next]),
+    }
+}
+
+fn plus(m: &mut Prolog, [x, y, sum]: [Cell; 3]) -> Result<bool> {
+    let known = |term| args::optional(m, term, args::big_integer);
+    let (unknown, value) = match (known(x)?, known(y)?, known(sum)?) {
+        (Some(x), Some(y), _) => (sum, x + y),
+        (Some(x), None, Some(sum)) => (y, sum - x),
+        (None, Some(y), Some(sum)) => (x, sum - y),
+        _ => return Err(Exception::instantiation()),
+    };
+    let value = m.store.big(&value);
+    Ok(m.store.unify(unknown, value))
+}

@@ -1,0 +1,175 @@
+//! Building terms, taking them apart and comparing them.
+
+use std::cmp::Ordering;
+
+use super::args;
+use crate::error::{Exception, Result};
+use crate::system::{Builtin, Prolog};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor, Store};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("functor(?Term, ?Name, ?Arity)", functor, "Term has this name and this many arguments.").standard(),
+    test!("=..(?Term, ?List)", univ, "List is the name of Term and then its arguments.").standard(),
+    test!("copy_term(@Term, -Copy)", copy_term, "Copy is Term with new variables.").standard(),
+    test!("compare(?Order, @A, @B)", compare, "Order is <, = or >, by the standard order.").standard(),
+    test!("ground(@Term)", ground, "Term has no unbound variable.").standard(),
+    test!("acyclic_term(@Term)", acyclic_term, "Term is finite.").standard(),
+    test!("cyclic_term(@Term)", cyclic_term, "Some part of Term contains itself."),
+    test!("term_variables(@Term, -Vars)", term_variables, "The variables of Term, from the left.").standard(),
+    test!("unify_with_occurs_check(?A, ?B)", unify_soundly, "Unifies without making a cycle.").standard(),
+    test!("subsumes_term(@General, @Specific)", subsumes_term, "Specific is an instance of General.")
+        .standard(),
+    test!("=@=(@A, @B)", variant, "A and B differ only in the names of their variables."),
+    test!("\\=@=(@A, @B)", |m, args| variant(m, args).map(|is| !is), "A =@= B does not hold."),
+    test!("same_term(@A, @B)", same_term, "A and B are one term in memory, or equal constants."),
+    test!("numbervars(?Term, +Start, -End)", numbervars, "Binds the variables to '$VAR'(Start) and on."),
+];
+
+#[inline]
+fn functor(m: &mut Prolog, [term, name, arity]: [Cell; 3]) -> Result<bool> {
+    let (own_name, own_arity) = if term.is_compound() {
+        let (functor, _) = m.store.open(term);
+        (functor.name().cell(), functor.arity())
+    } else if term.is_var() {
+        let built = most_general(m, name, arity)?;
+        return Ok(m.store.unify(term, built));
+    } else {
+        (term, 0)
+    };
+    Ok(m.store.unify(name, own_name) && m.store.unify(arity, Cell::count(own_arity)))
+}
+
+#[inline]
+fn most_general(m: &mut Prolog, name: Cell, arity: Cell) -> Result<Cell> {
+    const SMALL: i64 = 256;
+    if let (Some(name), Some(arity @ 0..SMALL)) = (name.as_atom(), arity.as_int()) {
+        return Ok(m.store.most_general(Functor::new(name, arity as usize)));
+    }
+    if name.is_var() || arity.is_var() || name.is_compound() {
+        return Err(if arity.is_var() {
+            Exception::instantiation()
+        } else {
+            Exception::expected(&m.store, "atomic", name)
+        });
+    }
+    match args::count(m, arity)? {
+        0 => Ok(name),
+        arity => reserve_compound(m, name, arity).map(|functor| m.store.most_general(functor)),
+    }
+}
+
+fn reserve_compound(m: &mut Prolog, name: Cell, arity: usize) -> Result<Functor> {
+    let name = args::atom(m, name)?;
+    m.store.reserve(arity.saturating_add(1))?;
+    Ok(Functor::new(name, arity))
+}
+
+fn univ(m: &mut Prolog, [term, list]: [Cell; 2]) -> Result<bool> {
+    if term.is_var() {
+        let built = match args::list(m, list)?[..] {
+            [] => return Err(Exception::domain("non_empty_list", list)),
+            [name] if name.is_var() || name.is_compound() => {
+                return Err(Exception::expected(&m.store, "atomic", name));
+            }
+            [constant] => constant,
+            [name, ref rest @ ..] => {
+                let functor = reserve_compound(m, name, rest.len())?;
+                m.store.compound(functor, rest)
+            }
+        };
+        return Ok(m.store.unify(term, built));
+    }
+    args::partial_list(m, list)?;
+    let (name, rest) = match m.store.callable(term) {
+        Some((functor, args)) => (functor.name().cell(), args.to_vec()),
+        None => (term, Vec::new()),
+    };
+    m.store.reserve(2 * rest.len())?;
+    let parts = m.store.list_with_tail([name].into_iter().chain(rest), Cell::NIL);
+    Ok(m.store.unify(list, parts))
+}
+
+fn copy_term(m: &mut Prolog, [term, copy]: [Cell; 2]) -> Result<bool> {
+    let made = m.store.copy(term)?;
+    Ok(m.store.unify(copy, made))
+}
+
+fn compare(m: &mut Prolog, [order, a, b]: [Cell; 3]) -> Result<bool> {
+    let given = args::optional(m, order, args::atom)?;
+    if given.is_some_and(|given| ![atom::LESS, atom::UNIFY, atom::GREATER].contains(&given)) {
+        return Err(Exception::domain("order", order));
+    }
+    let found = match m.store.compare(a, b) {
+        Ordering::Less => atom::LESS,
+        Ordering::Equal => atom::UNIFY,
+        Ordering::Greater => atom::GREATER,
+    };
+    Ok(m.store.unify(order, found.cell()))
+}
+
+fn ground(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
+    Ok(m.store.is_ground(term))
+}
+
+fn acyclic_term(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
+    Ok(m.store.cycles(term).is_empty())
+}
+
+fn cyclic_term(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
+    Ok(!m.store.cycles(term).is_empty())
+}
+
+fn term_variables(m: &mut Prolog, [term, vars]: [Cell; 2]) -> Result<bool> {
+    if m.host.iso {
+        args::partial_list(m, vars)?;
+    }
+    let found = m.store.variables(term);
+    m.store.reserve(2 * found.len())?;
+    let found = m.store.list_with_tail(found, Cell::NIL);
+    Ok(m.store.unify(vars, found))
+}
+
+fn unify_soundly(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    Ok(m.store.unify_with_occurs_check(a, b))
+}
+
+fn subsumes_term(m: &mut Prolog, [general, specific]: [Cell; 2]) -> Result<bool> {
+    Ok(subsumes(&mut m.store, general, specific))
+}
+
+/// Whether unifying the terms would leave the variables of `specific` unbound and apart.
+fn subsumes(store: &mut Store, general: Cell, specific: Cell) -> bool {
+    let vars = store.variables(specific);
+    store.tentatively(|store| {
+        let mut distinct = foldhash::HashSet::default();
+        store.unify(general, specific)
+            && vars.iter().map(|&var| store.deref(var)).all(|var| var.is_var() && distinct.insert(var))
+    })
+}
+
+fn variant(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    m.store.tentatively(|store| {
+        // The copy shares no variable with `a`, so each side can be renamed by itself.
+        let b = store.copy(b)?;
+        Ok(subsumes(store, a, b) && subsumes(store, b, a))
+    })
+}
+
+fn same_term(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    Ok(a == b || (!a.is_compound() && m.store.identical(a, b)))
+}
+
+fn numbervars(m: &mut Prolog, [term, start, end]: [Cell; 3]) -> Result<bool> {
+    let mut next = args::integer(m, start)?;
+    let vars = m.store.variables(term);
+    m.store.reserve(2 * vars.len())?;
+    for var in vars {
+        let number = m.store.integer(next);
+        let name = m.store.compound(functor::NUMBERED_VAR, &[number]);
+        m.store.unify(var, name);
+        next = next.checked_add(1).ok_or_else(|| Exception::representation("int64_t"))?;
+    }
+    let next = m.store.integer(next);
+    Ok(m.store.unify(end, next))
+}
