@@ -31,7 +31,9 @@ mod control;
 mod database;
 mod lists;
 mod numbers;
+mod stream_terms;
 mod terms;
+mod write;
 
 use std::sync::Arc;
 
@@ -53,6 +55,7 @@ const TOPICS: &[&[Builtin]] = &[
     lists::BUILTINS,
     numbers::BUILTINS,
     terms::BUILTINS,
+    write::BUILTINS,
 ];
 
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.

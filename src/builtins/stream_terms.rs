@@ -1,0 +1,69 @@
+//! Streams as programs name them: by an alias, or by a term `'$stream'(Number)`.
+
+use crate::error::{Exception, Result};
+use crate::stream::{Direction, Stream, StreamError, StreamId};
+use crate::system::Prolog;
+use crate::term::names::functor;
+use crate::term::{Cell, Store};
+
+pub fn stream_term(store: &mut Store, id: StreamId) -> Cell {
+    let number = store.integer(id.0 as i64);
+    store.compound(functor::STREAM, &[number])
+}
+
+/// The stream that a term stands for, open or not. An alias is no such term.
+pub fn stream_id(store: &Store, term: Cell) -> Option<StreamId> {
+    let [number] = store.args_of(term, functor::STREAM)?;
+    number.as_int()?.try_into().ok().map(StreamId)
+}
+
+/// An open stream, and the name that errors give it.
+#[derive(Clone, Copy)]
+pub struct Port {
+    pub id: StreamId,
+    name: Option<Cell>,
+}
+
+impl Port {
+    pub fn input(m: &Prolog) -> Port {
+        Port { id: m.host.streams.current(Direction::Input), name: None }
+    }
+
+    pub fn output(m: &Prolog) -> Port {
+        Port { id: m.host.streams.current(Direction::Output), name: None }
+    }
+
+    /// The stream that a dereferenced alias or stream term names.
+    pub fn named(m: &Prolog, name: Cell) -> Result<Port> {
+        let id = match name.as_atom() {
+            Some(alias) => m.host.streams.by_alias(alias),
+            None if name.is_var() => return Err(Exception::instantiation()),
+            None => {
+                Some(stream_id(&m.store, name).ok_or_else(|| Exception::domain("stream_or_alias", name))?)
+            }
+        };
+        let id = id.filter(|&id| m.host.streams.get(id).is_ok());
+        id.map(|id| Port { id, name: Some(name) }).ok_or_else(|| Exception::existence("stream", name))
+    }
+
+    /// Does something with the stream.
+    #[inline]
+    pub fn with<T>(
+        self,
+        m: &mut Prolog,
+        work: impl FnOnce(&mut Stream, &Store) -> Result<T, StreamError>,
+    ) -> Result<T> {
+        let result = m.host.streams.ready(self.id).and_then(|stream| work(stream, &m.store));
+        result.map_err(|error| self.exception(m, error))
+    }
+
+    pub fn write(self, m: &mut Prolog, text: &str) -> Result<bool> {
+        self.with(m, |stream, _| stream.write_str(text).map(|()| true))
+    }
+
+    #[cold]
+    pub fn exception(self, m: &mut Prolog, error: StreamError) -> Exception {
+        let name = self.name.unwrap_or_else(|| stream_term(&mut m.store, self.id));
+        error.into_exception(&mut m.store, name)
+    }
+}
