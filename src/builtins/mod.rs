@@ -26,11 +26,17 @@ macro_rules! control {
 }
 
 mod args;
+mod assignment;
+mod atoms;
 mod consult;
 mod control;
 mod database;
 mod lists;
 mod numbers;
+mod predicates;
+mod sorting;
+mod spelling;
+mod statistics;
 mod stream_terms;
 mod terms;
 mod write;
@@ -49,11 +55,17 @@ use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
 
 #[rustfmt::skip]
 const TOPICS: &[&[Builtin]] = &[
+    assignment::BUILTINS,
+    atoms::BUILTINS,
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
     lists::BUILTINS,
     numbers::BUILTINS,
+    predicates::BUILTINS,
+    sorting::BUILTINS,
+    spelling::BUILTINS,
+    statistics::BUILTINS,
     terms::BUILTINS,
     write::BUILTINS,
 ];

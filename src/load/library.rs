@@ -29,6 +29,7 @@ library! {
     "pairs"
     "solution_sequences"
     "sort"
+    "statistics"
     "yall"
 }
 

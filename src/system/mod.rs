@@ -1,6 +1,7 @@
 //! What the loader and the built-ins share beside the machine: streams, syntax, flags and grants.
 
 mod builtin;
+mod clocks;
 mod loading;
 mod messages;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
+pub use clocks::Clocks;
 pub use loading::{Load, Loading, Rule};
 pub use messages::{describe, show};
 
@@ -43,6 +45,7 @@ pub struct System {
     pub syntax: Syntax,
     pub flags: Flags,
     pub grants: Grants,
+    pub clocks: Clocks,
     /// By `BuiltinId`.
     pub builtins: Arc<Vec<&'static Builtin>>,
     /// The values of global variables. They lie on the heap, below its floor.
@@ -61,6 +64,7 @@ impl System {
             syntax: Syntax::new(store, iso),
             flags,
             grants,
+            clocks: Clocks::default(),
             builtins,
             globals,
             loading,

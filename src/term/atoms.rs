@@ -5,17 +5,17 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use super::names::TEXTS;
-use super::{Atom, BitSet, Cell, SharedVec};
+use super::{Atom, BitSet, Cell, SharedVec, Text};
 
 /// One more than the number of an entry.
 type Link = Option<NonZeroU32>;
 
 /// What an atom takes beside its text: its entry, its bucket and the header of its allocation.
-const OVERHEAD: usize = 64;
+const OVERHEAD: usize = 72;
 
 #[derive(Clone, Default)]
 struct Entry {
-    text: Option<Arc<str>>,
+    text: Option<Text>,
     hash: u32,
     /// The next entry in the same bucket, or the next free one.
     next: Link,
@@ -97,6 +97,11 @@ impl Atoms {
 
     /// The text of an atom, to keep while the store changes.
     pub fn shared_text(&self, atom: Atom) -> Arc<str> {
+        self.entries[atom.0 as usize].text.as_ref().map(Text::shared).unwrap_or_default()
+    }
+
+    /// [`Atoms::shared_text`], to measure and slice by character.
+    pub fn indexed_text(&self, atom: Atom) -> Text {
         self.entries[atom.0 as usize].text.clone().unwrap_or_default()
     }
 
@@ -135,8 +140,9 @@ impl Atoms {
         self.free = self.entries[at].next;
         let bucket = self.bucket(hash);
         let next = std::mem::replace(&mut self.buckets[bucket], link(at));
-        self.entries[at] = Entry { text: Some(text.into()), hash, next };
-        self.bytes += OVERHEAD + text.len();
+        let text = Text::new(text.into());
+        self.bytes += OVERHEAD + text.footprint();
+        self.entries[at] = Entry { text: Some(text), hash, next };
         Atom(at as u32)
     }
 
@@ -144,7 +150,7 @@ impl Atoms {
         let vacant = Entry { next: self.free, ..Entry::default() };
         let entry = std::mem::replace(&mut self.entries[at], vacant);
         self.free = link(at);
-        self.bytes -= OVERHEAD + entry.text.map_or(0, |text| text.len());
+        self.bytes -= OVERHEAD + entry.text.map_or(0, |text| text.footprint());
 
         let bucket = self.bucket(entry.hash);
         let (mut before, mut current) = (None, self.buckets[bucket]);

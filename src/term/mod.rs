@@ -16,6 +16,7 @@ pub mod names;
 mod shared_vec;
 mod store;
 mod stored;
+mod text;
 mod unify;
 mod visits;
 
@@ -28,4 +29,5 @@ pub use inspect::{Big, ListEnd, View};
 pub use shared_vec::SharedVec;
 pub use store::Store;
 pub use stored::{Bag, Stored};
+pub use text::Text;
 pub use visits::Visits;

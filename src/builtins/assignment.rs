@@ -1,0 +1,82 @@
+//! Destructive assignment, to arguments and to global variables.
+
+use super::args;
+use crate::error::{Exception, Result};
+use crate::system::{Builtin, Prolog};
+use crate::term::{Cell, Store, Tag};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
+    test!("nb_setarg(+N, +Term, +Value)", nb_setarg, "Makes a copy of Value argument N of Term, for good."),
+    test!("b_setval(+Name, +Value)", b_setval, "Sets a global variable, until backtracking."),
+    test!("nb_setval(+Name, +Value)", nb_setval, "Sets a global variable to a copy of Value, for good."),
+    test!("b_getval(+Name, -Value)", getval, "Value is that of the global variable Name."),
+    test!("nb_getval(+Name, -Value)", getval, "The same as b_getval/2."),
+];
+
+/// The heap index of an argument, if the term has it.
+fn argument_slot(m: &Prolog, position: Cell, term: Cell) -> Result<Option<usize>> {
+    let position = args::count(m, position)?;
+    if term.is_var() {
+        return Err(Exception::instantiation());
+    }
+    let opened = term.is_compound().then(|| m.store.open(term));
+    Ok(opened
+        .filter(|(functor, _)| (1..=functor.arity()).contains(&position))
+        .map(|(_, at)| at + position - 1))
+}
+
+fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
+    let old = m.store.deref(m.store.cell_at(slot));
+    // An unbound argument may be the variable's own cell, where a write would bind it. It is bound in
+    // every case, so that the outcome does not depend on where the variable lies.
+    if old.tag() == Tag::Var {
+        return Ok(m.store.unify(old, value));
+    }
+    m.store.assign(slot, value);
+    Ok(true)
+}
+
+fn nb_setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
+    set_for_good(&mut m.store, slot, value)
+}
+
+fn set_for_good(store: &mut Store, slot: usize, mut value: Cell) -> Result<bool> {
+    if !value.is_immediate() {
+        value = store.copy(value)?;
+        store.raise_floor();
+    }
+    store.overwrite(slot, value);
+    Ok(true)
+}
+
+/// The heap index of a global variable. Its cell lies below the floor, and is unbound while it is not set.
+fn global_slot(m: &mut Prolog, name: Cell) -> Result<usize> {
+    let name = args::atom(m, name)?;
+    let holder = m.host.globals.entry(name).or_insert_with(|| {
+        let holder = m.store.new_var();
+        m.store.raise_floor();
+        holder
+    });
+    Ok(holder.index())
+}
+
+fn b_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let slot = global_slot(m, name)?;
+    m.store.assign(slot, value);
+    Ok(true)
+}
+
+fn nb_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let slot = global_slot(m, name)?;
+    set_for_good(&mut m.store, slot, value)
+}
+
+fn getval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let holder = m.host.globals.get(&args::atom(m, name)?);
+    let found = holder.map(|holder| m.store.cell_at(holder.index())).filter(|found| Some(found) != holder);
+    let found = found.ok_or_else(|| Exception::existence("variable", name))?;
+    Ok(m.store.unify(value, found))
+}

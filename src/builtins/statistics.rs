@@ -1,0 +1,54 @@
+//! What the engine has spent.
+
+use std::time::{Duration, SystemTime};
+
+use super::args;
+use crate::arith::cpu_time;
+use crate::error::{Exception, Result};
+use crate::system::{Builtin, Prolog};
+use crate::term::{Cell, Store};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("$uptime(-Seconds)", uptime, "The age of the engine. Unlike walltime, this starts no lap."),
+    test!(
+        "statistics(+Key, -Value)",
+        statistics,
+        "Reads cputime, runtime, walltime, real_time, inferences, memory, collections or array_copies."
+    ),
+];
+
+fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
+    let milliseconds = |time: Duration| time.as_millis() as i64;
+    let name = m.store.atoms.shared_text(args::atom(m, key)?);
+    let clocks = &mut m.host.clocks;
+    let found = match &*name {
+        "cputime" | "process_cputime" => m.store.float(cpu_time().as_secs_f64()),
+        "runtime" => lap(&mut m.store, milliseconds(cpu_time()), &mut clocks.runtime),
+        "walltime" => lap(&mut m.store, milliseconds(clocks.start.elapsed()), &mut clocks.walltime),
+        "real_time" => {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            lap(&mut m.store, now.as_secs().cast_signed(), &mut clocks.real_time)
+        }
+        "inferences" => m.store.integer(m.inferences().cast_signed()),
+        "collections" => m.store.integer(m.collections().cast_signed()),
+        "array_copies" => m.store.integer(m.store.array_copies.cast_signed()),
+        "memory" => {
+            let used_and_free = [m.count_memory(), m.store.headroom()];
+            let sizes = used_and_free.map(|bytes| m.store.big(&bytes.into()));
+            m.store.list(&sizes)
+        }
+        _ => return Err(Exception::domain("statistics_key", key)),
+    };
+    Ok(m.store.unify(value, found))
+}
+
+fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
+    let age = m.store.float(m.host.clocks.start.elapsed().as_secs_f64());
+    Ok(m.store.unify(seconds, age))
+}
+
+/// The list of a clock's reading and its advance since the last one.
+fn lap(store: &mut Store, now: i64, last: &mut i64) -> Cell {
+    let times = [now, now - std::mem::replace(last, now)].map(|time| store.integer(time));
+    store.list(&times)
+}

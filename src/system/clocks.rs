@@ -1,0 +1,18 @@
+//! The clocks that `statistics/2` reads.
+
+use std::time::Instant;
+
+/// When the engine started, and what each clock showed when a program last read it.
+#[derive(Clone, Copy)]
+pub struct Clocks {
+    pub start: Instant,
+    pub runtime: i64,
+    pub walltime: i64,
+    pub real_time: i64,
+}
+
+impl Default for Clocks {
+    fn default() -> Clocks {
+        Clocks { start: Instant::now(), runtime: 0, walltime: 0, real_time: 0 }
+    }
+}
