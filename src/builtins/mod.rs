@@ -31,9 +31,13 @@ mod atoms;
 mod consult;
 mod control;
 mod database;
+mod format;
 mod lists;
 mod numbers;
+mod options;
 mod predicates;
+mod put;
+mod sinks;
 mod sorting;
 mod spelling;
 mod statistics;
@@ -68,6 +72,9 @@ const TOPICS: &[&[Builtin]] = &[
     statistics::BUILTINS,
     terms::BUILTINS,
     write::BUILTINS,
+    format::BUILTINS,
+    put::BUILTINS,
+    sinks::BUILTINS,
 ];
 
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.

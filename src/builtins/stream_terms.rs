@@ -25,12 +25,8 @@ pub struct Port {
 }
 
 impl Port {
-    pub fn input(m: &Prolog) -> Port {
-        Port { id: m.host.streams.current(Direction::Input), name: None }
-    }
-
-    pub fn output(m: &Prolog) -> Port {
-        Port { id: m.host.streams.current(Direction::Output), name: None }
+    pub fn current(m: &Prolog, direction: Direction) -> Port {
+        Port { id: m.host.streams.current(direction), name: None }
     }
 
     /// The stream that a dereferenced alias or stream term names.
@@ -44,6 +40,45 @@ impl Port {
         };
         let id = id.filter(|&id| m.host.streams.get(id).is_ok());
         id.map(|id| Port { id, name: Some(name) }).ok_or_else(|| Exception::existence("stream", name))
+    }
+
+    /// The last `N` arguments of a built-in, and the stream before them or else the current one.
+    #[inline]
+    pub fn split<const N: usize>(
+        m: &Prolog,
+        direction: Direction,
+        args: &[Cell],
+    ) -> Result<(Port, [Cell; N])> {
+        let (name, rest) = args.split_at(args.len() - N);
+        let port = name.first().map_or(Ok(Port::current(m, direction)), |&name| Port::named(m, name))?;
+        Ok((port, std::array::from_fn(|n| rest[n])))
+    }
+
+    /// [`Port::split`], for a stream that must go this way and carry characters.
+    #[inline]
+    pub fn of_text<const N: usize>(
+        m: &mut Prolog,
+        direction: Direction,
+        args: &[Cell],
+    ) -> Result<(Port, [Cell; N])> {
+        let (port, rest) = Port::split(m, direction, args)?;
+        port.check(m, direction, false).map(|()| (port, rest))
+    }
+
+    /// [`Port::split`], for a stream that must go this way and carry bytes.
+    pub fn of_bytes<const N: usize>(
+        m: &mut Prolog,
+        direction: Direction,
+        args: &[Cell],
+    ) -> Result<(Port, [Cell; N])> {
+        let (port, rest) = Port::split(m, direction, args)?;
+        port.check(m, direction, true).map(|()| (port, rest))
+    }
+
+    #[inline]
+    pub fn check(self, m: &mut Prolog, direction: Direction, binary: bool) -> Result<()> {
+        let result = m.host.streams.get(self.id).and_then(|stream| stream.check(direction, binary));
+        result.map_err(|error| self.exception(m, error))
     }
 
     /// Does something with the stream.
@@ -61,9 +96,12 @@ impl Port {
         self.with(m, |stream, _| stream.write_str(text).map(|()| true))
     }
 
+    /// The standard blames the name that the program gave, unless the fault lies in the stream's content.
     #[cold]
     pub fn exception(self, m: &mut Prolog, error: StreamError) -> Exception {
-        let name = self.name.unwrap_or_else(|| stream_term(&mut m.store, self.id));
+        let given =
+            self.name.filter(|_| !matches!(error, StreamError::WrongType { .. } | StreamError::PastEnd));
+        let name = given.unwrap_or_else(|| stream_term(&mut m.store, self.id));
         error.into_exception(&mut m.store, name)
     }
 }

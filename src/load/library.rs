@@ -26,6 +26,7 @@ library! {
     "bags"
     "error"
     "option"
+    "output"
     "pairs"
     "solution_sequences"
     "sort"

@@ -18,7 +18,7 @@ pub use error::{Direction, StreamError};
 pub use input::{EndOfStream, EofAction};
 pub use open::Mode;
 pub use output::Buffering;
-pub use position::Position;
+pub use position::{Position, column_after};
 pub use source::{NotText, SourceWarning, decode_source};
 pub use table::{StreamId, Streams};
 
@@ -40,6 +40,8 @@ pub struct Stream {
     seekable: bool,
     /// Whether it carries bytes, and not characters.
     pub binary: bool,
+    /// Whether it may be used for the other kind too.
+    pub takes_both: bool,
     pub encoding: Encoding,
     pub eof_action: EofAction,
 }
@@ -88,7 +90,7 @@ impl Stream {
     pub fn check(&self, direction: Direction, binary: bool) -> Result<()> {
         if self.direction() != direction {
             Err(StreamError::WrongDirection(direction))
-        } else if self.binary != binary {
+        } else if self.binary != binary && !self.takes_both {
             Err(StreamError::WrongType { direction, binary: self.binary })
         } else {
             Ok(())

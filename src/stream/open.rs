@@ -26,6 +26,7 @@ impl Stream {
             path: None,
             seekable: false,
             binary: false,
+            takes_both: false,
             encoding: Encoding::Utf8,
             eof_action: EofAction::EofCode,
         }

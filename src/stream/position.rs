@@ -23,11 +23,16 @@ impl Position {
         self.chars = self.chars.wrapping_add(1);
         self.bytes = self.bytes.wrapping_add(bytes as u64);
         self.line = self.line.wrapping_add((c == '\n').into());
-        self.column = match c {
-            '\n' | '\r' => 0,
-            '\t' => (self.column | 7).wrapping_add(1),
-            '\x08' => self.column.saturating_sub(1),
-            _ => self.column.wrapping_add(1),
-        };
+        self.column = column_after(self.column, c);
+    }
+}
+
+#[inline]
+pub fn column_after(column: u64, c: char) -> u64 {
+    match c {
+        '\n' | '\r' => 0,
+        '\t' => (column | 7).wrapping_add(1),
+        '\x08' => column.saturating_sub(1),
+        _ => column.wrapping_add(1),
     }
 }

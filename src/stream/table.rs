@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Direction, EofAction, Result, Stream, StreamError};
+use super::{BLOCK, Direction, EofAction, Result, Stream, StreamError};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks};
 
@@ -33,6 +33,7 @@ pub struct Streams {
     next_id: u64,
     current_input: StreamId,
     current_output: StreamId,
+    scratch: String,
 }
 
 /// The process's standard output and error, and an empty standard input.
@@ -51,6 +52,7 @@ impl Streams {
             next_id: 3,
             current_input: StreamId::STDIN,
             current_output: StreamId::STDOUT,
+            scratch: String::new(),
         }
     }
 
@@ -169,6 +171,18 @@ impl Streams {
             Direction::Output => self.current_output = id,
         }
         Ok(())
+    }
+
+    /// An empty text to prepare output in. Handing it back saves the next writer an allocation.
+    pub fn take_scratch(&mut self) -> String {
+        std::mem::take(&mut self.scratch)
+    }
+
+    pub fn keep_scratch(&mut self, mut text: String) {
+        if text.capacity() <= BLOCK {
+            text.clear();
+            self.scratch = text;
+        }
     }
 
     /// The memory that the streams hold, for the engine's account.

@@ -1,0 +1,90 @@
+//! Lists of options, such as those of `open/4` and `write_term/2`.
+
+use std::sync::Arc;
+
+use super::args;
+use crate::error::{Exception, Result};
+use crate::system::Prolog;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, ListEnd};
+
+/// One option, `name(Value)`. Outside the standard also `name = Value`, and `name` for `name(true)`.
+pub struct Setting {
+    pub name: Arc<str>,
+    /// Dereferenced.
+    pub value: Cell,
+    term: Cell,
+    domain: &'static str,
+}
+
+/// The options in a list. `domain` is what errors call them.
+pub fn settings(m: &Prolog, list: Cell, domain: &'static str) -> Result<Vec<Setting>> {
+    let (items, end) = m.store.list_items(list);
+    if matches!(end, ListEnd::Var(_)) || items.iter().any(|item| item.is_var()) {
+        return Err(Exception::instantiation());
+    }
+    if end != ListEnd::Nil {
+        return Err(Exception::type_error("list", list));
+    }
+    items
+        .into_iter()
+        .map(|term| Setting::of(m, term, domain).ok_or_else(|| Exception::domain(domain, term)))
+        .collect()
+}
+
+impl Setting {
+    fn of(m: &Prolog, term: Cell, domain: &'static str) -> Option<Setting> {
+        let (name, value) = match m.store.callable(term)? {
+            (functor, &[value]) => (functor.name(), value),
+            _ if m.host.iso => return None,
+            (functor, []) => (functor.name(), atom::TRUE.cell()),
+            (functor::UNIFY, &[name, value]) => (m.store.deref(name).as_atom()?, value),
+            _ => return None,
+        };
+        Some(Setting { name: m.store.atoms.shared_text(name), value: m.store.deref(value), term, domain })
+    }
+
+    /// The error for a value that the option cannot have.
+    pub fn invalid(&self) -> Exception {
+        if self.value.is_var() {
+            Exception::instantiation()
+        } else {
+            Exception::domain(self.domain, self.term)
+        }
+    }
+
+    /// What to do with an option of an unknown name: only the standard objects.
+    pub fn unknown(&self, m: &Prolog) -> Result<()> {
+        if m.host.iso { Err(Exception::domain(self.domain, self.term)) } else { Ok(()) }
+    }
+
+    /// The meaning of a value that is one of these atoms.
+    pub fn choice<T: Copy>(&self, m: &Prolog, choices: &[(&str, T)]) -> Result<T> {
+        meaning(m, self.value, choices).ok_or_else(|| self.invalid())
+    }
+
+    pub fn boolean(&self, m: &Prolog) -> Result<bool> {
+        match meaning(m, self.value, if m.host.iso { &BOOLEANS[..2] } else { BOOLEANS }) {
+            Some(value) => Ok(value),
+            None if m.host.iso => Err(self.invalid()),
+            None => Err(Exception::expected(&m.store, "bool", self.value)),
+        }
+    }
+
+    pub fn count(&self, m: &Prolog) -> Result<usize> {
+        args::count(m, self.value).map_err(|error| if m.host.iso { self.invalid() } else { error })
+    }
+}
+
+pub const BOOLEANS: &[(&str, bool)] = &[("true", true), ("false", false), ("on", true), ("off", false)];
+
+/// What a table gives for a dereferenced atom.
+pub fn meaning<T: Copy>(m: &Prolog, term: Cell, table: &[(&str, T)]) -> Option<T> {
+    let text = m.store.text(term.as_atom()?);
+    table.iter().find(|(name, _)| *name == text).map(|&(_, meaning)| meaning)
+}
+
+/// The first name that a table has for a meaning.
+pub fn name_of<T: PartialEq>(meaning: T, table: &[(&'static str, T)]) -> &'static str {
+    table.iter().find(|(_, other)| *other == meaning).map_or("", |(name, _)| name)
+}

@@ -1,0 +1,92 @@
+//! Where text can be sent: to a stream, or into a term such as `atom(A)`.
+
+use super::stream_terms::{Port, stream_id, stream_term};
+use crate::error::{Exception, Result};
+use crate::stream::Direction::Output;
+use crate::stream::Stream;
+use crate::system::{Builtin, Prolog};
+use crate::term::Cell;
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("$begin_capture(+Sink, -Before, -Capture)", begin_capture, "Sends the current output to memory."),
+    test!("$captured(+Capture, +Sink)", captured, "Gives a sink what has been written to memory."),
+    test!("$end_capture(+Before, +Capture)", end_capture, "Sends the current output where it went before."),
+];
+
+#[derive(Clone, Copy)]
+pub enum Sink {
+    Stream(Port),
+    Atom(Cell),
+    String(Cell),
+    /// A list and its tail.
+    Codes(Cell, Cell),
+    Chars(Cell, Cell),
+}
+
+impl Sink {
+    pub fn named(m: &mut Prolog, term: Cell) -> Result<Sink> {
+        let parts =
+            m.store.callable(term).filter(|_| term.is_compound() && stream_id(&m.store, term).is_none());
+        Ok(match parts.map(|(functor, args)| (m.store.text(functor.name()), args)) {
+            Some(("atom", &[atom])) => Sink::Atom(atom),
+            Some(("string", &[string])) => Sink::String(string),
+            Some(("codes", &[list])) => Sink::Codes(list, Cell::NIL),
+            Some(("codes", &[list, tail])) => Sink::Codes(list, tail),
+            Some(("chars", &[list])) => Sink::Chars(list, Cell::NIL),
+            Some(("chars", &[list, tail])) => Sink::Chars(list, tail),
+            Some(_) => return Err(Exception::type_error("output", term)),
+            None => Sink::Stream(Port::of_text::<0>(m, Output, &[term])?.0),
+        })
+    }
+
+    /// The column that the next character will be in.
+    pub fn column(self, m: &Prolog) -> u64 {
+        match self {
+            Sink::Stream(port) => m.host.streams.get(port.id).map_or(0, |stream| stream.position().column),
+            _ => 0,
+        }
+    }
+
+    pub fn deliver(self, m: &mut Prolog, text: &str) -> Result<bool> {
+        let store = &mut m.store;
+        let (target, value) = match self {
+            Sink::Stream(port) => return port.write(m, text),
+            Sink::Atom(target) => (target, store.afford(text.len()).map(|()| store.atom(text))?),
+            Sink::String(target) => (target, store.afford(text.len()).map(|()| store.string(text))?),
+            Sink::Codes(target, tail) => {
+                store.reserve(2 * text.chars().count())?;
+                (target, store.list_with_tail(text.chars().map(|c| Cell::count(c as usize)), tail))
+            }
+            Sink::Chars(target, tail) => {
+                store.reserve(3 * text.chars().count())?;
+                let chars: Vec<Cell> = text.chars().map(|c| store.atom(c.encode_utf8(&mut [0; 4]))).collect();
+                (target, store.list_with_tail(chars, tail))
+            }
+        };
+        Ok(store.unify(target, value))
+    }
+}
+
+fn begin_capture(m: &mut Prolog, [sink, before, capture]: [Cell; 3]) -> Result<bool> {
+    Sink::named(m, sink)?;
+    let port = Port::current(m, Output);
+    let id = m.host.streams.add(Stream::in_memory());
+    m.host.streams.set_current(Output, id).map_err(|error| port.exception(m, error))?;
+    let [old, new] = [port.id, id].map(|id| stream_term(&mut m.store, id));
+    Ok(m.store.unify(before, old) && m.store.unify(capture, new))
+}
+
+fn captured(m: &mut Prolog, [capture, sink]: [Cell; 2]) -> Result<bool> {
+    let text = Port::named(m, capture)?.with(m, |stream, _| Ok(stream.take_text()))?;
+    Sink::named(m, sink)?.deliver(m, &text.unwrap_or_default())
+}
+
+/// The goal may have closed either stream. Closing the current one makes `user_output` current.
+fn end_capture(m: &mut Prolog, streams: [Cell; 2]) -> Result<bool> {
+    let [Some(before), Some(capture)] = streams.map(|term| stream_id(&m.store, term)) else {
+        return Ok(false);
+    };
+    m.host.streams.remove(capture);
+    _ = m.host.streams.set_current(Output, before);
+    Ok(true)
+}
