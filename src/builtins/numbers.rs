@@ -49,6 +49,11 @@ fn between_any(m: &mut Prolog, low: Cell, high: Cell, x: Cell) -> Result<Flow> {
 fn succ(m: &mut Prolog, [x, next]: [Cell; 2]) -> Result<bool> {
     match (args::optional(m, x, args::count)?, args::optional(m, next, args::count)?) {
         (None, Some(0)) => Ok(false),
+        (None, Some(_)) if next.is_int() => Ok(m.store.unify(x, Cell::int(next.int_value() - 1))),
+        (Some(_), _) if x.is_int() => {
+            let value = m.store.integer(x.int_value() + 1);
+            Ok(m.store.unify(next, value))
+        }
         _ => plus(m, [x, Cell::int(1), next]),
     }
 }

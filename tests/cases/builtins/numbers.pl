@@ -1,0 +1,44 @@
+% Lengths, and relations between integers.
+
+% Shows the first answers of each goal, or its error.
+main :- forall(case(Goal), show(Goal)).
+
+show(Goal) :-
+    catch(findall(Goal, limit(8, Goal), Outcome), error(Error, _), Outcome = Error),
+    ( Outcome = [_|_] -> Shown = Outcome ; Shown = (Goal -> Outcome) ),
+    numbervars(Shown, 0, _),
+    writeq(Shown), nl.
+
+case(length([a, b], _)).
+case(length([a|_], 3)).
+case(length([a, b|_], 1)).
+case(limit(3, length([a|_], _))).
+case(length(L, L)).
+case(length([a|b], _)).
+case(length(_, -1)).
+case(length([], a)).
+case(is_list([a])).
+case(is_list([a|_])).
+case(\+ \+ (L = [a|L], \+ is_list(L), catch(length(L, _), error(type_error(list, _), _), true))).
+case(between(1, 3, _)).
+case(between(3, 1, _)).
+case(between(1, 3, 3)).
+case(between(1, 3, 4)).
+case(limit(2, between(-1, inf, _))).
+case(between(1, infinite, 100000000000000000000)).
+case(between(1152921504606846974, 1152921504606846977, _)).
+case(between(_, 3, 1)).
+case(between(1, a, _)).
+case(between(1, 3, a)).
+case(succ(3, _)).
+case(succ(_, 4)).
+case(succ(_, 0)).
+case(succ(1152921504606846975, _)).
+case(succ(_, _)).
+case(succ(-1, _)).
+case(succ(a, _)).
+case(plus(1, 2, _)).
+case(plus(1, _, -3)).
+case(plus(_, 2, 100000000000000000000)).
+case(plus(1, 2, 4)).
+case(plus(_, _, 1)).
