@@ -1,5 +1,5 @@
 % Arrays: terms array(E0, E1, ...), of which the empty one is the atom array.
-:- module(arrays, [new_array/3, array_size/2, array_list/2]).
+:- module(arrays, [new_array/3, array_size/2, array_list/2, array_get/3, array_set/4]).
 
 %! new_array(+Size, +Element, -Array): Array has Size fresh copies of Element; a list of sizes gives nested arrays.
 new_array(Size, Element, Array) :-
@@ -30,6 +30,15 @@ array_list(Array, List) :-
     ;   Array =.. [array|Elements] -> List = Elements
     ;   expected(array, Array, array_list/2)
     ).
+
+%! array_get(+Array, ?Index, -Element): Element is at Index, from 0; an unbound Index takes each value in turn.
+array_get(Array, Index, Element) :- '$any_element'(Array, Index, Element).
+
+%! array_set(+Array0, +Index, +Element, -Array): Array is Array0 with Element at Index.
+array_set(Array0, Index, Element, Array) :-
+    '$set_element'(Array0, Index, Element, Copy),
+    '$share'(Copy),
+    Array = Copy.
 
 must_be_list(List, Caller) :-
     '$list_shape'(List, _, Tail),

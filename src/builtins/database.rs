@@ -111,7 +111,7 @@ fn for_each_item(
 
 fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Result<bool> {
     for_each_item(m, indicators, |m, module, indicator| {
-        let functor = load::indicator_of(&m.store, indicator)?;
+        let functor = load::stored_functor(m, module, load::indicator_of(&m.store, indicator)?);
         load::define(m, module, functor, change).map(|_| ())
     })
 }

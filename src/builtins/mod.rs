@@ -40,6 +40,7 @@ mod put;
 mod sinks;
 mod sorting;
 mod spelling;
+mod state;
 mod statistics;
 mod stream_terms;
 mod terms;
@@ -69,6 +70,7 @@ const TOPICS: &[&[Builtin]] = &[
     predicates::BUILTINS,
     sorting::BUILTINS,
     spelling::BUILTINS,
+    state::BUILTINS,
     statistics::BUILTINS,
     terms::BUILTINS,
     write::BUILTINS,
@@ -81,6 +83,7 @@ const TOPICS: &[&[Builtin]] = &[
 pub fn boot(iso: bool) -> Box<Prolog> {
     let (mut store, mut db) = (Store::default(), Database::default());
     store.floats_first = iso;
+    db.declare(|declarations| declarations.is_standard = iso);
     let mut system = System::new(&mut store, iso);
     system.builtins = Arc::new(TOPICS.iter().copied().flatten().collect());
     db.add_builtins(system.builtins.iter().zip(0..).map(|(builtin, id)| {

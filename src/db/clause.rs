@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Declarations;
 use crate::code::Code;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, AtomMarks, Cell, Exhausted, Store, Stored};
+use crate::term::{Atom, AtomMarks, Cell, Exhausted, Functor, Store, Stored};
 
 /// Where a clause was read.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin {
     pub file: Atom,
     pub line: u32,
+    /// In bytes.
+    pub offset: u32,
 }
 
 pub struct Clause {
@@ -79,6 +81,10 @@ impl Clause {
             key.is_some_and(|key| self.term.key(arg).is_some_and(|own| own != key))
         };
         !self.args().iter().zip(keys).any(differs)
+    }
+
+    pub fn functors(&self) -> impl Iterator<Item = Functor> {
+        self.term.functors()
     }
 
     pub fn bytes(&self) -> usize {

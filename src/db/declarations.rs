@@ -86,6 +86,7 @@ pub struct Declarations {
     signatures: Vec<Signature>,
     by_declared: HashMap<(Atom, Functor), u32>,
     by_pair_form: HashMap<(Atom, Functor), u32>,
+    moded_names: HashSet<Atom>,
     constants: Vec<Constant>,
     pub constant_names: HashMap<Atom, u32>,
     pub types: HashMap<Atom, Type>,
@@ -93,23 +94,33 @@ pub struct Declarations {
     pub redefined: HashSet<Functor>,
     /// Whether run-time checks go all the way down.
     pub deep_checks: bool,
+    /// Whether the program is standard Prolog, which has no state.
+    pub is_standard: bool,
 }
 
 /// The longest chain of type names that is followed, which ends a definition that is circular.
 const MOST_ALIASES: usize = 100;
 
 impl Declarations {
-    pub fn has_signatures(&self) -> bool {
-        !self.signatures.is_empty()
+    /// Whether a predicate of this name, in any module and of any arity, has been given modes.
+    #[inline]
+    pub fn is_moded_name(&self, name: Atom) -> bool {
+        self.moded_names.contains(&name)
     }
 
     pub fn add_signature(&mut self, signature: Signature) {
         let number = self.signatures.len() as u32;
-        if let Some(old) = self.by_declared.insert((signature.module, signature.declared), number) {
+        self.remove_signature(signature.module, signature.declared);
+        self.by_declared.insert((signature.module, signature.declared), number);
+        self.by_pair_form.insert((signature.module, signature.pair_form()), number);
+        self.moded_names.insert(signature.declared.name());
+        self.signatures.push(signature);
+    }
+
+    pub fn remove_signature(&mut self, module: Atom, declared: Functor) {
+        if let Some(old) = self.by_declared.remove(&(module, declared)) {
             self.by_pair_form.retain(|_, number| *number != old);
         }
-        self.by_pair_form.insert((signature.module, signature.pair_form()), number);
-        self.signatures.push(signature);
     }
 
     pub fn signature(&self, number: u32) -> Option<&Signature> {
@@ -142,6 +153,12 @@ impl Declarations {
             kind = self.types.get(name).unwrap_or(&Type::Term);
         }
         &Type::Term
+    }
+
+    /// Whether a type is a name that leads only to other names.
+    pub fn is_circular(&self, kind: &Type) -> bool {
+        let named = |kind: &&Type| if let Type::Named(name) = kind { self.types.get(name) } else { None };
+        std::iter::successors(Some(kind), named).nth(MOST_ALIASES).is_some()
     }
 
     /// The type of an array type's elements.

@@ -134,10 +134,7 @@ pub fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Origin) ->
         Origin::Asserted(end) => (predicate_to_assert(m, module, functor)?, None, end),
     };
     let clause = Clause::new(&mut m.store, head, body, place)?;
-    if let Some(id) = m.add_clause(predicate, clause, end)?.filter(|_| place.is_some()) {
-        state::check_later(m, module, [head, body], (predicate, id));
-    }
-    Ok(())
+    m.add_clause(predicate, clause, end)
 }
 
 /// A body with `call/1` around each goal that is a variable.

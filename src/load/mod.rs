@@ -13,8 +13,9 @@ use std::sync::Arc;
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use files::{begin_file, is_loaded};
 pub use library::{autoload, load_library};
-pub use state::query_goal;
+pub use state::{query_goal, stored_functor};
 
+use crate::db::{self, End};
 use crate::error::{Diagnostic, Exception, Raised, Result, Severity, Source, Span};
 use crate::syntax::{ReadTerm, Reader};
 use crate::system::{Load, Prolog, describe, show};
@@ -31,7 +32,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source) -> Cell {
     if !Arc::make_mut(&mut m.host.loading.files).insert(file) {
         define::erase_file(m, file);
     }
-    let (span, defined, unchecked, initializations) = Default::default();
+    let (span, defined, declarations, initializations) = Default::default();
     let source = Arc::new(source);
     let load = Load {
         source,
@@ -41,7 +42,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source) -> Cell {
         line: 1,
         offset: 0,
         defined,
-        unchecked,
+        declarations,
         initializations,
         has_ended: false,
     };
@@ -93,21 +94,30 @@ fn read(m: &mut Prolog, source: &Source) -> Result<Option<ReadTerm>> {
 
 /// Adds a clause or a declaration. For any other directive, gives its goal.
 fn take(m: &mut Prolog, read: ReadTerm) -> Result<Option<Cell>> {
-    let Some(load) = m.host.loading.stack.last() else { return Ok(None) };
-    let (module, origin) = (load.module, crate::db::Origin { file: load.file, line: load.line });
+    let module = current_module(m);
     let directive = [atom::NECK, atom::QUERY]
         .into_iter()
         .find_map(|name| m.store.args_of(read.term, Functor::new(name, 1)));
     match directive {
         Some([goal]) if state::declare(m, module, goal)? => Ok(None),
         Some([goal]) => state::directive_goal(m, module, goal),
-        None => add_clause(m, module, read.term, Origin::File(origin)).map(|()| None),
+        None => add_clause(m, module, read.term, origin(m)).map(|()| None),
     }
+}
+
+fn current_module(m: &Prolog) -> Atom {
+    m.host.loading.stack.last().map_or(atom::USER, |load| load.module)
+}
+
+/// Where the clause in hand stands.
+fn origin(m: &Prolog) -> Origin {
+    let place = |load: &Load| db::Origin { file: load.file, line: load.line, offset: load.span.start as u32 };
+    m.host.loading.stack.last().map_or(Origin::Asserted(End::Back), |load| Origin::File(place(load)))
 }
 
 /// `(catch(Goal, Ball, '$load_raised'(Ball)) -> true ; '$load_failed'(Goal)), '$load'`
 fn run_then_advance(m: &mut Prolog, goal: Cell) -> Cell {
-    let module = m.host.loading.stack.last().map_or(atom::USER, |load| load.module);
+    let module = current_module(m);
     let store = &mut m.store;
     let (qualified, ball) = (store.qualified(module, goal), store.new_var());
     let parts = [qualified, ball, store.named("$load_raised", &[ball])];

@@ -8,6 +8,7 @@ use super::{Host, Machine, Pc};
 use crate::code::{PredicateId, Visit};
 use crate::db::{Clause, ClauseId, Cursor, End};
 use crate::error::Result;
+use crate::state::{self, Style};
 use crate::term::Cell;
 
 /// A walk that has left a choice point.
@@ -57,15 +58,11 @@ fn alternative(visit: Visit) -> Pc {
 
 impl<H: Host> Machine<H> {
     /// Adds a clause to a predicate that the database has.
-    pub fn add_clause(
-        &mut self,
-        predicate: PredicateId,
-        clause: Clause,
-        end: End,
-    ) -> Result<Option<ClauseId>> {
+    pub fn add_clause(&mut self, predicate: PredicateId, clause: Clause, end: End) -> Result<()> {
         self.store.charge(clause.bytes())?;
         self.purge(predicate);
-        Ok(self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end))))
+        self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end)));
+        Ok(())
     }
 
     pub fn erase_clause(&mut self, predicate: PredicateId, id: ClauseId) {
@@ -197,7 +194,13 @@ impl<H: Host> Machine<H> {
             Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
             Visit::Retract if !found.clauses().is_live(id) => false,
             Visit::Inspect | Visit::Retract => {
-                let [head, body] = clause.load(&mut self.store)?;
+                let [head, body] = if !clause.is_fact() && state::may_be_used(&self.db, clause) {
+                    let (module, clause) = (found.key.module, clause.clone());
+                    self.load_callees_of(module, &clause)?;
+                    self.plain_clause(module, &clause, Style::Reading)?
+                } else {
+                    clause.load(&mut self.store)?
+                };
                 self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1])
             }
         };

@@ -10,7 +10,7 @@ use crate::code::{Code, Instruction, MAX_PREDICATE_ARITY, PredicateId, Reg, Regi
 use crate::compile::{self, Body, Definition};
 use crate::db::{Clause, ClauseId, Entry, Key, MetaArg, Predicate};
 use crate::error::{Exception, Result};
-use crate::state;
+use crate::state::{self, Style};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, AtomMarks, Cell, Functor, Stored};
 
@@ -180,11 +180,12 @@ impl<H: Host> Machine<H> {
             if let Some(code) = clauses.code.get(self.db.declarations()) {
                 return Ok(code);
             }
-            clauses.iter().try_for_each(|(_, clause)| self.load_goal_declarations(module, clause))?;
+            clauses.iter().try_for_each(|(_, clause)| self.load_callees_of(module, clause))?;
         }
         let code = self.compile(module, functor, |machine| {
             let prologue = state::prologue(&mut machine.store, &machine.db, module, functor, is_stored);
-            let plain = clauses.iter().map(|(_, clause)| machine.plain_clause(module, clause));
+            let plain =
+                clauses.iter().map(|(_, clause)| machine.plain_clause(module, clause, Style::InPlace));
             let body =
                 if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
             Ok(Definition { prologue, body })
@@ -205,9 +206,9 @@ impl<H: Host> Machine<H> {
         let code = match clause.code.get(self.db.declarations()) {
             Some(code) => code,
             None => {
-                self.load_goal_declarations(module, &clause)?;
+                self.load_callees_of(module, &clause)?;
                 self.compile(module, functor, |machine| {
-                    machine.plain_clause(module, &clause).map(Definition::single)
+                    machine.plain_clause(module, &clause, Style::InPlace).map(Definition::single)
                 })?
             }
         };
@@ -217,29 +218,31 @@ impl<H: Host> Machine<H> {
         Ok(entry)
     }
 
-    fn load_goal_declarations(&mut self, module: Atom, clause: &Clause) -> Result<()> {
-        if clause.is_fact() {
+    pub(super) fn load_callees_of(&mut self, module: Atom, clause: &Clause) -> Result<()> {
+        if clause.is_fact() || !state::may_be_used(&self.db, clause) {
             return Ok(());
         }
-        let clause = clause.load(&mut self.store)?;
-        self.prepare_state(module, clause).map(|_| ())
+        let [_, body] = clause.load(&mut self.store)?;
+        self.load_callees(module, body)
     }
 
-    /// Returns whether a clause uses state. If so, this loads the library predicates that it may call,
-    /// since its translation has to know which of their arguments are goals.
-    pub fn prepare_state(&mut self, module: Atom, clause: [Cell; 2]) -> Result<bool> {
-        let uses_state = state::is_used(&self.store, &self.db, module, clause);
-        for functor in if uses_state { state::possible_callees(&self.store, clause[1]) } else { Vec::new() } {
+    /// Loads the library predicates that a body may call. Translating state has to know which of their
+    /// arguments are goals.
+    pub fn load_callees(&mut self, module: Atom, body: Cell) -> Result<()> {
+        for functor in state::possible_callees(&self.store, body) {
             if self.db.builtin(functor).is_none() && self.db.resolve(module, functor).is_none() {
                 H::autoload(self, functor)?;
             }
         }
-        Ok(uses_state)
+        Ok(())
     }
 
-    fn plain_clause(&mut self, module: Atom, clause: &Clause) -> Result<[Cell; 2]> {
-        let clause = clause.load(&mut self.store)?;
-        state::plain_clause(&mut self.store, &self.db, module, clause)
+    pub(super) fn plain_clause(&mut self, module: Atom, clause: &Clause, style: Style) -> Result<[Cell; 2]> {
+        let terms = clause.load(&mut self.store)?;
+        if !state::may_be_used(&self.db, clause) {
+            return Ok(terms);
+        }
+        state::plain_clause(&mut self.store, &self.db, module, terms, style)
     }
 
     /// Compiles the clauses that `define` puts on the heap. Code that forks share may name only atoms

@@ -1,24 +1,40 @@
 //! Modes, types and checks: a clause in, a plain clause out.
+//!
+//! A clause that uses state means its *reading*, in which each `inout` argument is a pair and each
+//! assignment names a new variable. The engine runs that reading with a few goals swapped for ones that
+//! update an owned array in place, and with `'$share'/1` wherever a value escapes.
 
-use crate::db::{Database, Signature};
+mod declaration;
+mod entries;
+mod goals;
+mod mistakes;
+mod scope;
+mod translate;
+mod types;
+
+pub use declaration::{Declaration, check_declaration, declarations_of};
+pub use entries::{pair_entry, prologue, source_form, stored_form};
+pub use goals::{assigns, is_keyword, is_mentioned, may_be_used, possible_callees};
+pub use mistakes::{Explanation, Mistake, Problem};
+pub use translate::{Style, Translator};
+pub use types::check;
+
+use crate::db::Database;
 use crate::error::Result;
-use crate::term::{Atom, Cell, Functor, Store};
+use crate::term::{Atom, Cell, Store};
 
-pub fn is_used(_: &Store, _: &Database, _: Atom, _: [Cell; 2]) -> bool {
-    false
-}
-pub fn possible_callees(_: &Store, _: Cell) -> Vec<Functor> {
-    Vec::new()
-}
-pub fn plain_clause(_: &mut Store, _: &Database, _: Atom, clause: [Cell; 2]) -> Result<[Cell; 2]> {
-    Ok(clause)
-}
-pub fn prologue(_: &mut Store, _: &Database, _: Atom, _: Functor, _: bool) -> Option<[Cell; 2]> {
-    None
-}
-pub fn pair_entry(_: &mut Store, _: &Database, _: &Signature) -> [Cell; 2] {
-    [Cell::NIL; 2]
-}
-pub fn is_keyword(_: Functor) -> bool {
-    false
+/// A clause as the database stores it, in plain Prolog. Only what cannot be translated is an error here:
+/// the other checks belong to loading.
+pub fn plain_clause(
+    store: &mut Store,
+    db: &Database,
+    module: Atom,
+    clause: [Cell; 2],
+    style: Style,
+) -> Result<[Cell; 2]> {
+    let translation = Translator::new(store, db, module, style).clause(clause);
+    match translation.mistakes.iter().find(|mistake| mistake.is_fatal()) {
+        Some(mistake) => Err(mistake.to_exception(store, &[])),
+        None => Ok([translation.head, translation.body]),
+    }
 }

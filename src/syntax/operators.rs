@@ -122,11 +122,6 @@ impl Operators {
         Operators(Arc::new(table))
     }
 
-    /// Whether one is an unchanged clone of the other.
-    pub fn is_same_table(&self, other: &Operators) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-
     #[inline]
     pub(super) fn definitions(&self, name: Atom) -> Definitions {
         self.0.get(&name).copied().unwrap_or_default()

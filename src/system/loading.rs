@@ -5,9 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use crate::code::PredicateId;
-use crate::db::ClauseId;
 use crate::error::{Source, Span};
-use crate::syntax::Syntax;
 use crate::term::{Atom, AtomMarks, Stored};
 
 #[derive(Default)]
@@ -16,15 +14,6 @@ pub struct Loading {
     pub stack: Vec<Load>,
     /// The names of the files that have been loaded.
     pub files: Arc<HashSet<Atom>>,
-}
-
-/// A clause or a declaration, and how to read it again in order to point at a part of it.
-#[derive(Clone)]
-pub struct Rule {
-    pub module: Atom,
-    pub offset: usize,
-    pub syntax: Syntax,
-    pub clause: Option<(PredicateId, ClauseId)>,
 }
 
 pub struct Load {
@@ -38,8 +27,8 @@ pub struct Load {
     pub offset: usize,
     /// The predicates that this file has given clauses.
     pub defined: HashSet<PredicateId>,
-    /// What has to be checked at the end of the file, when every declaration is known.
-    pub unchecked: Vec<Rule>,
+    /// The module and offset of each `mode`, `type` and `const`, to be checked when all are known.
+    pub declarations: Vec<(Atom, usize)>,
     /// Goals to run after that, last first once the file has ended, and where each was given.
     pub initializations: Vec<(Stored, Span)>,
     pub has_ended: bool,
@@ -55,9 +44,6 @@ impl Loading {
         for load in &self.stack {
             marks.mark(load.module);
             load.initializations.iter().for_each(|(goal, _)| goal.mark_atoms(marks));
-            let mut syntaxes: Vec<&Syntax> = load.unchecked.iter().map(|rule| &rule.syntax).collect();
-            syntaxes.dedup_by(|a, b| a.ops.is_same_table(&b.ops));
-            syntaxes.into_iter().for_each(|syntax| syntax.mark_atoms(marks));
         }
     }
 }

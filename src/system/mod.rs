@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
-pub use loading::{Load, Loading, Rule};
+pub use loading::{Load, Loading};
 pub use messages::{describe, show};
 
 use crate::error::Diagnostic;

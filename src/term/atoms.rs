@@ -46,13 +46,16 @@ impl AtomMarks {
 
 /// Every atom and functor name in a run of whole heap objects.
 pub(super) fn atoms_in(cells: &[Cell]) -> impl Iterator<Item = Atom> {
+    without_raw_words(cells).filter_map(Cell::named_atom)
+}
+
+pub(super) fn without_raw_words(cells: &[Cell]) -> impl Iterator<Item = Cell> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let cell = *cells.get(at)?;
         at += 1 + if cell.is_raw_header() { cell.raw_words() } else { 0 };
         Some(cell)
     })
-    .filter_map(Cell::named_atom)
 }
 
 fn link(number: usize) -> Link {

@@ -74,7 +74,7 @@ atoms! {
     // What state is translated to
     MODED "$moded"  DIRECT "$direct"  ELEMENT "$element"  ANY_ELEMENT "$any_element"  SET_ELEMENT "$set_element"
     SHARE "$share"  SHARE_IF_SAME "$share_if_same"  CONSTANT "$constant"  CHECK "$check"  LOOP "$loop"
-    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  STEP "$step"  SIZE "$size"
+    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  STEP "$step"  MUST_BE "must_be"
 }
 
 functors! {
@@ -87,5 +87,5 @@ functors! {
     STREAM/1
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
-    LOOP/3  QUALIFIED/2  ITEMS/2  STEP/2  SIZE/2
+    LOOP/3  QUALIFIED/2  ITEMS/2  STEP/1
 }

@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::atoms::without_raw_words;
 use super::inspect::key_in;
 use super::{AtomMarks, Cell, Exhausted, Functor, Store, Tag, Visits};
 
@@ -29,6 +30,13 @@ impl Stored {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         marks.mark_cells(&self.0);
+    }
+
+    /// The functor of each structure in the term.
+    pub fn functors(&self) -> impl Iterator<Item = Functor> {
+        let headers =
+            without_raw_words(&self.0).filter(|cell| cell.tag() == Tag::Header && !cell.is_raw_header());
+        headers.map(Functor::from_header)
     }
 
     /// The term itself, for use with [`Stored::args`] and [`Stored::key`] only.

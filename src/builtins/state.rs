@@ -1,0 +1,117 @@
+//! Arrays, and the goals that translated state code calls.
+
+use crate::db::Check;
+use crate::error::{Exception, Formal, Result};
+use crate::machine::Flow;
+use crate::system::{Builtin, Prolog};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor, ListEnd, View};
+use crate::{load, state};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!(":=(+Place, +Value)", assign, "Gives a state variable, or an element of one, its next value."),
+    control!("for(?X, +Items, :Goal)", run_loop, "Runs Goal for each X of a list or an array."),
+    control!("for(?I, +First, +Last, :Goal)", run_loop, "Runs Goal for each I from First to Last."),
+    control!(
+        "for(?I, +First, +Last, +Step, :Goal)",
+        run_loop,
+        "Runs Goal for each I from First to Last, by Step."
+    ),
+    control!("while(:Test, :Goal)", run_loop, "Runs Goal for as long as Test succeeds."),
+    test!("$filled_array(+Size, +Element, -Array)", filled_array, "Array has Size copies of Element."),
+    test!("$check(+Value, +Check)", check, "Raises an error unless Value has its declared type."),
+    test!("$constant(+Number, -Value)", constant, "Value is that of a constant."),
+    test!("$share_if_same(+A, +B)", share_if_same, "Takes a snapshot if A and B are one array."),
+    test!("$qualified(:Goal, -Qualified)", qualified, "Qualified is Goal with its module."),
+    test!("$items(+Items, -List)", items, "List has the items of a list or an array."),
+    test!("$step(+Step)", step, "Raises an error if the step of a loop is zero."),
+];
+
+/// What is raised when state is reached other than through source text. The standard has no state at all.
+fn not_in_source(m: &mut Prolog, functor: Functor) -> Exception {
+    if m.host.iso {
+        return Exception::existence("procedure", m.store.indicator(functor));
+    }
+    let message = m.store.atom("an assignment cannot be made by a goal that is built at run time");
+    let hint = "put it in a predicate with an inout argument, and call the pair form of that";
+    Exception::from(Formal::Term(m.store.named("mode_error", &[message]))).because(hint)
+}
+
+fn assign(m: &mut Prolog, _: [Cell; 2]) -> Result<bool> {
+    Err(not_in_source(m, functor::ASSIGN))
+}
+
+/// A loop that was built at run time can repeat a goal, but has no state to carry.
+fn run_loop(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
+    let functor = Functor::new(if args.len() == 2 { atom::WHILE } else { atom::FOR }, args.len());
+    let (module, goal) = (m.module(), m.store.compound(functor, args));
+    if m.host.iso || state::assigns(&m.store, m.db(), module, goal) {
+        return Err(not_in_source(m, functor));
+    }
+    load::query_goal(m, module, goal, &mut [], &[]).map(Flow::Call)
+}
+
+fn filled_array(m: &mut Prolog, [size, element, array]: [Cell; 3]) -> Result<bool> {
+    let size = match m.store.view(size) {
+        View::Int(size @ 0..) => size as usize,
+        View::Big(_) => usize::MAX,
+        _ => return Err(Exception::expected(&m.store, "integer", size)),
+    };
+    m.store.reserve(size.saturating_add(1))?;
+    let filled = m.store.most_general(Functor::new(atom::ARRAY, size));
+    let is_ground = m.store.is_ground(element);
+    for at in (filled.index() + 1..).take(if element.is_var() { 0 } else { size }) {
+        let copy =
+            if is_ground { element } else { m.store.afford(0).and_then(|()| m.store.copy(element))? };
+        m.store.overwrite(at, copy);
+    }
+    Ok(m.store.unify(array, filled))
+}
+
+fn check(m: &mut Prolog, [value, check]: [Cell; 2]) -> Result<bool> {
+    let check = Check::from_cell(check).ok_or_else(|| Exception::expected(&m.store, "integer", check))?;
+    let (store, db) = m.store_and_db();
+    state::check(store, db.declarations(), check, value).map(|()| true)
+}
+
+fn constant(m: &mut Prolog, [number, value]: [Cell; 2]) -> Result<bool> {
+    let known = number.as_int().and_then(|number| number.try_into().ok());
+    let constant = m.constant(known.ok_or_else(|| Exception::existence("constant", number))?)?;
+    Ok(m.store.unify(value, constant))
+}
+
+fn share_if_same(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    if a == b {
+        m.store.share(a);
+    }
+    Ok(true)
+}
+
+fn qualified(m: &mut Prolog, [goal, qualified]: [Cell; 2]) -> Result<bool> {
+    let goal = m.store.qualified(m.module(), goal);
+    Ok(m.store.unify(qualified, goal))
+}
+
+fn items(m: &mut Prolog, [items, list]: [Cell; 2]) -> Result<bool> {
+    let found = if let Some(size) = m.store.array_size(items) {
+        m.store.reserve(2 * size)?;
+        let elements = m.store.callable(items).map(|(_, elements)| elements.to_vec()).unwrap_or_default();
+        m.store.list(&elements)
+    } else {
+        match m.store.list_shape(items).1 {
+            ListEnd::Nil => items,
+            ListEnd::Var(_) => return Err(Exception::instantiation().in_context(Functor::new(atom::FOR, 3))),
+            _ => return Err(Exception::type_error("list", items).in_context(Functor::new(atom::FOR, 3))),
+        }
+    };
+    Ok(m.store.unify(list, found))
+}
+
+fn step(m: &mut Prolog, [step]: [Cell; 1]) -> Result<bool> {
+    let is_zero = step == Cell::int(0) || m.store.as_float(step) == Some(0.0);
+    if is_zero {
+        Err(Exception::domain("not_zero", step).in_context(Functor::new(atom::FOR, 5)))
+    } else {
+        Ok(true)
+    }
+}

@@ -1,0 +1,153 @@
+//! Reading `mode`, `type` and `const` directives, and checking them once all are known.
+
+use std::sync::Arc;
+
+use super::goals::parts;
+use super::mistakes::{Mistake, Problem};
+use super::types::misfit;
+use crate::db::{Declarations, Mode, Parameter, Type};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store, View};
+
+/// How deep a type may be nested, and how many predicates one directive may declare.
+const DEEPEST_TYPE: usize = 32;
+const MOST_HEADS: usize = 4096;
+
+pub enum Declaration {
+    Mode { head: Cell, declared: Functor, parameters: Arc<[Parameter]> },
+    Type { name: Atom, kind: Type, written: Cell },
+    Const { name: Cell, kind: Type, written: Option<Cell>, value: Cell },
+}
+
+/// What a directive declares, or `None` if it has no declaration's shape and so is a goal.
+pub fn declarations_of(store: &Store, directive: Cell) -> Option<Result<Vec<Declaration>, Mistake>> {
+    let (keyword, args) = parts(store, directive).filter(|(functor, _)| functor.arity() == 1)?;
+    let equation =
+        parts(store, args[0]).filter(|&(functor, _)| functor == functor::UNIFY).map(|(_, sides)| sides);
+    match (keyword.name(), equation.as_deref()) {
+        (atom::MODE, None) => modes(store, args[0]),
+        (atom::TYPE, Some(&[name, written])) => {
+            let name = store.deref(name).as_atom()?;
+            Some(read_type(store, written, 0).map(|kind| vec![Declaration::Type { name, kind, written }]))
+        }
+        (atom::CONST, Some(&[left, value])) => {
+            let typed = parts(store, left).filter(|&(functor, _)| functor == functor::COLON);
+            let (name, written) = typed.map_or((left, None), |(_, args)| (args[0], Some(args[1])));
+            store.deref(name).as_atom()?;
+            Some(constant(store, name, written, value).map(|constant| vec![constant]))
+        }
+        _ => None,
+    }
+}
+
+fn constant(store: &Store, name: Cell, written: Option<Cell>, value: Cell) -> Result<Declaration, Mistake> {
+    let kind = written.map_or(Ok(Type::Term), |written| read_type(store, written, 0))?;
+    if store.is_ground(value) {
+        Ok(Declaration::Const { name, kind, written, value })
+    } else {
+        Err(Problem::OpenConstant.at(value))
+    }
+}
+
+fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
+    let (functor, args) = parts(store, arg).filter(|(functor, _)| functor.arity() <= 1)?;
+    let mode = match functor.name() {
+        atom::IN => Mode::In,
+        atom::OUT => Mode::Out,
+        atom::INOUT => Mode::InOut,
+        atom::SYMBOLIC => Mode::Symbolic,
+        _ => return None,
+    };
+    Some((mode, args.first().copied()))
+}
+
+fn modes(store: &Store, mut rest: Cell) -> Option<Result<Vec<Declaration>, Mistake>> {
+    let mut heads = Vec::new();
+    while let Some((functor::COMMA, both)) = parts(store, rest).filter(|_| heads.len() < MOST_HEADS) {
+        heads.push(both[0]);
+        rest = both[1];
+    }
+    let is_old_style = |&arg: &Cell| {
+        parts(store, arg)
+            .is_some_and(|(f, _)| matches!(store.text(f.name()), "+" | "-" | "?" | "@" | "++" | "--"))
+    };
+    let mut declarations = Vec::new();
+    for head in heads.into_iter().chain([rest]) {
+        let (declared, args) = parts(store, head).filter(|(_, args)| !args.is_empty())?;
+        if args.iter().all(is_old_style) {
+            continue;
+        }
+        args.iter().find_map(|&arg| mode_of(store, arg))?;
+        let parameters = args.iter().map(|&arg| {
+            let (mode, written) = mode_of(store, arg).ok_or(Problem::UnknownMode.at(arg))?;
+            Ok(Parameter {
+                mode,
+                kind: written.map_or(Ok(Type::Term), |written| read_type(store, written, 0))?,
+            })
+        });
+        declarations.push(parameters.collect::<Result<_, _>>().map(|parameters| Declaration::Mode {
+            head,
+            declared,
+            parameters,
+        }));
+    }
+    Some(declarations.into_iter().collect())
+}
+
+fn read_type(store: &Store, written: Cell, depth: usize) -> Result<Type, Mistake> {
+    let not_a_type = Problem::NotAType.at(written);
+    let (functor, args) = parts(store, written).filter(|_| depth < DEEPEST_TYPE).ok_or(not_a_type)?;
+    let inner = |n: usize| read_type(store, args[n], depth + 1);
+    Ok(match (functor.name(), args.len()) {
+        (atom::TERM, 0) => Type::Term,
+        (atom::INTEGER, 0) => Type::Integer,
+        (atom::FLOAT, 0) => Type::Float,
+        (atom::NUMBER, 0) => Type::Number,
+        (atom::ATOM, 0) => Type::Atom,
+        (atom::STRING, 0) => Type::String,
+        (name, 0) => Type::Named(name),
+        (atom::RANGE, 2) => match (store.view(args[0]), store.view(args[1])) {
+            (View::Int(low), View::Int(high)) => Type::Range(low, high),
+            _ => return Err(Problem::NotAType.at(written)),
+        },
+        (atom::LIST, 1) => Type::List(inner(0)?.into()),
+        (atom::ARRAY, 1) => Type::Array { index: None, element: inner(0)?.into() },
+        (atom::ARRAY, 2) => Type::Array { index: Some(inner(0)?.into()), element: inner(1)?.into() },
+        _ => Type::Compound(functor, (0..args.len()).map(inner).collect::<Result<_, _>>()?),
+    })
+}
+
+/// What is wrong with a declaration, given all the others.
+pub fn check_declaration(
+    store: &Store,
+    declarations: &Declarations,
+    declaration: &Declaration,
+) -> Option<Mistake> {
+    let check = |written: Cell| check_type(store, declarations, written);
+    match declaration {
+        Declaration::Mode { head, .. } => {
+            parts(store, *head)?.1.into_iter().find_map(|arg| check(mode_of(store, arg)?.1?))
+        }
+        Declaration::Type { kind, written, .. } => check(*written)
+            .or_else(|| declarations.is_circular(kind).then(|| Problem::CircularType.at(*written))),
+        Declaration::Const { kind, written, value, .. } => check((*written)?).or_else(|| {
+            misfit(store, declarations, kind, *value)
+                .map(|(place, kind)| Problem::Misfit(kind.clone()).at(place))
+        }),
+    }
+}
+
+/// Looks for unknown names and bad index types in a type that has been read.
+fn check_type(store: &Store, declarations: &Declarations, written: Cell) -> Option<Mistake> {
+    let (_, args) = parts(store, written)?;
+    let inside = || args.iter().find_map(|&arg| check_type(store, declarations, arg));
+    match read_type(store, written, 0).ok()? {
+        Type::Named(name) if !declarations.types.contains_key(&name) => {
+            Some(Problem::UnknownType.at(written))
+        }
+        Type::Array { index: Some(index), .. } if declarations.size(Some(&index)).is_none() => {
+            inside().or(Some(Problem::NotAnIndexType.at(args[0])))
+        }
+        _ => inside(),
+    }
+}

@@ -1,0 +1,224 @@
+//! Telling goals apart by what they do with state.
+
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use crate::db::{Clause, Database, MetaArg, Mode, Signature};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store, Tag, Visits};
+
+pub type Vars = IndexSet<Cell, RandomState>;
+
+#[derive(Clone)]
+pub enum Kind {
+    And,
+    /// `;`, `->` or `*->`.
+    Branches,
+    Ignore,
+    /// State flows through its one argument, and out.
+    Through,
+    Catch,
+    Not,
+    ForAll,
+    /// A template, a goal, and results.
+    AllSolutions,
+    Loop,
+    Assign,
+    Moded(Signature),
+    Plain(Option<Arc<[MetaArg]>>),
+}
+
+/// A goal. Its arguments are references to their cells, which is how a mistake says where it is.
+pub struct Goal {
+    pub kind: Kind,
+    pub module: Atom,
+    pub functor: Functor,
+    pub args: Vec<Cell>,
+}
+
+/// The functor of an atom or a compound term, and references to the cells of its arguments.
+pub fn parts(store: &Store, term: Cell) -> Option<(Functor, Vec<Cell>)> {
+    let term = store.deref(term);
+    let (functor, first) =
+        if term.is_compound() { store.open(term) } else { (Functor::new(term.as_atom()?, 0), 0) };
+    Some((functor, (first..first + functor.arity()).map(|at| Cell::pointer(Tag::Var, at)).collect()))
+}
+
+/// What state does at a goal of this name, unless the program has its own.
+fn keyword(functor: Functor) -> Option<Kind> {
+    Some(match (functor.name(), functor.arity()) {
+        (atom::COMMA, 2) => Kind::And,
+        (atom::OR | atom::IF | atom::SOFT_IF, 2) => Kind::Branches,
+        (atom::IGNORE, 1) => Kind::Ignore,
+        (atom::ONCE | atom::CALL | atom::TIME, 1) => Kind::Through,
+        (atom::CATCH, 3) => Kind::Catch,
+        (atom::NOT | atom::NEGATION, 1) => Kind::Not,
+        (atom::FORALL, 2) => Kind::ForAll,
+        (atom::FINDALL, 3 | 4) | (atom::BAGOF | atom::SETOF | atom::AGGREGATE_ALL, 3) => Kind::AllSolutions,
+        (atom::FOR, 3..=5) | (atom::WHILE, 2) => Kind::Loop,
+        (atom::ASSIGN, 2) => Kind::Assign,
+        _ => return None,
+    })
+}
+
+/// Whether translation assumes what a name means.
+pub fn is_keyword(functor: Functor) -> bool {
+    keyword(functor).is_some() || functor == functor::ARRAY_SIZE
+}
+
+/// The declaration of the predicate that source text in a module means by a name.
+pub fn signature(db: &Database, module: Atom, functor: Functor) -> Option<&Signature> {
+    let declarations = db.declarations();
+    let is_plain = |module| db.find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
+    db.search_path(module, functor)
+        .map(|module| (module, declarations.declared(module, functor)))
+        .find(|&(module, declared)| declared.is_some() || is_plain(module))
+        .and_then(|(_, declared)| Some(declared?.1))
+}
+
+impl Goal {
+    pub fn of(store: &Store, db: &Database, module: Atom, goal: Cell) -> Option<Goal> {
+        let (module, goal) = store.strip_module(module, goal);
+        let (functor, args) = parts(store, goal)?;
+        let kind = signature(db, module, functor)
+            .map(|signature| Kind::Moded(signature.clone()))
+            .or_else(|| keyword(functor).filter(|_| db.keeps_builtin(module, functor)))
+            .unwrap_or_else(|| {
+                Kind::Plain(db.resolve(module, functor).and_then(|(_, found)| found.meta.clone()))
+            });
+        Some(Goal { kind, module, functor, args })
+    }
+
+    /// The arguments that are goals, and whether what they assign comes out.
+    fn subgoals(&self) -> (Vec<Cell>, bool) {
+        let pick = |positions: &[usize]| positions.iter().map(|&n| self.args[n]).collect();
+        match &self.kind {
+            Kind::And | Kind::Branches | Kind::Ignore | Kind::Through => (self.args.clone(), true),
+            Kind::Catch => (pick(&[0, 2]), true),
+            Kind::Loop if self.functor == functor::WHILE => (self.args.clone(), true),
+            Kind::Loop => (pick(&[self.args.len() - 1]), true),
+            Kind::Not | Kind::ForAll => (self.args.clone(), false),
+            Kind::AllSolutions => (pick(&[1]), false),
+            Kind::Plain(Some(meta)) => {
+                let goals = self.args.iter().zip(meta.iter()).filter(|(_, meta)| **meta == MetaArg::Goal(0));
+                (goals.map(|(&arg, _)| arg).collect(), false)
+            }
+            Kind::Assign | Kind::Moded(_) | Kind::Plain(None) => (Vec::new(), false),
+        }
+    }
+
+    /// The variables and elements that this goal itself assigns.
+    fn targets(&self) -> Vec<Cell> {
+        match &self.kind {
+            Kind::Assign => vec![self.args[0]],
+            Kind::Moded(signature) => {
+                let updated =
+                    self.args.iter().zip(signature.parameters.iter()).filter(|(_, p)| p.mode == Mode::InOut);
+                updated.map(|(&arg, _)| arg).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A place that is assigned: what is subscripted, and the indices from the outermost array in.
+pub fn path(store: &Store, mut place: Cell) -> (Cell, Vec<Cell>) {
+    let (mut indices, mut visits) = (Vec::new(), Visits::default());
+    while let Some((functor::SUBSCRIPT, args)) =
+        parts(store, place).filter(|_| !visits.seen(store.deref(place)))
+    {
+        indices.push(args[1]);
+        place = args[0];
+    }
+    indices.reverse();
+    (place, indices)
+}
+
+/// What a body does with state.
+#[derive(Default)]
+pub struct Usage {
+    /// Every variable that is assigned or passed as `inout`.
+    pub state: Vars,
+    /// Those of them whose new value is still there after the body.
+    pub updated: Vars,
+    pub has_targets: bool,
+    pub has_state_goals: bool,
+    /// Whether a cut might reach the clause.
+    pub has_cut: bool,
+}
+
+impl Usage {
+    pub fn of(store: &Store, db: &Database, module: Atom, body: Cell) -> Usage {
+        let (mut usage, mut work, mut visits) =
+            (Usage::default(), vec![(module, body, true)], Visits::default());
+        while let Some((module, goal, comes_out)) = work.pop() {
+            let Some(goal) = Goal::of(store, db, module, goal).filter(|_| !visits.seen(store.deref(goal)))
+            else {
+                continue;
+            };
+            usage.has_state_goals |= matches!(goal.kind, Kind::Loop | Kind::Assign | Kind::Moded(_));
+            usage.has_cut |= comes_out && goal.functor == functor::CUT;
+            let targets = goal.targets();
+            usage.has_targets |= !targets.is_empty();
+            let roots = targets.into_iter().map(|target| store.deref(path(store, target).0));
+            for var in roots.filter(|root| root.is_var()) {
+                usage.state.insert(var);
+                usage.updated.extend(comes_out.then_some(var));
+            }
+            let (subgoals, flows) = goal.subgoals();
+            let quantified = (goal.functor == functor::CARET).then(|| goal.args[1]);
+            work.extend(
+                subgoals
+                    .into_iter()
+                    .chain(quantified)
+                    .rev()
+                    .map(|inner| (goal.module, inner, comes_out && flows)),
+            );
+        }
+        usage
+    }
+}
+
+/// Whether a goal assigns to anything.
+pub fn assigns(store: &Store, db: &Database, module: Atom, goal: Cell) -> bool {
+    Usage::of(store, db, module, goal).has_targets
+}
+
+/// The parameters and the body of `[X, ...]>>Body` or `Shared/[X, ...]>>Body`.
+pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
+    let (_, args) =
+        parts(store, term).filter(|&(functor, _)| functor == Functor::new(atom::SHIFT_RIGHT, 2))?;
+    let list = store.args_of(args[0], functor::SLASH).map_or(store.deref(args[0]), |[_, list]| list);
+    (list == Cell::NIL || list.tag() == Tag::List).then(|| [args[0], args[1]])
+}
+
+/// Whether a functor, wherever it stands in a clause, could mean that the clause uses state.
+fn hints_at_state(db: &Database, functor: Functor) -> bool {
+    !db.declarations().is_standard
+        && (matches!(functor, functor::SUBSCRIPT | functor::MODED)
+            || matches!(functor.name(), atom::ASSIGN | atom::FOR | atom::WHILE)
+            || db.declarations().is_moded_name(functor.name()))
+}
+
+/// A quick test that rules out nearly every clause that does not use state.
+pub fn may_be_used(db: &Database, clause: &Clause) -> bool {
+    clause.functors().any(|functor| hints_at_state(db, functor))
+}
+
+/// The same for a term on the heap.
+pub fn is_mentioned(store: &Store, db: &Database, term: Cell) -> bool {
+    store.any_subterm(term, |term| term.is_compound() && hints_at_state(db, store.open(term).0))
+}
+
+/// The functors in a body that could be goals with goal arguments.
+pub fn possible_callees(store: &Store, body: Cell) -> IndexSet<Functor, RandomState> {
+    let mut functors = IndexSet::default();
+    store.any_subterm(body, |term| {
+        functors.extend((term.tag() == Tag::Struct).then(|| store.open(term).0).filter(|&f| !is_keyword(f)));
+        false
+    });
+    functors.retain(|&functor| !crate::arith::is_evaluable(functor));
+    functors
+}

@@ -1,0 +1,209 @@
+//! The head of a clause: where state starts, and where its last values go.
+
+use foldhash::HashMap;
+
+use super::terms::Use;
+use super::{Style, Translation, Translator, Wanted};
+use crate::db::{Check, Mode, Parameter, Signature};
+use crate::state::entries::{pair_goal, pairs, passes_arrays};
+use crate::state::goals::{Goal, Kind, is_mentioned, lambda, parts};
+use crate::state::mistakes::Problem;
+use crate::state::scope::Holding;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor, Tag};
+
+/// What is left to do after the body.
+#[derive(Default)]
+struct Exit {
+    wanted: Vec<Wanted>,
+    /// Arguments of the head, and the source terms whose last values they get.
+    results: Vec<(Cell, Cell)>,
+    /// The variables of `out` arguments that only the body can bind, and whether each is the whole argument.
+    owed: Vec<(Cell, bool)>,
+    checks: Vec<(Cell, Check)>,
+}
+
+impl Translator<'_> {
+    /// Translates a clause as the database stores it.
+    pub fn clause(mut self, [head, body]: [Cell; 2]) -> Translation {
+        let (functor, args) = parts(self.store, head).unwrap_or((functor::TRUE, Vec::new()));
+        let moded_body = parts(self.store, body)
+            .filter(|&(functor, _)| functor == functor::MODED)
+            .map(|(_, args)| args[0]);
+        let declared = self.db.declarations().pair_form(self.module, functor);
+        let declared =
+            declared.filter(|(_, signature)| moded_body.is_some() || signature.declared == functor);
+        let body = moded_body.unwrap_or(body);
+        let usage = self.usage(body);
+        if declared.is_none()
+            && !usage.has_state_goals
+            && ![head, body].iter().any(|&term| self.hides_state(term))
+        {
+            self.goals.push(body);
+            return self.finish(head);
+        }
+        self.state = usage.state;
+        if let Some(subscript) = self.find(head, |this, term| this.store.is_struct(term, functor::SUBSCRIPT))
+        {
+            self.complain(Problem::SubscriptInHead, subscript);
+        }
+        let Some((number, signature)) = declared else {
+            self.forbid_state(head, Problem::StateInUndeclaredHead(functor));
+            self.see_all(head);
+            self.body(body, &[]);
+            return self.finish(head);
+        };
+        let (head, exit) = self.enter(number, signature, &args);
+        self.body(body, &exit.wanted);
+        self.leave(body, exit);
+        self.finish(head)
+    }
+
+    /// Whether a term has a subscript, or a lambda that may use state.
+    fn hides_state(&self, term: Cell) -> bool {
+        self.store.any_subterm(term, |term| {
+            self.store.is_struct(term, functor::SUBSCRIPT)
+                || lambda(self.store, term).is_some_and(|[_, body]| is_mentioned(self.store, self.db, body))
+        })
+    }
+
+    /// A reference to the first subterm that passes a test.
+    fn find(&self, term: Cell, test: impl Fn(&Self, Cell) -> bool) -> Option<Cell> {
+        let mut found = test(self, self.store.deref(term)).then_some(term);
+        self.store.any_subterm(term, |term| {
+            let args = || parts(self.store, term).into_iter().flat_map(|(_, args)| args);
+            found = found.or_else(|| args().find(|&arg| test(self, self.store.deref(arg))));
+            found.is_some()
+        });
+        found
+    }
+
+    fn forbid_state(&mut self, term: Cell, problem: Problem) {
+        if let Some(place) = self.find(term, |this, term| this.state.contains(&term)) {
+            self.complain(problem, place);
+        }
+    }
+
+    fn enter(&mut self, number: u32, signature: &Signature, args: &[Cell]) -> (Cell, Exit) {
+        let (mut pairs, mut exit) = (pairs(signature, args), Exit::default());
+        let mut counts = HashMap::<Cell, usize>::default();
+        for &(arg, _) in &pairs {
+            self.store.for_each_var(arg, |var| *counts.entry(var).or_default() += 1);
+        }
+        for ((position, parameter), (arg, last)) in (0..).zip(signature.parameters.iter()).zip(&mut pairs) {
+            let (term, check) =
+                (self.store.deref(*arg), Check { signature: number, parameter: position, depth: 0 });
+            if parameter.mode != Mode::Symbolic {
+                self.check_literal(*arg, &parameter.kind);
+            }
+            if term.is_var() {
+                self.typed.entry(term).or_insert(check);
+            }
+            let is_alone = counts.get(&term) == Some(&1);
+            *arg = match parameter.mode {
+                Mode::In | Mode::InOut => self.enter_given(*arg, *last, parameter, is_alone, &mut exit),
+                Mode::Out => self.enter_out(*arg, check, &counts, &mut exit),
+                Mode::Symbolic => {
+                    self.forbid_state(*arg, Problem::StateInSymbolicPlace);
+                    self.see_all(*arg);
+                    *arg
+                }
+            };
+        }
+        (pair_goal(self.store, signature, &pairs), exit)
+    }
+
+    /// An `in` or `inout` argument. Returns what stands for it in the head.
+    fn enter_given(
+        &mut self,
+        arg: Cell,
+        last: Option<Cell>,
+        parameter: &Parameter,
+        is_alone: bool,
+        exit: &mut Exit,
+    ) -> Cell {
+        let term = self.store.deref(arg);
+        self.see_all(arg);
+        if term.is_var() {
+            self.scope.see(term).is_surely_bound = true;
+        } else if last.is_some() {
+            self.forbid_state(arg, Problem::StateInPattern);
+        }
+        match last.map(|last| self.store.deref(last)) {
+            Some(target) if is_alone => {
+                self.versions.push((target, term));
+                exit.wanted.push(Wanted { var: term, target });
+            }
+            Some(target) => exit.results.push((target, term)),
+            None => {}
+        }
+        let may_be_array =
+            term.is_var() || (term.tag() == Tag::Struct && self.store.array_size(term).is_some());
+        if self.style != Style::InPlace || !may_be_array || !passes_arrays(self.db.declarations(), parameter)
+        {
+            return arg;
+        } else if is_alone {
+            self.scope.see(term).holding = if last.is_some() { Holding::Owned } else { Holding::Borrowed };
+            return arg;
+        }
+        // Matching an array lets its parts escape.
+        let given = self.store.new_var();
+        self.share(given);
+        self.emit(functor::UNIFY, &[given, term]);
+        given
+    }
+
+    fn enter_out(&mut self, arg: Cell, check: Check, counts: &HashMap<Cell, usize>, exit: &mut Exit) -> Cell {
+        let vars = self.store.variables(arg);
+        for &var in &vars {
+            self.scope.see(var);
+            let place = self.find(arg, |_, term| term == var).filter(|_| counts[&var] == 1);
+            exit.owed.extend(place.map(|place| (place, place == arg)));
+        }
+        let mut in_head = arg;
+        if vars.iter().any(|var| self.state.contains(var)) {
+            in_head = self.next_version(self.store.deref(arg), &[]);
+            exit.results.push((in_head, arg));
+        }
+        if self.db.declarations().deep_checks && self.style != Style::Reading {
+            exit.checks.push((in_head, check));
+        }
+        in_head
+    }
+
+    fn leave(&mut self, body: Cell, exit: Exit) {
+        exit.wanted.iter().for_each(|wanted| self.note_read(wanted.var));
+        for (place, is_whole) in exit.owed {
+            if !self.scope.may_be_bound(self.store.deref(place)) && self.may_succeed(body) {
+                self.complain(Problem::UnboundOut(is_whole), place);
+            }
+        }
+        for (target, term) in exit.results {
+            let value = self.term(term, Use::Any);
+            self.emit(functor::UNIFY, &[target, value]);
+        }
+        for (value, check) in exit.checks {
+            self.emit(functor::CHECK, &[value, check.to_cell()]);
+        }
+    }
+
+    /// False if every way through a body ends in failure, an error or `halt`.
+    fn may_succeed(&self, body: Cell) -> bool {
+        let never_returns = |functor: Functor| {
+            matches!(functor, functor::FAIL | functor::FALSE | functor::THROW)
+                || matches!(self.store.text(functor.name()), name if name == "halt" || name.ends_with("_error"))
+        };
+        let (mut ends, mut steps) = (vec![body], 0..10_000);
+        while let Some(end) = ends.pop() {
+            match Goal::of(self.store, self.db, self.module, end).filter(|_| steps.next().is_some()) {
+                Some(goal) if goal.functor.name() == atom::OR && matches!(goal.kind, Kind::Branches) => {
+                    ends.extend(goal.args)
+                }
+                Some(goal) if matches!(goal.kind, Kind::And | Kind::Branches) => ends.push(goal.args[1]),
+                Some(goal) if never_returns(goal.functor) => {}
+                _ => return true,
+            }
+        }
+        false
+    }
+}

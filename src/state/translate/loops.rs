@@ -1,0 +1,217 @@
+//! `for` and `while`. A loop reads as a recursive predicate of one clause, which is written in place as
+//! `'$loop'(Head, Body, Start)`; the body calls `'$again'` for the next pass.
+
+use super::terms::Use;
+use super::{Style, Translator, Wanted};
+use crate::state::goals::{Goal, Usage, Vars};
+use crate::state::mistakes::Problem;
+use crate::state::scope::Holding;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor};
+
+/// What makes a loop go on.
+enum Driver {
+    While(Cell),
+    /// The first value, the last and the step, all evaluated.
+    Count([Cell; 3]),
+    Items(Cell),
+}
+
+/// The goals that steer the passes, and the arguments that they need.
+#[derive(Default)]
+struct Steering {
+    start: Vec<Cell>,
+    head: Vec<Cell>,
+    again: Vec<Cell>,
+}
+
+impl Steering {
+    fn carry(&mut self, start: Cell, head: Cell, again: Cell) {
+        self.start.push(start);
+        self.head.push(head);
+        self.again.push(again);
+    }
+}
+
+fn binary(name: crate::term::Atom) -> Functor {
+    Functor::new(name, 2)
+}
+
+impl Translator<'_> {
+    pub(super) fn repeat(&mut self, goal: &Goal, wanted: &[Wanted]) {
+        let (pattern, pass) = (goal.args[0], goal.args[goal.args.len() - 1]);
+        let driver = self.driver(goal);
+        let is_while = matches!(driver, Driver::While(_));
+        let own = if is_while { Vars::default() } else { self.store.variables(pattern) };
+        let inside = if is_while { self.build(functor::COMMA, &goal.args) } else { pass };
+        let usage = self.usage(inside);
+        let outer = self
+            .store
+            .variables(inside)
+            .into_iter()
+            .filter(|var| !own.contains(var) && self.scope.get(*var).is_some());
+        let (carried, read): (Vec<Cell>, Vec<Cell>) = outer.partition(|var| usage.updated.contains(var));
+        carried.iter().for_each(|&var| self.give_back(var));
+
+        let (before, typed) = (self.scope.clone(), self.typed.clone());
+        let was_exposed = std::mem::replace(&mut self.is_exposed, false);
+        self.open_loop(&own, &carried, &usage);
+        let mut steering = Steering::default();
+        read.iter().map(|&var| self.scope.value(var)).for_each(|value| steering.carry(value, value, value));
+        let results: Vec<Cell> = carried.iter().map(|&var| self.next_version(var, wanted)).collect();
+        let body = self.passes(&driver, [pattern, pass], &carried, &results, &mut steering);
+        let after = std::mem::replace(&mut self.scope, before);
+        (self.is_exposed, self.typed) = (was_exposed, typed);
+
+        let again = Functor::new(atom::AGAIN, steering.head.len());
+        let (head, start) = (self.build(again, &steering.head), self.build(again, &steering.start));
+        let definition = self.build(functor::NECK, &[head, body]);
+        let apart = if self.style == Style::Expansion { Ok(definition) } else { self.store.copy(definition) };
+        match apart.ok().and_then(|apart| self.store.args_of(apart, functor::NECK)) {
+            Some([head, body]) if steering.head.len() <= crate::code::MAX_PREDICATE_ARITY => {
+                self.emit(functor::LOOP, &[head, body, start])
+            }
+            _ => self.complain(Problem::TooLarge, pass),
+        }
+        read.into_iter().filter(|&var| after.may_be_bound(var)).for_each(|var| self.see_all(var));
+        for (&var, result) in carried.iter().zip(results) {
+            self.rebind(var, result, Holding::Owned);
+        }
+        let local = usage.updated.into_iter().filter(|var| !own.contains(var) && !carried.contains(var));
+        self.scope.stranded.extend(local);
+    }
+
+    /// Emits what is done once, before the first pass.
+    fn driver(&mut self, goal: &Goal) -> Driver {
+        match goal.args[..] {
+            [test, _] => Driver::While(test),
+            [_, items, _] => {
+                let (items, list) = (self.term(items, Use::Any), self.store.new_var());
+                self.emit(functor::ITEMS, &[items, list]);
+                Driver::Items(list)
+            }
+            [_, first, last, _] => Driver::Count([self.evaluated(first), self.evaluated(last), Cell::int(1)]),
+            _ => {
+                let bounds = [1, 2, 3].map(|n| self.evaluated(goal.args[n]));
+                if bounds[2].as_int().is_none_or(|step| step == 0) {
+                    self.emit(functor::STEP, &bounds[2..]);
+                }
+                Driver::Count(bounds)
+            }
+        }
+    }
+
+    fn evaluated(&mut self, expression: Cell) -> Cell {
+        let expression = self.term(expression, Use::Evaluate);
+        if expression.is_int() {
+            return expression;
+        }
+        let value = self.store.new_var();
+        self.emit(functor::IS, &[value, expression]);
+        value
+    }
+
+    /// Makes the scope that any pass starts in.
+    fn open_loop(&mut self, own: &Vars, carried: &[Cell], usage: &Usage) {
+        for &var in own {
+            self.scope.forget(var);
+            self.typed.remove(&var);
+            let value = self.next_version(var, &[]);
+            self.rebind(var, value, Holding::Shared);
+        }
+        for &var in carried {
+            self.note_read(var);
+            self.rebind(var, self.scope.value(var), Holding::Owned);
+        }
+        self.scope.stranded.retain(|var| !usage.state.contains(var));
+    }
+
+    /// `( Go on -> Pass, again ; Results = Values )`
+    fn passes(
+        &mut self,
+        driver: &Driver,
+        [pattern, pass]: [Cell; 2],
+        carried: &[Cell],
+        results: &[Cell],
+        steering: &mut Steering,
+    ) -> Cell {
+        let firsts: Vec<Cell> = carried.iter().map(|&var| self.scope.value(var)).collect();
+        let done = self.nested(|this| {
+            results
+                .iter()
+                .zip(&firsts)
+                .for_each(|(&result, &value)| this.emit(functor::UNIFY, &[result, value]))
+        });
+        let (test, before, after) = self.steer(driver, pattern, steering);
+        let one_more = self.nested(|this| {
+            this.goals.extend(before);
+            if this.usage(pass).has_cut {
+                let inner = this.nested(|this| this.body(pass, &[]));
+                this.emit(functor::CALL, &[inner]);
+            } else {
+                this.body(pass, &[]);
+            }
+            this.goals.extend(after);
+            for ((&var, &first), &result) in carried.iter().zip(&firsts).zip(results) {
+                this.note_read(var);
+                steering.carry(first, first, this.scope.value(var));
+                steering.carry(result, result, result);
+            }
+            this.emit(Functor::new(atom::AGAIN, steering.again.len()), &steering.again);
+        });
+        let go_on = self.build(functor::IF, &[test, one_more]);
+        self.build(functor::OR, &[go_on, done])
+    }
+
+    /// The test for another pass, and the goals just before and after it.
+    fn steer(
+        &mut self,
+        driver: &Driver,
+        pattern: Cell,
+        steering: &mut Steering,
+    ) -> (Cell, Option<Cell>, Option<Cell>) {
+        match *driver {
+            Driver::While(test) => (self.nested(|this| this.body(test, &[])), None, None),
+            Driver::Items(list) => {
+                let (items, rest) = (self.store.new_var(), self.store.new_var());
+                steering.carry(list, items, rest);
+                let take = self.nested(|this| {
+                    let item = this.term(pattern, Use::Any);
+                    let cell = this.store.cons(item, rest);
+                    this.emit(functor::UNIFY, &[items, cell]);
+                });
+                (self.build(functor::NOT_IDENTICAL, &[items, Cell::NIL]), Some(take), None)
+            }
+            Driver::Count([first, last, step]) => {
+                let var = self.store.deref(pattern);
+                let counter = if var.is_var() { self.scope.value(var) } else { self.store.new_var() };
+                let next = if var.is_var() { self.next_version(var, &[]) } else { self.store.new_var() };
+                self.note_bound(var);
+                steering.carry(first, counter, next);
+                [last, step]
+                    .into_iter()
+                    .filter(|bound| bound.is_var())
+                    .for_each(|bound| steering.carry(bound, bound, bound));
+                let take = (!var.is_var()).then(|| {
+                    self.nested(|this| {
+                        let item = this.term(pattern, Use::Any);
+                        this.emit(functor::UNIFY, &[counter, item]);
+                    })
+                });
+                let sum = self.build(binary(atom::PLUS), &[counter, step]);
+                (self.within(counter, last, step), take, Some(self.build(functor::IS, &[next, sum])))
+            }
+        }
+    }
+
+    /// The test that a counter has not passed its last value.
+    fn within(&mut self, counter: Cell, last: Cell, step: Cell) -> Cell {
+        if let Some(step) = step.as_int() {
+            return self
+                .build(binary(if step > 0 { atom::AT_MOST } else { atom::AT_LEAST }), &[counter, last]);
+        }
+        let distance = self.build(functor::MINUS, &[last, counter]);
+        let ahead = self.build(binary(atom::STAR), &[distance, step]);
+        self.build(binary(atom::AT_LEAST), &[ahead, Cell::int(0)])
+    }
+}

@@ -1,0 +1,247 @@
+//! From a clause that uses state to its reading, in one pass from left to right.
+
+mod calls;
+mod control;
+mod head;
+mod loops;
+mod terms;
+mod updates;
+
+use foldhash::{HashMap, HashSet};
+
+use super::entries::conjunction;
+use super::goals::{Goal, Kind, Usage, Vars};
+use super::mistakes::{Mistake, Problem};
+use super::scope::{Holding, Scope};
+use crate::db::{Check, Database};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store};
+
+use terms::Use;
+
+/// How deep control constructs and lambdas may be nested. This bounds the translator's recursion;
+/// conjunctions and chains of branches do not count.
+const DEEPEST: usize = 48;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// What the engine runs.
+    InPlace,
+    /// What `clause/2` shows: `array_get/3`, `array_set/4` and pair forms.
+    Reading,
+    /// The reading with its run-time checks, and with loops that share the clause's variables, ready to be
+    /// lifted out of it.
+    Expansion,
+}
+
+pub struct Translation {
+    pub head: Cell,
+    pub body: Cell,
+    pub mistakes: Vec<Mistake>,
+    /// Each variable that was added for a later value of a source variable, with that variable.
+    pub versions: Vec<(Cell, Cell)>,
+}
+
+/// A variable that has to end up with the last value of a source variable.
+#[derive(Clone, Copy)]
+struct Wanted {
+    var: Cell,
+    target: Cell,
+}
+
+pub struct Translator<'a> {
+    store: &'a mut Store,
+    db: &'a Database,
+    module: Atom,
+    style: Style,
+    scope: Scope,
+    /// The conjunction that is being written.
+    goals: Vec<Cell>,
+    /// The state variables of the whole clause.
+    state: Vars,
+    /// The head variables that have a declared type.
+    typed: HashMap<Cell, Check>,
+    /// Whether the goals being written are a term that other code can look at, or call twice.
+    is_exposed: bool,
+    is_in_lambda: bool,
+    depth: usize,
+    /// The assignments whose value is read somewhere, and those that backtracking is sure to undo.
+    read: HashSet<Cell>,
+    undone: Vars,
+    mistakes: Vec<Mistake>,
+    versions: Vec<(Cell, Cell)>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(store: &'a mut Store, db: &'a Database, module: Atom, style: Style) -> Self {
+        let (scope, goals, state, typed, read, undone, mistakes, versions) = Default::default();
+        let (is_exposed, is_in_lambda, depth) = (false, false, 0);
+        Translator {
+            store,
+            db,
+            module,
+            style,
+            scope,
+            goals,
+            state,
+            typed,
+            is_exposed,
+            is_in_lambda,
+            depth,
+            read,
+            undone,
+            mistakes,
+            versions,
+        }
+    }
+
+    /// Translates a query. `known` are the variables that its caller will bind. The translation's head is
+    /// the list of the last values of `variables`.
+    pub fn query(mut self, goal: Cell, variables: &[Cell], known: &[Cell]) -> Translation {
+        known.iter().for_each(|&var| self.scope.see(var).may_be_bound = true);
+        self.state = self.usage(goal).state;
+        self.body(goal, &[]);
+        self.scope.stranded.clear();
+        let values: Vec<Cell> = variables.iter().map(|&var| self.term(var, Use::Any)).collect();
+        let head = self.store.list(&values);
+        self.finish(head)
+    }
+
+    fn finish(mut self, head: Cell) -> Translation {
+        let unread = self.undone.iter().filter(|place| !self.read.contains(place));
+        self.mistakes.extend(unread.map(|&place| Problem::Undone.at(place)));
+        let body = conjunction(self.store, &self.goals);
+        Translation { head, body, mistakes: self.mistakes, versions: self.versions }
+    }
+
+    fn usage(&self, goal: Cell) -> Usage {
+        Usage::of(self.store, self.db, self.module, goal)
+    }
+
+    fn complain(&mut self, problem: Problem, place: Cell) {
+        self.mistakes.push(problem.at(place));
+    }
+
+    fn build(&mut self, functor: Functor, args: &[Cell]) -> Cell {
+        self.store.compound(functor, args)
+    }
+
+    fn emit(&mut self, functor: Functor, args: &[Cell]) {
+        let goal = self.build(functor, args);
+        self.goals.push(goal);
+    }
+
+    /// The conjunction of the goals that `write` emits.
+    fn nested(&mut self, write: impl FnOnce(&mut Self)) -> Cell {
+        let outer = std::mem::take(&mut self.goals);
+        write(self);
+        let goals = std::mem::replace(&mut self.goals, outer);
+        conjunction(self.store, &goals)
+    }
+
+    /// A new variable for the next value of a source variable: the one that is wanted, if any is.
+    fn next_version(&mut self, var: Cell, wanted: &[Wanted]) -> Cell {
+        wanted.iter().find(|wanted| wanted.var == var).map(|wanted| wanted.target).unwrap_or_else(|| {
+            let version = self.store.new_var();
+            self.versions.push((version, var));
+            version
+        })
+    }
+
+    /// Emits a body, which leaves the last values in the variables that are wanted.
+    fn body(&mut self, body: Cell, wanted: &[Wanted]) {
+        if self.depth == DEEPEST {
+            return self.complain(Problem::TooLarge, body);
+        }
+        self.depth += 1;
+        let (outer, mut work, mut visits) =
+            (self.module, vec![(self.module, body)], crate::term::Visits::default());
+        while let Some((module, term)) = work.pop() {
+            match Goal::of(self.store, self.db, module, term) {
+                Some(Goal { kind: Kind::And, .. }) if visits.seen(self.store.deref(term)) => {
+                    self.complain(Problem::TooLarge, term)
+                }
+                Some(Goal { kind: Kind::And, module, args, .. }) => {
+                    work.extend([(module, args[1]), (module, args[0])])
+                }
+                Some(goal) if goal.module != outer => {
+                    self.module = goal.module;
+                    let inner = self.nested(|this| this.goal(term, &goal, &[]));
+                    self.emit(functor::COLON, &[goal.module.cell(), inner]);
+                    self.module = outer;
+                }
+                Some(goal) => self.goal(term, &goal, if work.is_empty() { wanted } else { &[] }),
+                None => {
+                    let goal = self.term(term, Use::Any);
+                    self.goals.push(goal);
+                }
+            }
+        }
+        wanted.iter().for_each(|&wanted| self.deliver(wanted));
+        self.depth -= 1;
+    }
+
+    /// Unifies a wanted variable with the present value, unless it is that value already.
+    fn deliver(&mut self, Wanted { var, target }: Wanted) {
+        if self.scope.value(var) != target {
+            self.give_back(var);
+            let value = std::mem::replace(&mut self.scope.see(var).value, target);
+            self.emit(functor::UNIFY, &[target, value]);
+        }
+    }
+
+    fn goal(&mut self, term: Cell, goal: &Goal, wanted: &[Wanted]) {
+        let args = &goal.args[..];
+        if self.style == Style::InPlace
+            && matches!(goal.kind, Kind::Loop | Kind::Moded(_) | Kind::Plain(_))
+            && !wanted.is_empty()
+        {
+            // What the last goal does not update is delivered before it, so that it stays the last call.
+            let updated = self.usage(term).updated;
+            wanted
+                .iter()
+                .filter(|wanted| !updated.contains(&wanted.var))
+                .for_each(|&wanted| self.deliver(wanted));
+        }
+        match &goal.kind {
+            Kind::And => {}
+            Kind::Branches => self.branches(term, wanted),
+            Kind::Ignore => self.ignore(term, args[0], wanted),
+            Kind::Through => {
+                let inner = self.nested(|this| this.body(args[0], &[]));
+                self.emit(goal.functor, &[inner]);
+            }
+            Kind::Catch => self.catch(term, args),
+            Kind::Not | Kind::ForAll => self.negation(goal),
+            Kind::AllSolutions => self.all_solutions(goal),
+            Kind::Loop => self.repeat(goal, wanted),
+            Kind::Assign => self.assignment(args[0], args[1], wanted),
+            Kind::Moded(signature) => self.moded_call(signature, args, wanted),
+            Kind::Plain(meta) => self.plain_call(goal, meta.as_deref().unwrap_or_default()),
+        }
+        if goal.functor.arity() == 0 && matches!(goal.functor.name(), atom::FAIL | atom::FALSE) {
+            self.undone.extend(self.scope.assignments());
+        }
+    }
+
+    /// Takes a snapshot of a value that may be an owned array.
+    fn share(&mut self, value: Cell) {
+        if self.style == Style::InPlace {
+            self.emit(functor::SHARE, &[value]);
+        }
+    }
+
+    fn share_var(&mut self, var: Cell) {
+        if self.scope.holding(var) != Holding::Shared {
+            self.scope.see(var).holding = Holding::Shared;
+            self.share(self.scope.value(var));
+        }
+    }
+
+    /// Makes sure that updating a variable leaves the lender's array alone.
+    fn give_back(&mut self, var: Cell) {
+        if self.scope.holding(var) == Holding::Borrowed {
+            self.share_var(var);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Terms: each variable becomes its present value, and each subscript a goal before the one it is in.
+
+use super::{Style, Translator};
+use crate::db::Type;
+use crate::state::goals::{lambda, parts, path};
+use crate::state::mistakes::Problem;
+use crate::state::scope::Holding;
+use crate::state::types::misfit;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor};
+
+/// The most subterms that are rebuilt for one argument, which ends a cyclic one.
+const MOST_SUBTERMS: usize = 4_000_000;
+
+/// What a goal does with a term.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// It may keep the term, so an owned array has to be shared first.
+    Any,
+    /// The same, inside a clause that is data: a subscript stays as it is.
+    Quoted,
+    /// It only looks at the top of the term, and only while it runs.
+    Borrow,
+    /// It evaluates the term, which therefore binds nothing.
+    Evaluate,
+}
+
+enum Step {
+    Visit(Cell, Use),
+    /// Takes the arguments from the stack of values.
+    Build(Functor),
+    /// Takes an array and an index from there.
+    Element {
+        subscript: Cell,
+        used: Use,
+    },
+}
+
+impl Translator<'_> {
+    /// Notes that a goal may have bound the variables of a term.
+    pub(super) fn see_all(&mut self, term: Cell) {
+        self.store.for_each_var(term, |var| self.scope.see(var).may_be_bound = true);
+    }
+
+    pub(super) fn note_read(&mut self, var: Cell) {
+        self.read.extend(self.scope.get(var).into_iter().flat_map(|binding| &binding.assignments));
+    }
+
+    pub(super) fn note_bound(&mut self, term: Cell) {
+        let term = self.store.deref(term);
+        if term.is_var() && self.scope.get(term).is_some() {
+            self.scope.see(term).is_surely_bound = true;
+        }
+    }
+
+    /// Complains if a term is a variable that nothing could have bound.
+    pub(super) fn require_value(&mut self, place: Cell, problem: Problem) {
+        let var = self.store.deref(place);
+        if var.is_var() && !self.scope.may_be_bound(var) && !self.scope.is_stranded(var) {
+            self.complain(problem, place);
+        }
+    }
+
+    pub(super) fn check_literal(&mut self, place: Cell, kind: &Type) {
+        if let Some((place, kind)) = misfit(self.store, self.db.declarations(), kind, place) {
+            self.complain(Problem::Misfit(kind.clone()), place);
+        }
+    }
+
+    pub(super) fn term(&mut self, term: Cell, used: Use) -> Cell {
+        self.term_into(term, used, None)
+    }
+
+    /// As [`Translator::term`]. If the term is a subscript, its element is read straight into `result`.
+    pub(super) fn term_into(&mut self, term: Cell, used: Use, result: Option<Cell>) -> Cell {
+        let is_inert = |term: Cell| {
+            !term.is_var()
+                && !self.store.is_struct(term, functor::SUBSCRIPT)
+                && lambda(self.store, term).is_none()
+        };
+        if !self.store.any_subterm(term, |term| !is_inert(term)) {
+            return self.store.deref(term);
+        }
+        let (mut steps, mut values) = (vec![Step::Visit(term, used)], Vec::new());
+        for _ in 0..MOST_SUBTERMS {
+            let value = match steps.pop() {
+                None => return values[0],
+                Some(Step::Visit(place, used)) => self.visit(place, used, &mut steps),
+                Some(Step::Build(functor)) => {
+                    let args = values.split_off(values.len() - functor.arity());
+                    Some(self.build(functor, &args))
+                }
+                Some(Step::Element { subscript, used }) => {
+                    let operands = values.split_off(values.len() - 2);
+                    Some(self.element(
+                        subscript,
+                        [operands[0], operands[1]],
+                        used,
+                        result.filter(|_| steps.is_empty()),
+                    ))
+                }
+            };
+            values.extend(value);
+        }
+        self.complain(Problem::TooLarge, term);
+        term
+    }
+
+    /// Gives the value of a term, or schedules the steps that will.
+    fn visit(&mut self, place: Cell, used: Use, steps: &mut Vec<Step>) -> Option<Cell> {
+        let term = self.store.deref(place);
+        if term.is_var() {
+            return Some(self.variable(place, used));
+        } else if let Some([parameters, body]) =
+            lambda(self.store, term).filter(|_| matches!(used, Use::Any | Use::Borrow))
+        {
+            return Some(self.lambda(term, parameters, body));
+        }
+        let Some((functor, args)) = parts(self.store, term).filter(|_| term.is_compound()) else {
+            return Some(term);
+        };
+        if functor == functor::SUBSCRIPT && used != Use::Quoted {
+            self.require_value(args[0], Problem::UnboundArray);
+            let index_use = if self.store.deref(args[1]).is_var() { Use::Borrow } else { Use::Evaluate };
+            steps.extend([
+                Step::Element { subscript: term, used },
+                Step::Visit(args[1], index_use),
+                Step::Visit(args[0], Use::Borrow),
+            ]);
+        } else {
+            let inside = match used {
+                _ if functor == functor::NECK => Use::Quoted,
+                Use::Borrow => Use::Any,
+                _ => used,
+            };
+            steps.push(Step::Build(functor));
+            steps.extend(args.into_iter().rev().map(|arg| Step::Visit(arg, inside)));
+        }
+        None
+    }
+
+    fn variable(&mut self, place: Cell, used: Use) -> Cell {
+        let var = self.store.deref(place);
+        if self.scope.is_stranded(var) {
+            self.complain(Problem::Stranded, place);
+            self.scope.stranded.shift_remove(&var);
+        }
+        self.note_read(var);
+        match used {
+            Use::Evaluate => self.note_bound(var),
+            Use::Borrow => self.see_all(var),
+            Use::Any | Use::Quoted => {
+                self.see_all(var);
+                self.share_var(var);
+            }
+        }
+        self.scope.value(var)
+    }
+
+    fn element(
+        &mut self,
+        subscript: Cell,
+        [array, index]: [Cell; 2],
+        used: Use,
+        result: Option<Cell>,
+    ) -> Cell {
+        let (root, indices) = path(self.store, subscript);
+        let (written_index, root_term) = (indices[indices.len() - 1], self.store.deref(root));
+        self.check_index(root_term, &indices);
+        let is_constant = indices.len() == 1 && root_term.as_atom().is_some_and(|name| name != atom::ARRAY);
+        let array = if is_constant { self.constant(root) } else { array };
+        let element = result.unwrap_or_else(|| self.store.new_var());
+        let functor = match self.style {
+            Style::InPlace if self.scope.is_surely_bound(self.store.deref(written_index)) => functor::ELEMENT,
+            Style::InPlace => functor::ANY_ELEMENT,
+            Style::Reading | Style::Expansion => functor::ARRAY_GET,
+        };
+        self.emit(functor, &[array, index, element]);
+        self.note_bound(written_index);
+        if used == Use::Any && self.scope.holding(root_term) != Holding::Shared {
+            self.share(element);
+        }
+        element
+    }
+
+    fn constant(&mut self, place: Cell) -> Cell {
+        let (name, value) = (self.store.deref(place), self.store.new_var());
+        match name.as_atom().and_then(|name| Some((name, *self.db.declarations().constant_names.get(&name)?)))
+        {
+            Some((_, number)) if self.style == Style::InPlace => {
+                self.emit(functor::CONSTANT, &[Cell::int(number.into()), value])
+            }
+            Some((name, _)) => self.emit(Functor::new(name, 1), &[value]),
+            None => self.complain(Problem::UnknownConstant, place),
+        }
+        value
+    }
+
+    /// The declared type of a variable or a constant, so many subscripts down.
+    pub(super) fn declared_type(&self, root: Cell, depth: usize) -> Type {
+        let declarations = self.db.declarations();
+        let constant =
+            || Some(&declarations.constant(*declarations.constant_names.get(&root.as_atom()?)?)?.kind);
+        let kind =
+            self.typed.get(&root).and_then(|&check| declarations.checked_type(check)).or_else(constant);
+        (0..depth).fold(kind.unwrap_or(&Type::Term), |kind, _| declarations.element(kind)).clone()
+    }
+
+    /// Checks the last of some indices, if it is a literal and its array's type has an index type.
+    pub(super) fn check_index(&mut self, root: Cell, indices: &[Cell]) {
+        if let Some((&last, outer)) =
+            indices.split_last().filter(|(last, _)| self.store.deref(**last).is_int())
+            && let Type::Array { index: Some(index), .. } =
+                self.db.declarations().unfold(&self.declared_type(root, outer.len()))
+        {
+            self.check_literal(last, index);
+        }
+    }
+
+    /// A lambda is a term like any other, but the subscripts in its body belong to that body.
+    fn lambda(&mut self, lambda: Cell, parameters: Cell, body: Cell) -> Cell {
+        let parameters = self.term(parameters, Use::Any);
+        let was_in_lambda = std::mem::replace(&mut self.is_in_lambda, true);
+        let body = self.goal_argument(body, lambda);
+        self.is_in_lambda = was_in_lambda;
+        self.build(Functor::new(atom::SHIFT_RIGHT, 2), &[parameters, body])
+    }
+}

@@ -1,0 +1,176 @@
+//! Assigning to a variable or an element, by `:=` or through an `inout` argument.
+
+use super::terms::Use;
+use super::{Style, Translator, Wanted};
+use crate::arith::is_evaluable;
+use crate::db::{Check, Type};
+use crate::state::goals::path;
+use crate::state::mistakes::Problem;
+use crate::state::scope::Holding;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor, View};
+
+/// A variable or an element of it, whose indices have been read.
+pub struct Target {
+    pub var: Cell,
+    indices: Vec<Cell>,
+}
+
+impl Target {
+    pub fn is_whole(&self) -> bool {
+        self.indices.is_empty()
+    }
+}
+
+impl Translator<'_> {
+    fn is_arithmetic(&self, term: Cell) -> bool {
+        matches!(self.store.view(term), View::Compound(functor, _) if is_evaluable(functor))
+    }
+
+    pub(super) fn assignment(&mut self, place: Cell, source: Cell, wanted: &[Wanted]) {
+        let Some(target) = self.target(place, Problem::NotAssignable, Some(source)) else { return };
+        let kind = self.declared_type(target.var, target.indices.len());
+        let is_arithmetic = self.is_arithmetic(source);
+        if !is_arithmetic {
+            self.check_literal(source, &kind);
+        } else if matches!(
+            self.db.declarations().unfold(&kind),
+            Type::Compound(..) | Type::List(_) | Type::Array { .. }
+        ) {
+            self.complain(Problem::ArithmeticForCompound(kind.clone()), source);
+        }
+        let mut value = self.term(source, if is_arithmetic { Use::Evaluate } else { Use::Any });
+        let is_literal = !is_arithmetic && value.is_immediate();
+        let fitting = Some(&kind).filter(|kind| {
+            is_literal
+                && crate::state::types::misfit(self.store, self.db.declarations(), kind, value).is_none()
+        });
+        let is_bound =
+            is_arithmetic || self.scope.is_surely_bound(self.store.deref(source)) && !value.is_var();
+        if is_arithmetic || target.is_whole() {
+            let wanted = if self.needs_check(&target, fitting) { &[] } else { wanted };
+            let result =
+                if target.is_whole() { self.next_version(target.var, wanted) } else { self.store.new_var() };
+            self.emit(if is_arithmetic { functor::IS } else { functor::UNIFY }, &[result, value]);
+            value = result;
+        }
+        self.store_result(&target, value, Holding::Shared, fitting, wanted);
+        let binding = self.scope.see(target.var);
+        binding.is_surely_bound |= is_bound;
+        binding.assignments = vec![place];
+    }
+
+    /// Reads the indices of a place that is about to be updated, before `source` is read.
+    pub(super) fn target(&mut self, place: Cell, otherwise: Problem, source: Option<Cell>) -> Option<Target> {
+        let (root, written) = path(self.store, place);
+        let var = self.store.deref(root);
+        if self.is_in_lambda || !var.is_var() {
+            let is_constant =
+                var.as_atom().is_some_and(|name| self.db.declarations().constant_names.contains_key(&name));
+            let problem = if is_constant {
+                Problem::AssignedConstant
+            } else if var.is_var() {
+                Problem::AssignedInLambda
+            } else {
+                otherwise
+            };
+            self.complain(problem, place);
+            self.see_all(place);
+            return None;
+        }
+        if !written.is_empty() {
+            self.require_value(root, Problem::UnboundArray);
+        }
+        if !written.is_empty() || source.is_none() {
+            self.term(root, Use::Borrow);
+            self.give_back(var);
+        }
+        let mut target = Target { var, indices: Vec::new() };
+        for (n, &index) in written.iter().enumerate() {
+            self.check_index(var, &written[..=n]);
+            let source_var = self.store.deref(index);
+            let is_bound = self.scope.is_surely_bound(source_var)
+                && !self.store.is_struct(source_var, functor::SUBSCRIPT);
+            let mut value = self.term(index, Use::Evaluate);
+            if self.is_arithmetic(index) && (written.len() > 1 || source.is_none()) {
+                // The index is needed twice, and is to be evaluated once.
+                let expression = std::mem::replace(&mut value, self.store.new_var());
+                self.emit(functor::IS, &[value, expression]);
+            }
+            target.indices.push(value);
+            // Reading an element would give an unbound index its values, but a target may not have one.
+            let is_read_first =
+                source.is_none_or(|source| self.store.any_subterm(source, |term| term == source_var));
+            if is_bound {
+            } else if self.style != Style::InPlace && (is_read_first || n + 1 < written.len()) {
+                self.emit(Functor::new(atom::MUST_BE, 2), &[atom::NONVAR.cell(), value]);
+            } else if is_read_first && source.is_some() {
+                self.read_target(&target);
+            }
+        }
+        Some(target)
+    }
+
+    /// The arrays on the way to a target, and then its value.
+    fn rows(&mut self, var: Cell, indices: &[Cell]) -> Vec<Cell> {
+        let get = if self.style == Style::InPlace { functor::ELEMENT } else { functor::ARRAY_GET };
+        let mut rows = vec![self.scope.value(var)];
+        for (n, &index) in indices.iter().enumerate() {
+            rows.push(self.store.new_var());
+            self.emit(get, &[rows[n], index, rows[n + 1]]);
+        }
+        rows
+    }
+
+    pub(super) fn read_target(&mut self, target: &Target) -> Cell {
+        self.rows(target.var, &target.indices)[target.indices.len()]
+    }
+
+    /// Whether a value has to be checked before it is stored, given a type that it is known to have.
+    pub(super) fn needs_check(&self, target: &Target, known: Option<&Type>) -> bool {
+        let (declarations, kind) =
+            (self.db.declarations(), self.declared_type(target.var, target.indices.len()));
+        let kind = declarations.unfold(&kind);
+        self.style != Style::Reading
+            && *kind != Type::Term
+            && known.is_none_or(|known| declarations.unfold(known) != kind)
+    }
+
+    /// Makes `value` the value of a target. For a whole variable, `value` is its new version.
+    pub(super) fn store_result(
+        &mut self,
+        target: &Target,
+        mut value: Cell,
+        mut holding: Holding,
+        known: Option<&Type>,
+        wanted: &[Wanted],
+    ) {
+        if let Some(&check) = self.typed.get(&target.var).filter(|_| self.needs_check(target, known)) {
+            let check = Check { depth: target.indices.len().try_into().unwrap_or(u8::MAX), ..check };
+            self.emit(functor::CHECK, &[value, check.to_cell()]);
+        }
+        if let Some((_, outer)) = target.indices.split_last() {
+            let set = if self.style == Style::InPlace { functor::SET_ELEMENT } else { functor::ARRAY_SET };
+            for (n, row) in self.rows(target.var, outer).into_iter().enumerate().rev() {
+                let updated =
+                    if n == 0 { self.next_version(target.var, wanted) } else { self.store.new_var() };
+                self.emit(set, &[row, target.indices[n], value, updated]);
+                value = updated;
+            }
+            holding = Holding::Owned;
+        }
+        self.rebind(target.var, value, holding);
+        self.scope.see(target.var).is_surely_bound = !target.is_whole();
+    }
+
+    /// Gives a source variable its next version.
+    pub(super) fn rebind(&mut self, var: Cell, value: Cell, holding: Holding) {
+        let binding = self.scope.see(var);
+        (binding.value, binding.holding, binding.may_be_bound) = (value, holding, true);
+        binding.is_surely_bound = false;
+        binding.assignments.clear();
+        if self.is_exposed {
+            self.share_var(var);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Whether a term has a type.
+
+use crate::db::{Check, Declarations, Type};
+use crate::error::{Exception, Formal, Result};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor, Store, Tag, View, Visits};
+
+/// A type as it was written.
+pub fn type_term(store: &mut Store, kind: &Type) -> Cell {
+    let (name, args) = match kind {
+        Type::Term => (atom::TERM, Vec::new()),
+        Type::Integer => (atom::INTEGER, Vec::new()),
+        Type::Float => (atom::FLOAT, Vec::new()),
+        Type::Number => (atom::NUMBER, Vec::new()),
+        Type::Atom => (atom::ATOM, Vec::new()),
+        Type::String => (atom::STRING, Vec::new()),
+        Type::Named(name) => (*name, Vec::new()),
+        &Type::Range(low, high) => (atom::RANGE, vec![Cell::int(low), Cell::int(high)]),
+        Type::List(element) => (atom::LIST, vec![type_term(store, element)]),
+        Type::Array { index, element } => {
+            (atom::ARRAY, index.iter().chain([element]).map(|kind| type_term(store, kind)).collect())
+        }
+        Type::Compound(functor, args) => {
+            (functor.name(), args.iter().map(|kind| type_term(store, kind)).collect())
+        }
+    };
+    store.compound(Functor::new(name, args.len()), &args)
+}
+
+/// Whether a dereferenced term has the outer shape of a type.
+fn has_shape(store: &Store, declarations: &Declarations, kind: &Type, term: Cell) -> bool {
+    match (declarations.unfold(kind), store.view(term)) {
+        (Type::Term, _)
+        | (Type::Integer | Type::Number, View::Int(_) | View::Big(_))
+        | (Type::Float | Type::Number, View::Float(_))
+        | (Type::Atom, View::Atom(_))
+        | (Type::String, View::String(_)) => true,
+        (&Type::Range(low, high), View::Int(value)) => (low..=high).contains(&value),
+        (Type::List(_), _) => term == Cell::NIL || term.tag() == Tag::List,
+        (Type::Array { index, .. }, _) => store
+            .array_size(term)
+            .is_some_and(|size| declarations.size(index.as_deref()).is_none_or(|own| own == size)),
+        (Type::Compound(wanted, _), View::Compound(functor, _)) => *wanted == functor,
+        _ => false,
+    }
+}
+
+/// The first part of a term that is outside its type: a reference to its cell, and that type. Variables
+/// and subscripts could be anything.
+pub fn misfit<'t>(
+    store: &Store,
+    declarations: &'t Declarations,
+    kind: &'t Type,
+    term: Cell,
+) -> Option<(Cell, &'t Type)> {
+    let (mut work, mut visits) = (vec![(term, kind)], Visits::default());
+    while let Some((place, kind)) = work.pop() {
+        let term = store.deref(place);
+        if term.is_var() || store.is_struct(term, functor::SUBSCRIPT) {
+            continue;
+        } else if !has_shape(store, declarations, kind, term) {
+            return Some((place, kind));
+        } else if !term.is_compound() || visits.seen((term, std::ptr::from_ref(kind))) {
+            continue;
+        }
+        let (functor, first) = store.open(term);
+        let args = (0..functor.arity()).rev().map(|n| (n, Cell::pointer(Tag::Var, first + n)));
+        match declarations.unfold(kind) {
+            Type::List(element) => {
+                work.extend(args.map(|(n, arg)| (arg, if n == 0 { &**element } else { kind })))
+            }
+            Type::Array { element, .. } => work.extend(args.map(|(_, arg)| (arg, &**element))),
+            Type::Compound(_, kinds) => work.extend(args.map(|(n, arg)| (arg, &kinds[n]))),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The run-time check of a dereferenced value. Its error names the predicate and the argument.
+pub fn check(store: &mut Store, declarations: &Declarations, check: Check, value: Cell) -> Result<()> {
+    let (Some(signature), Some(kind)) =
+        (declarations.signature(check.signature), declarations.checked_type(check))
+    else {
+        return Err(Exception::existence("mode_check", check.to_cell()));
+    };
+    let is_deep = declarations.deep_checks;
+    let error = if value.is_var() || (is_deep && !store.is_ground(value)) {
+        Exception::instantiation()
+    } else if !has_shape(store, declarations, kind, value)
+        || (is_deep && misfit(store, declarations, kind, value).is_some())
+    {
+        let kind = type_term(store, kind);
+        Formal::Term(store.named("type_error", &[kind, value])).into()
+    } else {
+        return Ok(());
+    };
+    let what = if check.depth == 0 { "argument" } else { "an element of argument" };
+    Err(error.in_context(signature.declared).because(format!("{what} {}", check.parameter + 1)))
+}
