@@ -1,0 +1,42 @@
+//! One answer to a query.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Error, FromTerm, Term};
+
+/// The values of a query's variables in one answer. A state variable has its last value.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Answer {
+    pub(super) names: Arc<[String]>,
+    /// A term with an argument for each name.
+    pub(super) values: Term,
+}
+
+impl Answer {
+    /// The value of a variable. To take it as it is, ask for a [`Term`].
+    ///
+    /// # Errors
+    /// [`Error::UnknownVariable`] if the query has no such variable, and [`Error::Conversion`] if its value
+    /// does not fit.
+    pub fn get<T: FromTerm>(&self, name: &str) -> Result<T, Error> {
+        let value = self.names.iter().position(|own| own == name).and_then(|index| self.values.arg(index));
+        value.ok_or_else(|| Error::UnknownVariable(name.into()))?.get().map_err(|mut error| {
+            if let Error::Conversion { variable, .. } = &mut error {
+                *variable = Some(name.into());
+            }
+            error
+        })
+    }
+
+    /// Each named variable and its value, in the order that they first appear in the query.
+    pub fn bindings(&self) -> impl ExactSizeIterator<Item = (&str, Term)> {
+        self.names.iter().map(String::as_str).zip(self.values.args())
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_map().entries(self.bindings()).finish()
+    }
+}

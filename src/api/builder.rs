@@ -1,0 +1,125 @@
+//! The settings that an engine is made with.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Diagnostic, Engine};
+use crate::builtins::boot;
+use crate::stream::{Buffering, Stream, StreamId, Streams};
+use crate::system::Grants;
+
+type Listener = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
+
+/// Sets up an [`Engine`]. It starts as a sandbox in the default dialect.
+///
+/// ```
+/// let mut engine = pegboard::Engine::builder().iso(true).output(std::io::sink()).build();
+/// assert!(engine.query("\"a\" = [97]").succeeds()?);
+/// # Ok::<(), pegboard::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Builder {
+    iso: bool,
+    grants: Grants,
+    stdin: bool,
+    output: Option<SharedWriter>,
+    error_output: Option<SharedWriter>,
+    stack_limit: Option<usize>,
+    pub(super) listener: Option<Listener>,
+}
+
+impl Builder {
+    /// Follows the ISO standard, where the default dialect follows SWI-Prolog.
+    pub fn iso(self, iso: bool) -> Builder {
+        Builder { iso, ..self }
+    }
+
+    /// Lets Prolog code read, write and load any file that the process can.
+    pub fn allow_files(self, files: bool) -> Builder {
+        Builder { grants: Grants { files, ..self.grants }, ..self }
+    }
+
+    /// Lets Prolog code reach the process's environment variables.
+    pub fn allow_environment(self, environment: bool) -> Builder {
+        Builder { grants: Grants { environment, ..self.grants }, ..self }
+    }
+
+    /// Lets Prolog code read the process's standard input. Otherwise `user_input` is empty.
+    pub fn allow_stdin(self, stdin: bool) -> Builder {
+        Builder { stdin, ..self }
+    }
+
+    /// Sends `user_output` here, and not to standard output. It is flushed whenever a query yields.
+    pub fn output(self, writer: impl Write + Send + 'static) -> Builder {
+        Builder { output: Some(SharedWriter(Arc::new(Mutex::new(writer)))), ..self }
+    }
+
+    /// Sends `user_error` here, and not to standard error.
+    pub fn error_output(self, writer: impl Write + Send + 'static) -> Builder {
+        Builder { error_output: Some(SharedWriter(Arc::new(Mutex::new(writer)))), ..self }
+    }
+
+    /// The bytes that stacks, terms and clauses may take together, 1 GB unless set. Going past it raises a
+    /// `resource_error` that Prolog can catch.
+    pub fn stack_limit(self, bytes: usize) -> Builder {
+        Builder { stack_limit: Some(bytes), ..self }
+    }
+
+    /// Shows the host each error and warning while a program is loading, whoever loads it.
+    pub fn on_diagnostic(self, listener: impl Fn(&Diagnostic) + Send + Sync + 'static) -> Builder {
+        Builder { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Makes the engine.
+    pub fn build(self) -> Engine {
+        let mut machine = boot(self.iso);
+        machine.host.grants = self.grants;
+        machine.host.streams = self.streams();
+        if let Some(bytes) = self.stack_limit {
+            machine.store.budget.memory_limit = bytes;
+        }
+        Engine::with(machine, self)
+    }
+
+    pub(super) fn streams(&self) -> Streams {
+        let redirect = |writer: &Option<SharedWriter>, buffering| {
+            writer.clone().map(|writer| Stream::from_writer(Box::new(writer), buffering))
+        };
+        let chosen = [
+            (StreamId::STDIN, self.stdin.then(Stream::stdin)),
+            (StreamId::STDOUT, redirect(&self.output, Buffering::Full)),
+            (StreamId::STDERR, redirect(&self.error_output, Buffering::None)),
+        ];
+        let mut streams = Streams::default();
+        for (id, stream) in chosen {
+            // The standard streams are always open, so this cannot fail.
+            _ = stream.map(|stream| streams.replace(id, stream));
+        }
+        streams
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Builder")
+            .field("iso", &self.iso)
+            .field("grants", &self.grants)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A writer that an engine shares with its forks.
+#[derive(Clone)]
+struct SharedWriter(Arc<Mutex<dyn Write + Send>>);
+
+impl Write for SharedWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).flush()
+    }
+}

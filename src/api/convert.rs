@@ -1,0 +1,225 @@
+//! Rust values as terms, and back.
+
+use dashu_int::IBig;
+
+use super::graph::Node;
+use super::{Error, Term};
+
+/// A Rust value that can be given to Prolog.
+///
+/// | Rust | Prolog |
+/// |---|---|
+/// | integers, floats | numbers |
+/// | `bool` | `true`, `false` |
+/// | `&str`, `String` | an atom |
+/// | `Vec<T>`, `[T; N]`, `&[T]` | a list |
+/// | [`Array<T>`] | an array |
+/// | `(K, V)` | `K-V` |
+/// | `(A, B, C)`, up to six | `(A,B,C)` |
+pub trait IntoTerm {
+    /// The term for this value.
+    fn into_term(self) -> Term;
+}
+
+/// A Rust value that can be taken from Prolog.
+///
+/// This undoes [`IntoTerm`]. Also, a float is read from an integer, a `String` from a string, a `Vec` from
+/// an array, and a pair from `(A,B)`.
+pub trait FromTerm: Sized {
+    /// The value of this term.
+    ///
+    /// # Errors
+    /// [`Error::conversion`] if the term does not fit.
+    fn from_term(term: &Term) -> Result<Self, Error>;
+}
+
+/// The elements of a Prolog array, which a predicate with an `inout` mode updates in place.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Array<T>(pub Vec<T>);
+
+impl IntoTerm for Term {
+    fn into_term(self) -> Term {
+        self
+    }
+}
+
+impl FromTerm for Term {
+    fn from_term(term: &Term) -> Result<Term, Error> {
+        Ok(term.clone())
+    }
+}
+
+impl<T: IntoTerm + Clone> IntoTerm for &T {
+    fn into_term(self) -> Term {
+        self.clone().into_term()
+    }
+}
+
+macro_rules! integers {
+    ($($type:ident)*) => {$(
+        impl IntoTerm for $type {
+            fn into_term(self) -> Term {
+                Term::leaf(Node::Integer(IBig::from(self)))
+            }
+        }
+
+        impl FromTerm for $type {
+            fn from_term(term: &Term) -> Result<$type, Error> {
+                let value = if let Node::Integer(value) = term.node() { value.try_into().ok() } else { None };
+                value.ok_or_else(|| Error::conversion(concat!("an integer that fits ", stringify!($type)), term))
+            }
+        }
+    )*};
+}
+
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+impl IntoTerm for f64 {
+    fn into_term(self) -> Term {
+        Term::leaf(Node::Float(self.to_bits()))
+    }
+}
+
+impl FromTerm for f64 {
+    fn from_term(term: &Term) -> Result<f64, Error> {
+        let value = match term.node() {
+            Node::Float(bits) => Some(f64::from_bits(*bits)),
+            Node::Integer(value) => Some(value.to_f64().value()).filter(|value| value.is_finite()),
+            _ => None,
+        };
+        value.ok_or_else(|| Error::conversion("a number that fits f64", term))
+    }
+}
+
+impl IntoTerm for f32 {
+    fn into_term(self) -> Term {
+        f64::from(self).into_term()
+    }
+}
+
+impl FromTerm for f32 {
+    fn from_term(term: &Term) -> Result<f32, Error> {
+        let wide = f64::from_term(term).ok().filter(|&wide| (wide as f32).is_finite() == wide.is_finite());
+        wide.map(|wide| wide as f32).ok_or_else(|| Error::conversion("a number that fits f32", term))
+    }
+}
+
+impl IntoTerm for bool {
+    fn into_term(self) -> Term {
+        Term::atom(if self { "true" } else { "false" })
+    }
+}
+
+impl FromTerm for bool {
+    fn from_term(term: &Term) -> Result<bool, Error> {
+        let value = if let Node::Atom(name) = term.node() { name.parse().ok() } else { None };
+        value.ok_or_else(|| Error::conversion("true or false", term))
+    }
+}
+
+impl IntoTerm for &str {
+    fn into_term(self) -> Term {
+        Term::atom(self)
+    }
+}
+
+impl IntoTerm for String {
+    fn into_term(self) -> Term {
+        Term::atom(&self)
+    }
+}
+
+impl FromTerm for String {
+    fn from_term(term: &Term) -> Result<String, Error> {
+        match term.node() {
+            Node::Atom(text) | Node::String(text) => Ok(text.to_string()),
+            _ => Err(Error::conversion("an atom or a string", term)),
+        }
+    }
+}
+
+impl<T: IntoTerm> IntoTerm for Vec<T> {
+    fn into_term(self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: IntoTerm, const N: usize> IntoTerm for [T; N] {
+    fn into_term(self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: IntoTerm + Clone> IntoTerm for &[T] {
+    fn into_term(self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: FromTerm> FromTerm for Vec<T> {
+    fn from_term(term: &Term) -> Result<Vec<T>, Error> {
+        if term.name() == Some("array") {
+            return term.args().map(|element| element.get()).collect();
+        }
+        term.items()
+            .ok_or_else(|| Error::conversion("a list or an array", term))?
+            .iter()
+            .map(Term::get)
+            .collect()
+    }
+}
+
+impl<T: IntoTerm> IntoTerm for Array<T> {
+    fn into_term(self) -> Term {
+        Term::compound("array", self.0)
+    }
+}
+
+impl<T: FromTerm> FromTerm for Array<T> {
+    fn from_term(term: &Term) -> Result<Array<T>, Error> {
+        if term.name() == Some("array") {
+            term.get().map(Array)
+        } else {
+            Err(Error::conversion("an array", term))
+        }
+    }
+}
+
+impl<K: IntoTerm, V: IntoTerm> IntoTerm for (K, V) {
+    fn into_term(self) -> Term {
+        Term::compound("-", [self.0.into_term(), self.1.into_term()])
+    }
+}
+
+impl<K: FromTerm, V: FromTerm> FromTerm for (K, V) {
+    fn from_term(term: &Term) -> Result<(K, V), Error> {
+        let parts = term.args_of("-").or_else(|| term.args_of(","));
+        let [key, value] = parts.ok_or_else(|| Error::conversion("a pair", term))?;
+        Ok((key.get()?, value.get()?))
+    }
+}
+
+macro_rules! tuple {
+    ($($value:ident $type:ident)*, $last:ident $last_type:ident, $shape:literal) => {
+        impl<$($type: IntoTerm,)* $last_type: IntoTerm> IntoTerm for ($($type,)* $last_type) {
+            fn into_term(self) -> Term {
+                let ($($value,)* $last) = self;
+                let firsts = [$($value.into_term()),*].into_iter();
+                firsts.rfold($last.into_term(), |rest, first| Term::compound(",", [first, rest]))
+            }
+        }
+
+        impl<$($type: FromTerm,)* $last_type: FromTerm> FromTerm for ($($type,)* $last_type) {
+            fn from_term(term: &Term) -> Result<Self, Error> {
+                let rest = term;
+                $(let [$value, rest] = rest.args_of(",").ok_or_else(|| Error::conversion($shape, term))?;)*
+                Ok(($($value.get()?,)* rest.get()?))
+            }
+        }
+    };
+}
+
+tuple!(a A b B, c C, "a tuple of three");
+tuple!(a A b B c C, d D, "a tuple of four");
+tuple!(a A b B c C d D, e E, "a tuple of five");
+tuple!(a A b B c C d D e E, f F, "a tuple of six");

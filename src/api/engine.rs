@@ -1,0 +1,220 @@
+//! The engine: loading programs, and driving the machine.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fmt, io};
+
+use super::{Answers, Builder, Diagnostic, Error, Query, Severity};
+use crate::error::Source;
+use crate::load;
+use crate::machine::Outcome;
+use crate::stream::{StreamError, StreamId};
+use crate::syntax::ClauseScanner;
+use crate::system::Prolog;
+use crate::term::Cell;
+use crate::term::names::atom;
+
+/// After a query starts or a load moves on, so many steps are taken one by one, so that a listener hears
+/// of an error before the output that follows it.
+const WATCHED_STEPS: u64 = 256;
+
+/// The most steps between two looks for diagnostics.
+const SLICE: u64 = 1 << 16;
+
+/// A Prolog program, and the machine that runs one query of it at a time.
+///
+/// An engine can move to another thread. For several threads at once, give each a [`fork`](Engine::fork).
+pub struct Engine {
+    pub(super) machine: Box<Prolog>,
+    settings: Builder,
+    diagnostics: Vec<Diagnostic>,
+    watched_steps: u64,
+}
+
+/// Stops an engine's query from another thread.
+#[derive(Clone, Debug)]
+pub struct Interrupter(Arc<AtomicBool>);
+
+/// How much of a clause or a query a text holds. See [`Engine::scan`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scan {
+    /// Only layout and comments.
+    Blank,
+    /// Its full stop is still to come.
+    Unfinished,
+    /// The first one takes so many bytes, with its full stop.
+    Complete(usize),
+}
+
+impl Interrupter {
+    /// Ends the open query with [`Error::Interrupted`], which Prolog code cannot catch. If there is none,
+    /// nothing happens.
+    pub fn interrupt(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Engine {
+    /// A sandbox: Prolog code reaches no file, environment variable or standard input.
+    pub fn new() -> Engine {
+        Engine::builder().build()
+    }
+
+    /// Starts to set up an engine with other settings.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Loads a file and runs its directives, even in a sandbox. Its clauses replace any that it gave before.
+    ///
+    /// # Errors
+    /// [`Error::Load`] if the file has errors, and [`Error::Exception`] if it cannot be read.
+    pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.consult(|m| load::begin_file(m, atom::USER, path.as_ref()))
+    }
+
+    /// Loads a text as if it were a file of this name.
+    ///
+    /// # Errors
+    /// [`Error::Load`] if the text has errors.
+    pub fn consult_str(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        self.consult(|m| Ok(load::begin_text(m, atom::USER, Source { name: name.into(), text: text.into() })))
+    }
+
+    /// The errors and warnings of the latest load, or of the files that the latest query loaded.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Prepares a query, whose `?-` and full stop may be left out. Give it values with [`Query::bind`], and
+    /// never by pasting them into the text.
+    pub fn query<'e>(&'e mut self, text: &str) -> Query<'e> {
+        Query::new(self, text)
+    }
+
+    /// A handle that stops this engine's queries.
+    pub fn interrupter(&self) -> Interrupter {
+        Interrupter(self.machine.store.budget.interrupt.clone())
+    }
+
+    /// An engine with the same program and settings, at a cost that does not grow with the program. Neither
+    /// sees the other's later changes. Open files and global variables are not passed on.
+    pub fn fork(&self) -> Engine {
+        let host = self.machine.host.fork(self.settings.streams());
+        Engine::with(self.machine.fork(host), self.settings.clone())
+    }
+
+    /// Finds where the first query of a text ends, for a host that reads queries line by line.
+    pub fn scan(&self, text: &str) -> Scan {
+        let mut scanner = ClauseScanner::default();
+        match scanner.scan(text, &self.machine.host.syntax) {
+            Some(end) => Scan::Complete(end),
+            None if scanner.ends_with_stop() => Scan::Complete(text.len()),
+            None if scanner.is_blank() => Scan::Blank,
+            None => Scan::Unfinished,
+        }
+    }
+
+    /// Ends the line of output that the program has left unfinished, if any, so that the host can write.
+    ///
+    /// # Errors
+    /// [`Error::Output`] if the output fails.
+    pub fn finish_line(&mut self) -> Result<(), Error> {
+        let output = self.machine.host.streams.get_mut(StreamId::STDOUT).map_err(output_error)?;
+        if output.position().column > 0 && !output.binary {
+            output.write_char('\n').map_err(output_error)?;
+        }
+        self.flush()
+    }
+
+    pub(super) fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
+        Engine { machine, settings, diagnostics: Vec::new(), watched_steps: 0 }
+    }
+
+    fn consult(
+        &mut self,
+        begin: impl FnOnce(&mut Prolog) -> crate::error::Result<Cell>,
+    ) -> Result<(), Error> {
+        let load = Answers::start(self, |m| {
+            let goal = begin(m).map_err(|exception| Error::raised(m, exception))?;
+            m.start(atom::USER, goal, Cell::NIL);
+            Ok(Vec::new())
+        });
+        load.first()?;
+        let has_errors = self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
+        if has_errors { Err(Error::Load(self.diagnostics.clone())) } else { Ok(()) }
+    }
+
+    /// Makes ready for a new query.
+    pub(super) fn begin(&mut self) {
+        self.reset();
+        self.diagnostics.clear();
+        self.watched_steps = WATCHED_STEPS;
+        self.machine.store.budget.interrupt.store(false, Ordering::Relaxed);
+    }
+
+    /// Drops the query, and any load that it was in the middle of.
+    pub(super) fn reset(&mut self) {
+        self.machine.reset();
+        self.machine.host.loading.stack.clear();
+    }
+
+    /// Runs the machine for so many steps at most, passing on diagnostics as it goes.
+    pub(super) fn run(&mut self, mut steps: u64) -> Result<Outcome, Error> {
+        loop {
+            let is_watched = self.watched_steps > 0 && self.settings.listener.is_some();
+            let (slice, place) = (steps.min(if is_watched { 1 } else { SLICE }), self.load_place());
+            let outcome = self.machine.run(slice);
+            steps -= slice;
+            self.watched_steps =
+                if self.load_place() == place { self.watched_steps.saturating_sub(1) } else { WATCHED_STEPS };
+            // After a single step, all that has been written came before the diagnostics.
+            let flushed =
+                if is_watched && !self.machine.host.diagnostics.is_empty() { self.flush() } else { Ok(()) };
+            self.pass_on_diagnostics();
+            flushed?;
+            if steps == 0 || !matches!(outcome, Outcome::Paused) {
+                return self.flush().map(|()| outcome);
+            }
+        }
+    }
+
+    /// How far loading has come.
+    fn load_place(&self) -> (usize, Option<(usize, usize)>) {
+        let stack = &self.machine.host.loading.stack;
+        (stack.len(), stack.last().map(|load| (load.offset, load.initializations.len())))
+    }
+
+    pub(super) fn pass_on_diagnostics(&mut self) {
+        for diagnostic in self.machine.host.diagnostics.drain(..).map(Diagnostic) {
+            self.settings.listener.iter().for_each(|listener| listener(&diagnostic));
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        self.machine.host.streams.flush_all().map_err(|(_, error)| output_error(error))
+    }
+}
+
+fn output_error(error: StreamError) -> Error {
+    Error::Output(if let StreamError::Io(_, error) = error {
+        error
+    } else {
+        io::Error::other(format!("{error:?}"))
+    })
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}

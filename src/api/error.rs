@@ -1,0 +1,111 @@
+//! The one error type of the interface.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::{Diagnostic, Term};
+use crate::error::{self, Exception, Formal, Raised, Severity, Source};
+use crate::syntax::SyntaxError;
+use crate::system::{Prolog, describe};
+use crate::term::{Cell, Exhausted};
+
+/// The most characters of a term that a message shows.
+const SHOWN: usize = 200;
+
+/// Why a query, a load or a conversion went wrong. The engine stays usable after any of these.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// An exception that nothing caught.
+    #[non_exhaustive]
+    Exception {
+        /// The term that was thrown.
+        ball: Term,
+        /// What it means, in words.
+        message: String,
+    },
+    /// The program called `halt/0` or `halt/1`, with this status. The host goes on.
+    Halt(i32),
+    /// An [`Interrupter`](crate::Interrupter) stopped the query.
+    Interrupted,
+    /// The text of a query or a term cannot be read.
+    Syntax(Diagnostic),
+    /// A program had errors, and the rest of it was loaded. These are all its errors and warnings.
+    Load(Vec<Diagnostic>),
+    /// The query has no variable of this name.
+    UnknownVariable(String),
+    /// A term does not fit the Rust type that was asked for.
+    #[non_exhaustive]
+    Conversion {
+        /// The variable of the query whose value holds the term.
+        variable: Option<String>,
+        /// What would fit, such as "a pair".
+        expected: String,
+        /// The term that does not.
+        found: Term,
+    },
+    /// What the program wrote could not be flushed.
+    Output(io::Error),
+}
+
+impl Error {
+    /// The error for a [`FromTerm`](crate::FromTerm) to give. `expected` is a phrase such as "a pair".
+    pub fn conversion(expected: &str, found: &Term) -> Error {
+        Error::Conversion { variable: None, expected: expected.into(), found: found.clone() }
+    }
+
+    pub(super) fn syntax(name: &str, text: &str, error: SyntaxError) -> Error {
+        Error::Syntax(Diagnostic(error::Diagnostic {
+            severity: Severity::Error,
+            message: format!("syntax error: {}", error.message),
+            source: Arc::new(Source { name: name.into(), text: text.into() }),
+            span: error.span,
+            label: Some("here".into()),
+            hint: error.hint,
+        }))
+    }
+
+    pub(super) fn thrown(m: &Prolog, ball: Cell) -> Error {
+        Error::Exception { ball: Term::from_heap(&m.store, ball), message: describe(m, ball) }
+    }
+
+    pub(super) fn raised(m: &mut Prolog, exception: impl Into<Exception>) -> Error {
+        let mut resource = |name| Formal::Resource(name).into_ball(&mut m.store, None, None);
+        let ball = match exception.into().into_raised() {
+            Raised::Halt(status) => return Error::Halt(status),
+            Raised::Exhausted(Exhausted::Interrupted) => return Error::Interrupted,
+            Raised::Exhausted(Exhausted::Memory) => resource("memory"),
+            Raised::Exhausted(Exhausted::Time) => resource("time"),
+            Raised::Exhausted(Exhausted::Inferences) => resource("inferences"),
+            Raised::Ball(ball) => ball,
+            Raised::Error { formal, culprit, message } => {
+                formal.into_ball(&mut m.store, culprit, message.as_deref())
+            }
+        };
+        Error::thrown(m, ball)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Error::Exception { message, .. } => f.write_str(message),
+            Error::Halt(status) => write!(f, "the program halted with status {status}"),
+            Error::Interrupted => f.write_str("the query was interrupted"),
+            Error::Syntax(diagnostic) => diagnostic.fmt(f),
+            Error::Load(all) => {
+                f.write_str(&all.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+            }
+            Error::UnknownVariable(name) => write!(f, "the query has no variable {name}"),
+            Error::Conversion { variable, expected, found } => {
+                variable.iter().try_for_each(|name| write!(f, "in {name}: "))?;
+                let found = found.to_string();
+                let more = if found.chars().nth(SHOWN).is_some() { "..." } else { "" };
+                write!(f, "expected {expected}, found {found:.SHOWN$}{more}")
+            }
+            Error::Output(error) => write!(f, "cannot write the output: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,143 @@
+//! Terms outside any engine, as a flat list of nodes. Cycles and shared parts stay as they are.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use foldhash::{HashMap, HashSet};
+
+use crate::term::{Cell, Exhausted, Functor, Store, View};
+
+type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+
+/// The name of a variable that is different from every other.
+pub(super) const ANONYMOUS: &str = "_";
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Node {
+    Variable(Arc<str>),
+    Integer(IBig),
+    /// Its bits, so that every float equals itself.
+    Float(u64),
+    Atom(Arc<str>),
+    String(Arc<str>),
+    /// A name, and the numbers of the nodes of one or more arguments.
+    Compound(Arc<str>, Box<[usize]>),
+}
+
+impl Node {
+    pub fn args(&self) -> &[usize] {
+        if let Node::Compound(_, args) = self { args } else { &[] }
+    }
+
+    /// The most heap cells that it takes.
+    fn cells(&self) -> usize {
+        2 + match self {
+            Node::String(text) => text.len() / size_of::<Cell>(),
+            Node::Integer(value) => size_of_val(value.as_sign_words().1) / size_of::<Cell>(),
+            _ => self.args().len(),
+        }
+    }
+}
+
+pub(super) struct Graph(pub Vec<Node>);
+
+impl Graph {
+    /// Copies a term from the heap, into node 0. `name` is asked once for each variable.
+    pub fn from_heap(store: &Store, term: Cell, mut name: impl FnMut(Cell) -> Arc<str>) -> Graph {
+        let mut cells = IndexSet::from_iter([store.deref(term)]);
+        let mut nodes = Vec::new();
+        while let Some(&cell) = cells.get_index(nodes.len()) {
+            nodes.push(match store.view(cell) {
+                View::Var(var) => Node::Variable(name(var)),
+                View::Int(value) => Node::Integer(value.into()),
+                View::Big(big) => Node::Integer(big.value()),
+                View::Float(value) => Node::Float(value.to_bits()),
+                View::Atom(atom) => Node::Atom(store.atoms.shared_text(atom)),
+                View::String(text) => Node::String(text.into()),
+                View::Compound(functor, args) => {
+                    let args = args.iter().map(|&arg| cells.insert_full(store.deref(arg)).0);
+                    Node::Compound(store.atoms.shared_text(functor.name()), args.collect())
+                }
+            });
+        }
+        Graph(nodes)
+    }
+
+    /// Builds a term on the heap. Gives it, and its variables with their names.
+    pub fn to_heap(&self, root: usize, store: &mut Store) -> Result<(Cell, Vec<(String, Cell)>), Exhausted> {
+        let parts = self.parts(root);
+        store.reserve(parts.iter().map(|&part| self.0[part].cells()).sum())?;
+        let (mut named, mut variables) = (HashMap::default(), Vec::new());
+        let mut build = |node| match node {
+            &Node::Variable(ref name) => {
+                let fresh = store.new_var();
+                let var = if &**name == ANONYMOUS { fresh } else { *named.entry(name).or_insert(fresh) };
+                variables.push((name.to_string(), var));
+                var
+            }
+            Node::Integer(value) => store.big(value),
+            Node::Float(bits) => store.float(f64::from_bits(*bits)),
+            Node::Atom(name) => store.atom(name),
+            Node::String(text) => store.string(text),
+            Node::Compound(name, args) => {
+                let functor = Functor::new(store.intern(name), args.len());
+                store.most_general(functor)
+            }
+        };
+        let cells: Vec<Cell> = parts.iter().map(|&part| build(&self.0[part])).collect();
+        for (&part, &cell) in parts.iter().zip(&cells) {
+            for (n, arg) in self.0[part].args().iter().filter_map(|arg| parts.get_index_of(arg)).enumerate() {
+                store.overwrite(store.open(cell).1 + n, cells[arg]);
+            }
+        }
+        Ok((cells[0], variables))
+    }
+
+    /// The nodes of a term, each once, starting with its root.
+    fn parts(&self, root: usize) -> IndexSet<usize> {
+        let (mut parts, mut done) = (IndexSet::from_iter([root]), 0);
+        while let Some(&part) = parts.get_index(done) {
+            parts.extend(self.0[part].args());
+            done += 1;
+        }
+        parts
+    }
+
+    pub fn push(&mut self, node: Node) -> usize {
+        self.0.push(node);
+        self.0.len() - 1
+    }
+
+    /// Copies a term of another graph to the end of this one, and gives its new root.
+    pub fn append(&mut self, other: &Graph, root: usize) -> usize {
+        if other.0[root].args().is_empty() {
+            return self.push(other.0[root].clone());
+        }
+        let (parts, base) = (other.parts(root), self.0.len());
+        self.0.extend(parts.iter().map(|&part| match &other.0[part] {
+            Node::Compound(name, args) => {
+                let args = args.iter().filter_map(|arg| parts.get_index_of(arg));
+                Node::Compound(name.clone(), args.map(|arg| base + arg).collect())
+            }
+            leaf => leaf.clone(),
+        }));
+        base
+    }
+
+    /// Whether two terms unfold to the same tree.
+    pub fn same(&self, root: usize, other: &Graph, other_root: usize) -> bool {
+        let (mut work, mut seen) = (vec![(root, other_root)], HashSet::default());
+        while let Some((a, b)) = work.pop() {
+            match (&self.0[a], &other.0[b]) {
+                (Node::Compound(f, xs), Node::Compound(g, ys)) if f == g && xs.len() == ys.len() => {
+                    if seen.insert((a, b)) {
+                        work.extend(xs.iter().copied().zip(ys.iter().copied()));
+                    }
+                }
+                (x, y) if x == y => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+}

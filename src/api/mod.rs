@@ -1,0 +1,21 @@
+//! The public interface: all that the crate exports.
+
+mod answer;
+mod builder;
+mod convert;
+mod diagnostic;
+mod engine;
+mod error;
+mod graph;
+mod query;
+mod term;
+mod toplevel;
+
+pub use answer::Answer;
+pub use builder::Builder;
+pub use convert::{Array, FromTerm, IntoTerm};
+pub use diagnostic::{Diagnostic, Severity};
+pub use engine::{Engine, Interrupter, Scan};
+pub use error::Error;
+pub use query::{Answers, Query, Step};
+pub use term::{Kind, Term};

@@ -1,0 +1,248 @@
+//! The owned term.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::graph::{ANONYMOUS, Graph, Node};
+use super::{Error, FromTerm, IntoTerm};
+use crate::syntax::{Syntax, WriteOptions, parse_term, write_term};
+use crate::term::{Cell, Store};
+
+/// How much longer than a term's own size its text may be, in bytes. Sharing can make it endless.
+const SPARE_TEXT: usize = 16 << 20;
+
+/// A Prolog term that belongs to no engine.
+///
+/// A clone is cheap. A term may be of any depth, and one from an answer may be cyclic. Within a term,
+/// variables of the same name are the same variable, except for `_`. Two terms are equal if they have the
+/// same shape, values and variable names.
+///
+/// Terms are parsed and displayed in the default dialect, with its usual operators. If shared parts make
+/// the text many megabytes longer than the term itself, it is cut short with `...`.
+///
+/// ```
+/// use pegboard::{IntoTerm, Term};
+///
+/// let term = Term::compound("route", [Term::atom("New York"), vec![1, 2].into_term()]);
+/// assert_eq!(term.to_string(), "route('New York',[1,2])");
+/// assert_eq!(term, "route('New York', [1, 2])".parse()?);
+/// assert_eq!(term.arg(1).expect("it has two").get::<Vec<u8>>()?, [1, 2]);
+/// # Ok::<(), pegboard::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Term {
+    graph: Arc<Graph>,
+    root: usize,
+}
+
+/// What a [`Term`] is at its top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// An unbound variable.
+    Variable,
+    /// An integer of any size.
+    Integer,
+    /// A 64-bit float.
+    Float,
+    /// An atom, such as `tea` or `[]`.
+    Atom,
+    /// A string, such as `"tea"`.
+    String,
+    /// A name with arguments. A list cell has the name `.` and two.
+    Compound,
+}
+
+impl Term {
+    /// The atom with this text.
+    pub fn atom(name: &str) -> Term {
+        Term::leaf(Node::Atom(name.into()))
+    }
+
+    /// The string with this text.
+    pub fn string(text: &str) -> Term {
+        Term::leaf(Node::String(text.into()))
+    }
+
+    /// The variable with this name.
+    pub fn variable(name: &str) -> Term {
+        Term::leaf(Node::Variable(name.into()))
+    }
+
+    /// The term `name(args...)`, or an atom if there are no arguments.
+    pub fn compound(name: &str, args: impl IntoIterator<Item: IntoTerm>) -> Term {
+        let (mut graph, args) = gather(args);
+        let name = name.into();
+        let root =
+            graph.push(if args.is_empty() { Node::Atom(name) } else { Node::Compound(name, args.into()) });
+        Term { graph: Arc::new(graph), root }
+    }
+
+    /// The list of these items.
+    pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
+        let (mut graph, items) = gather(items);
+        let (nil, dot) = (graph.push(Node::Atom("[]".into())), Arc::<str>::from("."));
+        let root = items
+            .iter()
+            .rfold(nil, |tail, &head| graph.push(Node::Compound(dot.clone(), [head, tail].into())));
+        Term { graph: Arc::new(graph), root }
+    }
+
+    /// What the term is.
+    pub fn kind(&self) -> Kind {
+        match self.node() {
+            Node::Variable(_) => Kind::Variable,
+            Node::Integer(_) => Kind::Integer,
+            Node::Float(_) => Kind::Float,
+            Node::Atom(_) => Kind::Atom,
+            Node::String(_) => Kind::String,
+            Node::Compound(..) => Kind::Compound,
+        }
+    }
+
+    /// The name of an atom or a compound term.
+    pub fn name(&self) -> Option<&str> {
+        if let Node::Atom(name) | Node::Compound(name, _) = self.node() { Some(name) } else { None }
+    }
+
+    /// The arguments of a compound term. Any other term has none.
+    pub fn args(&self) -> impl ExactSizeIterator<Item = Term> + DoubleEndedIterator {
+        self.node().args().iter().map(|&arg| self.at(arg))
+    }
+
+    /// One argument, counted from 0.
+    pub fn arg(&self, index: usize) -> Option<Term> {
+        self.node().args().get(index).map(|&arg| self.at(arg))
+    }
+
+    /// The term as a Rust value.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`] if it does not fit.
+    pub fn get<T: FromTerm>(&self) -> Result<T, Error> {
+        T::from_term(self)
+    }
+
+    pub(super) fn leaf(node: Node) -> Term {
+        Term { graph: Arc::new(Graph(vec![node])), root: 0 }
+    }
+
+    pub(super) fn node(&self) -> &Node {
+        &self.graph.0[self.root]
+    }
+
+    fn at(&self, root: usize) -> Term {
+        Term { graph: self.graph.clone(), root }
+    }
+
+    /// The arguments, if the term has this name and so many.
+    pub(super) fn args_of<const N: usize>(&self, name: &str) -> Option<[Term; N]> {
+        let args = <[usize; N]>::try_from(self.node().args()).ok()?;
+        (self.name() == Some(name)).then(|| args.map(|arg| self.at(arg)))
+    }
+
+    /// The items of a proper list.
+    pub(super) fn items(&self) -> Option<Vec<Term>> {
+        let (mut items, mut rest) = (Vec::new(), self.clone());
+        // A list with more cells than the graph has nodes is a cycle.
+        while let Some([head, tail]) = rest.args_of(".").filter(|_| items.len() < self.graph.0.len()) {
+            items.push(head);
+            rest = tail;
+        }
+        rest.args_of("[]").map(|[]| items)
+    }
+
+    /// Copies a term from the heap. Its variables are `_G1`, `_G2` and so on.
+    pub(super) fn from_heap(store: &Store, term: Cell) -> Term {
+        let mut count = 0;
+        let graph = Graph::from_heap(store, term, |_| {
+            count += 1;
+            format!("_G{count}").into()
+        });
+        Term { graph: Arc::new(graph), root: 0 }
+    }
+
+    pub(super) fn to_heap(&self, store: &mut Store) -> crate::error::Result<Cell> {
+        Ok(self.graph.to_heap(self.root, store)?.0)
+    }
+}
+
+/// Puts terms in one graph, and gives their roots. The largest graph is taken over if nothing else uses
+/// it, so that building a deep term from the inside out takes linear time.
+fn gather(terms: impl IntoIterator<Item: IntoTerm>) -> (Graph, Vec<usize>) {
+    let terms: Vec<Term> = terms.into_iter().map(IntoTerm::into_term).collect();
+    let largest = terms.iter().map(|term| &term.graph).max_by_key(|graph| graph.0.len()).cloned();
+    let Some(largest) = largest else { return (Graph(Vec::new()), Vec::new()) };
+    let is_inside = |term: &Term| Arc::ptr_eq(&term.graph, &largest);
+    let places: Vec<Result<usize, Term>> =
+        terms.into_iter().map(|term| if is_inside(&term) { Ok(term.root) } else { Err(term) }).collect();
+    let (mut graph, shared) = match Arc::try_unwrap(largest) {
+        Ok(graph) => (graph, None),
+        Err(shared) => (Graph(Vec::new()), Some(shared)),
+    };
+    let mut copies = HashMap::default();
+    let roots = places.into_iter().map(|place| match (place, &shared) {
+        (Ok(root), None) => root,
+        (Ok(root), Some(shared)) => *copies.entry(root).or_insert_with(|| graph.append(shared, root)),
+        (Err(term), _) => graph.append(&term.graph, term.root),
+    });
+    let roots = roots.collect();
+    (graph, roots)
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Term) -> bool {
+        self.graph.same(self.root, &other.graph, other.root)
+    }
+}
+
+impl Eq for Term {}
+
+/// Reads one term, with or without a full stop.
+impl FromStr for Term {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Term, Error> {
+        let (mut store, syntax) = scratch();
+        let read =
+            parse_term(&mut store, &syntax, text).map_err(|error| Error::syntax("term", text, error))?;
+        let names: HashMap<Cell, &str> =
+            read.variables.iter().map(|var| (store.deref(var.cell), &*var.name)).collect();
+        let graph =
+            Graph::from_heap(&store, read.term, |var| names.get(&var).copied().unwrap_or(ANONYMOUS).into());
+        Ok(Term { graph: Arc::new(graph), root: 0 })
+    }
+}
+
+/// Writes the term with quotes where it needs them to read back.
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let ((mut store, syntax), mut text) = (scratch(), String::new());
+        let written = self.graph.to_heap(self.root, &mut store).and_then(|(term, variable_names)| {
+            store.budget.memory_limit = SPARE_TEXT + 16 * (store.term_bytes() + store.atoms.bytes());
+            let options = WriteOptions { quoted: true, variable_names, ..WriteOptions::default() };
+            write_term(&mut text, &store, &syntax, term, &options)
+        });
+        if written.is_err() {
+            text.push_str("...");
+        }
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A store in which to read or write one term.
+fn scratch() -> (Store, Syntax) {
+    let mut store = Store::default();
+    store.budget.memory_limit = usize::MAX;
+    let syntax = Syntax::new(&mut store, false);
+    (store, syntax)
+}
