@@ -25,24 +25,31 @@ macro_rules! control {
     };
 }
 
+mod alternatives;
 mod args;
 mod assignment;
 mod atoms;
 mod consult;
 mod control;
 mod database;
+mod flags;
 mod format;
+mod get;
 mod lists;
 mod numbers;
+mod open;
+mod operators;
 mod options;
 mod predicates;
 mod put;
+mod read;
 mod sinks;
 mod sorting;
 mod spelling;
 mod state;
 mod statistics;
 mod stream_terms;
+mod streams;
 mod terms;
 mod write;
 
@@ -65,18 +72,24 @@ const TOPICS: &[&[Builtin]] = &[
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
+    flags::BUILTINS,
+    format::BUILTINS,
+    get::BUILTINS,
     lists::BUILTINS,
     numbers::BUILTINS,
+    open::BUILTINS,
+    operators::BUILTINS,
     predicates::BUILTINS,
+    put::BUILTINS,
+    read::BUILTINS,
+    sinks::BUILTINS,
     sorting::BUILTINS,
     spelling::BUILTINS,
     state::BUILTINS,
     statistics::BUILTINS,
+    streams::BUILTINS,
     terms::BUILTINS,
     write::BUILTINS,
-    format::BUILTINS,
-    put::BUILTINS,
-    sinks::BUILTINS,
 ];
 
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.
@@ -186,7 +199,7 @@ impl Host for System {
     }
 
     fn bytes(&self) -> usize {
-        self.streams.bytes()
+        self.streams.bytes() + self.flags.bytes()
     }
 
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell)) {

@@ -44,6 +44,19 @@ pub enum Quotes {
     String,
 }
 
+impl Quotes {
+    /// The values of the flag `double_quotes`.
+    pub fn names(iso: bool) -> &'static [(&'static str, Quotes)] {
+        let all = &[
+            ("codes", Quotes::Codes),
+            ("chars", Quotes::Chars),
+            ("atom", Quotes::Atom),
+            ("string", Quotes::String),
+        ];
+        if iso { &all[..3] } else { all }
+    }
+}
+
 /// Everything that decides how text is read and written. A clone shares the tables until one changes.
 #[derive(Clone)]
 pub struct Syntax {

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod clocks;
+mod flags;
 mod loading;
 mod messages;
 
@@ -11,6 +12,7 @@ use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
+pub use flags::{Flags, Unknown};
 pub use loading::{Load, Loading};
 pub use messages::{describe, show};
 
@@ -22,21 +24,6 @@ use crate::term::{Atom, AtomMarks, Cell, Store};
 
 /// A whole engine, as a built-in sees it.
 pub type Prolog = Machine<System>;
-
-/// What a call to an undefined predicate does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Unknown {
-    #[default]
-    Error,
-    Fail,
-    Warning,
-}
-
-/// The Prolog flags that have no other home.
-#[derive(Clone, Default)]
-pub struct Flags {
-    pub unknown: Unknown,
-}
 
 pub struct System {
     /// Whether the engine follows the standard where SWI-Prolog does not.
@@ -93,6 +80,7 @@ impl System {
     pub fn mark_own_atoms(&self, marks: &mut AtomMarks) {
         self.streams.mark_atoms(marks);
         self.syntax.mark_atoms(marks);
+        self.flags.mark_atoms(marks);
         self.loading.mark_atoms(marks);
         self.globals.keys().for_each(|&name| marks.mark(name));
     }

@@ -34,8 +34,8 @@ impl Columns {
     }
 
     /// Shares padding among the places for it, the later ones taking what is left over, and ends a column.
-    pub fn stop(&mut self, text: &mut String, padding: usize) {
-        self.column = self.column(text).saturating_add(padding as u64);
+    /// Text that has overrun its stop counts as ending there, so the next column keeps its width.
+    pub fn stop(&mut self, text: &mut String, stop: u64, padding: usize) {
         let first = self.fills.first().map_or(text.len(), |&(at, _)| at);
         if self.fills.is_empty() {
             self.fills.push((first, ' '));
@@ -47,6 +47,6 @@ impl Columns {
             copied = at - first;
         }
         text.push_str(&rest[copied..]);
-        (self.measured, self.last_stop) = (text.len(), self.column);
+        (self.measured, self.column, self.last_stop) = (text.len(), stop, stop);
     }
 }

@@ -96,21 +96,25 @@ impl Formatter<'_> {
                 let fill = fill.ok_or_else(|| self.error("~t needs a character to fill with"))?;
                 self.columns.fill_here(&self.out, fill);
             }
-            '|' | '+' => {
-                let column = match letter {
-                    '|' => count.map_or(0, |column| column as u64),
-                    _ => self.columns.last_stop().saturating_add(count.unwrap_or(8) as u64),
-                };
-                let padding = column.saturating_sub(self.columns.column(&self.out));
-                let padding = usize::try_from(padding).unwrap_or(usize::MAX);
-                self.afford(padding.saturating_mul(size_of::<char>()))?;
-                self.columns.stop(&mut self.out, padding);
+            '|' => self.column_stop(count.map(|column| column as u64))?,
+            '+' => {
+                self.column_stop(Some(self.columns.last_stop().saturating_add(count.unwrap_or(8) as u64)))?
             }
             'w' | 'p' | 'q' | 'k' | 'W' | 'a' | 's' | 'c' | 'i' => self.term(letter, count)?,
             'd' | 'D' | 'I' | 'r' | 'R' => self.integer(letter, count)?,
             'e' | 'f' | 'g' => self.float(letter, count.unwrap_or(6))?,
             _ => return Err(self.error(&format!("unknown directive ~{letter}"))),
         }
+        Ok(())
+    }
+
+    /// Pads the text up to a column, or else ends a column where the text does.
+    fn column_stop(&mut self, stop: Option<u64>) -> Result<()> {
+        let column = self.columns.column(&self.out);
+        let stop = stop.unwrap_or(column);
+        let padding = usize::try_from(stop.saturating_sub(column)).unwrap_or(usize::MAX);
+        self.afford(padding.saturating_mul(size_of::<char>()))?;
+        self.columns.stop(&mut self.out, stop, padding);
         Ok(())
     }
 

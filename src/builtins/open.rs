@@ -1,0 +1,161 @@
+//! Opening and closing streams.
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use super::args;
+use super::options::{meaning, settings};
+use super::stream_terms::{Port, stream_term};
+use crate::error::{Exception, Formal, Result};
+use crate::stream::{Buffering, Encoding, EofAction, Mode, Stream};
+use crate::system::{Builtin, Grant, Prolog};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, View};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!(
+        "open(+File, +Mode, -Stream)",
+        |m, [file, mode, stream]: [Cell; 3]| open(m, [file, mode, stream, Cell::NIL]),
+        "Opens a file to read, write or append."
+    )
+    .standard()
+    .needs(Grant::Files),
+    test!("open(+File, +Mode, -Stream, +Options)", open, "Opens a file to read, write or append.")
+        .standard()
+        .needs(Grant::Files),
+    test!("close(+Stream)", |m, [stream]: [Cell; 1]| close(m, [stream, Cell::NIL]), "Closes a stream.")
+        .standard(),
+    test!("close(+Stream, +Options)", close, "Closes a stream; with force(true), whatever fails.").standard(),
+];
+
+/// The last is not in the standard.
+pub const MODES: &[(&str, Mode)] =
+    &[("read", Mode::Read), ("write", Mode::Write), ("append", Mode::Append), ("update", Mode::Update)];
+
+/// Whether a stream is binary.
+pub const TYPES: &[(&str, bool)] = &[("text", false), ("binary", true)];
+
+pub const EOF_ACTIONS: &[(&str, EofAction)] =
+    &[("error", EofAction::Error), ("eof_code", EofAction::EofCode), ("reset", EofAction::Reset)];
+
+pub const ENCODINGS: &[(&str, Encoding)] = &[
+    ("utf8", Encoding::Utf8),
+    ("text", Encoding::Utf8),
+    ("octet", Encoding::Latin1),
+    ("iso_latin_1", Encoding::Latin1),
+    ("ascii", Encoding::Latin1),
+    ("utf16le", Encoding::Utf16Le),
+    ("utf16be", Encoding::Utf16Be),
+];
+
+const BUFFERINGS: &[(&str, Buffering)] =
+    &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
+
+#[derive(Default)]
+struct OpenOptions {
+    binary: bool,
+    reposition: bool,
+    aliases: Vec<Atom>,
+    eof_action: Option<EofAction>,
+    encoding: Option<Encoding>,
+    buffering: Option<Buffering>,
+}
+
+impl OpenOptions {
+    fn of(m: &Prolog, list: Cell) -> Result<OpenOptions> {
+        let mut options = OpenOptions::default();
+        for setting in settings(m, list, "stream_option")? {
+            match &*setting.name {
+                "type" => options.binary = setting.choice(m, TYPES)?,
+                "reposition" => options.reposition = setting.boolean(m)?,
+                "alias" => options.aliases.push(setting.value.as_atom().ok_or_else(|| setting.invalid())?),
+                "eof_action" => options.eof_action = Some(setting.choice(m, EOF_ACTIONS)?),
+                "encoding" => options.encoding = Some(setting.choice(m, ENCODINGS)?),
+                "buffer" => options.buffering = Some(setting.choice(m, BUFFERINGS)?),
+                _ => setting.unknown(m)?,
+            }
+        }
+        Ok(options)
+    }
+
+    fn open(&self, path: &Path, mode: Mode, iso: bool) -> io::Result<Stream> {
+        // Where each byte is a character, the first ones are no byte-order mark.
+        let is_bytes = self.binary || self.encoding == Some(Encoding::Latin1);
+        let mut stream = Stream::open(path, mode, is_bytes)?;
+        (stream.binary, stream.takes_both) = (self.binary, is_bytes && !iso);
+        stream.encoding = self.encoding.unwrap_or(if is_bytes { Encoding::Latin1 } else { stream.encoding });
+        stream.eof_action =
+            self.eof_action.unwrap_or(if iso { EofAction::Error } else { EofAction::EofCode });
+        if let Some(buffering) = self.buffering {
+            // Only an input stream can refuse, and it has no use for this.
+            _ = stream.set_buffering(buffering);
+        }
+        Ok(stream)
+    }
+}
+
+fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool> {
+    if file.is_var() {
+        return Err(Exception::instantiation());
+    }
+    args::atom(m, mode)?;
+    let options = OpenOptions::of(m, options)?;
+    if !result.is_var() {
+        return Err(Formal::Uninstantiation(result).into());
+    }
+    let path = file_name(m, file)?;
+    let mode = meaning(m, mode, if m.host.iso { &MODES[..3] } else { MODES })
+        .ok_or_else(|| Exception::domain("io_mode", mode))?;
+    if let Some(alias) = options.aliases.iter().find(|&&alias| m.host.streams.by_alias(alias).is_some()) {
+        return Err(refusal(m, "alias", alias.cell()));
+    }
+    let stream = options.open(Path::new(&*path), mode, m.host.iso).map_err(|error| failure(file, &error))?;
+    if options.reposition && !stream.can_reposition() {
+        return Err(refusal(m, "reposition", atom::TRUE.cell()));
+    }
+    let id = m.host.streams.add(stream);
+    let term = stream_term(&mut m.store, id);
+    for alias in options.aliases {
+        m.host.streams.set_alias(alias, id).map_err(|error| error.into_exception(&mut m.store, term))?;
+    }
+    Ok(m.store.unify(result, term))
+}
+
+fn file_name(m: &Prolog, file: Cell) -> Result<std::sync::Arc<str>> {
+    let name = match m.store.view(file) {
+        View::Atom(_) | View::String(_) => args::atomic_text(m, file).ok(),
+        View::Compound(..) if !m.host.iso => args::text(m, file).ok(),
+        _ => None,
+    };
+    name.ok_or_else(|| Exception::domain("source_sink", file))
+}
+
+/// The error for an option that cannot be met.
+fn refusal(m: &mut Prolog, option: &str, value: Cell) -> Exception {
+    Exception::permission("open", "source_sink", m.store.named(option, &[value]))
+}
+
+fn failure(file: Cell, error: &io::Error) -> Exception {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Exception::existence("source_sink", file),
+        _ => Exception::permission("open", "source_sink", file).because(error.to_string()),
+    }
+}
+
+fn close(m: &mut Prolog, [stream, options]: [Cell; 2]) -> Result<bool> {
+    if stream.is_var() {
+        return Err(Exception::instantiation());
+    }
+    let mut force = false;
+    for setting in settings(m, options, "close_option")? {
+        match &*setting.name {
+            "force" => force = setting.boolean(m)?,
+            _ => setting.unknown(m)?,
+        }
+    }
+    let port = Port::named(m, stream)?;
+    match m.host.streams.close(port.id) {
+        Err(error) if !force => Err(port.exception(m, error)),
+        _ => Ok(true),
+    }
+}

@@ -1,0 +1,121 @@
+//! Reading terms from a stream.
+
+use super::options::settings;
+use super::stream_terms::Port;
+use crate::error::Result;
+use crate::stream::Direction::Input;
+use crate::stream::{Position, Stream, StreamError, column_after};
+use crate::syntax::{ClauseScanner, Quotes, ReadTerm, Reader, Syntax, SyntaxError, Variable};
+use crate::system::{Builtin, Prolog};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Store};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("read(-Term)", read, "Reads a term up to its full stop, or end_of_file.").standard(),
+    test!("read(+Stream, -Term)", read, "Reads a term up to its full stop, or end_of_file.").standard(),
+    test!("read_term(-Term, +Options)", read_with, "Reads a term, and tells of its variables.").standard(),
+    test!("read_term(+Stream, -Term, +Options)", read_with, "Reads a term, and tells of its variables.")
+        .standard(),
+];
+
+/// What an option asks about the term that is read.
+#[derive(Clone, Copy)]
+enum Question {
+    Variables,
+    VariableNames,
+    Singletons,
+}
+
+fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
+    let (port, [term]) = Port::of_text(m, Input, args)?;
+    let read = next_term(m, port, &m.host.syntax.clone())??;
+    Ok(m.store.unify(term, read.term))
+}
+
+fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
+    let (port, [term, options]) = Port::of_text(m, Input, args)?;
+    let (mut syntax, mut questions, mut raises) = (m.host.syntax.clone(), Vec::new(), true);
+    for setting in settings(m, options, "read_option")? {
+        match &*setting.name {
+            "variables" => questions.push((Question::Variables, setting.value)),
+            "variable_names" => questions.push((Question::VariableNames, setting.value)),
+            "singletons" => questions.push((Question::Singletons, setting.value)),
+            "double_quotes" => syntax.double_quotes = setting.choice(m, Quotes::names(m.host.iso))?,
+            "syntax_errors" => {
+                raises = setting.choice(m, &[("error", true), ("fail", false), ("quiet", false)])?
+            }
+            _ => setting.unknown(m)?,
+        }
+    }
+    let read = match next_term(m, port, &syntax)? {
+        Err(error) if !raises && error.exhausted.is_none() => return Ok(false),
+        read => read?,
+    };
+    // Unifying may bind the term's variables, so every answer comes first.
+    let answers: Vec<_> =
+        questions.into_iter().map(|(question, to)| (to, answer(m, &read, question))).collect();
+    Ok([(term, read.term)].into_iter().chain(answers).all(|(to, answer)| m.store.unify(to, answer)))
+}
+
+fn answer(m: &mut Prolog, read: &ReadTerm, question: Question) -> Cell {
+    let store = &mut m.store;
+    let is_wanted: fn(&&Variable) -> bool = match question {
+        Question::Variables => return store.list_with_tail(store.variables(read.term), Cell::NIL),
+        Question::VariableNames => |_| true,
+        Question::Singletons => |variable| variable.occurrences == 1,
+    };
+    let equation = |variable: &Variable| {
+        let name = store.atom(&variable.name);
+        store.compound(functor::UNIFY, &[name, variable.cell])
+    };
+    let equations: Vec<Cell> = read.variables.iter().filter(is_wanted).map(equation).collect();
+    store.list(&equations)
+}
+
+/// Reads up to a full stop. After a syntax error, the stream is past the faulty clause.
+fn next_term(m: &mut Prolog, port: Port, syntax: &Syntax) -> Result<Result<ReadTerm, SyntaxError>> {
+    let (start, text) =
+        port.with(m, |stream, store| Ok((stream.position(), clause_text(stream, store, syntax)?)))?;
+    let mut reader = Reader::new(&text);
+    match reader.read(&mut m.store, syntax) {
+        Ok(Some(read)) => Ok(Ok(read)),
+        Ok(None) => {
+            port.with(m, |stream, _| stream.read_char())?;
+            Ok(Ok(ReadTerm { term: atom::END_OF_FILE.cell(), variables: Vec::new(), span: 0..0 }))
+        }
+        Err(mut error) => {
+            port.with(m, |stream, _| {
+                error.message =
+                    format!("{}: {}", place(stream, start, &text, error.span.start), error.message);
+                keep_only(stream, start, &text, reader.offset())
+            })?;
+            Ok(Err(error))
+        }
+    }
+}
+
+fn clause_text(stream: &mut Stream, store: &Store, syntax: &Syntax) -> Result<String, StreamError> {
+    let (mut text, mut scanner) = (String::new(), ClauseScanner::default());
+    stream.read_while(&mut text, store, |text| scanner.scan(text, syntax).is_none())?;
+    Ok(text)
+}
+
+/// Puts back all but the start of a text. A quote that is left open takes in the clauses after it.
+fn keep_only(stream: &mut Stream, start: Position, text: &str, length: usize) -> Result<(), StreamError> {
+    if let Some(kept) = text.get(..length).filter(|kept| kept.len() < text.len()) {
+        stream.unread(text, start)?;
+        kept.chars().try_for_each(|_| stream.read_char().map(drop))?;
+    }
+    Ok(())
+}
+
+/// Where a byte of a text that was read from `start` lies in its stream.
+fn place(stream: &Stream, start: Position, text: &str, offset: usize) -> String {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line = start.line.wrapping_add(before.matches('\n').count() as u64);
+    let column = before.chars().fold(start.column, column_after).wrapping_add(1);
+    match stream.path() {
+        Some(path) => format!("{}:{line}:{column}", path.display()),
+        None => format!("line {line}, column {column}"),
+    }
+}
