@@ -68,8 +68,8 @@ impl Graph {
         let parts = self.parts(root);
         store.reserve(parts.iter().map(|&part| self.0[part].cells()).sum())?;
         let (mut named, mut variables) = (HashMap::default(), Vec::new());
-        let mut build = |node| match node {
-            &Node::Variable(ref name) => {
+        let build = |&part: &usize| match &self.0[part] {
+            Node::Variable(name) => {
                 let fresh = store.new_var();
                 let var = if &**name == ANONYMOUS { fresh } else { *named.entry(name).or_insert(fresh) };
                 variables.push((name.to_string(), var));
@@ -84,7 +84,7 @@ impl Graph {
                 store.most_general(functor)
             }
         };
-        let cells: Vec<Cell> = parts.iter().map(|&part| build(&self.0[part])).collect();
+        let cells: Vec<Cell> = parts.iter().map(build).collect();
         for (&part, &cell) in parts.iter().zip(&cells) {
             for (n, arg) in self.0[part].args().iter().filter_map(|arg| parts.get_index_of(arg)).enumerate() {
                 store.overwrite(store.open(cell).1 + n, cells[arg]);

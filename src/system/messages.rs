@@ -8,11 +8,15 @@ use crate::term::names::functor;
 /// How deep a term is shown in a message.
 const DEPTH: usize = 12;
 
+/// The most bytes of a term that a message shows.
+const LENGTH: usize = 500;
+
 /// A term as a message shows it.
 pub fn show(m: &Prolog, term: Cell) -> String {
     let mut text = String::new();
     let options = WriteOptions { max_depth: DEPTH, ..WriteOptions::writeq() };
-    if write_term(&mut text, &m.store, &m.host.syntax, term, &options).is_err() {
+    if write_term(&mut text, &m.store, &m.host.syntax, term, &options).is_err() || text.len() > LENGTH {
+        text.truncate(text.floor_char_boundary(LENGTH));
         text.push_str("...");
     }
     text
@@ -57,6 +61,8 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
             "out of memory, perhaps in an endless recursion".into()
         }
         ("resource_error", 1) => format!("not enough {}", words(0)),
+        ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
+        ("format", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),
         _ => return None,
     })

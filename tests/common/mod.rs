@@ -1,0 +1,69 @@
+//! What the tests share.
+
+#![allow(dead_code, reason = "each test binary uses only some of this")]
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+use std::{env, fs};
+
+/// A path from the root of the project.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files with an extension anywhere under a folder, in order.
+pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files_under(&path, extension));
+        } else if path.extension().is_some_and(|own| own == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+/// An empty folder. Tests that may run at once must ask for different names.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+/// A command that runs SWI-Prolog. If that is not installed, the test says that it is skipped, or fails
+/// when `PEGBOARD_REQUIRE_SWIPL` is set.
+pub fn swipl() -> Option<Command> {
+    if Command::new("swipl").arg("--version").output().is_ok() {
+        return Some(Command::new("swipl"));
+    }
+    assert!(env::var_os("PEGBOARD_REQUIRE_SWIPL").is_none(), "swipl is required, and is not installed");
+    // The test runner would hide what `eprintln!` writes.
+    let test = std::thread::current();
+    _ = writeln!(io::stderr(), "skipped {}: swipl is not installed", test.name().unwrap_or("a test"));
+    None
+}
+
+/// A writer whose clones keep what is written in one place.
+#[derive(Clone, Default)]
+pub struct Capture(Arc<Mutex<Vec<u8>>>);
+
+impl Capture {
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.0.lock().unwrap()).into()
+    }
+}
+
+impl Write for Capture {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

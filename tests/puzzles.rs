@@ -1,0 +1,57 @@
+//! The programs in `programs`. Each row of `tests/puzzles/commands.tsv` names an output, a program and a goal.
+
+mod common;
+
+use std::fs;
+
+use common::{Capture, project, swipl};
+use pegboard::Engine;
+
+fn output_of(program: &str, goal: &str) -> String {
+    let output = Capture::default();
+    let mut engine = Engine::builder().output(output.clone()).build();
+    engine.consult_file(project(program)).unwrap();
+    assert!(engine.diagnostics().is_empty(), "{:?}", engine.diagnostics());
+    assert!(engine.query(goal).succeeds().unwrap(), "{goal}");
+    output.text()
+}
+
+fn check_rows(puzzle: &str) {
+    let table = fs::read_to_string(project("tests/puzzles/commands.tsv")).unwrap();
+    let rows: Vec<&str> = table.lines().filter(|row| row.starts_with(puzzle)).collect();
+    assert!(!rows.is_empty());
+    for row in rows {
+        let [name, program, goal] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("bad row: {row}") };
+        let expected = fs::read_to_string(project(&format!("tests/puzzles/{name}.out"))).unwrap();
+        assert_eq!(output_of(program, goal), expected, "{name}");
+    }
+}
+
+#[test]
+fn the_triangle_is_solved_and_its_solutions_counted() {
+    check_rows("triangle");
+}
+
+#[test]
+fn the_triangle_is_drawn_with_one_peg_fewer_after_each_jump() {
+    let drawing = output_of("programs/triangle.pl", "show(0)");
+    let pegs: Vec<usize> = drawing
+        .split("\n\n")
+        .map(|board| board.split_whitespace().filter(|&hole| hole == "o").count())
+        .collect();
+    assert_eq!(pegs, (1..=14).rev().collect::<Vec<_>>());
+}
+
+#[test]
+fn both_hanoi_programs_print_their_moves() {
+    check_rows("hanoi");
+}
+
+#[test]
+fn both_hanoi_programs_print_the_same_as_in_swipl() {
+    for program in ["programs/hanoi_recursive.pl", "programs/hanoi_rules.pl"] {
+        let Some(mut swipl) = swipl() else { return };
+        let theirs = swipl.args(["-g", "towers(3)", "-g", "halt"]).arg(project(program)).output().unwrap();
+        assert_eq!(output_of(program, "towers(3)"), String::from_utf8_lossy(&theirs.stdout));
+    }
+}
