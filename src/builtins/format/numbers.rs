@@ -48,7 +48,7 @@ fn point_and_zeros(out: &mut String, decimals: usize, zeros: usize) {
 
 pub fn in_radix(out: &mut String, value: &IBig, radix: u8, upper_case: bool) {
     let start = out.len();
-    _ = write!(out, "{}", value.in_radix(radix.into()));
+    _ = write!(out, "{}", value.in_radix(radix));
     if upper_case {
         out[start..].make_ascii_uppercase();
     }
