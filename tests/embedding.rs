@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use pegboard::{Engine, Error, Step, Term};
+use pegboard::{Array, Engine, Error, Step, Term};
 
 #[test]
 fn answers_are_lazy_and_typed() -> Result<(), Error> {
@@ -28,6 +28,15 @@ fn a_bound_value_is_data_and_never_source_text() -> Result<(), Error> {
     assert!(engine.query("admin(Who)").bind("Who", "ada").succeeds()?);
     assert!(!engine.query("admin(Who)").bind("Who", "X), true ; (true").succeeds()?);
     assert!(engine.query("admin(Who)").bind("Typo", "eve").succeeds().is_err());
+    Ok(())
+}
+
+#[test]
+fn an_inout_array_comes_back_with_its_last_value() -> Result<(), Error> {
+    let mut engine = Engine::new();
+    engine.consult_str("bump.pl", ":- mode bump(inout, in).\nbump(A, I) :- A[I] := A[I] + 1.")?;
+    let answer = engine.query("bump(A, 2), bump(A, 2)").bind("A", Array(vec![0, 0, 5])).first()?;
+    assert_eq!(answer.expect("bump succeeds").get::<Vec<i64>>("A")?, [0, 0, 7]);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Accept, BuiltinId, Kinds, Offset, PredicateId, Reg, Register, Shape, Slot, Visit};
+use super::{Accept, BuiltinId, Kinds, Offset, Part, PredicateId, Reg, Register, Shape, Slot, Visit};
 use crate::arith::{Binary, Unary};
 use crate::term::{Atom, Cell, Functor, Stored};
 
@@ -46,6 +46,8 @@ pub enum Instruction {
     OpenStruct { to: Register, functor: Functor },
     /// The next argument is a new variable.
     SetVar { to: Register },
+    /// The next two arguments are new variables.
+    SetVar2 { to: [Register; 2] },
     /// The next argument is a known term.
     SetVal { from: Reg },
     /// The next two arguments are known terms.
@@ -58,6 +60,8 @@ pub enum Instruction {
     /// `GetConst` and the `Proceed` that follows it.
     GetConstProceed { term: Register, value: Cell },
     GetValue { term: Register, other: Reg },
+    /// If the term is unbound, binds it to a copy of a ground term and skips the code that matches that.
+    GetGround { term: Register, ground: Arc<Stored>, matched: Offset },
     /// Starts to read a list cell, or to build one if the term is unbound.
     GetList { term: Register },
     /// Starts to read a structure, or to build one if the term is unbound.
@@ -102,8 +106,11 @@ pub enum Instruction {
 
     // Tests
 
-    /// Compares the values of two expressions.
-    Compare { accept: Accept, a: Reg, b: Reg, or: Offset },
+    /// These compare the values of two expressions.
+    Less { a: Reg, b: Reg, or: Offset },
+    AtMost { a: Reg, b: Reg, or: Offset },
+    Equal { a: Reg, b: Reg, or: Offset },
+    Unequal { a: Reg, b: Reg, or: Offset },
     CompareInt { accept: Accept, a: Reg, value: Cell, or: Offset },
     /// Compares two small integers ahead of the rest of a head. Any other terms go to `undecided`.
     Guard { accept: Accept, a: Reg, b: Reg, or: Offset, undecided: Offset },
@@ -114,6 +121,8 @@ pub enum Instruction {
     /// `Identical` with a constant.
     IsConst { wanted: bool, a: Reg, value: Cell, or: Offset },
     IsKind { kinds: Kinds, a: Reg, or: Offset },
+    /// `IsKind` ahead of the rest of a head. A variable goes to `undecided`.
+    GuardKind { kinds: Kinds, a: Reg, or: Offset, undecided: Offset },
     /// Unifies with a constant, as the last goal of a condition. It stands at a safe point.
     Matches { a: Reg, value: Cell, or: Offset },
     /// `\=/2`. It stands at a safe point.
@@ -158,6 +167,15 @@ pub enum Instruction {
     /// Calls a predicate as the last goal of a clause.
     Execute { predicate: PredicateId, arity: u16 },
     DeallocateExecute { predicate: PredicateId, arity: u16 },
+    /// The same three, after one move or two.
+    MoveCall { predicate: PredicateId, arity: u16, to: [Register; 1], from: [Reg; 1] },
+    Move2Call { predicate: PredicateId, arity: u16, to: [Register; 2], from: [Reg; 2] },
+    MoveExecute { predicate: PredicateId, arity: u16, to: [Register; 1], from: [Reg; 1] },
+    Move2Execute { predicate: PredicateId, arity: u16, to: [Register; 2], from: [Reg; 2] },
+    MoveDeallocateExecute { predicate: PredicateId, arity: u16, to: [Register; 1], from: [Reg; 1] },
+    Move2DeallocateExecute { predicate: PredicateId, arity: u16, to: [Register; 2], from: [Reg; 2] },
+    /// `PutSavedVar` and `Call`.
+    SavedVarCall { predicate: PredicateId, arity: u16, to: Register, slot: Slot },
     /// Calls a loop that is in the same block of code.
     CallLocal { target: Offset, arity: u16 },
     ExecuteLocal { target: Offset, arity: u16 },
@@ -177,6 +195,10 @@ pub enum Instruction {
     Case { key: Cell, target: Offset },
     /// Pushes a choice point for the next instruction, and enters a clause.
     Try { saved: u16, target: Offset },
+    /// Does the `Try` that follows, unless two parts of the call clash that its clause would unify.
+    TryIfAlike { part: Part, arg: u8, or: Offset },
+    /// The same, where the clause would unify a part with a term that has this key.
+    TryIfKey { part: Part, key: Cell, or: Offset },
     /// Backtracks, moves the choice point on to the next instruction, and enters a clause.
     Retry { saved: u16, target: Offset },
     /// Backtracks, pops the choice point, and enters the last clause.
@@ -214,6 +236,8 @@ pub enum Instruction {
     Qualify { arg: Register, module: Atom },
     /// `call/N`, with `extra` arguments.
     CallGoal { extra: u16, module: Atom },
+    /// Calls a goal through its direct entry.
+    CallDirect { module: Atom },
     /// Calls a goal whose cut goes back to the choice point noted in the second argument.
     CallTransparent { module: Atom },
     /// Calls a loop that is given as a term.
@@ -253,8 +277,15 @@ impl Instruction {
         use Instruction::*;
         match self {
             Switch { var, list, other, .. } => [var, list, other].into_iter().for_each(visit),
-            Guard { or, undecided, .. } => [or, undecided].into_iter().for_each(visit),
-            Compare { or, .. }
+            Guard { or, undecided, .. } | GuardKind { or, undecided, .. } => {
+                [or, undecided].into_iter().for_each(visit)
+            }
+            Less { or, .. }
+            | AtMost { or, .. }
+            | Equal { or, .. }
+            | Unequal { or, .. }
+            | TryIfAlike { or, .. }
+            | TryIfKey { or, .. }
             | CompareInt { or, .. }
             | Order { or, .. }
             | Identical { or, .. }
@@ -264,6 +295,7 @@ impl Instruction {
             | Differs { or, .. }
             | Misfits { or, .. } => visit(or),
             TryElse { alternative, .. } | Catch { alternative, .. } => visit(alternative),
+            GetGround { matched, .. } => visit(matched),
             CallLocal { target, .. }
             | ExecuteLocal { target, .. }
             | Jump { target }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 pub use instruction::Instruction;
 pub use operands::{
-    Accept, BuiltinId, Kinds, Offset, PredicateId, REGISTERS, Reg, Register, Shape, Slot, Visit,
+    Accept, BuiltinId, Kinds, Offset, Part, PredicateId, REGISTERS, Reg, Register, Shape, Slot, Visit,
 };
 
 use crate::term::{Atom, Functor};

@@ -41,6 +41,14 @@ impl Reg {
     }
 }
 
+/// An argument of an argument of the call, which a switch has found to be compound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub arg: u8,
+    /// Counted from the cell that the argument points to.
+    pub offset: u8,
+}
+
 /// The distance to another instruction of the same block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Offset(pub i32);
@@ -81,7 +89,10 @@ impl Accept {
 
     #[inline(always)]
     pub fn order(self, order: Ordering) -> bool {
-        self.0 >> (order as i8 + 1) & 1 != 0
+        let outcome = |accept: Accept, holds: bool| (self.0 & accept.0 != 0) & holds;
+        outcome(Accept::LESS, order.is_lt())
+            | outcome(Accept::EQUAL, order.is_eq())
+            | outcome(Accept::GREATER, order.is_gt())
     }
 
     pub fn partial_order(self, order: Option<Ordering>) -> bool {

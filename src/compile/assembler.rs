@@ -122,8 +122,24 @@ fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
         (&Allocate3 { size, from: [x, y, z] }, &Save { to: Slot(3), from }) => {
             Allocate4 { size, from: [x, y, z, from] }
         }
-        (Deallocate, &Execute { predicate, arity }) => DeallocateExecute { predicate, arity },
-        (Deallocate, Proceed) => DeallocateProceed,
+        (&SetVar { to: a }, &SetVar { to }) => SetVar2 { to: [a, to] },
+        (&Move { to, from }, &Call { predicate, arity }) => {
+            MoveCall { predicate, arity, to: [to], from: [from] }
+        }
+        (&Move2 { to, from }, &Call { predicate, arity }) => Move2Call { predicate, arity, to, from },
+        (&Move { to, from }, &Execute { predicate, arity }) => {
+            MoveExecute { predicate, arity, to: [to], from: [from] }
+        }
+        (&Move2 { to, from }, &Execute { predicate, arity }) => Move2Execute { predicate, arity, to, from },
+        (&Move { to, from }, &DeallocateExecute { predicate, arity }) => {
+            MoveDeallocateExecute { predicate, arity, to: [to], from: [from] }
+        }
+        (&Move2 { to, from }, &DeallocateExecute { predicate, arity }) => {
+            Move2DeallocateExecute { predicate, arity, to, from }
+        }
+        (&PutSavedVar { to, slot }, &Call { predicate, arity }) => {
+            SavedVarCall { predicate, arity, to, slot }
+        }
 
         (&GetList { term }, &UnifyVarVar { args, .. }) => GetListVarVar { term, args },
         (&GetList { term }, &UnifyVarVal { args, .. }) => GetListVarVal { term, args },

@@ -8,7 +8,8 @@ use foldhash::HashMap;
 
 use super::ir::{Clause, Kind, Op, Or, Test};
 use super::select::Positions;
-use crate::code::{Accept, Kinds};
+use crate::code::{Accept, Instruction, Kinds, Offset, Part};
+use crate::term::names::functor;
 use crate::term::{Cell, Store, View};
 
 /// A clause rewritten to run without a choice point.
@@ -88,9 +89,8 @@ impl Head {
     fn hoist(&self, op: &Op, ops: &mut Vec<Op>) -> Option<()> {
         let test = match op.kind {
             Kind::Test(test, _) if self.rest.is_empty() => test,
-            Kind::Test(test @ Test::Kind(_), _) if self.sources.contains_key(&op.args[0]) => {
-                ops.push(Op::new(Kind::Test(Test::Kind(Kinds::NONVAR), Or::Undecided), &op.args));
-                test
+            Kind::Test(Test::Kind(kinds), _) if self.sources.contains_key(&op.args[0]) => {
+                Test::GuardKind(kinds)
             }
             _ => Test::Guard(self.comparison(op)?.0),
         };
@@ -103,6 +103,27 @@ impl Head {
 pub fn always_commits(store: &mut Store, clause: &Clause, matched: Positions) -> bool {
     matches!(clause.ops[clause.head_len].kind, Kind::NeckCut)
         && Head::of(store, clause, matched).rest.is_empty()
+}
+
+/// A test that often shows that a head will not unify, so that no choice point is pushed for it. The
+/// caller says where it goes then.
+pub fn filter(store: &mut Store, clause: &Clause, matched: Positions) -> Option<Instruction> {
+    let (head, or) = (Head::of(store, clause, matched), Offset::FAIL);
+    let part = |term: Cell| {
+        let Source::Within(arg, n) = head.source(term)? else { return None };
+        let is_list = clause.keys[arg] == Some(functor::DOT.header());
+        Some(Part { arg: arg as u8, offset: (n + usize::from(!is_list)) as u8 })
+    };
+    head.rest.iter().find_map(|op| {
+        let (part, other) = (part(op.args[0])?, op.args[1]);
+        match (store.key(other), head.source(other)) {
+            (Some(key), _) => Some(Instruction::TryIfKey { part, key, or }),
+            (_, Some(Source::Argument(arg))) => {
+                Some(Instruction::TryIfAlike { part, arg: arg.try_into().ok()?, or })
+            }
+            _ => None,
+        }
+    })
 }
 
 pub fn guarded(

@@ -50,6 +50,8 @@ pub enum Test {
     Order(Accept),
     Identical(bool),
     Kind(Kinds),
+    /// `Kind` of a term that is bound. A variable is undecided.
+    GuardKind(Kinds),
     Misfits(Shape),
     Matches,
     Differs,

@@ -17,6 +17,8 @@ use crate::term::names::functor;
 
 /// The most switches on the way to a clause.
 const MOST_SWITCHES: u32 = 4;
+/// The most clauses that are each filtered before a choice point is pushed for them.
+const MOST_FILTERED: usize = 12;
 /// Past this many instructions, what is left of a predicate gets plain choice points.
 const MOST_INSTRUCTIONS: usize = 30_000;
 
@@ -104,7 +106,10 @@ impl Selector<'_, '_> {
                 return self.emit_guarded(guarded, candidates);
             }
             (_, Some(arg)) => self.emit_switch(arg, &candidates),
-            (_, None) => self.emit_tries(&candidates.clauses),
+            (_, None) => {
+                self.emit_filter(&candidates);
+                self.emit_tries(&candidates.clauses);
+            }
         }
         Ok(())
     }
@@ -119,6 +124,17 @@ impl Selector<'_, '_> {
             exits.next_clause = self.choose(candidates);
         }
         self.compiler.generate(&first.parameters, &guarded.ops, exits)
+    }
+
+    fn emit_filter(&mut self, candidates: &Candidates) {
+        let (first, rest) = (&self.clauses[candidates.clauses[0]], candidates.clauses[1..].to_vec());
+        if rest.len() < MOST_FILTERED
+            && let Some(mut filter) = guards::filter(self.compiler.store, first, candidates.matched)
+        {
+            let next = self.choose(Candidates { clauses: rest, ..*candidates });
+            filter.for_each_target(|or| *or = next);
+            self.compiler.assembler.emit(filter);
+        }
     }
 
     fn emit_tries(&mut self, candidates: &[usize]) {

@@ -204,6 +204,7 @@ impl<H: Host> Machine<H> {
                 self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1])
             }
         };
+        self.mind_heap();
         if unifies && visit == Visit::Retract {
             self.erase_clause(predicate, id);
         }

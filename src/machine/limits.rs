@@ -5,7 +5,7 @@ use super::{Host, Machine, Outcome, Pc};
 use crate::term::Cell;
 
 /// The most calls between two polls.
-const SLICE: u64 = 4096;
+const SLICE: u64 = 1024;
 
 /// The least growth, in bytes, that starts a collection of each kind of memory.
 const HEAP_GROWTH: usize = 2 << 20;
@@ -75,8 +75,22 @@ impl<H: Host> Machine<H> {
         self.poll_soon();
     }
 
+    /// Takes back the fuel that is left, so that the next call polls.
+    #[cold]
     pub(super) fn poll_soon(&mut self) {
-        self.heap_limit = 0;
+        let unspent = self.fuel.max(0);
+        self.fuel -= unspent;
+        self.pace.granted -= unspent as u64;
+        self.pace.allowance += unspent as u64;
+    }
+
+    /// Follows a step that may have built a large term. Compiled code builds too little between two polls
+    /// to need this.
+    #[inline(always)]
+    pub(super) fn mind_heap(&mut self) {
+        if self.store.heap_top() > self.heap_limit {
+            self.poll_soon();
+        }
     }
 
     pub(super) fn allow_steps(&mut self, steps: u64) {
@@ -110,13 +124,13 @@ impl<H: Host> Machine<H> {
             return self.out_of_memory(Some(next));
         }
         self.heap_limit =
-            self.pace.heap.min(self.store.heap_top() + self.store.headroom() / size_of::<Cell>()) as isize;
+            self.pace.heap.min(self.store.heap_top() + self.store.headroom() / size_of::<Cell>());
         if self.fuel < 0 {
             if self.pace.allowance == 0 {
                 self.query.next = next;
                 return self.stop(Outcome::Paused);
             }
-            let slice = self.pace.allowance.min(SLICE);
+            let slice = self.pace.allowance.min(if self.pace.collects_always { 1 } else { SLICE });
             self.pace.allowance -= slice;
             self.pace.granted += slice;
             self.fuel += slice as isize;

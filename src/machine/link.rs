@@ -129,6 +129,8 @@ impl<H: Host> Machine<H> {
             self.entry_code(module, entry, id, &predicate).map(Some)
         } else if functor.name() == atom::CALL && arity > 0 {
             stub(Instruction::CallGoal { extra: arity - 1, module })
+        } else if functor == functor::DIRECT {
+            stub(Instruction::CallDirect { module })
         } else if functor == functor::LOOP {
             stub(Instruction::CallLoop { module })
         } else if let Some(builtin) = self.db.builtin(functor) {

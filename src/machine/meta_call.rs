@@ -6,7 +6,7 @@
 use super::{Host, Machine, Pc};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, Skeleton};
-use crate::db::Key;
+use crate::db::{Entry, Key};
 use crate::error::{Exception, Result};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor};
@@ -28,17 +28,17 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn call_term(&mut self, module: Atom, goal: Cell) -> Pc {
         self.registers[0] = goal;
-        self.call_goal(module, 0)
+        self.call_goal(module, 0, Entry::Public)
     }
 
     /// Calls the goal in the first register, with the `extra` registers after it as more arguments.
     #[inline(never)]
-    pub(super) fn call_goal(&mut self, module: Atom, extra: usize) -> Pc {
-        self.try_call_goal(module, extra).unwrap_or_else(|exception| self.raise(exception))
+    pub(super) fn call_goal(&mut self, module: Atom, extra: usize, entry: Entry) -> Pc {
+        self.try_call_goal(module, extra, entry).unwrap_or_else(|exception| self.raise(exception))
     }
 
     #[inline(always)]
-    fn try_call_goal(&mut self, module: Atom, extra: usize) -> Result<Pc> {
+    fn try_call_goal(&mut self, module: Atom, extra: usize, entry: Entry) -> Result<Pc> {
         let (module, goal) = self.store.strip_module(module, self.registers[0]);
         let Some((partial, args)) = self.store.callable(goal) else {
             return Err(Exception::expected(&self.store, "callable", goal));
@@ -61,8 +61,8 @@ impl<H: Host> Machine<H> {
             let goal = if extra == 0 { goal } else { self.store.compound(functor, &self.registers[..arity]) };
             self.call_body(module, goal, self.choice, true)
         } else {
-            let predicate = self.db.id(Key::new(module, functor));
-            Ok(self.execute(predicate, &(arity as u16)))
+            let predicate = self.db.id(Key { module, functor, entry });
+            Ok(self.execute(&predicate, &(arity as u16)))
         }
     }
 

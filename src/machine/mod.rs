@@ -84,6 +84,7 @@ struct Running {
 /// The fields that every instruction uses come first, where they take the least code to reach.
 #[repr(C)]
 pub struct Machine<H> {
+    pc: Pc,
     /// The top of the current frame in `stack`.
     frame: usize,
     /// The top of the newest choice point in `stack`.
@@ -97,7 +98,7 @@ pub struct Machine<H> {
     /// How many more calls may be made before the machine polls.
     fuel: isize,
     /// The heap top past which the machine polls.
-    heap_limit: isize,
+    heap_limit: usize,
     /// The newest choice point that has a cleanup handler, or zero.
     cleanup: usize,
     stack: Vec<Cell>,
@@ -123,6 +124,7 @@ pub struct Machine<H> {
 impl<H: Host> Machine<H> {
     pub fn new(store: Store, db: Database, arith: Arith, host: H) -> Box<Self> {
         let mut machine = Box::new(Machine {
+            pc: Pc::stop(),
             frame: 0,
             choice: 0,
             continuation: Pc::answer(),

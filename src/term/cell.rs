@@ -153,6 +153,13 @@ impl Cell {
         self.0 & TAG_PAIR_MASK == Tag::Var as u64
     }
 
+    /// Of a cell that is known to be a variable. A chain of tests like this stays a chain of branches,
+    /// where comparing tags would become a table and a jump that is hard to predict.
+    #[inline(always)]
+    pub const fn has_attributes(self) -> bool {
+        self.0 & 1 != 0
+    }
+
     #[inline(always)]
     pub const fn is_compound(self) -> bool {
         self.0 & TAG_PAIR_MASK == Tag::Struct as u64

@@ -31,3 +31,9 @@ pub use store::Store;
 pub use stored::{Bag, Stored};
 pub use text::Text;
 pub use visits::Visits;
+
+/// Stops the optimiser from unrolling the loop that calls it. Unrolling slows a loop of a few passes.
+#[inline(always)]
+pub fn keep_rolled() {
+    std::hint::black_box(());
+}

@@ -127,11 +127,16 @@ impl Store {
     /// Backtracks to earlier tops of the heap and the trail.
     #[inline(always)]
     pub fn undo_to(&mut self, heap_top: usize, trail_top: usize) {
-        while self.trail.len() > trail_top
-            && let Some(entry) = self.trail.pop()
-        {
+        let mut top = self.trail.len();
+        while top > trail_top {
+            top -= 1;
+            // SAFETY: `top` is below the length.
+            let entry = unsafe { *self.trail.get_unchecked(top) };
             self.heap.set(entry.index, entry.old);
+            super::keep_rolled();
         }
+        // SAFETY: `top` is at most the length, and entries need no dropping.
+        unsafe { self.trail.set_len(top) };
         self.heap.cut_back(heap_top.max(self.floor));
     }
 

@@ -1,26 +1,26 @@
 //! Unification.
 
-use super::{Cell, Store, Tag, Visits};
+use super::{Cell, Functor, Store, Tag, Visits};
 
 impl Store {
     /// Unifies two terms, without the occurs check. On failure, the bindings made so far stay until
     /// the caller backtracks.
     #[inline]
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
-        let (a, b) = (self.deref(a), self.deref(b));
-        if a.is_compound() && b.is_compound() {
-            self.unify_compounds::<false>(a, b)
-        } else {
-            self.unify_leaves::<false>(a, b)
-        }
+        self.unify_as::<false>(a, b)
     }
 
     pub fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
+        self.unify_as::<true>(a, b)
+    }
+
+    #[inline(always)]
+    fn unify_as<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
         let (a, b) = (self.deref(a), self.deref(b));
         if a.is_compound() && b.is_compound() {
-            self.unify_compounds::<true>(a, b)
+            self.unify_compounds::<OCCURS_CHECK>(a, b)
         } else {
-            self.unify_leaves::<true>(a, b)
+            self.unify_leaves::<OCCURS_CHECK>(a, b)
         }
     }
 
@@ -32,29 +32,21 @@ impl Store {
 
     #[inline(always)]
     fn unify_simple(&mut self, a: Cell, b: Cell) -> Option<bool> {
-        if a == b {
-            return Some(true);
-        }
-        if a.tag() == Tag::Var {
-            if b.tag() == Tag::Var { self.alias(a, b) } else { self.bind(a, b) }
-        } else if b.tag() == Tag::Var {
-            self.bind(b, a);
-        } else {
-            return (a.is_immediate() && b.is_immediate()).then_some(false);
-        }
-        Some(true)
+        let (var, value) = match (a.is_var(), b.is_var()) {
+            (false, false) => return (a == b || a.is_immediate() || b.is_immediate()).then_some(a == b),
+            (true, false) => (a, b),
+            (false, true) => (b, a),
+            _ if a == b => return Some(true),
+            // The younger is bound to the older, which may save a trail entry.
+            _ if a.bits() < b.bits() => (b, a),
+            _ => (a, b),
+        };
+        (!var.has_attributes()).then(|| self.bind(var, value)).map(|()| true)
     }
 
     /// Whether two terms would unify. No hook of an attributed variable is asked.
     pub fn can_unify(&mut self, a: Cell, b: Cell) -> bool {
         self.tentatively(|store| store.unify(a, b))
-    }
-
-    /// Binds the younger of two distinct plain variables to the older, which may save a trail entry.
-    #[inline(always)]
-    fn alias(&mut self, a: Cell, b: Cell) {
-        let (older, younger) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
-        self.bind(younger, older);
     }
 
     /// Unifies dereferenced terms that are not both compound.
@@ -68,7 +60,11 @@ impl Store {
 
     #[inline(never)]
     fn unify_rare(&mut self, a: Cell, b: Cell) -> bool {
-        if a.is_var() && !(b.is_var() && b.index() > a.index()) {
+        if a.tag() == Tag::Var {
+            self.bind(a, b);
+        } else if b.tag() == Tag::Var {
+            self.bind(b, a);
+        } else if a.is_var() && !(b.is_var() && b.index() > a.index()) {
             self.bind_attributed(a, b);
         } else if b.is_var() {
             self.bind_attributed(b, a);
@@ -87,29 +83,56 @@ impl Store {
         var.is_var() && term.is_compound() && self.any_subterm(term, |subterm| subterm == var)
     }
 
+    /// Most terms are small, so the first attempt only counts what it visits. A second keeps its bindings.
     #[inline(never)]
-    fn unify_compounds<const OCCURS_CHECK: bool>(&mut self, mut a: Cell, mut b: Cell) -> bool {
+    fn unify_compounds<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
+        let mut allowance = 256_u32;
+        let outcome = self.unify_pairs::<OCCURS_CHECK>(a, b, |_, _| {
+            allowance -= 1;
+            (allowance > 0).then_some(false)
+        });
+        outcome.unwrap_or_else(|| self.unify_large::<OCCURS_CHECK>(a, b))
+    }
+
+    #[inline(never)]
+    fn unify_large<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
         let mut visits = Visits::default();
+        self.unify_pairs::<OCCURS_CHECK>(a, b, |a, b| Some(visits.seen((a, b)))) == Some(true)
+    }
+
+    /// `seen` says whether a nested pair is being unified already, or gives up.
+    #[inline(always)]
+    fn unify_pairs<const OCCURS_CHECK: bool>(
+        &mut self,
+        mut a: Cell,
+        mut b: Cell,
+        mut seen: impl FnMut(Cell, Cell) -> Option<bool>,
+    ) -> Option<bool> {
         self.unfinished.clear();
         loop {
-            let ((functor, mut left), (other, mut right)) = (self.open(a), self.open(b));
-            if functor != other {
-                return false;
+            let (mut left, mut right, mut remaining) = (a.index(), b.index(), 2);
+            if a.tag() != b.tag() {
+                return Some(false);
+            } else if a.tag() == Tag::Struct {
+                let functor = Functor::from_header(self.heap.get(left));
+                if functor != Functor::from_header(self.heap.get(right)) {
+                    return Some(false);
+                }
+                (left, right, remaining) = (left + 1, right + 1, functor.arity());
             }
-            // A pair that was met before is being unified already.
-            let mut remaining = if a == b || visits.seen((a, b)) { 0 } else { functor.arity() };
             loop {
                 if remaining == 0 {
-                    let Some(next) = self.unfinished.pop() else { return true };
+                    let Some(next) = self.unfinished.pop() else { return Some(true) };
                     (left, right, remaining) = next;
                 }
                 (a, b) = (self.deref(self.heap.get(left)), self.deref(self.heap.get(right)));
                 (left, right, remaining) = (left + 1, right + 1, remaining - 1);
-                if a.is_compound() && b.is_compound() {
+                if a.is_var() || b.is_var() || !(a.is_compound() && b.is_compound()) {
+                    if !self.unify_leaves::<OCCURS_CHECK>(a, b) {
+                        return Some(false);
+                    }
+                } else if a != b && !seen(a, b)? {
                     break;
-                }
-                if !self.unify_leaves::<OCCURS_CHECK>(a, b) {
-                    return false;
                 }
             }
             if remaining > 0 {

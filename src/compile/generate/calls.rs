@@ -63,9 +63,15 @@ impl Generator<'_> {
 
     /// Emits the last instruction of a path.
     pub(super) fn leave(&mut self, instruction: Instruction) {
-        if self.places.has_frame {
-            self.emit(Instruction::Deallocate);
-        }
+        let instruction = match instruction {
+            _ if !self.places.has_frame => instruction,
+            Instruction::Proceed => Instruction::DeallocateProceed,
+            Instruction::Execute { predicate, arity } => Instruction::DeallocateExecute { predicate, arity },
+            _ => {
+                self.emit(Instruction::Deallocate);
+                instruction
+            }
+        };
         self.emit(instruction);
     }
 }

@@ -38,7 +38,14 @@ impl Generator<'_> {
         let first = self.expression(a, None);
         let second = (!b.is_int()).then(|| self.expression(b, None));
         let instruction = match (self.release(first), second.map(|second| self.release(second))) {
-            (a, Some(b)) => Instruction::Compare { accept, a, b, or },
+            (a, Some(b)) => match accept {
+                Accept::LESS => Instruction::Less { a, b, or },
+                Accept::GREATER => Instruction::Less { a: b, b: a, or },
+                Accept::AT_MOST => Instruction::AtMost { a, b, or },
+                Accept::AT_LEAST => Instruction::AtMost { a: b, b: a, or },
+                Accept::EQUAL => Instruction::Equal { a, b, or },
+                _ => Instruction::Unequal { a, b, or },
+            },
             (a, None) => Instruction::CompareInt { accept, a, value: b, or },
         };
         self.emit(instruction);

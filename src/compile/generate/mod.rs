@@ -225,6 +225,10 @@ impl Generator<'_> {
                 self.emit(Instruction::Matches { a, value, or });
             }
             (Test::Kind(kinds), _) => self.with_operand(args[0], |a| Instruction::IsKind { kinds, a, or }),
+            (Test::GuardKind(kinds), _) => {
+                let undecided = self.exits.undecided;
+                self.with_operand(args[0], |a| Instruction::GuardKind { kinds, a, or, undecided });
+            }
             (Test::Misfits(shape), _) => {
                 self.with_operand(args[0], |a| Instruction::Misfits { shape, a, or })
             }

@@ -122,7 +122,26 @@ impl Generator<'_> {
             if is_new(a) || (!a.is_var() && b.is_var() && !is_new(b)) { (b, a) } else { (a, b) };
         let operand =
             if source.is_var() { self.operand(source) } else { self.build(source, self.wish(target)) };
+        if self.is_ground_tree(target) {
+            return self.unify_ground(operand, target);
+        }
         self.unify_operand(operand, target);
+    }
+
+    /// Whether a term is ground, takes several instructions to match, and is small enough to be matched.
+    fn is_ground_tree(&self, term: Cell) -> bool {
+        let compounds = self.store.subterms(term).take(LARGEST_MATCHED).filter(|term| term.is_compound());
+        compounds.count() > 2 && self.store.is_ground(term) && !is_literal(self.store, term, LARGEST_MATCHED)
+    }
+
+    /// Such a term is most often an answer, and copying it is much quicker than matching a variable.
+    fn unify_ground(&mut self, operand: Operand, ground: Cell) {
+        let ((operand, term), matched) = (self.in_register(operand), self.assembler.new_label());
+        if let Ok(ground) = self.store.save(ground) {
+            self.emit(Instruction::GetGround { term, ground: Arc::new(ground), matched });
+        }
+        self.unify_operand(operand, ground);
+        self.assembler.bind(matched);
     }
 
     /// Unifies a term with an operand, and releases the operand.

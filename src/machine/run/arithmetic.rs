@@ -26,9 +26,10 @@ fn on_small_integers(op: Binary, a: Cell, b: Cell) -> Option<Cell> {
 }
 
 impl<H: Host> Machine<H> {
-    /// Puts the result of an instruction in its register, or raises its error.
+    /// Puts the result of an instruction, which may be large, in its register; or raises its error.
     #[inline(always)]
     pub(super) fn deliver(&mut self, pc: Pc, to: Register, result: Result<Cell>) -> Pc {
+        self.mind_heap();
         match result {
             Ok(term) => self.put(pc, to, |_| term),
             Err(exception) => self.raise(exception),

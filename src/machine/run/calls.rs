@@ -9,7 +9,10 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn allocate<const N: usize>(&mut self, pc: Pc, size: u16, from: &[Register; N]) -> Pc {
         self.push_frame(size.into());
-        self.saves(pc, &std::array::from_fn(|n| Slot(n as u16)), from)
+        for (slot, &register) in (0..).zip(from) {
+            self.save(Slot(slot), self.get(register));
+        }
+        pc.next()
     }
 
     #[inline(always)]
@@ -19,9 +22,22 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
-    pub(super) fn call(&mut self, pc: Pc, predicate: PredicateId, arity: &u16) -> Pc {
+    pub(super) fn call(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
         self.continuation = pc.next();
         self.execute(predicate, arity)
+    }
+
+    #[inline(always)]
+    pub(super) fn saved_var_call(
+        &mut self,
+        pc: Pc,
+        predicate: &PredicateId,
+        arity: &u16,
+        to: Register,
+        slot: Slot,
+    ) -> Pc {
+        self.put_saved_var(pc, to, slot);
+        self.call(pc, predicate, arity)
     }
 
     #[inline(always)]
@@ -31,16 +47,16 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
-    pub(super) fn deallocate_execute(&mut self, predicate: PredicateId, arity: &u16) -> Pc {
+    pub(super) fn deallocate_execute(&mut self, predicate: &PredicateId, arity: &u16) -> Pc {
         self.pop_frame();
         self.execute(predicate, arity)
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn execute(&mut self, predicate: PredicateId, arity: &u16) -> Pc {
-        match self.links.entry(predicate) {
+    pub(in crate::machine) fn execute(&mut self, predicate: &PredicateId, arity: &u16) -> Pc {
+        match self.links.entry(*predicate) {
             Some(entry) => self.enter(entry, arity),
-            None => self.link_and_enter(predicate, *arity),
+            None => self.link_and_enter(*predicate, *arity),
         }
     }
 
@@ -49,7 +65,7 @@ impl<H: Host> Machine<H> {
     pub(in crate::machine) fn enter(&mut self, entry: Pc, arity: &u16) -> Pc {
         self.barrier = self.choice;
         self.fuel -= 1;
-        if self.fuel | (self.heap_limit - self.store.heap_top() as isize) < 0 {
+        if self.fuel < 0 {
             return self.poll(entry, usize::from(*arity));
         }
         if matches!(entry.instruction(), Instruction::Switch { .. }) { self.switch(entry) } else { entry }
@@ -59,7 +75,7 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn deallocate_proceed(&mut self) -> Pc {
         self.pop_frame();
-        if self.store.heap_top() as isize > self.heap_limit {
+        if self.store.heap_top() > self.heap_limit {
             return self.poll(self.continuation, 0);
         }
         self.continuation
@@ -80,7 +96,9 @@ impl<H: Host> Machine<H> {
             *value = self.value(arg);
         }
         self.running.module = module;
-        match H::test(self, id, values) {
+        let outcome = H::test(self, id, values);
+        self.mind_heap();
+        match outcome {
             Ok(true) => self.next_or_detour(pc),
             Ok(false) => self.fail(),
             Err(exception) => self.raise(exception),
@@ -101,6 +119,7 @@ impl<H: Host> Machine<H> {
         args.extend(self.registers[..arity].iter().map(|&arg| self.store.deref(arg)));
         let flow = H::call(self, id, &args);
         self.scratch.args = args;
+        self.mind_heap();
         match flow {
             Ok(Flow::Fail) => self.fail(),
             Ok(Flow::Proceed) => self.wake_and_proceed(),

@@ -1,7 +1,8 @@
 //! Instructions that pick clauses, backtrack, cut and collect solutions.
 
-use crate::code::{Instruction, Offset, Reg, Register};
+use crate::code::{Instruction, Offset, Part, Reg, Register};
 use crate::machine::{Host, Machine, Pc};
+use crate::term::names::functor;
 use crate::term::{Bag, Cell, Tag};
 
 impl<H: Host> Machine<H> {
@@ -28,6 +29,41 @@ impl<H: Host> Machine<H> {
     pub(super) fn try_clause(&mut self, pc: Pc, saved: u16, target: Offset) -> Pc {
         self.push_choice(saved.into(), pc.next());
         pc.jump(target)
+    }
+
+    #[inline(always)]
+    pub(super) fn try_if_alike(&mut self, pc: Pc, part: Part, arg: u8, or: &Offset) -> Pc {
+        let arg = self.store.deref(self.registers[usize::from(arg)]);
+        let clashes = arg.is_immediate() && {
+            let part = self.part(part);
+            part != arg && !part.is_var()
+        };
+        self.try_unless(pc, clashes, or)
+    }
+
+    #[inline(always)]
+    pub(super) fn try_if_key(&mut self, pc: Pc, part: Part, key: Cell, or: &Offset) -> Pc {
+        let part = self.part(part);
+        let own = if part.tag() == Tag::List {
+            Some(functor::DOT.header())
+        } else {
+            self.store.key_unless_list(part)
+        };
+        self.try_unless(pc, own.is_some_and(|own| own != key), or)
+    }
+
+    #[inline(always)]
+    fn part(&self, part: Part) -> Cell {
+        let compound = self.registers[usize::from(part.arg)];
+        self.store.deref(self.store.cell_at(compound.index() + usize::from(part.offset)))
+    }
+
+    #[inline(always)]
+    fn try_unless(&mut self, pc: Pc, clashes: bool, or: &Offset) -> Pc {
+        match *pc.next().instruction() {
+            Instruction::Try { saved, target } if !clashes => self.try_clause(pc.next(), saved, target),
+            _ => pc.jump(*or),
+        }
     }
 
     #[inline(always)]

@@ -10,19 +10,36 @@ mod tests;
 
 use super::{Host, Machine, Pc};
 use crate::arith::Binary as Op;
+use crate::code::Accept;
 use crate::code::Instruction::*;
+use crate::db::Entry;
 
 /// How an instruction treats an argument of a compound term.
 const VAR: bool = true;
 const VAL: bool = false;
 
+/// A `match` whose every arm stores the next instruction itself, as [`Machine::go_to`] needs.
+macro_rules! dispatch {
+    ($machine:ident, match *$pc:ident.instruction() { $($pattern:pat => $next:expr,)* }) => {
+        match *$pc.instruction() {
+            $($pattern => {
+                let next = $next;
+                $machine.go_to(next);
+            })*
+            Stop => return,
+        }
+    };
+}
+
 impl<H: Host> Machine<H> {
     /// Runs until an instruction says to stop.
     #[rustfmt::skip]
     #[inline(never)]
-    pub(super) fn run_from(&mut self, mut pc: Pc) {
+    pub(super) fn run_from(&mut self, start: Pc) {
+        self.go_to(start);
         loop {
-            pc = match *pc.instruction() {
+            let pc = self.current();
+            dispatch!(self, match *pc.instruction() {
                 Move { to, from } => self.moves(pc, &[to], &[from]),
                 Move2 { ref to, ref from } => self.moves(pc, to, from),
                 Move3 { ref to, ref from } => self.moves(pc, to, from),
@@ -37,6 +54,7 @@ impl<H: Host> Machine<H> {
                 PutSavedVar { to, slot } => self.put_saved_var(pc, to, slot),
                 PutList { to, head, tail } => self.put_list(pc, to, head, tail),
                 OpenStruct { to, functor } => self.put(pc, to, |store| store.open_struct(functor)),
+                SetVar2 { ref to } => self.set_vars(pc, to),
                 SetVal { from } => self.set_args(pc, [self.read(from)]),
                 SetVal2 { from: [a, b] } => self.set_args(pc, [self.read(a), self.read(b)]),
                 SetConst { value } => self.set_args(pc, [value]),
@@ -44,16 +62,17 @@ impl<H: Host> Machine<H> {
                 GetConst { term, value } => self.get_const(pc, self.get(term), value, pc.next()),
                 GetConstProceed { term, value } => self.get_const(pc, self.get(term), value, self.continuation),
                 GetValue { term, other } => self.get_value(pc, term, other),
+                GetGround { term, ref ground, matched } => self.get_ground(pc, term, ground, matched),
                 GetList { term } => self.get_list(pc, term),
-                GetStruct { term, functor } => self.get_struct(pc, term, functor),
+                GetStruct { term, ref functor } => self.get_struct(pc, term, functor),
                 GetListVarVar { term, ref args } => self.get_list_pair::<VAR, VAR>(pc, term, args),
                 GetListVarVal { term, ref args } => self.get_list_pair::<VAR, VAL>(pc, term, args),
                 GetListValVar { term, ref args } => self.get_list_pair::<VAL, VAR>(pc, term, args),
                 GetListValVal { term, ref args } => self.get_list_pair::<VAL, VAL>(pc, term, args),
-                GetStructVarVar { term, functor, ref args } => self.get_struct_pair::<VAR, VAR>(pc, term, functor, args),
-                GetStructVarVal { term, functor, ref args } => self.get_struct_pair::<VAR, VAL>(pc, term, functor, args),
-                GetStructValVar { term, functor, ref args } => self.get_struct_pair::<VAL, VAR>(pc, term, functor, args),
-                GetStructValVal { term, functor, ref args } => self.get_struct_pair::<VAL, VAL>(pc, term, functor, args),
+                GetStructVarVar { term, ref functor, ref args } => self.get_struct_pair::<VAR, VAR>(pc, term, functor, args),
+                GetStructVarVal { term, ref functor, ref args } => self.get_struct_pair::<VAR, VAL>(pc, term, functor, args),
+                GetStructValVar { term, ref functor, ref args } => self.get_struct_pair::<VAL, VAR>(pc, term, functor, args),
+                GetStructValVal { term, ref functor, ref args } => self.get_struct_pair::<VAL, VAL>(pc, term, functor, args),
                 UnifyVar { position, arg } => self.unify_one::<VAR>(pc, position, arg),
                 UnifyVal { position, arg } => self.unify_one::<VAL>(pc, position, arg),
                 UnifyConst { position, value } => self.unify_const(pc, position, value),
@@ -76,13 +95,17 @@ impl<H: Host> Machine<H> {
                 Unary { op, to, a } => self.unary(pc, op, to, a),
                 Binary { op, to, a, b } => self.any_binary(pc, op, to, self.read(a), self.read(b)),
 
-                Compare { accept, a, b, ref or } => self.compare(pc, accept, self.value(a), self.value(b), or),
+                Less { a, b, ref or } => self.compare(pc, Accept::LESS, self.value(a), self.value(b), or),
+                AtMost { a, b, ref or } => self.compare(pc, Accept::AT_MOST, self.value(a), self.value(b), or),
+                Equal { a, b, ref or } => self.compare(pc, Accept::EQUAL, self.value(a), self.value(b), or),
+                Unequal { a, b, ref or } => self.compare(pc, Accept::UNEQUAL, self.value(a), self.value(b), or),
                 CompareInt { accept, a, value, ref or } => self.compare(pc, accept, self.value(a), value, or),
                 Guard { accept, a, b, ref or, ref undecided } => self.guard(pc, accept, a, b, or, undecided),
                 Order { accept, a, b, ref or } => self.order(pc, accept, a, b, or),
                 Identical { wanted, a, b, ref or } => self.identical(pc, wanted, a, b, or),
                 IsConst { wanted, a, value, ref or } => self.branch(pc, (self.value(a) == value) == wanted, or),
                 IsKind { kinds, a, ref or } => self.branch(pc, kinds.admit(&self.store, self.value(a)), or),
+                GuardKind { kinds, a, ref or, ref undecided } => self.guard_kind(pc, kinds, a, or, undecided),
                 Matches { a, value, ref or } => self.matches(pc, a, value, or),
                 Differs { a, b, ref or } => self.differs(pc, a, b, or),
                 Misfits { ref shape, a, ref or } => self.branch(pc, !shape.admits(&self.store, self.value(a)), or),
@@ -103,9 +126,16 @@ impl<H: Host> Machine<H> {
                 Allocate3 { size, ref from } => self.allocate(pc, size, from),
                 Allocate4 { size, ref from } => self.allocate(pc, size, from),
                 Deallocate => self.deallocate(pc),
-                Call { predicate, ref arity } => self.call(pc, predicate, arity),
-                Execute { predicate, ref arity } => self.execute(predicate, arity),
-                DeallocateExecute { predicate, ref arity } => self.deallocate_execute(predicate, arity),
+                Call { ref predicate, ref arity } => self.call(pc, predicate, arity),
+                Execute { ref predicate, ref arity } => self.execute(predicate, arity),
+                DeallocateExecute { ref predicate, ref arity } => self.deallocate_execute(predicate, arity),
+                MoveCall { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, predicate, arity),
+                Move2Call { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, predicate, arity),
+                MoveExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(predicate, arity),
+                Move2Execute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(predicate, arity),
+                MoveDeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(predicate, arity),
+                Move2DeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(predicate, arity),
+                SavedVarCall { ref predicate, ref arity, to, slot } => self.saved_var_call(pc, predicate, arity, to, slot),
                 CallLocal { target, ref arity } => self.call_local(pc, target, arity),
                 ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), arity),
                 Proceed => self.continuation,
@@ -116,6 +146,8 @@ impl<H: Host> Machine<H> {
                 Fail | Case { .. } => self.fail(),
                 Switch { .. } => self.switch(pc),
                 Try { saved, target } => self.try_clause(pc, saved, target),
+                TryIfAlike { part, arg, ref or } => self.try_if_alike(pc, part, arg, or),
+                TryIfKey { part, key, ref or } => self.try_if_key(pc, part, key, or),
                 Retry { saved, target } => self.retry_clause(pc, saved, target),
                 Trust { saved, target } => self.trust_clause(pc, saved, target),
                 TryElse { saved, alternative, level } => self.try_else(pc, saved, alternative, level),
@@ -133,7 +165,8 @@ impl<H: Host> Machine<H> {
                 CloseBag { to, tail } => self.close_bag(pc, to, tail),
 
                 Qualify { arg, module } => self.qualify(pc, arg, module),
-                CallGoal { extra, module } => self.call_goal(module, extra.into()),
+                CallGoal { extra, module } => self.call_goal(module, extra.into(), Entry::Public),
+                CallDirect { module } => self.call_goal(module, 0, Entry::Direct),
                 CallTransparent { module } => self.call_transparent(module),
                 CallLoop { module } => self.call_loop(module),
                 CallBuiltin { id, arity, module } => self.call_builtin(id, arity, module),
@@ -147,8 +180,7 @@ impl<H: Host> Machine<H> {
                 Resume => self.resume(),
                 Answer => self.answer(),
                 NoMoreAnswers => self.no_more_answers(),
-                Stop => return,
-            };
+            });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Instructions that move, build and unify terms.
 
-use crate::code::{Reg, Register, Slot};
+use crate::code::{Offset, Reg, Register, Slot};
 use crate::machine::{Host, Machine, Pc};
 use crate::term::names::functor;
 use crate::term::{Cell, Functor, Store, Stored, Tag};
@@ -11,10 +11,16 @@ const BUILDING: usize = 0;
 impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn moves<const N: usize>(&mut self, pc: Pc, to: &[Register; N], from: &[Reg; N]) -> Pc {
+        self.moved(to, from);
+        pc.next()
+    }
+
+    #[inline(always)]
+    pub(super) fn moved<const N: usize>(&mut self, to: &[Register; N], from: &[Reg; N]) -> &mut Self {
         for n in 0..N {
             self.set(to[n], self.read(from[n]));
         }
-        pc.next()
+        self
     }
 
     #[inline(always)]
@@ -57,20 +63,34 @@ impl<H: Host> Machine<H> {
         pc.next()
     }
 
+    #[inline(always)]
+    pub(super) fn set_vars(&mut self, pc: Pc, to: &[Register; 2]) -> Pc {
+        let pair = self.new_pair::<true, true>(to, self.store.heap_top());
+        self.set_args(pc, pair)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_ground(&mut self, pc: Pc, term: Register, ground: &Stored, matched: Offset) -> Pc {
+        let term = self.store.deref(self.get(term));
+        if term.tag() != Tag::Var {
+            return pc.next();
+        }
+        let copy = self.store.load_regardless(ground);
+        self.store.bind(term, copy);
+        pc.jump(matched)
+    }
+
     /// Goes to `next` if the term unifies with a constant.
     #[inline(always)]
     pub(super) fn get_const(&mut self, pc: Pc, term: Cell, value: Cell, next: Pc) -> Pc {
         let term = self.store.deref(term);
-        if term == value {
-            next
-        } else if term.tag() == Tag::Var {
-            self.store.bind(term, value);
-            next
-        } else if term.tag() == Tag::Attributed {
-            self.unify_slowly(pc, term, value)
-        } else {
-            self.fail()
+        if !term.is_var() {
+            return if term == value { next } else { self.fail() };
+        } else if term.has_attributes() {
+            return self.unify_slowly(pc, term, value);
         }
+        self.store.bind(term, value);
+        next
     }
 
     #[inline(always)]
@@ -95,29 +115,29 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn get_list(&mut self, pc: Pc, term: Register) -> Pc {
         let term = self.store.deref(self.get(term));
-        if term.tag() == Tag::List {
+        if !term.is_var() {
             self.reading = term.index();
-        } else if term.tag() == Tag::Var {
-            self.store.bind(term, self.store.open_list());
-            self.reading = BUILDING;
-        } else {
-            return self.get_attributed(pc, term, functor::DOT, None);
+            return if term.tag() == Tag::List { pc.next() } else { self.fail() };
+        } else if term.has_attributes() {
+            return self.bind_to_general(pc, term, functor::DOT, None);
         }
+        self.reading = BUILDING;
+        self.store.bind(term, self.store.open_list());
         pc.next()
     }
 
     #[inline(always)]
-    pub(super) fn get_struct(&mut self, pc: Pc, term: Register, functor: Functor) -> Pc {
+    pub(super) fn get_struct(&mut self, pc: Pc, term: Register, functor: &Functor) -> Pc {
         let term = self.store.deref(self.get(term));
-        if self.store.is_struct(term, functor) {
+        if !term.is_var() {
             self.reading = term.index() + 1;
-        } else if term.tag() == Tag::Var {
-            let built = self.store.open_struct(functor);
-            self.store.bind(term, built);
-            self.reading = BUILDING;
-        } else {
-            return self.get_attributed(pc, term, functor, None);
+            return if self.store.is_struct(term, *functor) { pc.next() } else { self.fail() };
+        } else if term.has_attributes() {
+            return self.bind_to_general(pc, term, *functor, None);
         }
+        self.reading = BUILDING;
+        let built = self.store.open_struct(*functor);
+        self.store.bind(term, built);
         pc.next()
     }
 
@@ -129,16 +149,20 @@ impl<H: Host> Machine<H> {
         args: &[Register; 2],
     ) -> Pc {
         let term = self.store.deref(self.get(term));
-        if term.tag() == Tag::List {
-            self.read_pair::<A, B>(pc, term.index(), args)
-        } else if term.tag() == Tag::Var {
-            let list = self.store.open_list();
-            self.build_pair::<A, B>(args);
-            self.store.bind(term, list);
-            pc.next()
-        } else {
-            self.get_attributed(pc, term, functor::DOT, Some(([A, B], args)))
+        if !term.is_var() {
+            return if term.tag() == Tag::List {
+                self.read_pair::<A, B>(pc, term.index(), args)
+            } else {
+                self.fail()
+            };
+        } else if term.has_attributes() {
+            return self.bind_to_general(pc, term, functor::DOT, Some((&const { [A, B] }, args)));
         }
+        let list = self.store.open_list();
+        let pair = self.new_pair::<A, B>(args, list.index());
+        self.store.push_args(|_| pair);
+        self.store.bind(term, list);
+        pc.next()
     }
 
     #[inline(always)]
@@ -146,32 +170,25 @@ impl<H: Host> Machine<H> {
         &mut self,
         pc: Pc,
         term: Register,
-        functor: Functor,
+        functor: &Functor,
         args: &[Register; 2],
     ) -> Pc {
         let term = self.store.deref(self.get(term));
-        if self.store.is_struct(term, functor) {
+        if !term.is_var() {
+            if !self.store.is_struct(term, *functor) {
+                return self.fail();
+            }
             self.reading = term.index() + 1;
-            self.read_pair::<A, B>(pc, term.index() + 1, args)
-        } else if term.tag() == Tag::Var {
-            self.reading = BUILDING;
-            let built = self.store.open_struct(functor);
-            self.build_pair::<A, B>(args);
-            self.store.bind(term, built);
-            pc.next()
-        } else {
-            self.get_attributed(pc, term, functor, Some(([A, B], args)))
+            return self.read_pair::<A, B>(pc, term.index() + 1, args);
+        } else if term.has_attributes() {
+            return self.bind_to_general(pc, term, *functor, Some((&const { [A, B] }, args)));
         }
-    }
-
-    /// Fails, unless the term is an attributed variable.
-    #[inline(always)]
-    fn get_attributed(&mut self, pc: Pc, term: Cell, functor: Functor, pair: Option<Pair>) -> Pc {
-        if term.tag() == Tag::Attributed {
-            self.bind_to_general(pc, term, functor, pair)
-        } else {
-            self.fail()
-        }
+        let at = self.store.heap_top();
+        self.reading = BUILDING;
+        let [first, second] = self.new_pair::<A, B>(args, at + 1);
+        self.store.push_args(|_| [functor.header(), first, second]);
+        self.store.bind(term, Cell::pointer(Tag::Struct, at));
+        pc.next()
     }
 
     /// Binds an attributed variable to a term of new variables, and starts to read that.
@@ -219,19 +236,16 @@ impl<H: Host> Machine<H> {
         args: &[Register; 2],
     ) -> Pc {
         if self.reading == BUILDING {
-            self.build_pair::<A, B>(args);
-            return pc.next();
+            let pair = self.new_pair::<A, B>(args, self.store.heap_top());
+            return self.set_args(pc, pair);
         }
         self.read_pair::<A, B>(pc, self.reading + usize::from(position), args)
     }
 
-    /// Pushes two arguments. `A` and `B` say which of them are new variables.
+    /// Two arguments that are to go at heap index `at`. `A` and `B` say which of them are new variables.
     #[inline(always)]
-    fn build_pair<const A: bool, const B: bool>(&mut self, args: &[Register; 2]) {
-        let at = self.store.heap_top();
-        let first = self.build_arg::<A>(args[0], at);
-        let second = self.build_arg::<B>(args[1], at + 1);
-        self.store.push_args(|_| [first, second]);
+    fn new_pair<const A: bool, const B: bool>(&mut self, args: &[Register; 2], at: usize) -> [Cell; 2] {
+        [self.build_arg::<A>(args[0], at), self.build_arg::<B>(args[1], at + 1)]
     }
 
     #[inline(always)]
@@ -270,4 +284,4 @@ impl<H: Host> Machine<H> {
 }
 
 /// The two arguments that an instruction names, and which of them are new variables.
-type Pair<'code> = ([bool; 2], &'code [Register; 2]);
+type Pair<'code> = (&'static [bool; 2], &'code [Register; 2]);

@@ -1,9 +1,9 @@
 //! Instructions that test, and jump where Prolog would backtrack.
 
-use crate::code::{Accept, Offset, Reg};
+use crate::code::{Accept, Kinds, Offset, Reg};
 use crate::machine::{Host, Machine, Pc};
+use crate::term::Cell;
 use crate::term::names::functor;
-use crate::term::{Cell, Tag};
 
 /// Small integers compare as their cells do.
 #[inline(always)]
@@ -54,6 +54,12 @@ impl<H: Host> Machine<H> {
         if Cell::both_ints(a, b) { self.branch(pc, accepts(accept, a, b), or) } else { pc.jump(*undecided) }
     }
 
+    #[inline(always)]
+    pub(super) fn guard_kind(&self, pc: Pc, kinds: Kinds, a: Reg, or: &Offset, undecided: &Offset) -> Pc {
+        let a = self.value(a);
+        if a.is_var() { pc.jump(*undecided) } else { self.branch(pc, kinds.admit(&self.store, a), or) }
+    }
+
     #[inline(never)]
     pub(super) fn order(&self, pc: Pc, accept: Accept, a: Reg, b: Reg, or: &Offset) -> Pc {
         self.branch(pc, accept.order(self.store.compare(self.read(a), self.read(b))), or)
@@ -67,14 +73,13 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn matches(&mut self, pc: Pc, a: Reg, value: Cell, or: &Offset) -> Pc {
         let a = self.value(a);
-        if a.tag() == Tag::Var {
-            self.store.bind(a, value);
-            pc.next()
-        } else if a.tag() == Tag::Attributed {
-            self.matches_attributed(pc, a, value)
-        } else {
-            self.branch(pc, a == value, or)
+        if !a.is_var() {
+            return self.branch(pc, a == value, or);
+        } else if a.has_attributes() {
+            return self.matches_attributed(pc, a, value);
         }
+        self.store.bind(a, value);
+        pc.next()
     }
 
     #[cold]
