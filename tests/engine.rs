@@ -225,3 +225,15 @@ fn a_fork_runs_on_another_thread_with_its_own_changes() -> Result<(), Error> {
     assert_eq!(output.text(), "tea");
     Ok(())
 }
+
+#[test]
+fn input_and_environment_come_only_from_the_host() {
+    let read = "read_line_to_string(user_input, Line)";
+    let mut engine = Engine::builder().input(&b"first\r\nsecond"[..]).allow_environment(true).build();
+    for expected in ["first", "second", "end_of_file"] {
+        assert_eq!(engine.query(read).first().unwrap().unwrap().get::<String>("Line").unwrap(), expected);
+    }
+    let name = engine.query("getenv('CARGO_PKG_NAME', Name)").first().unwrap().unwrap();
+    assert_eq!(name.get::<String>("Name").unwrap(), "pegboard");
+    assert!(Engine::new().query("getenv('CARGO_PKG_NAME', _)").succeeds().is_err());
+}

@@ -1,7 +1,7 @@
 //! The settings that an engine is made with.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Diagnostic, Engine};
@@ -24,6 +24,7 @@ pub struct Builder {
     iso: bool,
     grants: Grants,
     stdin: bool,
+    input: Option<Shared<dyn Read + Send>>,
     output: Option<SharedWriter>,
     error_output: Option<SharedWriter>,
     stack_limit: Option<usize>,
@@ -51,14 +52,19 @@ impl Builder {
         Builder { stdin, ..self }
     }
 
+    /// Takes `user_input` from here.
+    pub fn input(self, reader: impl Read + Send + 'static) -> Builder {
+        Builder { input: Some(Shared(Arc::new(Mutex::new(reader)))), ..self }
+    }
+
     /// Sends `user_output` here, and not to standard output. It is flushed whenever a query yields.
     pub fn output(self, writer: impl Write + Send + 'static) -> Builder {
-        Builder { output: Some(SharedWriter(Arc::new(Mutex::new(writer)))), ..self }
+        Builder { output: Some(Shared(Arc::new(Mutex::new(writer)))), ..self }
     }
 
     /// Sends `user_error` here, and not to standard error.
     pub fn error_output(self, writer: impl Write + Send + 'static) -> Builder {
-        Builder { error_output: Some(SharedWriter(Arc::new(Mutex::new(writer)))), ..self }
+        Builder { error_output: Some(Shared(Arc::new(Mutex::new(writer)))), ..self }
     }
 
     /// The bytes that stacks, terms and clauses may take together, 1 GB unless set. Going past it raises a
@@ -87,8 +93,9 @@ impl Builder {
         let redirect = |writer: &Option<SharedWriter>, buffering| {
             writer.clone().map(|writer| Stream::from_writer(Box::new(writer), buffering))
         };
+        let input = self.input.clone().map(|reader| Stream::from_reader(Box::new(reader)));
         let chosen = [
-            (StreamId::STDIN, self.stdin.then(Stream::stdin)),
+            (StreamId::STDIN, input.or_else(|| self.stdin.then(Stream::stdin))),
             (StreamId::STDOUT, redirect(&self.output, Buffering::Full)),
             (StreamId::STDERR, redirect(&self.error_output, Buffering::None)),
         ];
@@ -110,9 +117,22 @@ impl fmt::Debug for Builder {
     }
 }
 
-/// A writer that an engine shares with its forks.
-#[derive(Clone)]
-struct SharedWriter(Arc<Mutex<dyn Write + Send>>);
+/// A reader or a writer that an engine shares with its forks.
+struct Shared<T: ?Sized>(Arc<Mutex<T>>);
+
+type SharedWriter = Shared<dyn Write + Send>;
+
+impl<T: ?Sized> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Shared(self.0.clone())
+    }
+}
+
+impl Read for Shared<dyn Read + Send> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).read(bytes)
+    }
+}
 
 impl Write for SharedWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

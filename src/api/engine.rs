@@ -15,13 +15,6 @@ use crate::system::Prolog;
 use crate::term::Cell;
 use crate::term::names::atom;
 
-/// After a query starts or a load moves on, so many steps are taken one by one, so that a listener hears
-/// of an error before the output that follows it.
-const WATCHED_STEPS: u64 = 256;
-
-/// The most steps between two looks for diagnostics.
-const SLICE: u64 = 1 << 16;
-
 /// A Prolog program, and the machine that runs one query of it at a time.
 ///
 /// An engine can move to another thread. For several threads at once, give each a [`fork`](Engine::fork).
@@ -29,7 +22,6 @@ pub struct Engine {
     pub(super) machine: Box<Prolog>,
     settings: Builder,
     diagnostics: Vec<Diagnostic>,
-    watched_steps: u64,
 }
 
 /// Stops an engine's query from another thread.
@@ -130,7 +122,7 @@ impl Engine {
     }
 
     pub(super) fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
-        Engine { machine, settings, diagnostics: Vec::new(), watched_steps: 0 }
+        Engine { machine, settings, diagnostics: Vec::new() }
     }
 
     fn consult(
@@ -151,7 +143,6 @@ impl Engine {
     pub(super) fn begin(&mut self) {
         self.reset();
         self.diagnostics.clear();
-        self.watched_steps = WATCHED_STEPS;
         self.machine.store.budget.interrupt.store(false, Ordering::Relaxed);
     }
 
@@ -161,30 +152,21 @@ impl Engine {
         self.machine.host.loading.stack.clear();
     }
 
-    /// Runs the machine for so many steps at most, passing on diagnostics as it goes.
-    pub(super) fn run(&mut self, mut steps: u64) -> Result<Outcome, Error> {
+    /// Runs the machine for so many steps at most. It pauses after each diagnostic, so that a listener hears
+    /// of that in order with the program's output.
+    pub(super) fn run(&mut self, steps: u64) -> Result<Outcome, Error> {
+        let start = self.machine.inferences();
         loop {
-            let is_watched = self.watched_steps > 0 && self.settings.listener.is_some();
-            let (slice, place) = (steps.min(if is_watched { 1 } else { SLICE }), self.load_place());
-            let outcome = self.machine.run(slice);
-            steps -= slice;
-            self.watched_steps =
-                if self.load_place() == place { self.watched_steps.saturating_sub(1) } else { WATCHED_STEPS };
-            // After a single step, all that has been written came before the diagnostics.
-            let flushed =
-                if is_watched && !self.machine.host.diagnostics.is_empty() { self.flush() } else { Ok(()) };
+            let outcome = self.machine.run(steps.saturating_sub(self.machine.inferences() - start));
+            let was_for_diagnostics =
+                matches!(outcome, Outcome::Paused) && !self.machine.host.diagnostics.is_empty();
+            let flushed = self.flush();
             self.pass_on_diagnostics();
             flushed?;
-            if steps == 0 || !matches!(outcome, Outcome::Paused) {
-                return self.flush().map(|()| outcome);
+            if !was_for_diagnostics {
+                return Ok(outcome);
             }
         }
-    }
-
-    /// How far loading has come.
-    fn load_place(&self) -> (usize, Option<(usize, usize)>) {
-        let stack = &self.machine.host.loading.stack;
-        (stack.len(), stack.last().map(|load| (load.offset, load.initializations.len())))
     }
 
     pub(super) fn pass_on_diagnostics(&mut self) {

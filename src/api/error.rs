@@ -76,7 +76,6 @@ impl Error {
             Raised::Exhausted(Exhausted::Interrupted) => return Error::Interrupted,
             Raised::Exhausted(Exhausted::Memory) => resource("memory"),
             Raised::Exhausted(Exhausted::Time) => resource("time"),
-            Raised::Exhausted(Exhausted::Inferences) => resource("inferences"),
             Raised::Ball(ball) => ball,
             Raised::Error { formal, culprit, message } => {
                 formal.into_ball(&mut m.store, culprit, message.as_deref())

@@ -20,6 +20,7 @@ macro_rules! functions {
                 }
             }
 
+            #[allow(dead_code, reason = "only functions with arguments raise errors that name them")]
             pub fn functor(self) -> Functor {
                 Functor::new(match self { $($kind::$variant => atom::$name),* }, $arity)
             }

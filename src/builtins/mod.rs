@@ -32,6 +32,7 @@ mod atoms;
 mod consult;
 mod control;
 mod database;
+mod environment;
 mod flags;
 mod format;
 mod get;
@@ -72,6 +73,7 @@ const TOPICS: &[&[Builtin]] = &[
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
+    environment::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,
     get::BUILTINS,

@@ -41,7 +41,10 @@ pub enum Instruction {
     PutVar { to: Register },
     /// A new variable that is also kept in the frame.
     PutSavedVar { to: Register, slot: Slot },
+    PutSavedVar2 { to: [Register; 2], slots: [Slot; 2] },
     PutList { to: Register, head: Reg, tail: Reg },
+    /// A list cell whose head is a new variable.
+    PutVarList { to: Register, head: Register, tail: Reg },
     /// Starts a structure, which the next arguments complete.
     OpenStruct { to: Register, functor: Functor },
     /// The next argument is a new variable.
@@ -60,6 +63,8 @@ pub enum Instruction {
     /// `GetConst` and the `Proceed` that follows it.
     GetConstProceed { term: Register, value: Cell },
     GetValue { term: Register, other: Reg },
+    /// `GetValue` and the `Proceed` that follows it.
+    GetValueProceed { term: Register, other: Reg },
     /// If the term is unbound, binds it to a copy of a ground term and skips the code that matches that.
     GetGround { term: Register, ground: Arc<Stored>, matched: Offset },
     /// Starts to read a list cell, or to build one if the term is unbound.
@@ -71,6 +76,9 @@ pub enum Instruction {
     GetListVarVal { term: Register, args: [Register; 2] },
     GetListValVar { term: Register, args: [Register; 2] },
     GetListValVal { term: Register, args: [Register; 2] },
+    /// `GetStruct` and its first argument.
+    GetStructVar { term: Register, functor: Functor, arg: Register },
+    GetStructVal { term: Register, functor: Functor, arg: Register },
     /// `GetStruct` and its first two arguments.
     GetStructVarVar { term: Register, functor: Functor, args: [Register; 2] },
     GetStructVarVal { term: Register, functor: Functor, args: [Register; 2] },
@@ -85,6 +93,8 @@ pub enum Instruction {
     UnifyVarVal { position: u16, args: [Register; 2] },
     UnifyValVar { position: u16, args: [Register; 2] },
     UnifyValVal { position: u16, args: [Register; 2] },
+    UnifyVarConst { position: u16, arg: Register, value: Cell },
+    UnifyConstVar { position: u16, value: Cell, arg: Register },
 
     // Arithmetic. An operand that is not a number is evaluated first.
 
@@ -311,6 +321,7 @@ impl Instruction {
     pub fn unfused(&self) -> Instruction {
         match *self {
             Instruction::GetConstProceed { term, value } => Instruction::GetConst { term, value },
+            Instruction::GetValueProceed { term, other } => Instruction::GetValue { term, other },
             _ => self.clone(),
         }
     }

@@ -63,10 +63,14 @@ impl Assembler {
                 return *last = fused;
             }
             // The `Proceed` stays, for jumps to it and for woken goals.
-            if let (&mut Instruction::GetConst { term, value }, Instruction::Proceed) =
-                (&mut *last, &instruction)
-            {
-                *last = Instruction::GetConstProceed { term, value };
+            match (&*last, &instruction) {
+                (&Instruction::GetConst { term, value }, Instruction::Proceed) => {
+                    *last = Instruction::GetConstProceed { term, value }
+                }
+                (&Instruction::GetValue { term, other }, Instruction::Proceed) => {
+                    *last = Instruction::GetValueProceed { term, other }
+                }
+                _ => {}
             }
         }
         self.instructions.push(instruction);
@@ -137,6 +141,9 @@ fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
         (&Move2 { to, from }, &DeallocateExecute { predicate, arity }) => {
             Move2DeallocateExecute { predicate, arity, to, from }
         }
+        (&PutSavedVar { to: a, slot: x }, &PutSavedVar { to, slot }) => {
+            PutSavedVar2 { to: [a, to], slots: [x, slot] }
+        }
         (&PutSavedVar { to, slot }, &Call { predicate, arity }) => {
             SavedVarCall { predicate, arity, to, slot }
         }
@@ -145,6 +152,8 @@ fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
         (&GetList { term }, &UnifyVarVal { args, .. }) => GetListVarVal { term, args },
         (&GetList { term }, &UnifyValVar { args, .. }) => GetListValVar { term, args },
         (&GetList { term }, &UnifyValVal { args, .. }) => GetListValVal { term, args },
+        (&GetStruct { term, functor }, &UnifyVar { arg, .. }) => GetStructVar { term, functor, arg },
+        (&GetStruct { term, functor }, &UnifyVal { arg, .. }) => GetStructVal { term, functor, arg },
         (&GetStruct { term, functor }, &UnifyVarVar { args, .. }) => GetStructVarVar { term, functor, args },
         (&GetStruct { term, functor }, &UnifyVarVal { args, .. }) => GetStructVarVal { term, functor, args },
         (&GetStruct { term, functor }, &UnifyValVar { args, .. }) => GetStructValVar { term, functor, args },

@@ -77,8 +77,6 @@ pub struct Builtin {
 
 #[derive(Clone, Default)]
 struct Modules {
-    /// The module that defines each name that a module imports.
-    imports: HashMap<(Atom, Functor), Atom>,
     /// The module that defines each name exported by the parts of the library that are loaded.
     library_exports: HashMap<Functor, Atom>,
     libraries: HashSet<Atom>,
@@ -145,12 +143,11 @@ impl Database {
         Some((id, self.predicate(id)?))
     }
 
-    /// The modules that may define what `module` means by a name, in order: itself, what it imports,
-    /// and `user`. The library does not look in `user`.
-    pub fn search_path(&self, module: Atom, functor: Functor) -> impl Iterator<Item = Atom> {
+    /// The modules that may define what `module` means by a name: itself, and then `user`. The library does
+    /// not look in `user`.
+    pub fn search_path(&self, module: Atom) -> impl Iterator<Item = Atom> + use<> {
         let inherited = (module != atom::USER && !self.is_library(module)).then_some(atom::USER);
-        let with_import = move |module| [Some(module), self.modules.imports.get(&(module, functor)).copied()];
-        std::iter::once(module).chain(inherited).flat_map(with_import).flatten()
+        std::iter::once(module).chain(inherited)
     }
 
     /// The predicate with clauses that `module` means by a name, in the program or the loaded library.
@@ -163,7 +160,7 @@ impl Database {
     #[inline]
     fn resolve_in_program(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
         let defined = |module| self.find(module, functor).filter(|(_, predicate)| predicate.is_defined());
-        self.search_path(module, functor).find_map(defined)
+        self.search_path(module).find_map(defined)
     }
 
     pub fn builtin(&self, functor: Functor) -> Option<Builtin> {
@@ -188,11 +185,6 @@ impl Database {
         let modules = Arc::make_mut(&mut self.modules);
         modules.libraries.insert(module);
         modules.library_exports.extend(exports.iter().map(|&functor| (functor, module)));
-    }
-
-    pub fn import(&mut self, module: Atom, functor: Functor, from: Atom) {
-        Arc::make_mut(&mut self.modules).imports.insert((module, functor), from);
-        self.declare(|_| {});
     }
 
     pub fn declarations(&self) -> &Arc<Declarations> {
@@ -251,10 +243,9 @@ impl Database {
             marks.mark(predicate.key.functor.name());
             predicate.clauses.mark_atoms(marks);
         }
-        let Modules { imports, library_exports, libraries } = &*self.modules;
-        let imported = imports.iter().flat_map(|(&(module, functor), &from)| [module, functor.name(), from]);
+        let Modules { library_exports, libraries } = &*self.modules;
         let names = library_exports.keys().chain(self.builtins.keys()).map(|functor| functor.name());
-        imported.chain(names).chain(libraries.iter().copied()).for_each(|atom| marks.mark(atom));
+        names.chain(libraries.iter().copied()).for_each(|atom| marks.mark(atom));
         self.declarations.mark_atoms(marks);
     }
 }

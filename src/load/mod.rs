@@ -182,6 +182,7 @@ fn report_at(
     label: Option<String>,
     hint: Option<String>,
 ) {
+    m.pause_soon();
     if let Some(load) = m.host.loading.stack.last() {
         m.host.diagnostics.push(Diagnostic {
             severity,

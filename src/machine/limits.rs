@@ -75,6 +75,12 @@ impl<H: Host> Machine<H> {
         self.poll_soon();
     }
 
+    /// Makes the query pause at its next call, as if its steps had run out.
+    pub fn pause_soon(&mut self) {
+        self.poll_soon();
+        self.pace.allowance = 0;
+    }
+
     /// Takes back the fuel that is left, so that the next call polls.
     #[cold]
     pub(super) fn poll_soon(&mut self) {

@@ -72,7 +72,7 @@ pub fn is_keyword(functor: Functor) -> bool {
 pub fn signature(db: &Database, module: Atom, functor: Functor) -> Option<&Signature> {
     let declarations = db.declarations();
     let is_plain = |module| db.find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
-    db.search_path(module, functor)
+    db.search_path(module)
         .map(|module| (module, declarations.declared(module, functor)))
         .find(|&(module, declared)| declared.is_some() || is_plain(module))
         .and_then(|(_, declared)| Some(declared?.1))

@@ -22,7 +22,7 @@ pub use chars::{is_symbol, is_variable_name};
 pub use error::SyntaxError;
 pub use number::write_float;
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use quoted::{write_quoted, write_quoted_atom};
+pub use quoted::write_quoted;
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
 pub use scanner::ClauseScanner;
 pub use writer::{WriteOptions, write_term};

@@ -9,7 +9,7 @@ use nom::combinator::{map_opt, value, verify};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::chars::{is_layout, is_visible, needs_quotes};
+use super::chars::{is_layout, is_visible};
 use super::error::{Fault, Problem};
 
 const CONTROLS: [(char, char); 7] =
@@ -130,11 +130,6 @@ pub(super) fn unquote(text: &str, start: usize, iso: bool, mut put: impl FnMut(&
             }
         }
     }
-}
-
-/// Writes an atom so that it reads back: in quotes, if it needs them.
-pub fn write_quoted_atom(out: &mut String, name: &str, iso: bool) {
-    if needs_quotes(name) { write_quoted(out, name, '\'', iso) } else { out.push_str(name) }
 }
 
 /// Writes a text between quotes, with escape sequences where it needs them.

@@ -39,6 +39,7 @@ pub enum Run {
 pub struct Builtin {
     /// The name and the modes, as in `atom_length(+Atom, -Length)`.
     pub head: &'static str,
+    #[expect(dead_code, reason = "it documents the predicate where it is declared")]
     pub help: &'static str,
     pub run: Run,
     /// Whether the standard defines it, so that no program may.

@@ -9,7 +9,6 @@ use std::time::Instant;
 pub enum Exhausted {
     Memory,
     Time,
-    Inferences,
     Interrupted,
 }
 

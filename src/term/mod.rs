@@ -25,7 +25,7 @@ pub use budget::{Budget, Exhausted};
 pub use cell::{Atom, Cell, Functor, Tag};
 pub use collect::{BitSet, Collector};
 pub use compare::compare_integer_with_float;
-pub use inspect::{Big, ListEnd, View};
+pub use inspect::{ListEnd, View};
 pub use shared_vec::SharedVec;
 pub use store::Store;
 pub use stored::{Bag, Stored};

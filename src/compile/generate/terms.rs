@@ -90,7 +90,18 @@ impl Generator<'_> {
         let mut ready = |this: &mut Self, arg: Cell| {
             if is_nested(arg) { built.pop() } else { this.flow.var(arg).and_then(|var| this.find(var)) }
         };
-        if functor == functor::DOT {
+        if functor == functor::DOT
+            && let Some(var) =
+                self.flow.var(args[0]).filter(|&var| !self.places.has(var) && args[0] != args[1])
+        {
+            let tail = ready(self, args[1]).unwrap_or_else(|| self.operand(args[1]));
+            let tail = self.release(tail);
+            let (operand, head) = self.new_var(var, args[0]);
+            self.release(operand);
+            let to = self.temporary(wish);
+            self.emit(Instruction::PutVarList { to, head, tail });
+            return to;
+        } else if functor == functor::DOT {
             let operands =
                 [args[0], args[1]].map(|arg| ready(self, arg).unwrap_or_else(|| self.operand(arg)));
             let [head, tail] = operands.map(|operand| self.release(operand));
@@ -246,6 +257,10 @@ fn unify_args(position: u16, args: &[Arg]) -> (Instruction, usize) {
         [Arg::Var(a), Arg::Val(b), ..] => (Instruction::UnifyVarVal { position, args: [a, b] }, 2),
         [Arg::Val(a), Arg::Var(b), ..] => (Instruction::UnifyValVar { position, args: [a, b] }, 2),
         [Arg::Val(a), Arg::Val(b), ..] => (Instruction::UnifyValVal { position, args: [a, b] }, 2),
+        [Arg::Var(arg), Arg::Const(value), ..] if position > 0 => {
+            (Instruction::UnifyVarConst { position, arg, value }, 2)
+        }
+        [Arg::Const(value), Arg::Var(arg), ..] => (Instruction::UnifyConstVar { position, value, arg }, 2),
         [Arg::Var(arg), ..] => (Instruction::UnifyVar { position, arg }, 1),
         [Arg::Val(arg), ..] => (Instruction::UnifyVal { position, arg }, 1),
         [Arg::Const(value), ..] => (Instruction::UnifyConst { position, value }, 1),

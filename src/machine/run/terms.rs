@@ -52,6 +52,21 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
+    pub(super) fn put_saved_vars(&mut self, pc: Pc, to: &[Register; 2], slots: &[Slot; 2]) -> Pc {
+        let vars = self.new_pair::<true, true>(to, self.store.heap_top());
+        self.save(slots[0], vars[0]);
+        self.save(slots[1], vars[1]);
+        self.set_args(pc, vars)
+    }
+
+    #[inline(always)]
+    pub(super) fn put_var_list(&mut self, pc: Pc, to: Register, head: Register, tail: Reg) -> Pc {
+        let tail = self.read(tail);
+        let head = self.build_arg::<true>(head, self.store.heap_top());
+        self.put(pc, to, |store| store.cons(head, tail))
+    }
+
+    #[inline(always)]
     pub(super) fn put_list(&mut self, pc: Pc, to: Register, head: Reg, tail: Reg) -> Pc {
         let (head, tail) = (self.read(head), self.read(tail));
         self.put(pc, to, |store| store.cons(head, tail))
@@ -94,14 +109,15 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
-    pub(super) fn get_value(&mut self, pc: Pc, term: Register, other: Reg) -> Pc {
-        self.unify_then_next(pc, self.get(term), self.read(other))
+    fn unify_then_next(&mut self, pc: Pc, a: Cell, b: Cell) -> Pc {
+        self.unify_then(pc, a, b, pc.next())
     }
 
+    /// Goes to `next` if two terms are quick to unify, and to the next instruction if they are not.
     #[inline(always)]
-    fn unify_then_next(&mut self, pc: Pc, a: Cell, b: Cell) -> Pc {
+    pub(super) fn unify_then(&mut self, pc: Pc, a: Cell, b: Cell, next: Pc) -> Pc {
         match self.store.unify_quickly(a, b) {
-            Some(true) => pc.next(),
+            Some(true) => next,
             Some(false) => self.fail(),
             None => self.unify_slowly(pc, a, b),
         }
@@ -119,7 +135,7 @@ impl<H: Host> Machine<H> {
             self.reading = term.index();
             return if term.tag() == Tag::List { pc.next() } else { self.fail() };
         } else if term.has_attributes() {
-            return self.bind_to_general(pc, term, functor::DOT, None);
+            return self.bind_to_general(pc, term, functor::DOT, &[], &[]);
         }
         self.reading = BUILDING;
         self.store.bind(term, self.store.open_list());
@@ -133,7 +149,7 @@ impl<H: Host> Machine<H> {
             self.reading = term.index() + 1;
             return if self.store.is_struct(term, *functor) { pc.next() } else { self.fail() };
         } else if term.has_attributes() {
-            return self.bind_to_general(pc, term, *functor, None);
+            return self.bind_to_general(pc, term, *functor, &[], &[]);
         }
         self.reading = BUILDING;
         let built = self.store.open_struct(*functor);
@@ -156,7 +172,7 @@ impl<H: Host> Machine<H> {
                 self.fail()
             };
         } else if term.has_attributes() {
-            return self.bind_to_general(pc, term, functor::DOT, Some((&const { [A, B] }, args)));
+            return self.bind_to_general(pc, term, functor::DOT, &const { [A, B] }, args);
         }
         let list = self.store.open_list();
         let pair = self.new_pair::<A, B>(args, list.index());
@@ -181,7 +197,7 @@ impl<H: Host> Machine<H> {
             self.reading = term.index() + 1;
             return self.read_pair::<A, B>(pc, term.index() + 1, args);
         } else if term.has_attributes() {
-            return self.bind_to_general(pc, term, *functor, Some((&const { [A, B] }, args)));
+            return self.bind_to_general(pc, term, *functor, &const { [A, B] }, args);
         }
         let at = self.store.heap_top();
         self.reading = BUILDING;
@@ -191,22 +207,51 @@ impl<H: Host> Machine<H> {
         pc.next()
     }
 
-    /// Binds an attributed variable to a term of new variables, and starts to read that.
+    #[inline(always)]
+    pub(super) fn get_struct_one<const NEW: bool>(
+        &mut self,
+        pc: Pc,
+        term: Register,
+        functor: &Functor,
+        arg: Register,
+    ) -> Pc {
+        let term = self.store.deref(self.get(term));
+        if !term.is_var() {
+            self.reading = term.index() + 1;
+            return if self.store.is_struct(term, *functor) {
+                self.unify_one::<NEW>(pc, 0, arg)
+            } else {
+                self.fail()
+            };
+        } else if term.has_attributes() {
+            return self.bind_to_general(pc, term, *functor, &const { [NEW] }, &[arg]);
+        }
+        let at = self.store.heap_top();
+        self.reading = BUILDING;
+        let first = self.build_arg::<NEW>(arg, at + 1);
+        self.store.push_args(|_| [functor.header(), first]);
+        self.store.bind(term, Cell::pointer(Tag::Struct, at));
+        pc.next()
+    }
+
+    /// Binds an attributed variable to a term of new variables, and reads the arguments that its
+    /// instruction names.
     #[cold]
     #[inline(never)]
-    fn bind_to_general(&mut self, pc: Pc, var: Cell, functor: Functor, pair: Option<Pair>) -> Pc {
+    fn bind_to_general(
+        &mut self,
+        pc: Pc,
+        var: Cell,
+        functor: Functor,
+        are_new: &[bool],
+        args: &[Register],
+    ) -> Pc {
         let term = self.store.most_general(functor);
         self.reading = self.store.open(term).1;
         self.store.bind_attributed(var, term);
-        if let Some((are_new, args)) = pair {
-            for n in 0..2 {
-                let cell = self.store.cell_at(self.reading + n);
-                if are_new[n] {
-                    self.set(args[n], cell)
-                } else {
-                    _ = self.store.unify(cell, self.get(args[n]))
-                }
-            }
+        for (n, (&is_new, &arg)) in are_new.iter().zip(args).enumerate() {
+            let cell = self.store.cell_at(self.reading + n);
+            if is_new { self.set(arg, cell) } else { _ = self.store.unify(cell, self.get(arg)) }
         }
         self.next_or_detour(pc)
     }
@@ -226,6 +271,24 @@ impl<H: Host> Machine<H> {
             return self.set_args(pc, [value]);
         }
         self.get_const(pc, self.store.cell_at(self.reading + usize::from(position)), value, pc.next())
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_var_and_const<const VAR_FIRST: bool>(
+        &mut self,
+        pc: Pc,
+        position: u16,
+        arg: Register,
+        value: Cell,
+    ) -> Pc {
+        let (var_at, const_at) = (usize::from(!VAR_FIRST), usize::from(VAR_FIRST));
+        if self.reading == BUILDING {
+            let var = self.build_arg::<true>(arg, self.store.heap_top() + var_at);
+            return self.set_args(pc, if VAR_FIRST { [var, value] } else { [value, var] });
+        }
+        let at = self.reading + usize::from(position);
+        self.set(arg, self.store.cell_at(at + var_at));
+        self.get_const(pc, self.store.cell_at(at + const_at), value, pc.next())
     }
 
     #[inline(always)]
@@ -282,6 +345,3 @@ impl<H: Host> Machine<H> {
         }
     }
 }
-
-/// The two arguments that an instruction names, and which of them are new variables.
-type Pair<'code> = (&'static [bool; 2], &'code [Register; 2]);

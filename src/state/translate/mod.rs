@@ -39,6 +39,7 @@ pub struct Translation {
     pub body: Cell,
     pub mistakes: Vec<Mistake>,
     /// Each variable that was added for a later value of a source variable, with that variable.
+    #[expect(dead_code, reason = "only an expansion names its variables")]
     pub versions: Vec<(Cell, Cell)>,
 }
 
