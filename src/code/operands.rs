@@ -139,7 +139,7 @@ impl Kinds {
     #[inline(always)]
     pub fn admit(self, store: &Store, term: Cell) -> bool {
         let kind =
-            if term.tag() == Tag::Boxed { Kinds::of_boxed(store, term) } else { Kinds::tag(term.tag()) };
+            if term.tag() == Tag::Boxed { Kinds::of_boxed(store, term) } else { Kinds(1 << term.tag_bits()) };
         self.0 & kind.0 != 0
     }
 

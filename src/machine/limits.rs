@@ -187,6 +187,7 @@ impl<H: Host> Machine<H> {
         if self.stack.len() > 2 * needed {
             self.stack.truncate(needed);
             self.stack.shrink_to_fit();
+            self.set_frame(self.frame);
         }
     }
 }

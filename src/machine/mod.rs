@@ -87,6 +87,7 @@ pub struct Machine<H> {
     pc: Pc,
     /// The top of the current frame in `stack`.
     frame: usize,
+    slots: stack::Slots,
     /// The top of the newest choice point in `stack`.
     choice: usize,
     /// Where the running predicate returns to.
@@ -126,6 +127,7 @@ impl<H: Host> Machine<H> {
         let mut machine = Box::new(Machine {
             pc: Pc::stop(),
             frame: 0,
+            slots: stack::Slots(std::ptr::null_mut()),
             choice: 0,
             continuation: Pc::answer(),
             barrier: 0,

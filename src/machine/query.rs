@@ -49,7 +49,8 @@ impl<H: Host> Machine<H> {
         self.query.next = self.link(call).ok().flatten().unwrap_or(Pc::no_more_answers());
         self.query.template = template;
         self.registers[0] = goal;
-        (self.frame, self.barrier, self.continuation) = (0, BASE, Pc::answer());
+        (self.barrier, self.continuation) = (BASE, Pc::answer());
+        self.set_frame(0);
     }
 
     /// Runs until the next answer, or until so many inferences have been made.

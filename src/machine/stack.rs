@@ -34,6 +34,14 @@ const ALWAYS_SAVED: usize = 3;
 /// The choice point at the bottom of the stack, which ends a query and is never popped.
 pub(super) const BASE: usize = choice::FIELDS + ALWAYS_SAVED;
 
+/// The address just past the slots of the current frame, which saves working it out for each operand.
+pub(super) struct Slots(pub *mut Cell);
+
+// SAFETY: it points into the machine's own stack, and is used only through the machine.
+unsafe impl Send for Slots {}
+// SAFETY: as above.
+unsafe impl Sync for Slots {}
+
 /// Where a slot of a frame is in the stack.
 #[inline(always)]
 pub(super) fn slot_index(frame: usize, slot: usize) -> usize {
@@ -81,8 +89,7 @@ impl<H: Host> Machine<H> {
     pub(super) fn read(&self, reg: Reg) -> Cell {
         debug_assert!(reg.slot().is_none_or(|slot| slot_index(self.frame, slot.0.into()) < self.stack.len()));
         debug_assert!(reg.0 < REGISTERS as i16);
-        let slots = self.stack.as_ptr().wrapping_add(self.frame).wrapping_sub(frame::FIELDS);
-        let base = select_unpredictable(reg.0 < 0, slots, self.registers.as_ptr());
+        let base = select_unpredictable(reg.0 < 0, self.slots.0.cast_const(), self.registers.as_ptr());
         // SAFETY: as for `get`; and code names a slot only while it has a frame with room for it.
         unsafe { *base.offset(reg.0.into()) }
     }
@@ -95,7 +102,16 @@ impl<H: Host> Machine<H> {
 
     #[inline(always)]
     pub(super) fn save(&mut self, slot: Slot, term: Cell) {
-        self.poke(slot_index(self.frame, slot.0.into()), term);
+        debug_assert!(slot_index(self.frame, slot.0.into()) < self.stack.len());
+        // SAFETY: as for `read`.
+        unsafe { self.slots.0.sub(1 + usize::from(slot.0)).write(term) }
+    }
+
+    /// Makes a frame the current one. This must follow any move of the stack, too.
+    #[inline(always)]
+    pub(super) fn set_frame(&mut self, top: usize) {
+        self.slots = Slots(self.stack.as_mut_ptr().wrapping_add(top).wrapping_sub(frame::FIELDS));
+        self.frame = top;
     }
 
     #[inline(always)]
@@ -147,6 +163,7 @@ impl<H: Host> Machine<H> {
     #[inline(never)]
     fn grow_stack(&mut self, top: usize) {
         self.stack.resize(top + top / 8 + 256, Cell::NIL);
+        self.set_frame(self.frame);
         self.poll_soon();
     }
 
@@ -154,7 +171,7 @@ impl<H: Host> Machine<H> {
     pub(super) fn push_frame(&mut self, slots: usize) {
         let top = self.claim(frame::FIELDS + slots);
         let (parent, continuation) = (self.frame, self.continuation);
-        self.frame = top;
+        self.set_frame(top);
         self.poke(top - frame::CONTINUATION, continuation.to_cell());
         self.set_field(top, frame::PARENT, parent);
     }
@@ -162,7 +179,7 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn pop_frame(&mut self) {
         self.continuation = self.pc_field(self.frame, frame::CONTINUATION);
-        self.frame = self.field(self.frame, frame::PARENT);
+        self.set_frame(self.field(self.frame, frame::PARENT));
     }
 
     #[inline(always)]
@@ -199,7 +216,7 @@ impl<H: Host> Machine<H> {
         let top = self.choice;
         debug_assert_eq!(saved, self.field(top, choice::SAVED));
         let (heap_top, trail_top) = (self.field(top, choice::HEAP_TOP), self.field(top, choice::TRAIL_TOP));
-        self.frame = self.field(top, choice::FRAME);
+        self.set_frame(self.field(top, choice::FRAME));
         self.continuation = self.pc_field(top, choice::CONTINUATION);
         let (record, registers) = (self.stack.as_ptr().wrapping_add(top), self.registers.as_mut_ptr());
         // SAFETY: as for `push_choice`, which wrote this record.

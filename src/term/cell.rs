@@ -1,26 +1,27 @@
-//! The 64-bit cell: three tag bits, and a value or a heap index above them.
+//! The 64-bit cell: four tag bits, and a value or a heap index above them.
 
 use super::names::atom;
 
-/// What a [`Cell`] holds. Neighbouring tags differ in one bit, so each pair is tested at once.
+/// What a [`Cell`] holds. The numbers are chosen so that the common questions, and above all "is it a
+/// variable?", each take one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Tag {
-    /// A 61-bit integer. The tag is zero so that arithmetic works on whole cells.
-    Int,
-    Atom,
+    /// A 60-bit integer. The tag is zero so that arithmetic works on whole cells.
+    Int = 0,
+    Atom = 2,
     /// A reference to a heap cell, which is unbound if it refers to itself.
-    Var,
+    Var = 1,
     /// Like `Var`, with the variable's attributes in the next heap cell.
-    Attributed,
+    Attributed = 3,
     /// The index of a functor, which its arguments follow.
-    Struct,
+    Struct = 4,
     /// The index of a head, which its tail follows.
-    List,
+    List = 6,
     /// The index of a header and the raw words of a float, a big integer or a string.
-    Boxed,
+    Boxed = 12,
     /// A functor, or the header of raw words. Never a term.
-    Header,
+    Header = 14,
 }
 
 /// A term, or a part of one. It means something only beside the [`Store`](super::Store) that made it.
@@ -45,16 +46,15 @@ pub(super) enum Raw {
     String,
 }
 
-const TAG_BITS: u32 = 3;
-const TAG_MASK: u64 = 7;
-const TAG_PAIR_MASK: u64 = 6;
+const TAG_BITS: u32 = 4;
+const TAG_MASK: u64 = 15;
 
-// A header is `arity:30 name:28 flags:2 0 tag:3`, or `bytes:58 kind:2 1 tag:3` before raw words.
-const IS_RAW: u64 = 1 << 3;
-pub(super) const OWNED: u64 = 1 << 4;
-pub(super) const HOLDS_OWNED: u64 = 1 << 5;
-const KIND_SHIFT: u32 = 4;
-const NAME_SHIFT: u32 = 6;
+// A header is `arity:30 name:27 flags:2 0 tag:4`, or `bytes:57 kind:2 1 tag:4` before raw words.
+const IS_RAW: u64 = 1 << 4;
+pub(super) const OWNED: u64 = 1 << 5;
+pub(super) const HOLDS_OWNED: u64 = 1 << 6;
+const KIND_SHIFT: u32 = 5;
+const NAME_SHIFT: u32 = 7;
 const ARITY_SHIFT: u32 = 34;
 
 impl Cell {
@@ -99,14 +99,20 @@ impl Cell {
     pub const fn tag(self) -> Tag {
         match self.0 & TAG_MASK {
             0 => Tag::Int,
-            1 => Tag::Atom,
-            2 => Tag::Var,
+            1 => Tag::Var,
+            2 => Tag::Atom,
             3 => Tag::Attributed,
             4 => Tag::Struct,
-            5 => Tag::List,
-            6 => Tag::Boxed,
+            6 => Tag::List,
+            12 => Tag::Boxed,
             _ => Tag::Header,
         }
+    }
+
+    /// The number of the tag.
+    #[inline(always)]
+    pub const fn tag_bits(self) -> u8 {
+        (self.0 & TAG_MASK) as u8
     }
 
     /// The heap index of a pointer, or the value of a [`Cell::count`].
@@ -144,30 +150,30 @@ impl Cell {
     /// Whether the cell is the whole term: a small integer or an atom.
     #[inline(always)]
     pub const fn is_immediate(self) -> bool {
-        self.0 & TAG_PAIR_MASK == Tag::Int as u64
+        self.0 & 0b0101 == 0
     }
 
     /// Whether this is a reference. After `Store::deref`, that means an unbound variable.
     #[inline(always)]
     pub const fn is_var(self) -> bool {
-        self.0 & TAG_PAIR_MASK == Tag::Var as u64
+        self.0 & 0b0001 != 0
     }
 
     /// Of a cell that is known to be a variable. A chain of tests like this stays a chain of branches,
     /// where comparing tags would become a table and a jump that is hard to predict.
     #[inline(always)]
     pub const fn has_attributes(self) -> bool {
-        self.0 & 1 != 0
+        self.0 & 0b0010 != 0
     }
 
     #[inline(always)]
     pub const fn is_compound(self) -> bool {
-        self.0 & TAG_PAIR_MASK == Tag::Struct as u64
+        self.0 & 0b1101 == Tag::Struct as u64
     }
 
     #[inline(always)]
     pub(super) const fn is_pointer(self) -> bool {
-        (self.0 & TAG_MASK).wrapping_sub(Tag::Var as u64) <= Tag::Boxed as u64 - Tag::Var as u64
+        !self.is_immediate() && self.0 & TAG_MASK != Tag::Header as u64
     }
 
     /// This pointer, after its target has moved up by `cells`.

@@ -48,7 +48,11 @@ impl Store {
     #[inline(always)]
     pub fn identical(&self, a: Cell, b: Cell) -> bool {
         let (a, b) = (self.deref(a), self.deref(b));
-        a == b || (a.tag() == b.tag() && !a.is_immediate() && !a.is_var() && self.compare(a, b).is_eq())
+        a == b
+            || (a.tag_bits() == b.tag_bits()
+                && !a.is_immediate()
+                && !a.is_var()
+                && self.compare(a, b).is_eq())
     }
 
     #[inline(always)]

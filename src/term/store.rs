@@ -67,14 +67,16 @@ impl Store {
     /// Follows references to a term that is not one, or to an unbound variable.
     #[inline(always)]
     pub fn deref(&self, mut cell: Cell) -> Cell {
-        while cell.is_var() {
-            let next = self.heap.get(cell.index());
-            if next == cell {
-                break;
-            }
-            cell = next;
+        if !cell.is_var() {
+            return cell;
         }
-        cell
+        let mut next = self.heap.get(cell.index());
+        while next.is_var() && next != cell {
+            // Longer chains are rare, and saying so keeps the usual cases in a straight line.
+            std::hint::cold_path();
+            (cell, next) = (next, self.heap.get(next.index()));
+        }
+        next
     }
 
     /// Binds a dereferenced variable that has no attributes.

@@ -111,7 +111,7 @@ impl Store {
         self.unfinished.clear();
         loop {
             let (mut left, mut right, mut remaining) = (a.index(), b.index(), 2);
-            if a.tag() != b.tag() {
+            if a.tag_bits() != b.tag_bits() {
                 return Some(false);
             } else if a.tag() == Tag::Struct {
                 let functor = Functor::from_header(self.heap.get(left));

@@ -26,14 +26,14 @@ case(between(1, 3, 3)).
 case(between(1, 3, 4)).
 case(limit(2, between(-1, inf, _))).
 case(between(1, infinite, 100000000000000000000)).
-case(between(1152921504606846974, 1152921504606846977, _)).
+case(between(576460752303423486, 576460752303423489, _)).
 case(between(_, 3, 1)).
 case(between(1, a, _)).
 case(between(1, 3, a)).
 case(succ(3, _)).
 case(succ(_, 4)).
 case(succ(_, 0)).
-case(succ(1152921504606846975, _)).
+case(succ(576460752303423487, _)).
 case(succ(_, _)).
 case(succ(-1, _)).
 case(succ(a, _)).
