@@ -7,7 +7,7 @@ use crate::load::{self, Origin};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::functor;
-use crate::term::{Atom, Cell, Functor, Visits};
+use crate::term::{Atom, Cell, Functor, ListEnd, Visits};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("asserta(:Clause)", |m, args| assert(m, args, End::Front), "Adds Clause before the others.")
@@ -23,6 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("discontiguous(:Indicators)", discontiguous, "Lets the clauses of the predicates stand apart."),
     test!("multifile(:Indicators)", multifile, "Lets several files give the predicates clauses."),
     test!("meta_predicate(:Heads)", meta_predicate, "Says which arguments of the predicates are goals."),
+    test!("$check_bag(@List)", check_bag, "Raises the standard's error if findall/3 could not give List."),
 ];
 
 fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
@@ -89,6 +90,13 @@ fn clause(m: &mut Prolog, [head, body]: [Cell; 2]) -> Result<Flow> {
         }
         _ => Err(Exception::permission("access", "private_procedure", m.store.indicator(functor))),
     }
+}
+
+fn check_bag(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
+    if m.host.iso && matches!(m.store.list_shape(list).1, ListEnd::Other(_) | ListEnd::Cycle) {
+        return Err(Exception::type_error("list", list).in_context(functor::FINDALL));
+    }
+    Ok(true)
 }
 
 /// Shows `visit` each item of a list or a conjunction, with its module.

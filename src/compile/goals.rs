@@ -10,6 +10,12 @@ pub fn is_control(functor: Functor) -> bool {
     matches!(functor, functor::COMMA | functor::OR | functor::IF | functor::SOFT_IF)
 }
 
+/// Whether a goal is a cut, or may have one in it that acts on the body around it.
+pub fn may_cut(store: &Store, goal: Cell) -> bool {
+    let (_, goal) = store.strip_module(atom::USER, goal);
+    store.callable(goal).is_some_and(|(functor, _)| is_control(functor) || functor == functor::CUT)
+}
+
 /// Whether a goal always compiles to instructions, whatever its arguments.
 pub fn is_inline(functor: Functor) -> bool {
     use functor::*;
@@ -75,6 +81,15 @@ fn test(functor: Functor) -> Option<Test> {
 
 /// Whether each goal of a body is callable or a variable.
 pub fn is_body(store: &Store, body: Cell) -> bool {
+    has_only_goals(store, body, true)
+}
+
+/// Whether each goal of a body is callable. A variable might become a cut by the time the body is called.
+pub(super) fn is_fixed_body(store: &Store, body: Cell) -> bool {
+    has_only_goals(store, body, false)
+}
+
+fn has_only_goals(store: &Store, body: Cell, or_variables: bool) -> bool {
     let (mut visits, mut rest) = (Visits::default(), Vec::new());
     let mut next = Some(body);
     while let Some(goal) = next {
@@ -82,7 +97,8 @@ pub fn is_body(store: &Store, body: Cell) -> bool {
             View::Compound(functor, args) if is_control(functor) && !visits.seen(store.deref(goal)) => {
                 rest.extend(args.iter().rev());
             }
-            View::Compound(..) | View::Atom(_) | View::Var(_) => {}
+            View::Compound(..) | View::Atom(_) => {}
+            View::Var(_) if or_variables => {}
             _ => return false,
         }
         next = rest.pop();

@@ -97,6 +97,8 @@ pub enum Kind {
     Fail,
     /// The parameters, which have to stay in their registers up to here.
     Keep,
+    /// Ends a run of unifications, so that the goals which they woke run here.
+    Wake,
 
     /// Starts a condition of tests, whose other branch begins at an `Otherwise`.
     Fork(Point),

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::assembler::Label;
-use super::goals::{is_body, loop_functor, operation};
+use super::goals::{is_fixed_body, loop_functor, operation};
 use super::ir::{Callee, Clause, Kind, Op, Or, Point, Test};
 use super::{Compiler, Loop, TooLarge};
 use crate::code::MAX_PREDICATE_ARITY;
@@ -189,8 +189,9 @@ impl<'c, 'a> Lowering<'c, 'a> {
 
     fn finish(mut self) -> Vec<Op> {
         if self.seen.contains(&self.barrier) {
-            let is_guard =
-                |op: &&Op| matches!(op.kind, Kind::Unify | Kind::Test(_, Or::Fail) | Kind::NeckCut);
+            let is_guard = |op: &&Op| {
+                matches!(op.kind, Kind::Unify | Kind::Wake | Kind::Test(_, Or::Fail) | Kind::NeckCut)
+            };
             let guard_len = self.ops.iter().take_while(is_guard).count();
             self.ops.insert(guard_len, Op::new(Kind::MarkBarrier, &[self.barrier]));
         }
@@ -214,7 +215,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
 
     /// A goal argument, as a body that can stand in place of the call. Its cut is still to be made local.
     fn argument(&mut self, goal: Cell) -> Cell {
-        if is_body(self.compiler.store, goal) { goal } else { self.build(functor::CALL, &[goal]) }
+        if is_fixed_body(self.compiler.store, goal) { goal } else { self.build(functor::CALL, &[goal]) }
     }
 
     /// Lowers a goal that has goals in it. Returns whether it was one.
@@ -245,7 +246,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
                 let counterexample = self.build(functor::COMMA, &parts);
                 self.if_then_else([counterexample, FAIL, TRUE], context);
             }
-            (functor::CALL, &[goal]) if !goal.is_var() && is_body(self.compiler.store, goal) => {
+            (functor::CALL, &[goal]) if is_fixed_body(self.compiler.store, goal) => {
                 let level = self.new_var();
                 self.then([
                     emit(Kind::MarkChoice, &[level]),
@@ -253,6 +254,11 @@ impl<'c, 'a> Lowering<'c, 'a> {
                 ]);
             }
             (functor::FINDALL, &[template, goal, list]) => {
+                if let Some(check) =
+                    self.compiler.db.builtin(functor::CHECK_BAG).filter(|_| !self.is_new(list))
+                {
+                    self.emit(Kind::Builtin(check.id, context.module), &[list]);
+                }
                 self.findall([template, goal, list, Cell::NIL], context)
             }
             (functor::FINDALL_TAIL, &[template, goal, list, tail]) => {
@@ -293,6 +299,10 @@ impl<'c, 'a> Lowering<'c, 'a> {
                 self.emit(Kind::NeckCut, &[])
             }
             (functor::CUT, _) => self.emit(Kind::Cut, &[context.cut]),
+            (functor::UNIFY, _) => {
+                self.emit(Kind::Wake, &[]);
+                self.emit(Kind::Unify, args);
+            }
             (functor::ANY_ELEMENT, &[array, index, value]) if self.is_new(index) && array != index => {
                 self.emit(Kind::Scan, &[array, index, value][..if value.is_immediate() { 3 } else { 2 }]);
                 self.emit(Kind::Element { enumerates: true }, args);

@@ -13,7 +13,7 @@ mod lower;
 mod select;
 mod skeleton;
 
-pub use goals::{is_body, is_control, is_inline, loop_functor};
+pub use goals::{is_body, is_control, is_inline, loop_functor, may_cut};
 pub use skeleton::Skeleton;
 
 use crate::code::{Code, Instruction, PredicateId};
@@ -25,6 +25,9 @@ use crate::term::{Atom, Cell, Functor, Store};
 use assembler::{Assembler, Label};
 use generate::Exits;
 use lower::Ending;
+
+/// The most loops in one block. A cyclic term can hold endlessly many.
+const MOST_LOOPS: usize = 1000;
 
 /// A predicate in plain Prolog. Each clause is a head and a body on the heap.
 pub struct Definition {
@@ -112,11 +115,14 @@ impl Compiler<'_> {
                 self.select(&lowered)?;
             }
         }
-        while let Some(Loop { entry, module, clause }) = self.loops.pop() {
+        for _ in 0..MOST_LOOPS {
+            let Some(Loop { entry, module, clause }) = self.loops.pop() else {
+                return Ok(self.assembler.finish(module, functor));
+            };
             let clause = self.lower(module, clause, Ending::Loop(entry))?;
             self.assembler.bind(entry);
             self.generate(&clause.parameters, &clause.ops, Exits::default())?;
         }
-        Ok(self.assembler.finish(module, functor))
+        Err(TooLarge)
     }
 }

@@ -4,7 +4,7 @@
 //! compiled once, however many goals share it. What does not fit in one is left as an argument, to be
 //! split when it is reached.
 
-use super::goals::is_control;
+use super::goals::{is_control, may_cut};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
@@ -41,7 +41,8 @@ impl Skeleton {
                     functor
                 }
                 Some((functor, args))
-                    if !is_control(functor) && self.args.len() + args.len() <= MOST_ARGS =>
+                    if (functor == functor::CUT || !may_cut(store, goal))
+                        && self.args.len() + args.len() <= MOST_ARGS =>
                 {
                     self.args.extend_from_slice(args);
                     functor

@@ -2,7 +2,7 @@
 //!
 //! Each catch and each handler is a choice point, so cutting and backtracking remove them for free.
 
-use super::stack::{choice, saved_index};
+use super::stack::{choice, frame, saved_index};
 use super::{Host, Machine, Outcome, Pc};
 use crate::code::{Instruction, Offset, Reg, Register};
 use crate::error::{Exception, Formal, Raised};
@@ -102,7 +102,17 @@ impl<H: Host> Machine<H> {
 
     /// The goal to run now, if the goal that the newest handler guards has left no choice point.
     pub fn exit_cleanup(&mut self) -> Option<Cell> {
-        (self.cleanup == self.choice).then(|| self.cut_for_handlers(self.previous_choice()))
+        let is_due = self.cleanup == self.choice && self.is_leaving_clause_of(self.choice);
+        is_due.then(|| self.cut_for_handlers(self.previous_choice()))
+    }
+
+    /// Whether this is the last call of the clause that pushed a choice point. Only then is it sure that
+    /// no cut is still to go back to it.
+    fn is_leaving_clause_of(&self, level: usize) -> bool {
+        let owner = self.field(level, choice::FRAME);
+        owner != 0
+            && self.field(owner, frame::PARENT) == self.frame
+            && self.pc_field(owner, frame::CONTINUATION) == self.continuation
     }
 
     /// The goal that runs the handler of the newest cleanup choice point, which is being removed.

@@ -24,6 +24,8 @@ pub(super) struct Pace {
     trail: usize,
     atoms: usize,
     code: usize,
+    /// The headroom at which everything is collected, early enough that garbage makes no allocation fail.
+    low_room: Option<usize>,
     collects_always: bool,
     collections: u64,
 }
@@ -37,6 +39,7 @@ impl Default for Pace {
             trail: TRAIL_GROWTH / size_of::<[Cell; 2]>(),
             atoms: ATOM_GROWTH,
             code: CODE_GROWTH,
+            low_room: None,
             collects_always: false,
             collections: 0,
         }
@@ -147,7 +150,8 @@ impl<H: Host> Machine<H> {
     /// Returns whether there is enough memory to go on.
     fn collect_if_due(&mut self, next: Pc, arity: usize) -> bool {
         let Pace { heap, trail, atoms, code, collects_always, .. } = self.pace;
-        let is_full = self.store.headroom() == 0;
+        let low_room = self.pace.low_room.unwrap_or(self.store.budget.memory_limit / 4);
+        let is_full = self.store.headroom() <= low_room;
         let sweep = if is_full || self.store.atoms.bytes() > atoms || self.store.atoms.nearly_full() {
             Sweep::Atoms
         } else if self.links.bytes() > code {
@@ -173,13 +177,14 @@ impl<H: Host> Machine<H> {
         if sweep >= Sweep::Code {
             self.pace.code = self.links.bytes() + growth(CODE_GROWTH, total);
         }
+        self.pace.low_room = Some(if is_full { room / 4 } else { low_room.max(room / 4) });
         self.store.release_beyond(self.pace.heap);
         self.release_stack();
         if collects_always {
             self.pace.heap = 0;
         }
-        // With less than this, the machine would do little but collect.
-        room > self.store.budget.memory_limit / 16 && !self.store.atoms.nearly_full()
+        // With less than this, the machine would do little but collect. Cleanup handlers run in what is left.
+        (!is_full || room > self.store.budget.memory_limit / 16) && !self.store.atoms.nearly_full()
     }
 
     fn release_stack(&mut self) {

@@ -70,7 +70,7 @@ impl<H: Host> Machine<H> {
     #[inline(never)]
     pub(super) fn call_transparent(&mut self, module: Atom) -> Pc {
         let (module, goal) = self.store.strip_module(module, self.registers[0]);
-        if !self.store.callable(goal).is_some_and(|(functor, _)| compile::is_control(functor)) {
+        if !compile::may_cut(&self.store, goal) {
             return self.call_term(module, goal);
         }
         let barrier = self.registers[1].index();

@@ -48,6 +48,7 @@ atoms! {
 
     // Control
     TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"
+    CHECK_BAG "$check_bag"
     ONCE "once"  IGNORE "ignore"  NEGATION "not"  FORALL "forall"  FINDALL "findall"  CATCH "catch"
     THROW "throw"  BETWEEN "between"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
 
@@ -81,6 +82,7 @@ functors! {
     DOT/2  CURLY/1  COMMA/2  NECK/2  COLON/2  NUMBERED_VAR/1
     MINUS/2  SLASH/2  CARET/2
     TRUE/0  FALSE/0  FAIL/0  CUT/0  OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1
+    CHECK_BAG/1
     ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  WAKE/1  TRANSPARENT/1
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     ERROR/2  CONTEXT/2

@@ -137,7 +137,7 @@ impl Generator<'_> {
             Kind::Call { callee, is_last } => self.call(callee, args, is_last),
             Kind::Proceed => self.leave(Instruction::Proceed),
             Kind::Fail => self.emit(Instruction::Fail),
-            Kind::Keep | Kind::Otherwise(_) | Kind::Join(_) => {}
+            Kind::Keep | Kind::Wake | Kind::Otherwise(_) | Kind::Join(_) => {}
 
             Kind::Fork(point) => _ = self.hand_over(point),
             Kind::Try(point) => {

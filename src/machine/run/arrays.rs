@@ -80,7 +80,9 @@ impl<H: Host> Machine<H> {
 
     #[inline(always)]
     pub(super) fn scan(&mut self, pc: Pc, to: Register, array: Register, saved: u16, value: Cell) -> Pc {
-        let array = self.store.deref(self.get(array));
+        // `scan_on` must find this array, and not a reference that `nb_setarg/3` could change.
+        self.set(array, self.store.deref(self.get(array)));
+        let array = self.get(array);
         let Some(size) = self.store.array_size(array) else {
             return self.element_slowly(pc, to, array, Cell::int(0), false);
         };

@@ -1,0 +1,24 @@
+% Calling the engine's own goals in ways that it never does must not harm it.
+
+main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
+
+show(Name, Template, Goal) :-
+    write(Name), write(": "),
+    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
+    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
+
+caught(error(Formal, _), raised(Formal)) :- !.
+caught(Ball, raised(Ball)).
+
+case(unguard_under_a_cut, X, early_exit(X)).
+case(unguard_alone, x, '$unguard').
+case(array_replaced_during_scan, I, replaced(I)).
+case(endlessly_nested_loop, x, (Loop = '$loop'('$again', Loop, '$again'), call(Loop))).
+
+early_exit(X) :- '$guard'(true), once(('$unguard', deep(50), member(X, [1, 2]))), deep(50), X > 0.
+
+deep(0) :- !.
+deep(N) :- M is N - 1, deep(M), M >= 0.
+
+replaced(I) :- Holder = f(Array), made(Array), '$any_element'(Array, J, x), I = J, nb_setarg(1, Holder, 123456789).
+made(array(x, x, x)).

@@ -1,0 +1,75 @@
+% What the random programs call, and a reference interpreter for them.
+
+:- dynamic fact/2, rule/1.
+
+% Writes the first answers to a query, how it ended, and the facts that it left.
+report(Query, Goal) :-
+    retractall(fact(_, _)),
+    add(z, 1, a), add(z, 2, f(_)), add(z, a, 1),
+    nb_setval(answers, 0),
+    catch(answers(Query, Goal), Ball, raised(Ball)),
+    findall(Key-Value, fact(Key, Value), Facts),
+    say(Facts), nl.
+
+answers(Query, Goal) :-
+    call(Goal), say(Query),
+    nb_getval(answers, Before), Count is Before + 1, nb_setval(answers, Count),
+    Count >= 20, !.
+answers(_, _).
+
+% Which of two faulty operands is complained of is not defined.
+raised(error(_, _)) :- !, say(error).
+raised(Ball) :- say(Ball).
+
+say(Term) :- cyclic_term(Term), !, write('cyclic ').
+say(Term) :- findall(Term, true, [Copy]), numbervars(Copy, 0, _), writeq(Copy), write(' ').
+
+add(_, Key, Value) :- cyclic_term(Key-Value), !.
+add(_, _, _) :- findall(x, fact(_, _), Facts), length(Facts, Count), Count > 10, !.
+add(a, Key, Value) :- asserta(fact(Key, Value)).
+add(z, Key, Value) :- assertz(fact(Key, Value)).
+
+% Binding Var shows in Echo. The order in which such hooks run makes no difference.
+watch(Var, Echo) :- var(Var), !, put_attr(Var, user, Echo).
+watch(_, _).
+
+attr_unify_hook(Echo, Value) :- Echo = f(Value).
+
+% solve(Goal, Signal) gives `go` for each answer, and `cut` when it backtracks into a cut.
+interpret(Goal) :- solve(Goal, Signal), ( Signal == cut, !, fail ; true ).
+
+solve(!, Signal) :- !, cut_signal(Signal).
+solve((A, B), Signal) :- !, solve(A, First), solve_after(First, B, Signal).
+solve((If -> Then ; Else), Signal) :- !, choose(If, Then, Else, Branch), solve(Branch, Signal).
+solve((If *-> Then ; Else), Signal) :- !, choose_softly(If, Then, Else, held(no), Branch), solve(Branch, Signal).
+solve((A ; B), Signal) :- !, either(A, B, Branch), solve(Branch, Signal).
+solve((If -> Then), Signal) :- !, solve((If -> Then ; fail), Signal).
+solve((If *-> Then), Signal) :- !, solve((If *-> Then ; fail), Signal).
+solve(\+ Goal, Signal) :- !, solve((Goal -> fail ; true), Signal).
+solve(once(Goal), Signal) :- !, solve((Goal -> true ; fail), Signal).
+solve(forall(Each, Test), Signal) :- !, solve(\+ (call(Each), \+ Test), Signal).
+solve(call(Goal), go) :- !, interpret(Goal).
+solve(call(Partial, Last), go) :- !, Partial =.. Parts, append(Parts, [Last], All), Goal =.. All, interpret(Goal).
+solve(findall(Template, Goal, List), go) :- !, findall(Template, interpret(Goal), Found), same(Found, List).
+solve(catch(Goal, Ball, Recovery), go) :- !, catch(interpret(Goal), Ball, interpret(Recovery)).
+solve(Goal, go) :- functor(Goal, Name, _), atom_concat(p, _, Name), !, resolve(Goal).
+solve(Goal, go) :- call(Goal).
+
+resolve(Goal) :- rule(Rule), same(Rule, (Goal :- Body)), solve(Body, Signal), ( Signal == cut, !, fail ; true ).
+
+cut_signal(go).
+cut_signal(cut).
+
+solve_after(cut, _, cut).
+solve_after(go, Goal, Signal) :- solve(Goal, Signal).
+
+choose(If, Then, _, Branch) :- interpret(If), !, same(Branch, Then).
+choose(_, _, Else, Else).
+
+choose_softly(If, Then, _, Held, Then) :- interpret(If), nb_setarg(1, Held, yes).
+choose_softly(_, _, Else, held(no), Else).
+
+either(A, _, A).
+either(_, B, B).
+
+same(Term, Term).
