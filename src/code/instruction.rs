@@ -109,6 +109,9 @@ pub enum Instruction {
     MultiplyInt { to: Register, a: Reg, value: Cell },
     IntDivideInt { to: Register, a: Reg, value: Cell },
     ModInt { to: Register, a: Reg, value: Cell },
+    /// Division by a small positive constant, done as a multiplication by its `reciprocal`.
+    IntDivideSmall { to: Register, a: Reg, divisor: u16, reciprocal: u64 },
+    ModSmall { to: Register, a: Reg, divisor: u16, reciprocal: u64 },
     /// Any other function of one argument.
     Unary { op: Unary, to: Register, a: Reg },
     /// Any other function of two arguments.

@@ -110,6 +110,13 @@ fn instruction(step: Step, to: Register, a: Reg, b: Reg) -> Instruction {
         Step::BinaryInt(Binary::Add, value) => Instruction::AddInt { to, a, value },
         Step::BinaryInt(Binary::Subtract, value) => Instruction::SubtractInt { to, a, value },
         Step::BinaryInt(Binary::Multiply, value) => Instruction::MultiplyInt { to, a, value },
+        Step::BinaryInt(op, value) if let Ok(divisor @ 2..) = u16::try_from(value.int_value()) => {
+            let reciprocal = u64::MAX / u64::from(divisor) + 1;
+            match op {
+                Binary::IntDivide => Instruction::IntDivideSmall { to, a, divisor, reciprocal },
+                _ => Instruction::ModSmall { to, a, divisor, reciprocal },
+            }
+        }
         Step::BinaryInt(Binary::IntDivide, value) => Instruction::IntDivideInt { to, a, value },
         Step::BinaryInt(_, value) => Instruction::ModInt { to, a, value },
     }

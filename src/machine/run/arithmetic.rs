@@ -73,6 +73,27 @@ impl<H: Host> Machine<H> {
         self.binary_on_integers(pc, op, to, a, b)
     }
 
+    /// `reciprocal` is 2^64 over the divisor, rounded up, which is exact for dividends below 2^48.
+    #[inline(always)]
+    pub(super) fn divide_small(
+        &mut self,
+        pc: Pc,
+        op: Binary,
+        to: Register,
+        a: Reg,
+        divisor: u16,
+        reciprocal: u64,
+    ) -> Pc {
+        let a = self.value(a);
+        let dividend = a.int_value() as u64;
+        if !a.is_int() || dividend >> 48 != 0 {
+            return self.binary_slowly(pc, op, to, a, Cell::int(divisor.into()));
+        }
+        let quotient = ((u128::from(dividend) * u128::from(reciprocal)) >> 64) as u64;
+        let result = if op == Binary::Mod { dividend - quotient * u64::from(divisor) } else { quotient };
+        self.put(pc, to, |_| Cell::int(result as i64))
+    }
+
     #[inline(never)]
     pub(super) fn any_binary(&mut self, pc: Pc, op: Binary, to: Register, a: Cell, b: Cell) -> Pc {
         self.binary(pc, op, to, a, b)

@@ -12,7 +12,7 @@ impl<H: Host> Machine<H> {
         let term = self.store.deref(self.registers[usize::from(*arg)]);
         self.registers[usize::from(*arg)] = term;
         if term.tag() == Tag::List {
-            return self.jump_or_fail(pc, *list);
+            return if *list == Offset::FAIL { self.fail() } else { self.start_clause(pc.jump(*list)) };
         }
         let Some(wanted) = self.store.key_unless_list(term) else { return pc.jump(*var) };
         let mut case = Instruction::first_case(wanted, *mask);
@@ -22,6 +22,17 @@ impl<H: Host> Machine<H> {
                 Instruction::Case { key: Instruction::NO_KEY, .. } => return self.jump_or_fail(pc, *other),
                 _ => case = (case + 1) & usize::from(*mask),
             }
+        }
+    }
+
+    /// Most clauses that recurse start by reading a list cell, and a branch for that beats a dispatch.
+    #[inline(always)]
+    fn start_clause(&mut self, pc: Pc) -> Pc {
+        match pc.instruction() {
+            Instruction::GetListVarVar { term, args } if self.get(*term).tag() == Tag::List => {
+                self.read_pair::<true, true>(pc, self.get(*term).index(), args)
+            }
+            _ => pc,
         }
     }
 
@@ -79,7 +90,7 @@ impl<H: Host> Machine<H> {
         self.restore(saved.into());
         self.pop_choice();
         self.barrier = self.choice;
-        pc.jump(target)
+        self.start_clause(pc.jump(target))
     }
 
     #[inline(always)]

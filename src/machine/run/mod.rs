@@ -99,6 +99,8 @@ impl<H: Host> Machine<H> {
                 MultiplyInt { to, a, value } => self.binary_int(pc, Op::Multiply, to, a, value),
                 IntDivideInt { to, a, value } => self.binary_int(pc, Op::IntDivide, to, a, value),
                 ModInt { to, a, value } => self.binary_int(pc, Op::Mod, to, a, value),
+                IntDivideSmall { to, a, divisor, reciprocal } => self.divide_small(pc, Op::IntDivide, to, a, divisor, reciprocal),
+                ModSmall { to, a, divisor, reciprocal } => self.divide_small(pc, Op::Mod, to, a, divisor, reciprocal),
                 Unary { op, to, a } => self.unary(pc, op, to, a),
                 Binary { op, to, a, b } => self.any_binary(pc, op, to, self.read(a), self.read(b)),
 

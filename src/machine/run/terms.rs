@@ -323,7 +323,12 @@ impl<H: Host> Machine<H> {
 
     /// Reads or unifies the two arguments at heap index `at`.
     #[inline(always)]
-    fn read_pair<const A: bool, const B: bool>(&mut self, pc: Pc, at: usize, args: &[Register; 2]) -> Pc {
+    pub(super) fn read_pair<const A: bool, const B: bool>(
+        &mut self,
+        pc: Pc,
+        at: usize,
+        args: &[Register; 2],
+    ) -> Pc {
         let (first, second) = (self.store.cell_at(at), self.store.cell_at(at + 1));
         if A {
             self.set(args[0], first);
