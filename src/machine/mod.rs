@@ -84,7 +84,6 @@ struct Running {
 /// The fields that every instruction uses come first, where they take the least code to reach.
 #[repr(C)]
 pub struct Machine<H> {
-    pc: Pc,
     /// The top of the current frame in `stack`.
     frame: usize,
     slots: stack::Slots,
@@ -125,7 +124,6 @@ pub struct Machine<H> {
 impl<H: Host> Machine<H> {
     pub fn new(store: Store, db: Database, arith: Arith, host: H) -> Box<Self> {
         let mut machine = Box::new(Machine {
-            pc: Pc::stop(),
             frame: 0,
             slots: stack::Slots(std::ptr::null_mut()),
             choice: 0,

@@ -55,21 +55,6 @@ pub(super) fn saved_index(choice: usize, register: usize) -> usize {
 }
 
 impl<H: Host> Machine<H> {
-    /// Sets the program counter. LLVM gives each arm of the run loop its own copy of the dispatch jump,
-    /// which the processor predicts far better, only if no value is carried round the loop in a register.
-    /// So the counter stays in memory, and the arms' stores are kept from being merged.
-    #[inline(always)]
-    pub(super) fn go_to(&mut self, pc: Pc) {
-        self.pc = pc;
-        std::hint::black_box(());
-    }
-
-    #[inline(always)]
-    pub(super) fn current(&self) -> Pc {
-        // SAFETY: a reference is valid to read. It is volatile for the reason given at `go_to`.
-        unsafe { std::ptr::read_volatile(&self.pc) }
-    }
-
     #[inline(always)]
     pub(super) fn get(&self, register: Register) -> Cell {
         debug_assert!(usize::from(register.0) < REGISTERS);

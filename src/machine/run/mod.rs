@@ -1,6 +1,9 @@
 //! The run loop. Each arm calls a small function, from the file of its family, that gives the next
 //! instruction; failure and exceptions are jumps like any other.
 
+#[macro_use]
+mod dispatch;
+
 mod arithmetic;
 mod arrays;
 mod calls;
@@ -18,34 +21,20 @@ use crate::db::Entry;
 const VAR: bool = true;
 const VAL: bool = false;
 
-/// A `match` whose every arm stores the next instruction itself, as [`Machine::go_to`] needs.
-macro_rules! dispatch {
-    ($machine:ident, match *$pc:ident.instruction() { $($pattern:pat => $next:expr,)* }) => {
-        match *$pc.instruction() {
-            $($pattern => {
-                let next = $next;
-                $machine.go_to(next);
-            })*
-            Stop => return,
-        }
-    };
-}
-
 impl<H: Host> Machine<H> {
     /// Runs until an instruction says to stop.
     #[rustfmt::skip]
     #[inline(never)]
-    pub(super) fn run_from(&mut self, start: Pc) {
-        self.go_to(start);
-        loop {
-            let pc = self.current();
-            dispatch!(self, match *pc.instruction() {
+    pub(super) fn run_from(&mut self, mut pc: Pc) {
+        dispatch! { pc,
+            'moving: {
                 Move { to, from } => self.moves(pc, &[to], &[from]),
                 Move2 { ref to, ref from } => self.moves(pc, to, from),
                 Move3 { ref to, ref from } => self.moves(pc, to, from),
                 Save { to, from } => self.saves(pc, &[to], &[from]),
                 Save2 { ref to, ref from } => self.saves(pc, to, from),
-
+            }
+            'building: {
                 PutConst { to, value } => self.put(pc, to, |_| value),
                 PutFloat { to, value } => self.put(pc, to, |store| store.float(value)),
                 PutLiteral { to, ref term } => self.put_literal(pc, to, term),
@@ -60,7 +49,8 @@ impl<H: Host> Machine<H> {
                 SetVal { from } => self.set_args(pc, [self.read(from)]),
                 SetVal2 { from: [a, b] } => self.set_args(pc, [self.read(a), self.read(b)]),
                 SetConst { value } => self.set_args(pc, [value]),
-
+            }
+            'getting: {
                 GetConst { term, value } => self.get_const(pc, self.get(term), value, pc.next()),
                 GetConstProceed { term, value } => self.get_const(pc, self.get(term), value, self.continuation),
                 GetValue { term, other } => self.unify_then(pc, self.get(term), self.read(other), pc.next()),
@@ -72,6 +62,8 @@ impl<H: Host> Machine<H> {
                 GetListVarVal { term, ref args } => self.get_list_pair::<VAR, VAL>(pc, term, args),
                 GetListValVar { term, ref args } => self.get_list_pair::<VAL, VAR>(pc, term, args),
                 GetListValVal { term, ref args } => self.get_list_pair::<VAL, VAL>(pc, term, args),
+            }
+            'structures: {
                 GetStructVar { term, ref functor, arg } => self.get_struct_one::<VAR>(pc, term, functor, arg),
                 GetStructVal { term, ref functor, arg } => self.get_struct_one::<VAL>(pc, term, functor, arg),
                 GetStructVarVar { term, ref functor, ref args } => self.get_struct_pair::<VAR, VAR>(pc, term, functor, args),
@@ -87,7 +79,8 @@ impl<H: Host> Machine<H> {
                 UnifyVarVal { position, ref args } => self.unify_pair::<VAR, VAL>(pc, position, args),
                 UnifyValVar { position, ref args } => self.unify_pair::<VAL, VAR>(pc, position, args),
                 UnifyValVal { position, ref args } => self.unify_pair::<VAL, VAL>(pc, position, args),
-
+            }
+            'computing: {
                 Eval { to, a } => self.eval(pc, to, a),
                 Add { to, a, b } => self.binary(pc, Op::Add, to, self.read(a), self.read(b)),
                 Subtract { to, a, b } => self.binary(pc, Op::Subtract, to, self.read(a), self.read(b)),
@@ -103,7 +96,8 @@ impl<H: Host> Machine<H> {
                 ModSmall { to, a, divisor, reciprocal } => self.divide_small(pc, Op::Mod, to, a, divisor, reciprocal),
                 Unary { op, to, a } => self.unary(pc, op, to, a),
                 Binary { op, to, a, b } => self.any_binary(pc, op, to, self.read(a), self.read(b)),
-
+            }
+            'testing: {
                 Less { a, b, ref or } => self.compare(pc, Accept::LESS, self.value(a), self.value(b), or),
                 AtMost { a, b, ref or } => self.compare(pc, Accept::AT_MOST, self.value(a), self.value(b), or),
                 Equal { a, b, ref or } => self.compare(pc, Accept::EQUAL, self.value(a), self.value(b), or),
@@ -118,7 +112,8 @@ impl<H: Host> Machine<H> {
                 Matches { a, value, ref or } => self.matches(pc, a, value, or),
                 Differs { a, b, ref or } => self.differs(pc, a, b, or),
                 Misfits { ref shape, a, ref or } => self.branch(pc, !shape.admits(&self.store, self.value(a)), or),
-
+            }
+            'arrays: {
                 Element { to, array, index } => self.element::<false>(pc, to, array, index),
                 AnyElement { to, array, index } => self.element::<true>(pc, to, array, index),
                 AnyElementIs { to, array, index, value } => self.element_is(pc, to, array, index, value),
@@ -128,13 +123,16 @@ impl<H: Host> Machine<H> {
                 AssignConst { to, array, index, value } => self.assign(pc, to, array, index, value),
                 Share { term } => self.share(pc, term),
                 Arg { to, index, term } => self.arg(pc, to, index, term),
-
+            }
+            'frames: {
                 Allocate { size } => self.allocate(pc, size, &[]),
                 Allocate1 { size, ref from } => self.allocate(pc, size, from),
                 Allocate2 { size, ref from } => self.allocate(pc, size, from),
                 Allocate3 { size, ref from } => self.allocate(pc, size, from),
                 Allocate4 { size, ref from } => self.allocate(pc, size, from),
                 Deallocate => self.deallocate(pc),
+            }
+            'calling: {
                 Call { ref predicate, ref arity } => self.call(pc, predicate, arity),
                 Execute { ref predicate, ref arity } => self.execute(predicate, arity),
                 DeallocateExecute { ref predicate, ref arity } => self.deallocate_execute(predicate, arity),
@@ -150,7 +148,8 @@ impl<H: Host> Machine<H> {
                 Proceed => self.continuation,
                 DeallocateProceed => self.deallocate_proceed(),
                 Builtin { id, arity, module, ref args } => self.builtin(pc, id, module, args, arity),
-
+            }
+            'choosing: {
                 Jump { target } => pc.jump(target),
                 Fail | Case { .. } => self.fail(),
                 Switch { .. } => self.switch(pc),
@@ -161,6 +160,8 @@ impl<H: Host> Machine<H> {
                 Trust { saved, target } => self.trust_clause(pc, saved, target),
                 TryElse { saved, alternative, level } => self.try_else(pc, saved, alternative, level),
                 Else { saved } => self.take_else(pc, saved),
+            }
+            'cutting: {
                 MarkBarrier { level } => self.mark(pc, level, self.barrier),
                 MarkChoice { level } => self.mark(pc, level, self.choice),
                 NeckCut => self.cut(pc, self.barrier),
@@ -172,7 +173,8 @@ impl<H: Host> Machine<H> {
                 OpenBag => self.open_bag(pc),
                 AddToBag { term } => self.add_to_bag(term),
                 CloseBag { to, tail } => self.close_bag(pc, to, tail),
-
+            }
+            'machinery: {
                 Qualify { arg, module } => self.qualify(pc, arg, module),
                 CallGoal { extra, module } => self.call_goal(module, extra.into(), Entry::Public),
                 CallDirect { module } => self.call_goal(module, 0, Entry::Direct),
@@ -180,7 +182,6 @@ impl<H: Host> Machine<H> {
                 CallLoop { module } => self.call_loop(module),
                 CallBuiltin { id, arity, module } => self.call_builtin(id, arity, module),
                 CallClauses { predicate, arity } => self.call_clauses(predicate, arity),
-
                 NextClause { visit } => self.next_clause(visit),
                 RetryBuiltin => self.retry_builtin(pc),
                 RerunBuiltin => self.run_builtin(),
@@ -189,7 +190,7 @@ impl<H: Host> Machine<H> {
                 Resume => self.resume(),
                 Answer => self.answer(),
                 NoMoreAnswers => self.no_more_answers(),
-            });
+            }
         }
     }
 }
