@@ -237,3 +237,10 @@ fn input_and_environment_come_only_from_the_host() {
     assert_eq!(name.get::<String>("Name").unwrap(), "pegboard");
     assert!(Engine::new().query("getenv('CARGO_PKG_NAME', _)").succeeds().is_err());
 }
+
+#[test]
+fn a_file_sets_double_quotes_for_itself_alone() {
+    let mut engine = Engine::new();
+    engine.consult_str("codes.pl", ":- set_prolog_flag(double_quotes, codes).\nword(\"a\").").unwrap();
+    assert!(engine.query("word([97]), string(\"a\")").succeeds().unwrap());
+}

@@ -45,6 +45,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source) -> Cell {
         declarations,
         initializations,
         has_ended: false,
+        double_quotes: m.host.syntax.double_quotes,
     };
     m.host.loading.stack.push(load);
     atom::LOAD.cell()
@@ -132,6 +133,9 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
     if let Some(load) = m.host.loading.stack.last_mut() {
         load.has_ended = true;
         load.initializations.reverse();
+        if !m.host.iso {
+            m.host.syntax.double_quotes = load.double_quotes;
+        }
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use crate::code::PredicateId;
 use crate::error::{Source, Span};
+use crate::syntax::Quotes;
 use crate::term::{Atom, AtomMarks, Stored};
 
 #[derive(Default)]
@@ -32,6 +33,8 @@ pub struct Load {
     /// Goals to run after that, last first once the file has ended, and where each was given.
     pub initializations: Vec<(Stored, Span)>,
     pub has_ended: bool,
+    /// What the flag was before the file, which may change it for itself alone.
+    pub double_quotes: Quotes,
 }
 
 impl Loading {

@@ -1,24 +1,23 @@
-//! From a clause to its operations. Control constructs become jumps, choice points and cuts.
+//! From a clause to its operations.
+
+mod control;
 
 use foldhash::HashSet;
 
 use super::assembler::Label;
-use super::goals::{is_fixed_body, loop_functor, operation};
+use super::goals::operation;
 use super::ir::{Callee, Clause, Kind, Op, Or, Point, Test};
-use super::{Compiler, Loop, TooLarge};
+use super::{Compiler, TooLarge};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::db::{Check, Entry, Key};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 
 const MOST_STEPS: usize = 4000;
-/// The most goals in a condition that is compiled without a choice point.
-const MOST_TESTS: usize = 64;
 /// The most arguments of a built-in that is run without a call.
 const MOST_BUILTIN_ARGS: usize = 4;
 
 const TRUE: Cell = atom::TRUE.cell();
-const FAIL: Cell = atom::FAIL.cell();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -213,81 +212,6 @@ impl<'c, 'a> Lowering<'c, 'a> {
         }
     }
 
-    /// A goal argument, as a body that can stand in place of the call. Its cut is still to be made local.
-    fn argument(&mut self, goal: Cell) -> Cell {
-        if is_fixed_body(self.compiler.store, goal) { goal } else { self.build(functor::CALL, &[goal]) }
-    }
-
-    /// Lowers a goal that has goals in it. Returns whether it was one.
-    fn control(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
-        match (functor, args) {
-            (functor::COMMA, &[a, b]) => self.then([Task::Goal(a, context.inner()), Task::Goal(b, context)]),
-            (functor::OR, &[a, b]) => self.disjunction(a, b, context),
-            (functor::IF, &[test, then]) => self.if_then_else([test, then, FAIL], context),
-            (functor::SOFT_IF, &[test, then]) => {
-                let level = self.new_var();
-                self.then([
-                    emit(Kind::MarkChoice, &[level]),
-                    Task::Goal(test, context.opaque(level)),
-                    Task::Goal(then, context),
-                ]);
-            }
-            (functor::NOT | functor::NEGATION | functor::ONCE | functor::IGNORE, &[goal]) => {
-                let (then, otherwise) = match functor {
-                    functor::ONCE => (TRUE, FAIL),
-                    functor::IGNORE => (TRUE, TRUE),
-                    _ => (FAIL, TRUE),
-                };
-                let test = self.argument(goal);
-                self.if_then_else([test, then, otherwise], context);
-            }
-            (functor::FORALL, &[generator, test]) => {
-                let parts = [self.build(functor::CALL, &[generator]), self.build(functor::NOT, &[test])];
-                let counterexample = self.build(functor::COMMA, &parts);
-                self.if_then_else([counterexample, FAIL, TRUE], context);
-            }
-            (functor::CALL, &[goal]) if is_fixed_body(self.compiler.store, goal) => {
-                let level = self.new_var();
-                self.then([
-                    emit(Kind::MarkChoice, &[level]),
-                    Task::Goal(goal, Context { cut: level, ..context }),
-                ]);
-            }
-            (functor::FINDALL, &[template, goal, list]) => {
-                if let Some(check) =
-                    self.compiler.db.builtin(functor::CHECK_BAG).filter(|_| !self.is_new(list))
-                {
-                    self.emit(Kind::Builtin(check.id, context.module), &[list]);
-                }
-                self.findall([template, goal, list, Cell::NIL], context)
-            }
-            (functor::FINDALL_TAIL, &[template, goal, list, tail]) => {
-                self.findall([template, goal, list, tail], context)
-            }
-            (functor::CATCH, &[goal, catcher, recovery]) => self.catch(goal, catcher, recovery, context),
-            (functor::TRANSPARENT, &[goal]) => self.call_transparent(goal, context),
-            (functor::LOOP, &[head, body, start])
-                if loop_functor(self.compiler.store, head, start).is_some() =>
-            {
-                let entry = self.compiler.assembler.new_label();
-                self.compiler.loops.push(Loop { entry, module: context.module, clause: [head, body] });
-                let (_, args) = self.parts(start).unwrap_or((functor, Vec::new()));
-                self.emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, &args);
-            }
-            (functor::DIRECT, &[goal]) => match self
-                .parts(goal)
-                .filter(|(_, args)| args.len() <= MAX_PREDICATE_ARITY)
-            {
-                Some((functor, args)) => {
-                    self.call(Key { module: context.module, functor, entry: Entry::Direct }, &args, context);
-                }
-                None => return false,
-            },
-            _ => return false,
-        }
-        true
-    }
-
     fn simple_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
         let key = Key::new(context.module, functor);
         let builtin =
@@ -349,131 +273,5 @@ impl<'c, 'a> Lowering<'c, 'a> {
         let key =
             Key { module: context.module, functor: Functor::new(atom::CALL, 2), entry: Entry::Transparent };
         self.call(key, &[goal, context.cut], context);
-    }
-
-    /// Schedules two branches, the second of which starts with `start`, and their meeting.
-    fn branches(&mut self, first: Cell, start: Task, second: Cell, context: Context) {
-        let end = self.new_point();
-        let (first, second) = (Task::Goal(first, context), Task::Goal(second, context));
-        if context.is_last {
-            self.then([first, start, second]);
-        } else {
-            let jump = || emit(Kind::Jump(end), &[]);
-            self.then([first, jump(), start, second, jump(), emit(Kind::Join(end), &[])]);
-        }
-    }
-
-    fn disjunction(&mut self, either: Cell, or: Cell, context: Context) {
-        if let Some([test, then]) = self.compiler.store.args_of(either, functor::IF) {
-            return self.if_then_else([test, then, or], context);
-        }
-        let (other, before) = (self.new_point(), self.new_var());
-        self.emit(Kind::Try(other), &[before]);
-        let soft = self.compiler.store.args_of(either, functor::SOFT_IF);
-        self.branches(soft.map_or(either, |[_, then]| then), emit(Kind::Else(other), &[]), or, context);
-        if let Some([test, _]) = soft {
-            let level = self.new_var();
-            self.then([
-                emit(Kind::MarkChoice, &[level]),
-                Task::Goal(test, context.opaque(level)),
-                emit(Kind::SoftCut, &[level]),
-            ]);
-        }
-    }
-
-    fn if_then_else(&mut self, [test, then, otherwise]: [Cell; 3], context: Context) {
-        let (other, start) = (self.new_point(), self.ops.len());
-        self.emit(Kind::Fork(other), &[]);
-        if self.tests(test, context.module, Or::Point(other)).is_some() {
-            return self.branches(then, emit(Kind::Otherwise(other), &[]), otherwise, context);
-        }
-        self.ops.truncate(start);
-        let (before, level) = (self.new_var(), self.new_var());
-        if otherwise == FAIL {
-            self.emit(Kind::MarkChoice, &[before]);
-            self.then([
-                Task::Goal(test, context.opaque(before)),
-                emit(Kind::Cut, &[before]),
-                Task::Goal(then, context),
-            ]);
-        } else {
-            self.emit(Kind::Try(other), &[before]);
-            self.branches(then, emit(Kind::Else(other), &[]), otherwise, context);
-            self.then([
-                emit(Kind::MarkChoice, &[level]),
-                Task::Goal(test, context.opaque(level)),
-                emit(Kind::Cut, &[before]),
-            ]);
-        }
-    }
-
-    /// Lowers a condition to jumps, if it has nothing to undo when it does not hold.
-    fn tests(&mut self, condition: Cell, module: Atom, or: Or) -> Option<()> {
-        let mut goals = vec![condition];
-        for _ in 0..MOST_TESTS {
-            let Some(goal) = goals.pop() else { return Some(()) };
-            let (functor, args) =
-                self.parts(goal).filter(|&(f, _)| self.compiler.db.keeps_builtin(module, f))?;
-            if matches!(functor, functor::COMMA | functor::TRUE) {
-                goals.extend(args.iter().rev());
-                continue;
-            }
-            let op = self.operation(functor, &args)?;
-            match (op.kind, op.args.as_slice()) {
-                (Kind::Test(test, _), _) => self.emit(Kind::Test(test, or), &args),
-                (Kind::Share, _) => self.push(op),
-                (Kind::Is | Kind::Constant(_), &[result, ..])
-                | (Kind::Element { enumerates: false }, &[.., result])
-                    if self.is_new(result) =>
-                {
-                    self.push(op);
-                }
-                // A binding is safe where nothing after it can fail.
-                (Kind::Unify, &[term, value] | &[value, term])
-                    if goals.is_empty() && value.is_immediate() =>
-                {
-                    self.emit(Kind::Test(Test::Matches, or), &[term, value]);
-                }
-                (Kind::Element { enumerates: false }, &[array, index, value])
-                    if goals.is_empty() && value.is_immediate() =>
-                {
-                    let element = self.new_var();
-                    self.emit(op.kind, &[array, index, element]);
-                    self.emit(Kind::Test(Test::Matches, or), &[element, value]);
-                }
-                _ => return None,
-            }
-        }
-        None
-    }
-
-    fn findall(&mut self, [template, goal, list, tail]: [Cell; 4], context: Context) {
-        let (done, before, level, goal) =
-            (self.new_point(), self.new_var(), self.new_var(), self.argument(goal));
-        self.then([
-            emit(Kind::OpenBag, &[]),
-            emit(Kind::Try(done), &[before]),
-            emit(Kind::MarkChoice, &[level]),
-            Task::Goal(goal, context.opaque(level)),
-            emit(Kind::AddToBag, &[template]),
-            emit(Kind::Else(done), &[]),
-            emit(Kind::CloseBag, &[list, tail]),
-            Task::Goal(TRUE, context),
-        ]);
-    }
-
-    fn catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell, context: Context) {
-        let (caught, goal) = (self.new_point(), self.argument(goal));
-        let [exited, level, ball] = [(); 3].map(|()| self.new_var());
-        let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.build(functor::CALL, &[recovery])];
-        let parts = [self.build(functor::IF, &parts), self.build(functor::THROW, &[ball])];
-        let handler = self.build(functor::OR, &parts);
-        self.emit(Kind::Catch(caught), &[exited]);
-        self.branches(TRUE, emit(Kind::Caught(caught), &[exited, ball]), handler, context);
-        self.then([
-            emit(Kind::MarkChoice, &[level]),
-            Task::Goal(goal, context.opaque(level)),
-            emit(Kind::ExitCatch, &[level]),
-        ]);
     }
 }
