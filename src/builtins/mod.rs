@@ -33,6 +33,7 @@ mod consult;
 mod control;
 mod database;
 mod environment;
+mod expansion;
 mod flags;
 mod format;
 mod get;
@@ -74,6 +75,7 @@ const TOPICS: &[&[Builtin]] = &[
     control::BUILTINS,
     database::BUILTINS,
     environment::BUILTINS,
+    expansion::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,
     get::BUILTINS,

@@ -6,6 +6,7 @@
 mod define;
 mod files;
 mod library;
+mod outline;
 mod state;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use files::{begin_file, is_loaded};
 pub use library::{autoload, load_library};
+pub use outline::{expansion, next_item, variable_names};
 pub use state::{query_goal, stored_functor};
 
 use crate::db::{self, End};

@@ -17,7 +17,7 @@ pub use entries::{pair_entry, prologue, source_form, stored_form};
 pub use goals::{assigns, is_keyword, is_mentioned, may_be_used, possible_callees};
 pub use mistakes::{Explanation, Mistake, Problem};
 pub use translate::{Style, Translator};
-pub use types::check;
+pub use types::{check, type_term};
 
 use crate::db::Database;
 use crate::error::Result;

@@ -23,6 +23,9 @@ fn main() {
     let options = Options::parse();
     let has_errors = Arc::new(AtomicBool::new(false));
     let mut engine = engine(&options, has_errors.clone());
+    if let Some(file) = &options.expand {
+        std::process::exit(expand(&mut engine, file));
+    }
 
     let mut is_interactive = false;
     let status = run_arguments(&mut engine, &options, &has_errors).unwrap_or_else(|| {
@@ -46,6 +49,19 @@ fn engine(options: &Options, has_errors: Arc<AtomicBool>) -> Engine {
         report::diagnostic(diagnostic);
     });
     builder.build()
+}
+
+/// Prints the reading of a file, and gives the exit status.
+fn expand(engine: &mut Engine, file: &str) -> i32 {
+    match engine.query("'$expand'(File), flush_output").bind("File", file).succeeds() {
+        Ok(true) => 0,
+        // Its diagnostics have been shown already.
+        Ok(false) => FAILURE,
+        Err(error) => {
+            report::error(&error);
+            FAILURE
+        }
+    }
 }
 
 /// Loads the files and runs the goals. Gives the exit status, if that ends the command.

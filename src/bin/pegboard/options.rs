@@ -8,6 +8,7 @@ pub struct Options {
     pub iso: bool,
     pub quiet: bool,
     pub stack_limit: Option<usize>,
+    pub expand: Option<String>,
     pub goals: Vec<String>,
     pub files: Vec<PathBuf>,
 }
@@ -20,6 +21,7 @@ impl Options {
             iso: matches.get_flag("iso"),
             quiet: matches.get_flag("quiet"),
             stack_limit: matches.remove_one("stack-limit"),
+            expand: matches.remove_one("expand"),
             goals: matches.remove_many("goal").into_iter().flatten().collect(),
             files: matches.remove_many("file").into_iter().flatten().collect(),
         }
@@ -39,6 +41,11 @@ fn command() -> Command {
                 .short('g')
                 .allow_hyphen_values(true)
                 .help("Run a goal; end with -g halt to skip the REPL"),
+            Arg::new("expand")
+                .long("expand")
+                .value_name("FILE")
+                .conflicts_with_all(["file", "goal"])
+                .help("Print a program as plain Prolog, without running it"),
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
             flag("quiet").short('q').help("Print no greeting"),
             Arg::new("stack-limit")

@@ -30,7 +30,7 @@ pub enum Style {
     /// What `clause/2` shows: `array_get/3`, `array_set/4` and pair forms.
     Reading,
     /// The reading with its run-time checks, and with loops that share the clause's variables, ready to be
-    /// lifted out of it.
+    /// lifted out of it. It has `'$element'/3` and the like, since a program may define its own `array_get/3`.
     Expansion,
 }
 
@@ -39,7 +39,6 @@ pub struct Translation {
     pub body: Cell,
     pub mistakes: Vec<Mistake>,
     /// Each variable that was added for a later value of a source variable, with that variable.
-    #[expect(dead_code, reason = "only an expansion names its variables")]
     pub versions: Vec<(Cell, Cell)>,
 }
 

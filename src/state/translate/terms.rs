@@ -172,8 +172,8 @@ impl Translator<'_> {
         let element = result.unwrap_or_else(|| self.store.new_var());
         let functor = match self.style {
             Style::InPlace if self.scope.is_surely_bound(self.store.deref(written_index)) => functor::ELEMENT,
-            Style::InPlace => functor::ANY_ELEMENT,
-            Style::Reading | Style::Expansion => functor::ARRAY_GET,
+            Style::InPlace | Style::Expansion => functor::ANY_ELEMENT,
+            Style::Reading => functor::ARRAY_GET,
         };
         self.emit(functor, &[array, index, element]);
         self.note_bound(written_index);

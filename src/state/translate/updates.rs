@@ -113,7 +113,7 @@ impl Translator<'_> {
 
     /// The arrays on the way to a target, and then its value.
     fn rows(&mut self, var: Cell, indices: &[Cell]) -> Vec<Cell> {
-        let get = if self.style == Style::InPlace { functor::ELEMENT } else { functor::ARRAY_GET };
+        let get = if self.style != Style::Reading { functor::ELEMENT } else { functor::ARRAY_GET };
         let mut rows = vec![self.scope.value(var)];
         for (n, &index) in indices.iter().enumerate() {
             rows.push(self.store.new_var());
@@ -150,7 +150,7 @@ impl Translator<'_> {
             self.emit(functor::CHECK, &[value, check.to_cell()]);
         }
         if let Some((_, outer)) = target.indices.split_last() {
-            let set = if self.style == Style::InPlace { functor::SET_ELEMENT } else { functor::ARRAY_SET };
+            let set = if self.style != Style::Reading { functor::SET_ELEMENT } else { functor::ARRAY_SET };
             for (n, row) in self.rows(target.var, outer).into_iter().enumerate().rev() {
                 let updated =
                     if n == 0 { self.next_version(target.var, wanted) } else { self.store.new_var() };

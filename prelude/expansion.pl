@@ -1,0 +1,362 @@
+% The reading of a file as a program in plain Prolog, which is what pegboard --expand prints.
+%
+% The program is a list of text(Comments) and code(Kind, Clause, Names, Stems, CommentAfter).
+:- module(expansion, ['$expand'/1]).
+
+% '$expand'(+File): Prints the reading of File. If File has errors, they are reported, and this fails.
+'$expand'(File) :-
+    '$outline'(File, Items),
+    '$support'(Support),
+    maplist(reading, Items, Readings),
+    convlist(source_term, Items, Terms),
+    functors(Terms, Mentioned),
+    pairs_keys(Mentioned, Taken),
+    convlist(defined, Readings, Defined0),
+    findall(Indicator, ( member(Term, Terms), declared(Term, dynamic, Indicator) ), Defined1, Defined0),
+    sort(Defined1, Defined),
+    support_names(Support, Taken, Defined, Renaming),
+    ( memberchk(mode_checks, Taken) -> Check = check_by_flag ; Check = check_type ),
+    predicates(Readings, context(Renaming, Check), Taken, [], Own),
+    needed_support(Support, Terms, Renaming, Own, Needed),
+    with_support(Own, Needed, Whole),
+    preamble(Whole, Defined, Preamble),
+    with_preamble(Whole, Preamble, Program),
+    forall(member(Part, Program), print_part(Part)).
+
+source_term(item(_, Term, _, _), Term).
+
+% An item in plain Prolog, but for its loops and the goals that stand for checks and subscripts.
+reading(text(Text), text(Text)).
+reading(item(Kind, Term, Names, text(Before, Own, After)), Reading) :-
+    (   Kind == declaration, Term = (:- const(Left = Value))
+    ->  ( Left = (Name : _) -> true ; Name = Left ),
+        Fact =.. [Name, Value],
+        once(sub_atom(Own, Length, _, _, =)),
+        sub_atom(Own, 0, Length, _, Start),
+        commented(Before, Start, '= ...', Comment),
+        Reading = clause(Name/1, Comment, code(plain, (Fact :- true), [], [], After))
+    ;   Kind == declaration -> commented(Before, Own, After, Comment), Reading = text(Comment)
+    ;   Kind = directive((:- Goal), Versions)
+    ->  pair_forms(Goal, Paired),
+        code(Term, (:- Paired), Names, Versions, After, Code),
+        Reading = directive(Before, Code)
+    ;   '$expansion'(Term, Clause, Versions),
+        indicator(Clause, Indicator),
+        ( Term = (_ :- _) -> Source = Term ; Source = (Term :- true) ),
+        code(Source, Clause, Names, Versions, After, Code),
+        Reading = clause(Indicator, Before, Code)
+    ).
+
+commented(Before, Text, After, Comment) :-
+    atomic_list_concat(Lines, '\n', Text),
+    atomic_list_concat(Lines, '\n% ', Own),
+    atomic_list_concat([Before, '% ', Own, After, '\n'], Comment).
+
+indicator((Head :- _), Indicator) :-
+    ( Head = Module:Plain -> Indicator = Module:Name/Arity ; Plain = Head, Indicator = Name/Arity ),
+    functor(Plain, Name, Arity).
+
+defined(clause(Indicator, _, _), Indicator).
+
+code(Source, Clause, Names, Versions, After, code(Kind, Clause, Names, Stems, After)) :-
+    (   Source == Clause -> Kind = plain, Stems = []
+    ;   Kind = translated, foldl(version_stems(Names), Versions, Stems, Roles), fold_terms(role, Clause, Roles, [])
+    ).
+
+version_stems(Names, Version-Variable, Stems, Rest) :-
+    (   member(Name = Known, Names), Known == Variable
+    ->  Stems = [Version-own(Name), Variable-own(Name)|Rest]
+    ;   Stems = Rest
+    ).
+
+role(Term, Stems, Rest) :- ( names_part(Term, Part, Role) -> Stems = [Part-role(Role)|Rest] ; Stems = Rest ).
+
+names_part('$element'(_, _, Element), Element, 'Element').
+names_part('$any_element'(_, _, Element), Element, 'Element').
+names_part('$set_element'(_, _, _, Row), Row, 'Row').
+names_part('$items'(_, List), List, 'List').
+names_part(Items \== _, Items, 'Items').
+names_part(_ = List, Rest, 'Rest') :- nonvar(List), List = [_|Rest].
+names_part(_ =< Last, Last, 'Last').
+names_part(_ >= Last, Last, 'Last').
+names_part(Goal, Value, 'Constant') :- Goal =.. [Name, Value], current_predicate(user:Name/1).
+
+% Calls Visit on each part of Term that is no variable, from the top and from the left.
+fold_terms(Visit, Term, State0, State) :-
+    (   var(Term) -> State = State0
+    ;   call(Visit, Term, State0, State1), Term =.. [_|Arguments], foldl(fold_terms(Visit), Arguments, State1, State)
+    ).
+
+% Replaces each part of Term for which Rule succeeds, from the bottom up.
+rewrite(Rule, Term, New) :-
+    (   compound(Term)
+    ->  Term =.. [Name|Arguments], maplist(rewrite(Rule), Arguments, Parts), Rebuilt =.. [Name|Parts],
+        ( call(Rule, Rebuilt, Replaced) -> New = Replaced ; New = Rebuilt )
+    ;   New = Term
+    ).
+
+% The ordered set of each Name-Arity in a term.
+functors(Term, Functors) :- fold_terms(note_functor, Term, All, []), sort(All, Functors).
+
+note_functor(Term, All, Rest) :-
+    ( callable(Term) -> functor(Term, Name, Arity), All = [Name-Arity|Rest] ; All = Rest ).
+
+% Directives that name predicates.
+
+pair_forms(Goal, Paired) :-
+    (   var(Goal) -> Paired = Goal
+    ;   Goal = (First, Second) -> Paired = (A, B), pair_forms(First, A), pair_forms(Second, B)
+    ;   Goal =.. [Name, _], memberchk(Name, [dynamic, discontiguous, multifile, table, meta_predicate])
+    ->  rewrite(pair_form(Name), Goal, Paired)
+    ;   Paired = Goal
+    ).
+
+pair_form(_, Name/Declared, Name/Arity) :- atom(Name), integer(Declared), '$pair_form'(Name/Declared, Arity).
+pair_form(meta_predicate, Head, Paired) :-
+    Head =.. [Name|Specifiers],
+    functor(Head, _, Declared),
+    '$pair_form'(Name/Declared, Arity),
+    '$modes'(Name/Arity, _, Parameters),
+    foldl(paired_specifier, Parameters, Specifiers, Doubled, []),
+    Paired =.. [Name|Doubled].
+
+paired_specifier(Mode-_, Specifier, [Specifier|More], Rest) :- ( Mode == inout -> More = [?|Rest] ; More = Rest ).
+
+declared(Directive, Property, Name/Arity) :-
+    Directive = (:- Goal),
+    nonvar(Goal),
+    Goal =.. [Property, Indicators],
+    fold_terms(note_indicator, Indicators, All, []),
+    member(Name/Arity, All).
+
+note_indicator(Term, All, Rest) :- ( Term = _/_, ground(Term) -> All = [Term|Rest] ; All = Rest ).
+
+% Predicates, each with its checks and then its loops. Seen are those with modes that have had a clause.
+
+predicates([], _, _, _, []).
+predicates([Reading|Readings], Context, Taken0, Seen, Parts) :-
+    (   Reading = directive(Before, Code0)
+    ->  finish(Context, directive, Code0, Code, Taken0-Parts, Taken-[text(Before), Code|Rest]),
+        predicates(Readings, Context, Taken, Seen, Rest)
+    ;   Reading = clause(Indicator, _, _)
+    ->  run([Reading|Readings], Indicator, Run0, Later),
+        checked(Indicator, Context, Seen, Later, Run0, Run),
+        ( Indicator = _:Name/_ -> true ; Indicator = Name/_ ),
+        foldl(finish(Context, Name), Run, Own, Taken0-Loops, Taken-Rest),
+        append(Own, Loops, Parts),
+        ( '$modes'(Indicator, _, _) -> Seen1 = [Indicator|Seen] ; Seen1 = Seen ),
+        predicates(Later, Context, Taken, Seen1, Rest)
+    ;   Parts = [Reading|Rest], predicates(Readings, Context, Taken0, Seen, Rest)
+    ).
+
+run(Readings, Indicator, Run, Later) :-
+    (   Readings = [clause(Indicator, Before, Code)|More]
+    ->  Run = [text(Before), Code|Rest], run(More, Indicator, Rest, Later)
+    ;   Run = [], Later = Readings
+    ).
+
+finish(_, _, text(Text), text(Text), State, State) :- !.
+finish(_, _, Code, Code, State, State) :- arg(1, Code, plain), !.
+finish(Context, Owner, code(Kind, Clause0, Names, Stems, After), code(Kind, Clause, Names, Stems, After),
+       Taken0-Parts, Taken-Rest) :-
+    rewrite(plain_goal(Context), Clause0, Clause1),
+    '$lift_loops'(Clause1, Owner, Clause, Taken0, Taken, Loops, []),
+    foldl(loop_part(Names, Stems), Loops, Parts, Rest).
+
+loop_part(Names, Stems, Loop, [text('\n'), code(loop, Loop, Names, Stems, '')|Rest], Rest).
+
+plain_goal(context(Renaming, Check), Goal, Plain) :- support_goal(Goal, Check, Own), renamed(Renaming, Own, Plain).
+
+support_goal('$element'(Array, Index, Element), _, array_get(Array, Index, Element)).
+support_goal('$any_element'(Array, Index, Element), _, array_get(Array, Index, Element)).
+support_goal('$set_element'(Array0, Index, Element, Array), _, array_set(Array0, Index, Element, Array)).
+support_goal('$items'(Items, List), _, loop_items(Items, List)).
+support_goal('$step'(Step), _, loop_step(Step)).
+support_goal('$check'(Value, Number), Check, Goal) :-
+    '$checked'(Number, Type, Declared, Position, Depth),
+    ( Depth =:= 0 -> What = 'argument ' ; What = 'an element of argument ' ),
+    atom_concat(What, Position, Place),
+    Goal =.. [Check, Value, Type, Declared, Place].
+support_goal('$argument'(Mode, Value, Type, Declared, Position), Check, Goal) :-
+    atom_concat('argument ', Position, Place),
+    ( Mode == out -> Name = check_result ; Name = Check ),
+    Goal =.. [Name, Value, Type, Declared, Place].
+
+% Arguments are checked before a clause is picked: by a first clause that fails, unless one clause takes every call.
+% A dynamic predicate gets no such clause, which the program could find and retract.
+checked(Indicator, context(_, Check), Seen, Later, Run0, Run) :-
+    (   '$modes'(Indicator, Declared, Parameters)
+    ->  Modes = Declared-Parameters,
+        (   Check == check_by_flag -> maplist(with_exit_checks(Modes), Run0, Run1) ; Run1 = Run0 ),
+        (   \+ memberchk(Indicator, Seen), \+ '$is_dynamic'(Indicator), member(Mode-_, Parameters), is_given(Mode)
+        ->  with_entry_checks(Indicator, Modes, Later, Run1, Run)
+        ;   Run = Run1
+        )
+    ;   Run = Run0
+    ).
+
+is_given(in).
+is_given(inout).
+
+with_entry_checks(Indicator, Modes, Later, [Before, First|Others], [Before|Run]) :-
+    First = code(_, (Head :- Body), Names, Stems, After),
+    ( Head = Module:Plain -> General = Module:Open ; Plain = Head, General = Open ),
+    functor(Plain, Name, Arity),
+    functor(Open, Name, Arity),
+    (   Others == [], Plain =@= Open, \+ memberchk(clause(Indicator, _, _), Later)
+    ->  checks(Modes, is_given, Head, Checks),
+        conjoined(Checks, Body, Checked),
+        Run = [code(translated, (Head :- Checked), Names, Stems, After)]
+    ;   checks(Modes, is_given, General, Checks),
+        conjoined(Checks, fail, Guard),
+        Open =.. [_|Variables],
+        Plain =.. [_|Arguments],
+        maplist(argument_stem(Names), Variables, Arguments, Roles),
+        Run = [code(translated, (General :- Guard), [], Roles, '  % only checks the arguments'), First|Others]
+    ).
+
+argument_stem(Names, Variable, Argument, Variable-role(Stem)) :-
+    (   member(Stem = Known, Names), Known == Argument, \+ sub_atom(Stem, 0, 1, _, '_') -> true
+    ;   Stem = 'Argument'
+    ).
+
+with_exit_checks(Modes, Part, Checked) :-
+    (   Part = code(_, (Head :- Body), Names, Stems, After), checks(Modes, ==(out), Head, [Check|Checks])
+    ->  conjoined([Check|Checks], true, Exit),
+        Checked = code(translated, (Head :- Both), Names, Stems, After),
+        followed_by(Body, Exit, Both)
+    ;   Checked = Part
+    ).
+
+checks(Declared-Parameters, Test, Head, Checks) :-
+    strip_module(Head, _, Plain),
+    Plain =.. [_|Arguments],
+    checks(Parameters, Arguments, 1, Declared, Test, Checks).
+
+checks([], [], _, _, _, []).
+checks([Mode-Type|Parameters], [Value|Arguments], Position, Declared, Test, Checks) :-
+    ( Mode == inout -> Arguments = [_|Rest] ; Rest = Arguments ),
+    ( call(Test, Mode) -> Checks = ['$argument'(Mode, Value, Type, Declared, Position)|More] ; Checks = More ),
+    Next is Position + 1,
+    checks(Parameters, Rest, Next, Declared, Test, More).
+
+conjoined([], Last, Last).
+conjoined([Goal|Goals], Last, (Goal, Rest)) :- conjoined(Goals, Last, Rest).
+
+followed_by(Body, Last, Both) :-
+    (   nonvar(Body), Body = (First, Rest) -> Both = (First, More), followed_by(Rest, Last, More)
+    ;   Both = (Body, Last)
+    ).
+
+% The support predicates. One that the program may call gives way to a definition, and any other to a mention.
+
+support_names(Support, Taken, Defined, Renaming) :-
+    findall(Name/Arity-New,
+            (   member(support(Clause, _, _), Support),
+                support_indicator(Clause, Name/Arity),
+                (   is_public(Name) -> memberchk(Name/Arity, Defined) ; memberchk(Name, Taken) ),
+                ( Name == (:=) -> Stem = assign ; Stem = Name ),
+                '$unused_name'(Stem, [Name|Taken], New)
+            ),
+            Renaming).
+
+is_public(Name) :- memberchk(Name, [new_array, array_size, array_list, array_get, array_set, for, while, :=]).
+
+support_indicator(Clause, Name/Arity) :- ( Clause = (Head :- _) -> true ; Head = Clause ), functor(Head, Name, Arity).
+
+renamed(Renaming, Goal, Renamed) :-
+    Goal =.. [Name|Arguments],
+    functor(Goal, _, Arity),
+    ( memberchk(Name/Arity-New, Renaming) -> Renamed =.. [New|Arguments] ; Renamed = Goal ).
+
+needed_support(Support, Terms, Renaming, Own, Needed) :-
+    findall(declared_type(Name, Type), member((:- type(Name = Type)), Terms), Types),
+    foldl(support_clauses(Types, Renaming), Support, Available, []),
+    findall(Clause, member(code(_, Clause, _, _, _), Own), Clauses),
+    needs(Clauses, Available, [], Indicators),
+    findall(Part, ( member(Indicator-Parts, Available), memberchk(Indicator, Indicators), member(Part, Parts) ), Needed).
+
+support_clauses(Types, Renaming, support(Clause, Names, Before), Available, Rest) :-
+    (   Clause = (declared_type(_, _) :- _), Types = [First|Others]
+    ->  findall(support(Fact, [], ''), member(Fact, Others), Facts),
+        foldl(support_clauses([], Renaming), [support(First, [], Before)|Facts], Available, Rest)
+    ;   ( Clause = (_ :- _) -> Rule = Clause ; Rule = (Clause :- true) ),
+        rewrite(renamed(Renaming), Rule, Renamed),
+        indicator(Renamed, Indicator),
+        Available = [Indicator-[text(Before), code(plain, Renamed, Names, [], '')]|Rest]
+    ).
+
+needs(Clauses, Available, Known, Indicators) :-
+    functors(Clauses, Functors),
+    findall(Indicator-Clause,
+            (   member(Indicator-[_, code(_, Clause, _, _, _)], Available),
+                \+ memberchk(Indicator, Known),
+                is_called(Indicator, Functors, Known)
+            ),
+            New),
+    (   New == [] -> Indicators = Known
+    ;   pairs_keys_values(New, Added, More), append(Added, Known, All), needs(More, Available, All, Indicators)
+    ).
+
+% The program itself may hand an array predicate to call/N with fewer arguments.
+is_called(Name/Arity, Functors, Known) :-
+    (   Known == [], sub_atom(Name, _, _, _, array), is_public(Name)
+    ->  member(Name-Given, Functors), Given =< Arity, !
+    ;   memberchk(Name-Arity, Functors)
+    ).
+
+% The support comes last, unless a directive could call it sooner.
+with_support(Own, Needed, Whole) :-
+    (   Needed == [] -> Whole = Own
+    ;   Support = [text('\n% What the reading needs in place of built-in state.\n')|Needed],
+        (   append(Start, [Before, Directive|End], Own), Directive = code(_, (:- Goal), _, _, _),
+            \+ '$is_declarative'(Goal)
+        ->  append([Start, Support, [text('\n'), Before, Directive|End]], Whole)
+        ;   append(Own, Support, Whole)
+        )
+    ).
+
+% The directives that another Prolog needs in order to load the program without a word.
+preamble(Parts, Defined, Preamble) :-
+    findall(Clause, member(code(_, Clause, _, _, _), Parts), Clauses),
+    functors(Clauses, Functors),
+    convlist(indicator, Clauses, Indicators),
+    clumped(Indicators, Runs),
+    pairs_keys(Runs, Starts),
+    msort(Starts, Sorted),
+    clumped(Sorted, Counts),
+    findall(code(plain, (:- Goal), [], [], ''),
+            (   member(Goal, [op(450, xfx, ..), op(800, xfx, :=)]), arg(3, Goal, Name), memberchk(Name-_, Functors)
+            ;   member(Name/Arity, Defined), is_protected(Name/Arity), functor(Head, Name, Arity),
+                Goal = catch(redefine_system_predicate(Head), _, true)
+            ;   member(Indicator-Count, Counts), Count > 1, Goal = discontiguous(Indicator),
+                \+ ( member(Clause, Clauses), declared(Clause, discontiguous, Indicator) )
+            ),
+            Preamble).
+
+% What SWI-Prolog protects beyond the standard's own predicates.
+is_protected(Indicator) :-
+    (   memberchk(Indicator, [length/2, numbervars/3, phrase/2, phrase/3, predicate_property/2, with_mutex/2]) -> true
+    ;   Indicator = Name/_, member(Prefix, [thread_, mutex_, message_queue_]), atom_concat(Prefix, _, Name) -> true
+    ).
+
+with_preamble(Parts, Preamble, Program) :-
+    (   Preamble == [] -> Program = Parts
+    ;   Parts = [text(Script)|Rest], sub_atom(Script, 0, _, _, '#!') -> append([text(Script)|Preamble], Rest, Program)
+    ;   append(Preamble, [text('\n')|Parts], Program)
+    ).
+
+print_part(text(Text)) :- write(Text).
+print_part(code(Kind, Clause0, Source, Stems, After)) :-
+    '$name_variables'(Kind, Clause0, Source, Stems, Clause, Names),
+    '$print_clause'(Clause, wide, [variable_names(Names)]),
+    write(After),
+    nl,
+    ( Clause = (:- Goal) -> obey_operators(Goal) ; true ).
+
+obey_operators(Goal) :-
+    (   var(Goal) -> true
+    ;   Goal = (First, Second) -> obey_operators(First), obey_operators(Second)
+    ;   Goal = op(_, _, _), ground(Goal) -> call(Goal)
+    ;   true
+    ).

@@ -1,0 +1,100 @@
+% Printing clauses and predicates.
+:- module(listing, [
+    listing/1, portray_clause/1, portray_clause/2, '$lift_loops'/7, '$singletons'/2, '$unused_name'/3
+]).
+:- meta_predicate listing(:).
+
+%! listing(:What): Prints the predicates that Name, Name/Arity or a list of those means, in plain Prolog.
+listing(Qualified) :-
+    strip_module(Qualified, Module, What),
+    (   var(What) -> instantiation_error(What)
+    ;   is_list(What) -> forall(member(One, What), listing(Module:One))
+    ;   setof(Indicator, meant(What, Module, Indicator), Indicators)
+    ->  forall(member(Indicator, Indicators), list_predicate(Module, Indicator))
+    ;   throw(error(existence_error(procedure, What), context(listing/1, _)))
+    ).
+
+meant(What, Module, Name/Arity) :-
+    (   atom(What) -> Name = What
+    ;   What = Name/Written, \+ ground(What) -> Arity = Written
+    ;   '$pair_form'(Module:What, Arity), arg(1, What, Name)
+    ),
+    current_predicate(Module:Name/Arity).
+
+list_predicate(Module, Name/Arity) :-
+    ( '$is_dynamic'(Module:Name/Arity) -> portray_clause((:- dynamic(Name/Arity))), nl ; true ),
+    functor(Head, Name, Arity),
+    findall((Head :- Body), clause(Module:Head, Body), Clauses),
+    findall(Taken, current_predicate(Module:Taken/_), Names),
+    foldl(list_clause(Name), Clauses, Names-Loops, _-[]),
+    nl,
+    forall(member(Loop, Loops), ( portray_clause(Loop), nl )).
+
+list_clause(Name, (Head :- Body), Taken0-Loops0, Taken-Loops) :-
+    (   acyclic_term(Body)
+    ->  '$lift_loops'(Body, Name, Lifted, Taken0, Taken, Loops0, Loops)
+    ;   Lifted-Taken-Loops = Body-Taken0-Loops0
+    ),
+    portray_clause((Head :- Lifted)).
+
+%! portray_clause(@Clause): Prints Clause in the usual layout, with letters for its variables.
+portray_clause(Clause) :-
+    term_variables(Clause, Variables),
+    ( acyclic_term(Clause) -> '$singletons'(Clause, Singletons) ; Singletons = [] ),
+    term_variables(Singletons-Variables, Ordered),
+    append(Singletons, Repeated, Ordered),
+    foldl(lettered, Repeated, Letters, 0, _),
+    maplist(blank, Singletons, Blanks),
+    append(Letters, Blanks, Names),
+    '$print_clause'(Clause, narrow, [variable_names(Names), numbervars(true)]),
+    nl.
+
+%! portray_clause(+Stream, @Clause): Prints Clause on Stream.
+portray_clause(Stream, Clause) :- with_output_to(string(Text), portray_clause(Clause)), write(Stream, Text).
+
+lettered(Variable, Name = Variable, Number, Next) :-
+    format(atom(Name), '~w', ['$VAR'(Number)]),
+    Next is Number + 1.
+
+blank(Variable, '_' = Variable).
+
+% '$singletons'(+Term, -Variables): Variables occur only once in Term.
+'$singletons'(Term, Variables) :- occurrences(Term, All, []), msort(All, Sorted), unrepeated(Sorted, Variables).
+
+occurrences(Term, All, Rest) :-
+    (   var(Term) -> All = [Term|Rest]
+    ;   atomic(Term) -> All = Rest
+    ;   Term =.. [_|Arguments], foldl(occurrences, Arguments, All, Rest)
+    ).
+
+unrepeated([], []).
+unrepeated([First|Rest], Once) :-
+    after_run(Rest, First, Others),
+    ( Rest = [Second|_], Second == First -> Once = More ; Once = [First|More] ),
+    unrepeated(Others, More).
+
+after_run(List, Item, Rest) :- ( List = [Next|More], Next == Item -> after_run(More, Item, Rest) ; Rest = List ).
+
+% '$lift_loops'(+Body, +Owner, -Lifted, +Taken0, -Taken, -Loops, ?Rest): Each loop in Body becomes a call of a
+% predicate that is named after Owner, and whose clause is among Loops. Taken are the names that are in use.
+'$lift_loops'(Body, Owner, Lifted, Taken0, Taken, Loops, Rest) :-
+    atom_concat(Owner, '_loop', Stem),
+    lift(Stem, '$again', Body, Lifted, Taken0-Loops, Taken-Rest).
+
+lift(Stem, Enclosing, Term, Lifted, State0, State) :-
+    (   \+ compound(Term)
+    ->  ( Term == '$again' -> Lifted = Enclosing ; Lifted = Term ), State = State0
+    ;   Term = '$loop'(Head, Body, Start)
+    ->  State0 = Taken-[(Own :- Passes)|Loops],
+        '$unused_name'(Stem, Taken, Name),
+        foldl(lift(Stem, Name), [Head, Body, Start], [Own, Passes, Lifted], [Name|Taken]-Loops, State)
+    ;   Term =.. [Name|Arguments],
+        foldl(lift(Stem, Enclosing), Arguments, Parts, State0, State),
+        ( Name == '$again' -> Lifted =.. [Enclosing|Parts] ; Lifted =.. [Name|Parts] )
+    ).
+
+% '$unused_name'(+Stem, +Taken, -Name): Name is Stem, with a number after it if that is among Taken.
+'$unused_name'(Stem, Taken, Name) :-
+    ( Name = Stem ; between(2, inf, Number), atomic_list_concat([Stem, '_', Number], Name) ),
+    \+ memberchk(Name, Taken),
+    !.

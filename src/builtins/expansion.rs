@@ -1,0 +1,107 @@
+//! What the library needs in order to print programs: `listing/1` and `pegboard --expand`.
+
+use std::path::Path;
+
+use crate::db::{Check, Mode};
+use crate::error::{Exception, Result};
+use crate::syntax::{Reader, Syntax};
+use crate::system::{Builtin, Grant, Prolog};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor};
+use crate::{load, state};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("$begin_outline(+File, +Again)", begin, "Opens File for '$next_item'/2.").needs(Grant::Files),
+    test!("$next_item(-Item, -IsFaulty)", next_item, "Loads a term, and runs nothing.").needs(Grant::Files),
+    test!("$expansion(+Term, -Reading, -Versions)", expansion, "Reading is Term in plain Prolog."),
+    test!("$support(-Clauses)", support, "Clauses define in plain Prolog what a reading may call."),
+    test!("$pair_form(:Indicator, -Arity)", pair_form, "Arity is that of the predicate's pair form."),
+    test!(
+        "$modes(:PairForm, -Declared, -Parameters)",
+        modes,
+        "Parameters has a Mode-Type for each argument."
+    ),
+    test!("$checked(+Check, -Type, -Declared, -Position, -Depth)", checked, "Tells what a check is of."),
+    test!("$is_dynamic(:Indicator)", is_dynamic, "The predicate is dynamic."),
+];
+
+/// Fails if the file is loaded already, unless `again` is `true`.
+fn begin(m: &mut Prolog, [file, again]: [Cell; 2]) -> Result<bool> {
+    let name = file.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", file))?;
+    let name = m.store.atoms.shared_text(name);
+    if again != atom::TRUE.cell() && load::is_loaded(m, Path::new(&*name)) {
+        return Ok(false);
+    }
+    load::begin_file(m, atom::USER, Path::new(&*name)).map(|_| true)
+}
+
+fn next_item(m: &mut Prolog, [item, is_faulty]: [Cell; 2]) -> Result<bool> {
+    let (found, has_errors) = load::next_item(m)?;
+    let verdict = if has_errors { atom::TRUE } else { atom::FALSE };
+    Ok(m.store.unify(item, found) && m.store.unify(is_faulty, verdict.cell()))
+}
+
+fn expansion(m: &mut Prolog, [term, reading, versions]: [Cell; 3]) -> Result<bool> {
+    let found = load::expansion(m, term)?;
+    Ok(m.store.unify(reading, found[0]) && m.store.unify(versions, found[1]))
+}
+
+/// Each clause is `support(Clause, Names, CommentsBefore)`.
+fn support(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
+    const TEXT: &str = include_str!("expansion.pl");
+    let (syntax, mut reader) = (Syntax::new(&mut m.store, false), Reader::new(TEXT));
+    let (mut clauses, mut end) = (Vec::new(), TEXT.find("\n\n").unwrap_or_default());
+    while let Some(read) = reader.read(&mut m.store, &syntax)? {
+        let comments = m.store.atom(&TEXT[end + 1..read.span.start]);
+        let parts = [read.term, load::variable_names(m, &read), comments];
+        clauses.push(m.store.named("support", &parts));
+        end = read.span.end;
+    }
+    let clauses = m.store.list(&clauses);
+    Ok(m.store.unify(list, clauses))
+}
+
+fn predicate_of(m: &Prolog, indicator: Cell) -> Result<(Atom, Functor)> {
+    let (module, indicator) = m.store.strip_module(atom::USER, indicator);
+    Ok((module, load::indicator_of(&m.store, indicator)?))
+}
+
+fn pair_form(m: &mut Prolog, [indicator, arity]: [Cell; 2]) -> Result<bool> {
+    let (module, functor) = predicate_of(m, indicator)?;
+    let stored = load::stored_functor(m, module, functor);
+    Ok(m.store.unify(arity, Cell::count(stored.arity())))
+}
+
+fn modes(m: &mut Prolog, [indicator, declared, parameters]: [Cell; 3]) -> Result<bool> {
+    let (module, functor) = predicate_of(m, indicator)?;
+    let (store, db) = m.store_and_db();
+    let Some((_, signature)) = db.declarations().pair_form(module, functor) else { return Ok(false) };
+    let mut pairs = Vec::new();
+    for parameter in signature.parameters.iter() {
+        let mode = match parameter.mode {
+            Mode::In => atom::IN,
+            Mode::Out => atom::OUT,
+            Mode::InOut => atom::INOUT,
+            Mode::Symbolic => atom::SYMBOLIC,
+        };
+        let kind = state::type_term(store, &parameter.kind);
+        pairs.push(store.compound(functor::MINUS, &[mode.cell(), kind]));
+    }
+    let (name, pairs) = (store.indicator(signature.declared), store.list(&pairs));
+    Ok(store.unify(declared, name) && store.unify(parameters, pairs))
+}
+
+fn checked(m: &mut Prolog, [check, wanted @ ..]: [Cell; 5]) -> Result<bool> {
+    let (store, db) = m.store_and_db();
+    let details = Check::from_cell(check).and_then(|check| {
+        let kind = state::type_term(store, db.declarations().checked_type(check)?);
+        let declared = store.indicator(db.declarations().signature(check.signature)?.declared);
+        Some([kind, declared, Cell::int(i64::from(check.parameter) + 1), Cell::int(check.depth.into())])
+    });
+    Ok(details.is_some_and(|details| wanted.into_iter().zip(details).all(|(a, b)| store.unify(a, b))))
+}
+
+fn is_dynamic(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
+    let (module, functor) = predicate_of(m, indicator)?;
+    Ok(m.db().resolve(module, functor).is_some_and(|(_, predicate)| predicate.dynamic))
+}

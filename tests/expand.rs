@@ -1,0 +1,116 @@
+//! `pegboard --expand`: the reading of a program runs as the program does, here and on SWI-Prolog.
+
+mod common;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use common::{files_under, project, scratch, swipl};
+
+fn pegboard() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_pegboard"))
+}
+
+fn expand(file: &Path) -> Output {
+    pegboard().arg("--expand").arg(file).output().unwrap()
+}
+
+/// What a command printed, if it succeeded and had nothing to complain of.
+fn printed(output: Output, file: &Path) -> String {
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{}", file.display());
+    assert!(output.status.success(), "{}", file.display());
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn run(mut command: Command, file: &Path, goal: &str) -> String {
+    printed(command.args(["-g", goal, "-g", "halt"]).arg(file).stdin(Stdio::null()).output().unwrap(), file)
+}
+
+fn expanded(file: &Path, folder: &Path) -> PathBuf {
+    let reading = folder.join(file.file_name().unwrap());
+    fs::write(&reading, printed(expand(file), file)).unwrap();
+    reading
+}
+
+fn assert_prints(reading: &Path, goal: &str, expected: &str) {
+    for command in [Some(pegboard()), swipl()].into_iter().flatten() {
+        let place = format!("{} on {}", reading.display(), command.get_program().display());
+        assert_eq!(run(command, reading, goal), expected, "{place}");
+    }
+}
+
+fn expected(file: &Path) -> String {
+    fs::read_to_string(file.with_extension("out")).unwrap()
+}
+
+#[test]
+fn each_state_case_prints_the_same_when_expanded() {
+    let (folder, mut cases) = (scratch("expand_cases"), files_under(&project("tests/cases/state"), "pl"));
+    cases.retain(|case| !fs::read_to_string(case).unwrap().contains("% in place only"));
+    assert!(!cases.is_empty());
+    for case in cases {
+        assert_prints(&expanded(&case, &folder), "main", &expected(&case));
+    }
+}
+
+#[test]
+fn the_triangle_is_solved_and_drawn_the_same_when_expanded() {
+    let (program, goal) = (project("programs/triangle.pl"), "show(0)");
+    assert_prints(&expanded(&program, &scratch("expand_triangle")), goal, &run(pegboard(), &program, goal));
+}
+
+#[test]
+fn checks_clashing_names_and_directives_survive_expansion() {
+    let folder = scratch("expand_corners");
+    for name in ["checks", "clashes"] {
+        let program = project(&format!("tests/expand/{name}.pl"));
+        assert_eq!(run(pegboard(), &program, "main"), expected(&program));
+        assert_prints(&expanded(&program, &folder), "main", &expected(&program));
+    }
+}
+
+#[test]
+fn a_file_that_is_loaded_is_printed_in_its_place() {
+    let (folder, name) = (scratch("expand_loaded"), "top.pl");
+    fs::write(folder.join("part.pl"), ":- mode incr(inout).\nincr(X) :- X := X + 1.\n").unwrap();
+    fs::write(folder.join(name), ":- ensure_loaded(part).\nmain :- X := 1, incr(X), print(X).\n").unwrap();
+    assert_prints(&expanded(&folder.join(name), &scratch("expand_alone")), "main", "2");
+}
+
+#[test]
+fn a_small_expansion_reads_well_and_runs_nothing() {
+    let program = project("tests/expand/small.pl");
+    assert_eq!(printed(expand(&program), &program), expected(&program));
+}
+
+#[test]
+fn listing_shows_pair_forms_and_lifts_loops() {
+    let program = project("tests/expand/listing.pl");
+    assert_eq!(run(pegboard(), &program, "main"), expected(&program));
+}
+
+#[test]
+fn a_file_with_errors_is_reported_and_not_printed() {
+    let file = scratch("expand_errors").join("faulty.pl");
+    let faults = [
+        ("good.\nbad(one two).\n", "faulty.pl:2:9"),
+        ("good.\np(X) :- X := 1.\n", "faulty.pl:2:3"),
+        ("good.\n:- op(2000, xfx, big).\n", "faulty.pl:2:1"),
+        ("good.\n:- consult(absent).\n", "there is no file absent"),
+    ];
+    for (text, message) in faults {
+        fs::write(&file, text).unwrap();
+        let Output { status, stdout, stderr } = expand(&file);
+        assert_eq!((status.code(), stdout), (Some(1), Vec::new()), "{text}");
+        assert!(String::from_utf8_lossy(&stderr).contains(message), "{text}");
+    }
+    assert_eq!(expand(&file.with_file_name("absent.pl")).status.code(), Some(1));
+}
+
+#[test]
+fn a_sandbox_cannot_expand_a_file() {
+    let file = project("tests/expand/small.pl");
+    let goal = "catch(('$expand'(File), fail), error(permission_error(call, sandboxed, _), _), true)";
+    assert!(pegboard::Engine::new().query(goal).bind("File", file.to_str().unwrap()).succeeds().unwrap());
+}
