@@ -43,6 +43,29 @@ fn the_triangle_is_drawn_with_one_peg_fewer_after_each_jump() {
 }
 
 #[test]
+fn the_copying_triangle_finds_the_same_solutions_in_the_same_order() {
+    let goal = "forall((member(Hole, [0, 3]), limit(100, triangle(Hole, Moves))), (print(Moves), nl))";
+    let in_place = output_of("programs/triangle.pl", goal);
+    assert_eq!(in_place.lines().count(), 200);
+    assert_eq!(output_of("programs/triangle_copying.pl", goal), in_place);
+}
+
+#[test]
+fn both_soma_searches_find_the_same_packings_in_the_same_order() {
+    let first = |search| {
+        output_of("programs/soma.pl", &format!("forall(limit(50, {search}(Cube)), (print(Cube), nl))"))
+    };
+    let packings = first("packing");
+    assert_eq!(first("packing_by_var"), packings);
+    assert_eq!(packings.lines().collect::<std::collections::HashSet<_>>().len(), 50);
+    for packing in packings.lines() {
+        let mut cells: Vec<&str> = packing["array(".len()..packing.len() - 1].split(',').collect();
+        cells.sort();
+        assert_eq!(cells.concat(), "aaaabbbbllllppppttttvvvzzzz");
+    }
+}
+
+#[test]
 fn both_hanoi_programs_print_their_moves() {
     check_rows("hanoi");
 }
