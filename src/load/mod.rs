@@ -3,6 +3,8 @@
 //! A file is loaded by a goal of the one run loop. [`advance`] reads up to the next directive, and gives
 //! the goal that runs it and then advances again.
 
+mod checks;
+mod declare;
 mod define;
 mod files;
 mod library;
@@ -33,8 +35,9 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source) -> Cell {
     let file = m.store.intern(&source.name);
     if !Arc::make_mut(&mut m.host.loading.files).insert(file) {
         define::erase_file(m, file);
+        declare::forget_file(m, file);
     }
-    let (span, defined, declarations, initializations) = Default::default();
+    let (span, defined, declarations, refused, initializations) = Default::default();
     let source = Arc::new(source);
     let load = Load {
         source,
@@ -45,6 +48,9 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source) -> Cell {
         offset: 0,
         defined,
         declarations,
+        refused,
+        settled: None,
+        checked: 0,
         initializations,
         has_ended: false,
         double_quotes: m.host.syntax.double_quotes,
@@ -102,8 +108,11 @@ fn take(m: &mut Prolog, read: ReadTerm) -> Result<Option<Cell>> {
         .into_iter()
         .find_map(|name| m.store.args_of(read.term, Functor::new(name, 1)));
     match directive {
-        Some([goal]) if state::declare(m, module, goal)? => Ok(None),
-        Some([goal]) => state::directive_goal(m, module, goal),
+        Some([goal]) if declare::declare(m, module, goal)? => Ok(None),
+        Some([goal]) => {
+            declare::before_directive(m, module, goal)?;
+            state::directive_goal(m, module, goal)
+        }
         None => add_clause(m, module, read.term, origin(m)).map(|()| None),
     }
 }
@@ -131,7 +140,7 @@ fn run_then_advance(m: &mut Prolog, goal: Cell) -> Cell {
 }
 
 fn end_of_text(m: &mut Prolog) -> Result<()> {
-    state::check_file(m)?;
+    checks::check_file(m)?;
     if let Some(load) = m.host.loading.stack.last_mut() {
         load.has_ended = true;
         load.initializations.reverse();

@@ -1,6 +1,6 @@
 //! Loading a file one term at a time without running it, so that its reading can be printed.
 
-use super::{current_module, read, report_exception, split_clause, state, take};
+use super::{checks, current_module, read, report_exception, split_clause, state, take};
 use crate::error::{Result, Severity};
 use crate::state::{Style, Translator, declarations_of};
 use crate::syntax::ReadTerm;
@@ -22,7 +22,7 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     let Some(load) = m.host.loading.stack.last() else { return Ok(Cell::NIL) };
     let (source, start) = (load.source.clone(), load.offset);
     let Some(found) = read(m, &source)? else {
-        state::check_file(m)?;
+        checks::check_file(m)?;
         m.host.loading.stack.pop();
         let rest = Some(&source.text[start..]).filter(|rest| !rest.contains("end_of_file"));
         let comments = m.store.atom(rest.unwrap_or_default());

@@ -13,40 +13,57 @@ use crate::term::{Atom, Cell, Functor, Store, View};
 const DEEPEST_TYPE: usize = 32;
 const MOST_HEADS: usize = 4096;
 
+/// `head`, `subject`, `written` and `value` refer to the cells of a directive.
 pub enum Declaration {
     Mode { head: Cell, declared: Functor, parameters: Arc<[Parameter]> },
-    Type { name: Atom, kind: Type, written: Cell },
-    Const { name: Cell, kind: Type, written: Option<Cell>, value: Cell },
+    Type { subject: Cell, name: Atom, kind: Type, written: Cell },
+    Const { subject: Cell, name: Atom, kind: Type, written: Option<Cell>, value: Cell },
+}
+
+/// A declaration that cannot hold, and the name that it was to declare.
+pub struct Refusal {
+    pub name: Atom,
+    pub mistake: Mistake,
+}
+
+impl Declaration {
+    /// Where the directive says what it declares.
+    pub fn subject(&self) -> Cell {
+        let (Self::Mode { head: subject, .. } | Self::Type { subject, .. } | Self::Const { subject, .. }) =
+            self;
+        *subject
+    }
 }
 
 /// What a directive declares, or `None` if it has no declaration's shape and so is a goal.
-pub fn declarations_of(store: &Store, directive: Cell) -> Option<Result<Vec<Declaration>, Mistake>> {
+pub fn declarations_of(store: &Store, directive: Cell) -> Option<Vec<Result<Declaration, Refusal>>> {
     let (keyword, args) = parts(store, directive).filter(|(functor, _)| functor.arity() == 1)?;
     let equation =
         parts(store, args[0]).filter(|&(functor, _)| functor == functor::UNIFY).map(|(_, sides)| sides);
-    match (keyword.name(), equation.as_deref()) {
-        (atom::MODE, None) => modes(store, args[0]),
-        (atom::TYPE, Some(&[name, written])) => {
-            let name = store.deref(name).as_atom()?;
-            Some(read_type(store, written, 0).map(|kind| vec![Declaration::Type { name, kind, written }]))
+    let (name, declaration) = match (keyword.name(), equation.as_deref()) {
+        (atom::MODE, None) => return modes(store, args[0]),
+        (atom::TYPE, Some(&[subject, written])) => {
+            let name = store.deref(subject).as_atom()?;
+            (name, named_type(store, subject, written))
         }
         (atom::CONST, Some(&[left, value])) => {
             let typed = parts(store, left).filter(|&(functor, _)| functor == functor::COLON);
-            let (name, written) = typed.map_or((left, None), |(_, args)| (args[0], Some(args[1])));
-            store.deref(name).as_atom()?;
-            Some(constant(store, name, written, value).map(|constant| vec![constant]))
+            let (subject, written) = typed.map_or((left, None), |(_, args)| (args[0], Some(args[1])));
+            let name = store.deref(subject).as_atom()?;
+            let kind = written.map_or(Ok(Type::Term), |written| read_type(store, written, 0));
+            let constant = kind.map(|kind| Declaration::Const { subject, name, kind, written, value });
+            (name, if store.is_ground(value) { constant } else { Err(Problem::OpenConstant.at(value)) })
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(vec![declaration.map_err(|mistake| Refusal { name, mistake })])
 }
 
-fn constant(store: &Store, name: Cell, written: Option<Cell>, value: Cell) -> Result<Declaration, Mistake> {
-    let kind = written.map_or(Ok(Type::Term), |written| read_type(store, written, 0))?;
-    if store.is_ground(value) {
-        Ok(Declaration::Const { name, kind, written, value })
-    } else {
-        Err(Problem::OpenConstant.at(value))
-    }
+fn named_type(store: &Store, subject: Cell, written: Cell) -> Result<Declaration, Mistake> {
+    let Type::Named(name) = read_type(store, subject, 0)? else {
+        return Err(Problem::TypeIsBuiltIn.at(subject));
+    };
+    Ok(Declaration::Type { subject, name, kind: read_type(store, written, 0)?, written })
 }
 
 fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
@@ -61,15 +78,16 @@ fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
     Some((mode, args.first().copied()))
 }
 
-fn modes(store: &Store, mut rest: Cell) -> Option<Result<Vec<Declaration>, Mistake>> {
+fn modes(store: &Store, mut rest: Cell) -> Option<Vec<Result<Declaration, Refusal>>> {
     let mut heads = Vec::new();
     while let Some((functor::COMMA, both)) = parts(store, rest).filter(|_| heads.len() < MOST_HEADS) {
         heads.push(both[0]);
         rest = both[1];
     }
     let is_old_style = |&arg: &Cell| {
-        parts(store, arg)
-            .is_some_and(|(f, _)| matches!(store.text(f.name()), "+" | "-" | "?" | "@" | "++" | "--"))
+        parts(store, arg).is_some_and(|(f, _)| {
+            matches!(store.text(f.name()), "+" | "-" | "?" | "@" | ":" | "*" | "!" | "++" | "--")
+        })
     };
     let mut declarations = Vec::new();
     for head in heads.into_iter().chain([rest]) {
@@ -85,13 +103,12 @@ fn modes(store: &Store, mut rest: Cell) -> Option<Result<Vec<Declaration>, Mista
                 kind: written.map_or(Ok(Type::Term), |written| read_type(store, written, 0))?,
             })
         });
-        declarations.push(parameters.collect::<Result<_, _>>().map(|parameters| Declaration::Mode {
-            head,
-            declared,
-            parameters,
-        }));
+        declarations.push(match parameters.collect() {
+            Ok(parameters) => Ok(Declaration::Mode { head, declared, parameters }),
+            Err(mistake) => Err(Refusal { name: declared.name(), mistake }),
+        });
     }
-    Some(declarations.into_iter().collect())
+    Some(declarations)
 }
 
 fn read_type(store: &Store, written: Cell, depth: usize) -> Result<Type, Mistake> {
@@ -122,32 +139,38 @@ pub fn check_declaration(
     store: &Store,
     declarations: &Declarations,
     declaration: &Declaration,
-) -> Option<Mistake> {
+) -> Vec<Mistake> {
     let check = |written: Cell| check_type(store, declarations, written);
     match declaration {
         Declaration::Mode { head, .. } => {
-            parts(store, *head)?.1.into_iter().find_map(|arg| check(mode_of(store, arg)?.1?))
+            let args = parts(store, *head).into_iter().flat_map(|(_, args)| args);
+            args.filter_map(|arg| mode_of(store, arg)?.1).flat_map(check).collect()
         }
-        Declaration::Type { kind, written, .. } => check(*written)
-            .or_else(|| declarations.is_circular(kind).then(|| Problem::CircularType.at(*written))),
-        Declaration::Const { kind, written, value, .. } => check((*written)?).or_else(|| {
-            misfit(store, declarations, kind, *value)
-                .map(|(place, kind)| Problem::Misfit(kind.clone()).at(place))
-        }),
+        Declaration::Type { subject, kind, .. } if declarations.is_circular(kind) => {
+            vec![Problem::CircularType.at(*subject)]
+        }
+        Declaration::Type { written, .. } => check(*written),
+        Declaration::Const { kind, written, value, .. } => {
+            let misfit = misfit(store, declarations, kind, *value);
+            let misfit = misfit.map(|(place, kind)| Problem::Misfit(kind.clone()).at(place));
+            written.iter().copied().flat_map(check).chain(misfit).collect()
+        }
     }
 }
 
 /// Looks for unknown names and bad index types in a type that has been read.
-fn check_type(store: &Store, declarations: &Declarations, written: Cell) -> Option<Mistake> {
-    let (_, args) = parts(store, written)?;
-    let inside = || args.iter().find_map(|&arg| check_type(store, declarations, arg));
-    match read_type(store, written, 0).ok()? {
-        Type::Named(name) if !declarations.types.contains_key(&name) => {
-            Some(Problem::UnknownType.at(written))
+fn check_type(store: &Store, declarations: &Declarations, written: Cell) -> Vec<Mistake> {
+    let args = parts(store, written).map(|(_, args)| args).unwrap_or_default();
+    let inside: Vec<Mistake> = args.iter().flat_map(|&arg| check_type(store, declarations, arg)).collect();
+    match read_type(store, written, 0) {
+        Ok(Type::Named(name)) if !declarations.types.contains_key(&name) => {
+            vec![Problem::UnknownType.at(written)]
         }
-        Type::Array { index: Some(index), .. } if declarations.size(Some(&index)).is_none() => {
-            inside().or(Some(Problem::NotAnIndexType.at(args[0])))
+        Ok(Type::Array { index: Some(index), .. })
+            if inside.is_empty() && declarations.size(Some(&index)).is_none() =>
+        {
+            vec![Problem::NotAnIndexType.at(args[0])]
         }
-        _ => inside(),
+        _ => inside,
     }
 }

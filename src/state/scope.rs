@@ -35,6 +35,8 @@ pub struct Scope {
     bindings: IndexMap<Cell, Binding, RandomState>,
     /// Those that were first assigned inside a loop that has ended.
     pub stranded: Vars,
+    /// Those of them that were so before the loop, negation or all-solutions goal that is open.
+    pub reusable: Vars,
 }
 
 impl Scope {
@@ -81,6 +83,11 @@ impl Scope {
 
     pub fn assignments(&self) -> impl Iterator<Item = Cell> {
         self.bindings.values().flat_map(|binding| binding.assignments.iter().copied())
+    }
+
+    /// Gives the assignments so far, which nothing after this point can read.
+    pub fn take_assignments(&mut self) -> impl Iterator<Item = Cell> {
+        self.bindings.values_mut().flat_map(|binding| std::mem::take(&mut binding.assignments))
     }
 
     /// Takes in another way of reaching this point, which has left each variable with the same value.

@@ -2,8 +2,8 @@
 
 use super::Prolog;
 use crate::syntax::{WriteOptions, write_term};
-use crate::term::Cell;
-use crate::term::names::functor;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor};
 
 /// How deep a term is shown in a message.
 const DEPTH: usize = 12;
@@ -50,7 +50,10 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("type_error", 2) if term(0) == "evaluable" => format!("{} is not an arithmetic function", term(1)),
         ("type_error", 2) => format!("type error: expected {}, found {}", term(0), term(1)),
         ("domain_error", 2) => format!("domain error: expected {}, found {}", term(0), term(1)),
-        ("existence_error", 2) if term(0) == "procedure" => format!("unknown predicate {}", term(1)),
+        ("existence_error", 2) if term(0) == "procedure" => {
+            let hint = instead_of(m, args[1]).map(|hint| format!(" ({hint})"));
+            format!("unknown predicate {}{}", term(1), hint.unwrap_or_default())
+        }
         ("existence_error", 2) if term(0) == "source_sink" => format!("there is no file {}", term(1)),
         ("existence_error", 2) => format!("{} {} does not exist", words(0), term(1)),
         ("permission_error", 3) => format!("no permission to {} {} {}", words(0), words(1), term(2)),
@@ -62,8 +65,30 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         }
         ("resource_error", 1) => format!("not enough {}", words(0)),
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
-        ("format", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
+        ("format" | "mode_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),
+        _ => return None,
+    })
+}
+
+/// What a call of an unknown predicate may have been meant for.
+fn instead_of(m: &Prolog, indicator: Cell) -> Option<String> {
+    let (module, indicator) = m.store.strip_module(atom::USER, indicator);
+    let [name, arity] = m.store.args_of(indicator, functor::SLASH).filter(|_| !m.host.iso)?;
+    let arity = u8::try_from(arity.as_int()?).ok()?;
+    let functor = Functor::new(name.as_atom()?, arity.into());
+    let pair_form = m.db().declarations().declared(module, functor).map(|(_, found)| found.pair_form());
+    Some(match (pair_form.filter(|&pair_form| pair_form != functor), functor.name(), arity) {
+        (Some(pair_form), ..) if m.db().resolve(module, pair_form).is_none() => return None,
+        (Some(pair_form), ..) => format!(
+            "a goal that is built at run time calls the pair form, {}/{}, which has an old and a new value \
+             for each `inout` argument",
+            show(m, name),
+            pair_form.arity()
+        ),
+        (_, atom::MODE, 1) => "a declaration looks like `:- mode name(in, inout(integer), out).`".into(),
+        (_, atom::TYPE, 1) => "a declaration looks like `:- type name = 0..9.`".into(),
+        (_, atom::CONST, 1) => "a declaration looks like `:- const name = array(1, 2).`".into(),
         _ => return None,
     })
 }

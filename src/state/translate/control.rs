@@ -93,6 +93,7 @@ impl Translator<'_> {
     /// Runs `translate` for goals that backtracking will undo, and puts the scope back.
     fn undone<T>(&mut self, translate: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.scope.clone();
+        self.scope.reusable = before.stranded.clone();
         let result = translate(self);
         let inside = std::mem::replace(&mut self.scope, before);
         let earlier: Vec<Cell> = self.scope.assignments().collect();

@@ -6,11 +6,11 @@ use super::terms::Use;
 use super::{Style, Translation, Translator, Wanted};
 use crate::db::{Check, Mode, Parameter, Signature};
 use crate::state::entries::{pair_goal, pairs, passes_arrays};
-use crate::state::goals::{Goal, Kind, is_mentioned, lambda, parts};
+use crate::state::goals::{is_mentioned, lambda, parts};
 use crate::state::mistakes::Problem;
 use crate::state::scope::Holding;
-use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Tag};
+use crate::term::names::functor;
+use crate::term::{Cell, Tag};
 
 /// What is left to do after the body.
 #[derive(Default)]
@@ -43,12 +43,9 @@ impl Translator<'_> {
             return self.finish(head);
         }
         self.state = usage.state;
-        if let Some(subscript) = self.find(head, |this, term| this.store.is_struct(term, functor::SUBSCRIPT))
-        {
-            self.complain(Problem::SubscriptInHead, subscript);
-        }
+        self.forbid_subscripts(head);
         let Some((number, signature)) = declared else {
-            self.forbid_state(head, Problem::StateInUndeclaredHead(functor));
+            self.check_undeclared(head, functor, &args);
             self.see_all(head);
             self.body(body, &[]);
             return self.finish(head);
@@ -65,23 +62,6 @@ impl Translator<'_> {
             self.store.is_struct(term, functor::SUBSCRIPT)
                 || lambda(self.store, term).is_some_and(|[_, body]| is_mentioned(self.store, self.db, body))
         })
-    }
-
-    /// A reference to the first subterm that passes a test.
-    fn find(&self, term: Cell, test: impl Fn(&Self, Cell) -> bool) -> Option<Cell> {
-        let mut found = test(self, self.store.deref(term)).then_some(term);
-        self.store.any_subterm(term, |term| {
-            let args = || parts(self.store, term).into_iter().flat_map(|(_, args)| args);
-            found = found.or_else(|| args().find(|&arg| test(self, self.store.deref(arg))));
-            found.is_some()
-        });
-        found
-    }
-
-    fn forbid_state(&mut self, term: Cell, problem: Problem) {
-        if let Some(place) = self.find(term, |this, term| this.state.contains(&term)) {
-            self.complain(problem, place);
-        }
     }
 
     fn enter(&mut self, number: u32, signature: &Signature, args: &[Cell]) -> (Cell, Exit) {
@@ -157,7 +137,7 @@ impl Translator<'_> {
         let vars = self.store.variables(arg);
         for &var in &vars {
             self.scope.see(var);
-            let place = self.find(arg, |_, term| term == var).filter(|_| counts[&var] == 1);
+            let place = self.places(arg, |term| term == var).pop().filter(|_| counts[&var] == 1);
             exit.owed.extend(place.map(|place| (place, place == arg)));
         }
         let mut in_head = arg;
@@ -173,11 +153,7 @@ impl Translator<'_> {
 
     fn leave(&mut self, body: Cell, exit: Exit) {
         exit.wanted.iter().for_each(|wanted| self.note_read(wanted.var));
-        for (place, is_whole) in exit.owed {
-            if !self.scope.may_be_bound(self.store.deref(place)) && self.may_succeed(body) {
-                self.complain(Problem::UnboundOut(is_whole), place);
-            }
-        }
+        exit.owed.into_iter().for_each(|(place, is_whole)| self.check_owed(place, is_whole, body));
         for (target, term) in exit.results {
             let value = self.term(term, Use::Any);
             self.emit(functor::UNIFY, &[target, value]);
@@ -185,25 +161,5 @@ impl Translator<'_> {
         for (value, check) in exit.checks {
             self.emit(functor::CHECK, &[value, check.to_cell()]);
         }
-    }
-
-    /// False if every way through a body ends in failure, an error or `halt`.
-    fn may_succeed(&self, body: Cell) -> bool {
-        let never_returns = |functor: Functor| {
-            matches!(functor, functor::FAIL | functor::FALSE | functor::THROW)
-                || matches!(self.store.text(functor.name()), name if name == "halt" || name.ends_with("_error"))
-        };
-        let (mut ends, mut steps) = (vec![body], 0..10_000);
-        while let Some(end) = ends.pop() {
-            match Goal::of(self.store, self.db, self.module, end).filter(|_| steps.next().is_some()) {
-                Some(goal) if goal.functor.name() == atom::OR && matches!(goal.kind, Kind::Branches) => {
-                    ends.extend(goal.args)
-                }
-                Some(goal) if matches!(goal.kind, Kind::And | Kind::Branches) => ends.push(goal.args[1]),
-                Some(goal) if never_returns(goal.functor) => {}
-                _ => return true,
-            }
-        }
-        false
     }
 }

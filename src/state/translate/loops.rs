@@ -3,7 +3,7 @@
 
 use super::terms::Use;
 use super::{Style, Translator, Wanted};
-use crate::state::goals::{Goal, Usage, Vars};
+use crate::state::goals::{Goal, Vars};
 use crate::state::mistakes::Problem;
 use crate::state::scope::Holding;
 use crate::term::names::{atom, functor};
@@ -55,7 +55,7 @@ impl Translator<'_> {
 
         let (before, typed) = (self.scope.clone(), self.typed.clone());
         let was_exposed = std::mem::replace(&mut self.is_exposed, false);
-        self.open_loop(&own, &carried, &usage);
+        self.open_loop(&own, &carried);
         let mut steering = Steering::default();
         read.iter().map(|&var| self.scope.value(var)).for_each(|value| steering.carry(value, value, value));
         let results: Vec<Cell> = carried.iter().map(|&var| self.next_version(var, wanted)).collect();
@@ -112,7 +112,7 @@ impl Translator<'_> {
     }
 
     /// Makes the scope that any pass starts in.
-    fn open_loop(&mut self, own: &Vars, carried: &[Cell], usage: &Usage) {
+    fn open_loop(&mut self, own: &Vars, carried: &[Cell]) {
         for &var in own {
             self.scope.forget(var);
             self.typed.remove(&var);
@@ -123,7 +123,7 @@ impl Translator<'_> {
             self.note_read(var);
             self.rebind(var, self.scope.value(var), Holding::Owned);
         }
-        self.scope.stranded.retain(|var| !usage.state.contains(var));
+        self.scope.reusable = self.scope.stranded.clone();
     }
 
     /// `( Go on -> Pass, again ; Results = Values )`

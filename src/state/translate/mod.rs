@@ -1,6 +1,7 @@
 //! From a clause that uses state to its reading, in one pass from left to right.
 
 mod calls;
+mod checks;
 mod control;
 mod head;
 mod loops;
@@ -192,6 +193,7 @@ impl<'a> Translator<'a> {
 
     fn goal(&mut self, term: Cell, goal: &Goal, wanted: &[Wanted]) {
         let args = &goal.args[..];
+        self.allow_reuse(goal);
         if self.style == Style::InPlace
             && matches!(goal.kind, Kind::Loop | Kind::Moded(_) | Kind::Plain(_))
             && !wanted.is_empty()
@@ -220,7 +222,7 @@ impl<'a> Translator<'a> {
             Kind::Plain(meta) => self.plain_call(goal, meta.as_deref().unwrap_or_default()),
         }
         if goal.functor.arity() == 0 && matches!(goal.functor.name(), atom::FAIL | atom::FALSE) {
-            self.undone.extend(self.scope.assignments());
+            self.undone.extend(self.scope.take_assignments());
         }
     }
 

@@ -167,7 +167,10 @@ impl<'t> Parser<'_, 't> {
         }
         let following = self.name(&next)?;
         let is_head = spaced && self.lexer.byte_after(&next) == Some(b'(');
-        Ok(is_head || matches!(self.syntax.ops.definitions(following), [_, None, None]))
+        // In `const mod = ...` the operator is a name.
+        let after = self.lexer.clone().token().ok().filter(Token::is_name);
+        let is_named = spaced && after.is_some_and(|after| matches!(&*self.lexer.meaning(&after), "=" | ":"));
+        Ok(is_head || is_named || matches!(self.syntax.ops.definitions(following), [_, None, None]))
     }
 
     fn prefix(&mut self, name: Atom, op: Operator, token: &Token) -> Result<(), Fault> {

@@ -1,0 +1,156 @@
+//! The load-time checks of in-place state, and their reports.
+
+use foldhash::HashSet;
+
+use super::define::split_clause;
+use super::report_at;
+use super::state::stored_form;
+use crate::db::{Clause, Origin};
+use crate::error::{Result, Severity, Span};
+use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, Style, Translator};
+use crate::syntax::{ReadTerm, Reader};
+use crate::system::Prolog;
+use crate::term::names::functor;
+use crate::term::{Atom, Cell, Functor, Tag};
+
+pub(super) fn current_offset(m: &Prolog) -> usize {
+    m.host.loading.stack.last().map_or(0, |load| load.span.start)
+}
+
+/// A reference to the goal of `:- Goal`.
+pub(super) fn only_argument(directive: Cell) -> Cell {
+    Cell::pointer(Tag::Var, directive.index() + 1)
+}
+
+/// Reads again the text at an offset, and reports the mistakes that `find` sees in it, each with its
+/// culprit. Returns whether any is an error.
+pub(super) fn examine(
+    m: &mut Prolog,
+    offset: usize,
+    find: impl FnOnce(&mut Prolog, Cell) -> Result<Vec<Mistake>>,
+) -> Result<bool> {
+    let Some(source) = m.host.loading.stack.last().map(|load| load.source.clone()) else { return Ok(false) };
+    let mut reader = Reader::at(&source.text, offset).with_spans();
+    let Ok(Some(ReadTerm { term, variables, span })) = reader.read(&mut m.store, &m.host.syntax) else {
+        return Ok(false);
+    };
+    let names: Vec<_> = variables.into_iter().map(|variable| (variable.name, variable.cell)).collect();
+    let (mut has_errors, mut told) = (false, HashSet::default());
+    for mistake in find(m, term)? {
+        let culprit = m.store.deref(mistake.place);
+        let is_deliberate = !names.iter().any(|(name, var)| *var == culprit && !name.starts_with('_'));
+        if matches!(mistake.problem, Problem::UnboundOut(false)) && is_deliberate {
+            continue;
+        }
+        has_errors |= mistake.severity() == Severity::Error;
+        if !is_consequence(m, &mistake) && told.insert(mistake.identity(&m.store)) {
+            let declarations = m.db().declarations().clone();
+            let Explanation { message, label, hint } =
+                mistake.explain(&mut m.store, &m.host.syntax, &declarations, &names);
+            let span = span_of(m, &reader, mistake.place).unwrap_or(span.clone());
+            report_at(m, mistake.severity(), message, span, Some(label), Some(hint));
+        }
+    }
+    Ok(has_errors)
+}
+
+/// Whether a mistake only follows from a declaration that was refused, and has been reported.
+fn is_consequence(m: &Prolog, mistake: &Mistake) -> bool {
+    let name = match mistake.problem {
+        Problem::StateInUndeclaredHead(functor, _) => Some(functor.name()),
+        Problem::UnknownConstant | Problem::UnknownType => m.store.deref(mistake.place).as_atom(),
+        _ => None,
+    };
+    name.zip(m.host.loading.stack.last()).is_some_and(|(name, load)| load.refused.contains(&name))
+}
+
+/// The text of a culprit: that of the first argument cell on its chain of references that was read.
+fn span_of(m: &Prolog, reader: &Reader, place: Cell) -> Option<Span> {
+    let next = |cell: &Cell| Some(m.store.cell_at(cell.index())).filter(|next| next.is_var() && next != cell);
+    std::iter::successors(Some(place).filter(|place| place.is_var()), next)
+        .find_map(|cell| reader.argument_span(cell.index()))
+}
+
+/// Checks the declarations and clauses of the file that has just been read, and erases the faulty clauses.
+pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
+    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
+    for (module, offset) in std::mem::take(&mut load.declarations) {
+        examine(m, offset, |m, directive| {
+            let all = state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default();
+            Ok(all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect())
+        })?;
+    }
+    check_clauses(m)
+}
+
+/// Checks the clauses that have been read since the last time, and erases the faulty ones.
+pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
+    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
+    let (file, checked) = (load.file, std::mem::replace(&mut load.checked, load.offset));
+    let defined: Vec<_> = load.defined.iter().copied().collect();
+    let is_new = |origin: &Origin| origin.file == file && origin.offset as usize >= checked;
+    let mut suspects = Vec::new();
+    for (id, predicate) in defined.into_iter().filter_map(|id| Some((id, m.db().predicate(id)?))) {
+        for (clause_id, clause) in predicate.clauses().iter() {
+            let origin = clause.origin.filter(|origin| is_new(origin) && state::may_be_used(m.db(), clause));
+            suspects.extend(
+                origin.map(|origin| (origin.offset, predicate.key.module, id, clause_id, clause.clone())),
+            );
+        }
+    }
+    suspects.sort_by_key(|&(offset, ..)| offset);
+    for (offset, module, predicate, id, clause) in suspects {
+        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        if is_faulty(m, module, &clause, offset as usize)? {
+            m.erase_clause(predicate, id);
+        }
+        m.store.undo_to(heap_top, trail_top);
+    }
+    Ok(())
+}
+
+fn is_faulty(m: &mut Prolog, module: Atom, clause: &Clause, offset: usize) -> Result<bool> {
+    let mistakes = |m: &mut Prolog, clause: [Cell; 2]| {
+        let (store, db) = m.store_and_db();
+        Translator::new(store, db, module, Style::InPlace).clause(clause).mistakes
+    };
+    let stored = clause.load(&mut m.store)?;
+    m.load_callees(module, stored[1])?;
+    if mistakes(m, stored).is_empty() {
+        return Ok(false);
+    }
+    examine(m, offset, |m, term| {
+        let (_, functor, clause) = split_clause(&mut m.store, module, term)?;
+        let (_, clause) = stored_form(m, module, functor, clause);
+        Ok(mistakes(m, clause))
+    })
+}
+
+fn check_declaration(
+    m: &mut Prolog,
+    module: Atom,
+    declaration: &std::result::Result<Declaration, Refusal>,
+) -> Vec<Mistake> {
+    let Ok(declaration) = declaration else { return Vec::new() };
+    let mut mistakes = state::check_declaration(&m.store, m.db().declarations(), declaration);
+    if let &Declaration::Mode { head, declared, .. } = declaration {
+        mistakes.extend(check_definition(m, module, declared).map(|problem| problem.at(head)));
+    }
+    mistakes
+}
+
+/// Checks that a predicate with modes has clauses, and that they alone define its pair form.
+fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<Problem> {
+    let pair_form = m.db().declarations().declared(module, declared)?.1.pair_form();
+    let is_by_hand =
+        |clause: &Clause| pair_form != declared && !clause.functors().any(|f| f == functor::MODED);
+    let Some((id, found)) = m.db().find(module, pair_form).filter(|(_, found)| found.is_defined()) else {
+        m.edit(|db| db.declare(|all| all.remove_signature(module, declared)));
+        m.host.loading.stack.last_mut()?.refused.push(declared.name());
+        return Some(Problem::NoClauses(declared));
+    };
+    let (_, first) = found.clauses().iter().find(|(_, clause)| !found.dynamic && is_by_hand(clause))?;
+    let problem = Problem::PairFormByHand(pair_form, first.origin.map(|origin| origin.line));
+    m.erase_clauses(id, is_by_hand);
+    Some(problem)
+}

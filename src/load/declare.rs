@@ -1,0 +1,209 @@
+//! Taking in `mode`, `type` and `const`. Each holds for its whole file, until that is loaded again.
+
+use std::sync::Arc;
+
+use super::checks::{check_clauses, current_offset, examine, only_argument};
+use super::define::{Origin, add_clause, check_modifiable, define, split_clause};
+use crate::db::{self, Constant, End, Signature};
+use crate::error::Result;
+use crate::state::{self, Declaration, Problem, Refusal};
+use crate::syntax::Reader;
+use crate::system::{Declared, Prolog};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor};
+
+type Reading = std::result::Result<Declaration, Refusal>;
+
+/// Takes in a directive if it is a declaration. Returns whether it was.
+pub(super) fn declare(m: &mut Prolog, module: Atom, goal: Cell) -> Result<bool> {
+    if m.host.iso || state::declarations_of(&m.store, goal).is_none() {
+        return Ok(false);
+    }
+    let offset = current_offset(m);
+    examine(m, offset, |m, directive| {
+        let mut mistakes = Vec::new();
+        for reading in state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default() {
+            match admit(m, module, reading) {
+                Ok(declaration) => {
+                    let is_repeated = take_in(m, module, &declaration, offset)?;
+                    mistakes.extend(is_repeated.then(|| Problem::DeclaredAgain.at(declaration.subject())));
+                }
+                Err(Refusal { name, mistake }) => {
+                    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.refused.push(name));
+                    mistakes.push(mistake);
+                }
+            }
+        }
+        Ok(mistakes)
+    })?;
+    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.declarations.push((module, offset)));
+    Ok(true)
+}
+
+/// Refuses a declaration whose name is taken.
+fn admit(m: &mut Prolog, module: Atom, reading: Reading) -> Reading {
+    let declaration = reading?;
+    let (name, problem) = match &declaration {
+        &Declaration::Const { name, .. } if m.host.syntax.ops.is_operator(name) => {
+            (name, Problem::ConstantIsOperator)
+        }
+        &Declaration::Const { name, .. } if check_modifiable(m, module, Functor::new(name, 1)).is_err() => {
+            (name, Problem::ConstantIsBuiltIn)
+        }
+        Declaration::Mode { declared, parameters, .. } => {
+            let pair_form =
+                Signature { module, declared: *declared, parameters: parameters.clone() }.pair_form();
+            if check_modifiable(m, module, pair_form).is_ok() {
+                return Ok(declaration);
+            }
+            (declared.name(), Problem::PairFormIsBuiltIn(pair_form))
+        }
+        _ => return Ok(declaration),
+    };
+    Err(Refusal { name, mistake: problem.at(declaration.subject()) })
+}
+
+/// Makes the declaration at an offset hold. Returns whether it replaces an earlier one of this file.
+fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, offset: usize) -> Result<bool> {
+    let declared = match *declaration {
+        Declaration::Type { name, ref kind, .. } => {
+            m.edit(|db| db.declare(|all| all.types.insert(name, kind.clone())));
+            Declared::Type(name)
+        }
+        Declaration::Const { name, ref kind, value, .. } => {
+            if m.db().declarations().constant_names.contains_key(&name)
+                && let Some((old, _)) = m.db().find(module, Functor::new(name, 1))
+            {
+                m.erase_clauses(old, |_| true);
+            }
+            let fact = m.store.compound(Functor::new(name, 1), &[value]);
+            add_clause(m, module, fact, super::origin(m))?;
+            let constant = Constant { value: Arc::new(m.store.save(value)?), kind: kind.clone() };
+            m.edit(|db| db.declare(|all| all.add_constant(name, constant)));
+            Declared::Const(name)
+        }
+        Declaration::Mode { declared, ref parameters, .. } => {
+            declare_modes(m, Signature { module, declared, parameters: parameters.clone() })?;
+            Declared::Mode(module, declared)
+        }
+    };
+    let Some(file) = m.host.loading.stack.last().map(|load| load.file) else { return Ok(false) };
+    let old = Arc::make_mut(&mut m.host.loading.declared).insert(declared, (file, offset));
+    Ok(old.is_some_and(|(old_file, old_offset)| old_file == file && old_offset < offset))
+}
+
+/// Records a signature, and stores again the clauses that came before it.
+fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> {
+    let Signature { module, declared, .. } = signature;
+    let old = m.db().declarations().declared(module, declared).map(|(_, old)| old.clone());
+    if old.as_ref() == Some(&signature) {
+        return Ok(());
+    }
+    let (from, to) = (old.as_ref().map_or(declared, Signature::pair_form), signature.pair_form());
+    m.edit(|db| db.declare(|all| all.add_signature(signature)));
+    let Some((id, predicate)) = m.db().find(module, from).filter(|_| from != to || from != declared) else {
+        return Ok(());
+    };
+    let (is_dynamic, stored) = (predicate.dynamic, predicate.clauses().clone());
+    let mut sources = Vec::new();
+    for (clause_id, clause) in stored.iter() {
+        let terms = clause.load(&mut m.store)?;
+        let source = match &old {
+            Some(old) if from != declared => state::source_form(&mut m.store, old, terms),
+            _ => Some(terms).filter(|&[_, body]| m.store.args_of::<1>(body, functor::MODED).is_none()),
+        };
+        if let Some(source) = source {
+            sources.push((m.store.compound(functor::NECK, &source), clause.origin));
+            m.erase_clause(id, clause_id);
+        }
+    }
+    if is_dynamic {
+        define(m, module, from, |predicate| predicate.dynamic = false)?;
+        define(m, module, to, |predicate| predicate.dynamic = true)?;
+    }
+    let origin = |place: Option<db::Origin>| place.map_or(Origin::Asserted(End::Back), Origin::File);
+    sources.into_iter().try_for_each(|(clause, place)| add_clause(m, module, clause, origin(place)))
+}
+
+/// Withdraws what a file has declared.
+pub(super) fn forget_file(m: &mut Prolog, file: Atom) {
+    let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(|_, (owner, _)| *owner == file);
+    for (declared, _) in own.collect::<Vec<_>>() {
+        m.edit(|db| {
+            db.declare(|all| match declared {
+                Declared::Mode(module, functor) => all.remove_signature(module, functor),
+                Declared::Type(name) => _ = all.types.remove(&name),
+                Declared::Const(name) => _ = all.constant_names.remove(&name),
+            })
+        });
+    }
+}
+
+/// Makes ready for a directive that runs the program: the declarations further down hold already, and the
+/// faulty clauses so far are gone.
+pub(super) fn before_directive(m: &mut Prolog, module: Atom, goal: Cell) -> Result<()> {
+    let Some(load) = m.host.loading.stack.last().filter(|_| !m.host.iso && !is_setting(m, goal)) else {
+        return Ok(());
+    };
+    let start = load.span.start;
+    let settled = match load.settled {
+        Some(settled) => settled,
+        None if may_use_state(&load.source.text) => look_ahead(m, module)?,
+        None => usize::MAX,
+    };
+    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.settled = Some(settled));
+    if start >= settled { check_clauses(m) } else { Ok(()) }
+}
+
+/// A quick test that spares most plain programs a second reading.
+fn may_use_state(text: &str) -> bool {
+    let declares =
+        |rest: &str| ["mode", "type", "const"].iter().any(|word| rest.trim_start().starts_with(word));
+    text.contains(":=") || text.split(":-").any(declares)
+}
+
+/// Whether a directive may change how the clauses around it are read or translated.
+fn is_setting(m: &Prolog, goal: Cell) -> bool {
+    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous meta_predicate module use_module ensure_loaded consult include";
+    let name = m.store.callable(goal).map(|(functor, _)| m.store.text(functor.name()));
+    m.store.deref(goal).tag() == crate::term::Tag::List || SETTINGS.split(' ').any(|own| Some(own) == name)
+}
+
+/// Takes in the declarations in the rest of the file. Each is taken again in its turn, which reports any
+/// mistake. Returns the offset after which nothing can change what a clause means.
+fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
+    let Some(load) = m.host.loading.stack.last() else { return Ok(0) };
+    let (source, mut offset, mut settled) = (load.source.clone(), load.offset, 0);
+    loop {
+        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let mut reader = Reader::at(&source.text, offset);
+        let is_neutral = match reader.read(&mut m.store, &m.host.syntax) {
+            Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
+                preview(m, module, read.term, read.span.start)?
+            }
+            Ok(_) => return Ok(settled),
+            Err(error) if error.exhausted.is_some() => return Err(error.into()),
+            Err(_) => false,
+        };
+        offset = reader.offset();
+        settled = if is_neutral { settled } else { offset };
+        m.store.undo_to(heap_top, trail_top);
+    }
+}
+
+/// Takes in a term if it is a declaration. Returns whether its own turn will leave other clauses as they are.
+fn preview(m: &mut Prolog, module: Atom, term: Cell, offset: usize) -> Result<bool> {
+    let Some([goal]) = m.store.args_of(term, Functor::new(atom::NECK, 1)) else {
+        return Ok(
+            !split_clause(&mut m.store, module, term).is_ok_and(|(_, head, _)| state::is_keyword(head))
+        );
+    };
+    let mut is_neutral = !is_setting(m, goal);
+    for reading in state::declarations_of(&m.store, goal).unwrap_or_default() {
+        match admit(m, module, reading) {
+            Ok(declaration) => _ = take_in(m, module, &declaration, offset)?,
+            Err(_) => is_neutral = false,
+        }
+    }
+    Ok(is_neutral)
+}
