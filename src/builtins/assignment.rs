@@ -14,8 +14,8 @@ pub const BUILTINS: &[Builtin] = &[
     test!("nb_getval(+Name, -Value)", getval, "The same as b_getval/2."),
 ];
 
-/// The heap index of an argument, if the term has it.
-fn argument_slot(m: &Prolog, position: Cell, term: Cell) -> Result<Option<usize>> {
+/// The heap index of an argument that is about to be overwritten, if the term has it.
+fn argument_slot(m: &mut Prolog, position: Cell, term: Cell) -> Result<Option<usize>> {
     let position = args::count(m, position)?;
     if term.is_var() {
         return Err(Exception::instantiation());
@@ -23,7 +23,8 @@ fn argument_slot(m: &Prolog, position: Cell, term: Cell) -> Result<Option<usize>
     let opened = term.is_compound().then(|| m.store.open(term));
     Ok(opened
         .filter(|(functor, _)| (1..=functor.arity()).contains(&position))
-        .map(|(_, at)| at + position - 1))
+        .map(|(_, at)| at + position - 1)
+        .inspect(|&slot| m.release_constant_at(slot)))
 }
 
 fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {

@@ -59,10 +59,12 @@ fn filled_array(m: &mut Prolog, [size, element, array]: [Cell; 3]) -> Result<boo
     };
     m.store.reserve(size.saturating_add(1))?;
     let filled = m.store.most_general(Functor::new(atom::ARRAY, size));
-    let is_ground = m.store.is_ground(element);
     for at in (filled.index() + 1..).take(if element.is_var() { 0 } else { size }) {
-        let copy =
-            if is_ground { element } else { m.store.afford(0).and_then(|()| m.store.copy(element))? };
+        let copy = if element.is_compound() {
+            m.store.afford(0).and_then(|()| m.store.copy(element))?
+        } else {
+            element
+        };
         m.store.overwrite(at, copy);
     }
     Ok(m.store.unify(array, filled))
@@ -96,6 +98,8 @@ fn items(m: &mut Prolog, [items, list]: [Cell; 2]) -> Result<bool> {
     let found = if let Some(size) = m.store.array_size(items) {
         m.store.reserve(2 * size)?;
         let elements = m.store.callable(items).map(|(_, elements)| elements.to_vec()).unwrap_or_default();
+        // The loop reads this list, so only the rows need a snapshot.
+        elements.iter().for_each(|&element| m.store.share(m.store.deref(element)));
         m.store.list(&elements)
     } else {
         match m.store.list_shape(items).1 {

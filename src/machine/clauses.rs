@@ -190,7 +190,9 @@ impl<H: Host> Machine<H> {
         let Some(found) = self.db.predicate(predicate) else { return Ok(self.fail()) };
         let Some(clause) = found.clauses().get(id) else { return Ok(self.fail()) };
         let unifies = match visit {
-            Visit::Call if !clause.is_fact() => return self.link_clause(predicate, id),
+            Visit::Call if !clause.is_fact() || state::is_checked_on_exit(&self.db, clause) => {
+                return self.link_clause(predicate, id);
+            }
             Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
             Visit::Retract if !found.clauses().is_live(id) => false,
             Visit::Inspect | Visit::Retract => {

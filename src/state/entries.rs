@@ -10,10 +10,11 @@ use crate::term::{Atom, Cell, Functor, Store};
 
 /// Whether an owned array can arrive through a parameter: to be updated, or on loan.
 pub fn passes_arrays(declarations: &Declarations, parameter: &Parameter) -> bool {
-    matches!(
-        (parameter.mode, declarations.unfold(&parameter.kind)),
-        (Mode::InOut, Type::Term) | (Mode::InOut | Mode::In, Type::Array { .. })
-    )
+    match (parameter.mode, declarations.unfold(&parameter.kind)) {
+        (Mode::InOut, Type::Term) | (Mode::InOut | Mode::In, Type::Array { .. }) => true,
+        (Mode::InOut, Type::Compound(functor, _)) => functor.name() == atom::ARRAY,
+        _ => false,
+    }
 }
 
 /// Each argument of a pair form: the one that goes in, and for `inout` the one that comes out.

@@ -207,7 +207,13 @@ pub fn may_be_used(db: &Database, clause: &Clause) -> bool {
     clause.functors().any(|functor| hints_at_state(db, functor))
 }
 
-/// The same for a term on the heap.
+/// Whether even a fact may need code, to check its `out` arguments.
+#[inline]
+pub fn is_checked_on_exit(db: &Database, clause: &Clause) -> bool {
+    db.declarations().deep_checks && may_be_used(db, clause)
+}
+
+/// As [`may_be_used`], for a term on the heap.
 pub fn is_mentioned(store: &Store, db: &Database, term: Cell) -> bool {
     store.any_subterm(term, |term| term.is_compound() && hints_at_state(db, store.open(term).0))
 }

@@ -24,6 +24,11 @@ pub struct Bag {
 const KEPT_SCRATCH: usize = 1 << 12;
 
 impl Stored {
+    /// How many heap cells the parts of a loaded copy take.
+    pub fn cells(&self) -> usize {
+        self.0.len() - 1
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.0)
     }

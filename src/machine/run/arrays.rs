@@ -162,6 +162,16 @@ impl<H: Host> Machine<H> {
         Ok(value)
     }
 
+    /// Gives up the heap copy of any constant that a cell is part of, before that cell is overwritten. The
+    /// next use makes a new copy. The collector keeps a copy's cells together, with its root first.
+    pub fn release_constant_at(&mut self, slot: usize) {
+        for (number, copy) in (0..).zip(&mut self.constants) {
+            let cells =
+                || self.db.declarations().constant(number).map_or(0, |constant| constant.value.cells());
+            copy.take_if(|root| root.is_compound() && slot >= root.index() && slot - root.index() < cells());
+        }
+    }
+
     #[inline(always)]
     pub(super) fn arg(&mut self, pc: Pc, to: Register, index: Reg, term: Reg) -> Pc {
         let (index, term) = (self.value(index), self.value(term));

@@ -11,6 +11,16 @@ use crate::state::scope::Holding;
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
 
+/// An argument of a call with modes: so many subscripts down from a root.
+struct Passed {
+    root: Cell,
+    depth: usize,
+    value: Cell,
+    /// Whether the callee gets it without a snapshot.
+    lends: bool,
+    is_updated: bool,
+}
+
 impl Translator<'_> {
     pub(super) fn plain_call(&mut self, goal: &Goal, meta: &[MetaArg]) {
         let is_subscript = |term| self.store.is_struct(self.store.deref(term), functor::SUBSCRIPT);
@@ -38,8 +48,8 @@ impl Translator<'_> {
             goal.args.iter().enumerate().map(|(n, &arg)| self.argument(arg, meta.get(n), whole, uses.get(n)));
         let args: Vec<Cell> = args.collect();
         self.emit(goal.functor, &args);
-        if goal.functor == functor::IS {
-            self.note_bound(goal.args[0]);
+        if uses.contains(&Use::Evaluate) {
+            self.note_bound(whole);
         }
     }
 
@@ -55,7 +65,7 @@ impl Translator<'_> {
     pub(super) fn moded_call(&mut self, signature: &Signature, args: &[Cell], wanted: &[Wanted]) {
         self.check_arguments(signature, args);
         let (meta, whole) = (meta_args(self.db, signature), self.build(signature.declared, args));
-        let (mut pairs, mut targets, mut held) = (Vec::new(), Vec::<(Target, usize)>::new(), Vec::new());
+        let (mut pairs, mut targets, mut passed) = (Vec::new(), Vec::<(Target, usize)>::new(), Vec::new());
         for (n, (&arg, parameter)) in args.iter().zip(signature.parameters.iter()).enumerate() {
             let lends = passes_arrays(self.db.declarations(), parameter);
             let pair = if parameter.mode != Mode::InOut {
@@ -70,10 +80,19 @@ impl Translator<'_> {
             } else {
                 (arg, Some(arg))
             };
-            held.extend(lends.then_some((arg, pair.0, parameter.mode == Mode::InOut)));
+            let ((root, indices), is_updated) = (path(self.store, arg), parameter.mode == Mode::InOut);
+            passed.push(Passed {
+                root: self.store.deref(root),
+                depth: indices.len(),
+                value: pair.0,
+                lends,
+                is_updated,
+            });
             pairs.push(pair);
         }
-        self.separate(&held);
+        if self.style == Style::InPlace {
+            self.separate(&passed);
+        }
         if self.style == Style::InPlace && !targets.is_empty() {
             let goals = direct_call(self.store, self.db, signature, &pairs);
             self.goals.extend(goals);
@@ -112,27 +131,29 @@ impl Translator<'_> {
         }
     }
 
-    /// Takes a snapshot where an array that the callee updates could reach it a second way. Each of `held`
-    /// is a source argument, its value, and whether it is `inout`.
-    fn separate(&mut self, held: &[(Cell, Cell, bool)]) {
-        let place = |this: &Self, arg| {
-            let (root, indices) = path(this.store, arg);
-            (this.store.deref(root), indices.len())
-        };
-        for (n, &(arg, value, is_updated)) in held.iter().enumerate() {
-            for &(other_arg, other, _) in held[..n].iter().filter(|other| is_updated || other.2) {
-                let ((root, depth), (other_root, other_depth)) = (place(self, arg), place(self, other_arg));
-                if root != other_root
-                    || self.scope.holding(root) == Holding::Shared
-                    || self.style != Style::InPlace
-                {
-                    continue;
-                } else if depth == other_depth {
-                    self.emit(functor::SHARE_IF_SAME, &[value, other]);
-                } else {
-                    self.share(if depth < other_depth { value } else { other });
+    /// Takes a snapshot where an array that the call updates could be reached a second way.
+    fn separate(&mut self, passed: &[Passed]) {
+        for (n, later) in passed.iter().enumerate().filter(|(_, later)| later.lends) {
+            for earlier in passed[..n].iter().filter(|earlier| earlier.root == later.root) {
+                let meets_in_callee = earlier.lends && (earlier.is_updated || later.is_updated);
+                let is_stored_into = earlier.is_updated && later.is_updated && earlier.depth > later.depth;
+                if (meets_in_callee || is_stored_into) && self.scope.holding(later.root) != Holding::Shared {
+                    let (outer, inner) =
+                        if later.depth < earlier.depth { (later, earlier) } else { (earlier, later) };
+                    let around =
+                        (outer.depth..inner.depth).try_fold(inner.value, |part, _| self.array_of(part));
+                    self.emit(functor::SHARE_IF_SAME, &[outer.value, around.unwrap_or(outer.value)]);
                 }
             }
         }
+    }
+
+    /// The array that an element has just been read from.
+    fn array_of(&self, element: Cell) -> Option<Cell> {
+        self.goals.iter().rev().find_map(|&goal| {
+            let read = |functor| self.store.args_of(goal, functor);
+            let [array, _, found] = read(functor::ELEMENT).or_else(|| read(functor::ANY_ELEMENT))?;
+            (found == element).then_some(array)
+        })
     }
 }

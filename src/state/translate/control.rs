@@ -149,8 +149,10 @@ impl Translator<'_> {
         let vars = self.store.variables(goal);
         vars.iter().for_each(|&var| self.share_var(var));
         let before = self.scope.clone();
-        let others =
-            parts(self.store, whole).into_iter().flat_map(|(_, args)| args).filter(|&arg| arg != goal);
+        let others = parts(self.store, whole)
+            .into_iter()
+            .flat_map(|(_, args)| args)
+            .filter(|&arg| self.store.deref(arg) != self.store.deref(goal));
         others.collect::<Vec<_>>().into_iter().for_each(|other| self.see_all(other));
         let was_exposed = std::mem::replace(&mut self.is_exposed, true);
         let inner = self.nested(|this| this.body(goal, &[]));

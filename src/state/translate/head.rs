@@ -110,6 +110,9 @@ impl Translator<'_> {
             self.forbid_state(arg, Problem::StateInPattern);
         }
         match last.map(|last| self.store.deref(last)) {
+            Some(target) if self.style == Style::Reading && !self.state.contains(&term) => {
+                self.store.unify(target, term);
+            }
             Some(target) if is_alone => {
                 self.versions.push((target, term));
                 exit.wanted.push(Wanted { var: term, target });

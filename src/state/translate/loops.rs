@@ -86,7 +86,7 @@ impl Translator<'_> {
         match goal.args[..] {
             [test, _] => Driver::While(test),
             [_, items, _] => {
-                let (items, list) = (self.term(items, Use::Any), self.store.new_var());
+                let (items, list) = (self.term(items, Use::Borrow), self.store.new_var());
                 self.emit(functor::ITEMS, &[items, list]);
                 Driver::Items(list)
             }
@@ -102,12 +102,13 @@ impl Translator<'_> {
     }
 
     fn evaluated(&mut self, expression: Cell) -> Cell {
-        let expression = self.term(expression, Use::Evaluate);
-        if expression.is_int() {
-            return expression;
+        let read = self.term(expression, Use::Evaluate);
+        if read.is_int() {
+            return read;
         }
         let value = self.store.new_var();
-        self.emit(functor::IS, &[value, expression]);
+        self.emit(functor::IS, &[value, read]);
+        self.note_bound(expression);
         value
     }
 
@@ -186,7 +187,7 @@ impl Translator<'_> {
                 let var = self.store.deref(pattern);
                 let counter = if var.is_var() { self.scope.value(var) } else { self.store.new_var() };
                 let next = if var.is_var() { self.next_version(var, &[]) } else { self.store.new_var() };
-                self.note_bound(var);
+                self.note_bound(if var.is_var() { var } else { Cell::NIL });
                 steering.carry(first, counter, next);
                 [last, step]
                     .into_iter()

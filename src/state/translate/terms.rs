@@ -46,11 +46,13 @@ impl Translator<'_> {
         self.read.extend(self.scope.get(var).into_iter().flat_map(|binding| &binding.assignments));
     }
 
+    /// Notes that the goals so far cannot succeed while a term has an unbound variable.
     pub(super) fn note_bound(&mut self, term: Cell) {
-        let term = self.store.deref(term);
-        if term.is_var() && self.scope.get(term).is_some() {
-            self.scope.see(term).is_surely_bound = true;
-        }
+        self.store.for_each_var(term, |var| {
+            if self.scope.get(var).is_some() {
+                self.scope.see(var).is_surely_bound = true;
+            }
+        });
     }
 
     /// Complains if a term is a variable that nothing could have bound.
@@ -147,7 +149,7 @@ impl Translator<'_> {
         }
         self.note_read(var);
         match used {
-            Use::Evaluate => self.note_bound(var),
+            Use::Evaluate => {}
             Use::Borrow => self.see_all(var),
             Use::Any | Use::Quoted => {
                 self.see_all(var);

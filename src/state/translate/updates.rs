@@ -14,6 +14,8 @@ use crate::term::{Cell, Functor, View};
 pub struct Target {
     pub var: Cell,
     indices: Vec<Cell>,
+    /// The indices as the source has them.
+    written: Vec<Cell>,
 }
 
 impl Target {
@@ -54,6 +56,10 @@ impl Translator<'_> {
             self.emit(if is_arithmetic { functor::IS } else { functor::UNIFY }, &[result, value]);
             value = result;
         }
+        if is_arithmetic {
+            self.note_bound(source);
+        }
+        target.written.iter().for_each(|&index| self.note_bound(index));
         self.store_result(&target, value, Holding::Shared, fitting, wanted);
         let binding = self.scope.see(target.var);
         binding.is_surely_bound |= is_bound;
@@ -85,7 +91,7 @@ impl Translator<'_> {
             self.term(root, Use::Borrow);
             self.give_back(var);
         }
-        let mut target = Target { var, indices: Vec::new() };
+        let mut target = Target { var, indices: Vec::new(), written: written.clone() };
         for (n, &index) in written.iter().enumerate() {
             self.check_index(var, &written[..=n]);
             let source_var = self.store.deref(index);

@@ -1,0 +1,437 @@
+//! No program can see an update: random programs with state write what their readings write.
+//!
+//! Each reading is made here, not by the engine: every assignment names a new variable, and arrays are
+//! copied with `=../2`. `SEEDS=10000 cargo test --test state_reading` tries more programs.
+
+mod common;
+
+use common::{Capture, project};
+use pegboard::Engine;
+
+/// `tick` ends a run that has gone on for long enough, at the same point in both programs.
+const SUPPORT: &str = "
+    :- dynamic saved/1.
+    :- meta_predicate twice(0).
+    twice(Goal) :- \\+ \\+ Goal, Goal.
+    tick :- nb_getval(ticks, N), ( N > 0 -> M is N - 1, nb_setval(ticks, M) ; throw(stop) ).
+    show(X) :- write(X), nl.
+    run :- nb_setval(ticks, 40), catch(( main, fail ; true ), Ball, show(Ball)), forall(saved(X), show(X)).
+    get(A, I, V) :- A =.. [array, X, Y], ( I = 0, V = X ; I = 1, V = Y ).
+    set(A, [], V, V) :- nonvar(A).
+    set(A, [I|Is], V, B) :-
+        A =.. [array, X, Y],
+        ( I =:= 0 -> set(X, Is, V, Z), B =.. [array, Z, Y] ; set(Y, Is, V, Z), B =.. [array, X, Z] ).
+";
+
+/// A value is an integer, or an array of two values. Its rank is how many subscripts it takes.
+const TYPES: [&str; 3] = ["integer", "array(integer)", "array(array(integer))"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    In,
+    InOut,
+    Out,
+}
+
+#[derive(Clone)]
+struct Variable {
+    name: String,
+    rank: usize,
+    is_assignable: bool,
+    /// The variable of the reading that has its value now.
+    now: String,
+}
+
+/// A variable or an element of it, with its indices as the reading has them.
+struct Place {
+    text: String,
+    variable: usize,
+    indices: Vec<String>,
+}
+
+/// The same term or goal in the program and in its reading.
+type Both = (String, String);
+
+struct Generator {
+    random: fastrand::Rng,
+    names: usize,
+    predicates: Vec<Vec<(Mode, usize)>>,
+    scope: Vec<Variable>,
+    /// The conjunction of the reading that is being written. Methods return the program's own text.
+    goals: Vec<String>,
+    program: String,
+    reading: String,
+}
+
+impl Generator {
+    fn new(seed: u64) -> Generator {
+        let (names, predicates, scope, goals, program, reading) = Default::default();
+        Generator {
+            random: fastrand::Rng::with_seed(seed),
+            names,
+            predicates,
+            scope,
+            goals,
+            program,
+            reading,
+        }
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        self.random.usize(..limit)
+    }
+
+    fn fresh(&mut self) -> String {
+        self.names += 1;
+        format!("_V{}", self.names)
+    }
+
+    fn declare(&mut self, rank: usize, is_assignable: bool) -> String {
+        let name = self.fresh();
+        self.scope.push(Variable { name: name.clone(), rank, is_assignable, now: name.clone() });
+        name
+    }
+
+    fn state(&self) -> String {
+        format!("[{}]", self.scope.iter().map(|variable| &*variable.now).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Gives every variable a new name in the reading.
+    fn next_state(&mut self) -> String {
+        (0..self.scope.len()).for_each(|n| self.scope[n].now = self.fresh());
+        self.state()
+    }
+
+    fn evaluate(&mut self, expression: &str) -> String {
+        let value = self.fresh();
+        self.goals.push(format!("{value} is {expression}"));
+        value
+    }
+
+    fn index(&mut self) -> Both {
+        if self.below(4) > 0 {
+            let index = (self.below(4) / 3).to_string();
+            return (index.clone(), index);
+        }
+        let (text, value) = self.value(0);
+        (format!("{text} mod 2"), self.evaluate(&format!("{value} mod 2")))
+    }
+
+    fn place(&mut self, rank: usize, to_assign: bool) -> Option<Place> {
+        let fits = |variable: &Variable| variable.rank >= rank && (variable.is_assignable || !to_assign);
+        let fitting: Vec<usize> = (0..self.scope.len()).filter(|&n| fits(&self.scope[n])).collect();
+        // Leaks show only where one array is used again and again, so the deepest gets most of the uses.
+        let deepest = fitting.iter().copied().max_by_key(|&n| self.scope[n].rank);
+        let variable = if self.random.bool() { deepest } else { self.random.choice(fitting) }?;
+        let mut place = Place { text: self.scope[variable].name.clone(), variable, indices: Vec::new() };
+        for _ in rank..self.scope[variable].rank {
+            let (text, index) = self.index();
+            place.text += &format!("[{text}]");
+            place.indices.push(index);
+        }
+        Some(place)
+    }
+
+    fn read(&mut self, place: &Place) -> String {
+        place.indices.iter().fold(self.scope[place.variable].now.clone(), |array, index| {
+            let element = self.fresh();
+            self.goals.push(format!("get({array}, {index}, {element})"));
+            element
+        })
+    }
+
+    fn write(&mut self, place: &Place, value: &str) {
+        let (new, indices) = (self.fresh(), place.indices.join(", "));
+        let old = std::mem::replace(&mut self.scope[place.variable].now, new.clone());
+        self.goals.push(format!("set({old}, [{indices}], {value}, {new})"));
+    }
+
+    fn value(&mut self, rank: usize) -> Both {
+        if let Some(place) = (self.below(4) > 0).then(|| self.place(rank, false)).flatten() {
+            return (place.text.clone(), self.read(&place));
+        } else if rank == 0 {
+            let number = self.below(100).to_string();
+            return (number.clone(), number);
+        }
+        let (a, b) = (self.value(rank - 1), self.value(rank - 1));
+        (format!("array({}, {})", a.0, b.0), format!("array({}, {})", a.1, b.1))
+    }
+
+    /// A goal that is the same in the reading, but for its argument.
+    fn pass(&mut self, goal: &str, rank: usize) -> String {
+        let (text, value) = self.value(rank);
+        self.goals.push(goal.replace('@', &value));
+        goal.replace('@', &text)
+    }
+
+    fn plain(&mut self, goal: &str) -> String {
+        self.goals.push(goal.into());
+        goal.into()
+    }
+
+    fn assign(&mut self, rank: usize) -> String {
+        let Some(place) = self.place(rank, true) else { return self.plain("true") };
+        let (mut text, mut value) = self.value(rank);
+        if rank == 0 {
+            let step = 1 + self.below(50);
+            (text, value) =
+                (format!("({text} + {step}) mod 100"), self.evaluate(&format!("({value} + {step}) mod 100")));
+        }
+        self.write(&place, &value);
+        format!("{} := {text}", place.text)
+    }
+
+    /// Calls an earlier predicate, as it is declared or in its pair form.
+    fn call(&mut self) -> String {
+        let Some(number) = self.random.choice(0..self.predicates.len()) else { return self.assign(0) };
+        let (mut texts, mut args, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut targets, mut pair_texts) = (Vec::<(Place, String)>::new(), Vec::new());
+        let mut is_pair_form = self.below(6) == 0;
+        for (mode, rank) in self.predicates[number].clone() {
+            let result = self.fresh();
+            let target = (mode == Mode::InOut).then(|| self.place(rank, true)).flatten();
+            let (text, value) = match &target {
+                Some(place) => (place.text.clone(), self.read(place)),
+                None if mode == Mode::Out => (result.clone(), result.clone()),
+                None => self.value(rank),
+            };
+            let last = if mode == Mode::InOut { format!(", {result}") } else { String::new() };
+            pair_texts.push(format!("{text}{last}"));
+            args.push(format!("{value}{last}"));
+            texts.push(text);
+            shown.extend((mode == Mode::Out).then(|| result.clone()));
+            let clashes = |place: &Place| {
+                let is_whole = |other: &Place| other.indices.is_empty() || place.indices.is_empty();
+                targets.iter().any(|(other, _)| other.variable == place.variable && is_whole(other))
+            };
+            is_pair_form |= mode == Mode::InOut && target.as_ref().is_none_or(clashes);
+            targets.extend(target.map(|place| (place, result)));
+        }
+        self.goals.push(format!("p{number}({})", args.join(", ")));
+        for (place, result) in targets {
+            if is_pair_form { shown.push(result) } else { self.write(&place, &result) }
+        }
+        let call = format!("p{number}({})", if is_pair_form { pair_texts } else { texts }.join(", "));
+        format!("{call}, {}, {}", self.assign(0), self.plain(&format!("show([{}])", shown.join(", "))))
+    }
+
+    fn test(&mut self) -> String {
+        let (a, b) = (self.value(0), self.value(0));
+        self.goals.push(format!("{} =< {} + 20", a.1, b.1));
+        format!("{} =< {} + 20", a.0, b.0)
+    }
+
+    fn block(&mut self, depth: usize) -> String {
+        (0..1 + self.below(3)).map(|_| self.statement(depth)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What `write` gives, as one goal in each text.
+    fn nested(&mut self, write: impl FnOnce(&mut Self) -> String) -> Both {
+        let outer = std::mem::take(&mut self.goals);
+        let text = write(self);
+        (format!("({text})"), format!("({})", std::mem::replace(&mut self.goals, outer).join(", ")))
+    }
+
+    /// A block, and then perhaps a test, a ball or nothing.
+    fn risky(&mut self, depth: usize, end: fn(&mut Self) -> String) -> Both {
+        self.nested(|this| format!("{}, {}", this.block(depth), end(this)))
+    }
+
+    fn throw(&mut self) -> String {
+        let rank = self.below(3);
+        if self.random.bool() { self.pass("throw(ball(@))", rank) } else { self.plain("true") }
+    }
+
+    /// Fills `#1`, `#2` and `#3` of a construct. The second goes on from the first, the third starts
+    /// from the state at entry, and what follows gets the state of either.
+    fn fork(&mut self, form: &str, depth: usize, end: fn(&mut Self) -> String) -> String {
+        let (entry, exit) = (self.scope.clone(), self.fresh());
+        let (first, second) = (self.risky(depth, end), self.nested(|this| this.block(depth)));
+        let second_reading = format!("{}, {exit} = {}", second.1, self.state());
+        self.scope = entry;
+        let third = self.nested(|this| this.block(depth));
+        let third_reading = format!("{}, {exit} = {}", third.1, self.state());
+        let fill = |a: &str, b: &str, c: &str| form.replace("#1", a).replace("#2", b).replace("#3", c);
+        let state = self.next_state();
+        self.goals.push(format!("{}, {exit} = {state}", fill(&first.1, &second_reading, &third_reading)));
+        fill(&first.0, &second.0, &third.0)
+    }
+
+    /// Fills `#` of a construct whose state does not come out, and `@` with a variable as it is at the end.
+    fn enclose(&mut self, form: &str, depth: usize) -> String {
+        let (entry, goal) = (self.scope.clone(), self.nested(|this| this.block(depth)));
+        let (seen, form) = (self.below(entry.len()), form.replace('$', &self.fresh()));
+        let Variable { name, now, .. } = std::mem::replace(&mut self.scope, entry).swap_remove(seen);
+        self.goals.push(form.replace('@', &now).replace('#', &goal.1));
+        form.replace('@', &name).replace('#', &goal.0)
+    }
+
+    /// A loop over some items, which reads as a predicate that carries every variable.
+    fn repeat(&mut self, rank: usize, depth: usize) -> String {
+        let (items, name) = (self.fresh(), format!("loop{}", self.names));
+        let (form, list) = match self.below(3) {
+            0 => self.value(rank + 1),
+            _ if rank > 0 => self.value(rank + 1),
+            1 => ("0, 1".into(), "array(0, 1)".into()),
+            _ => (String::new(), "array(0, 1)".into()),
+        };
+        let (start, first) = (self.state(), self.next_state());
+        let item = self.declare(rank, false);
+        let pass = self.nested(|this| this.block(depth));
+        self.scope.pop();
+        let next = self.state();
+        self.reading += &format!("{name}([], S, S).\n");
+        self.reading +=
+            &format!("{name}([{item}|Xs], {first}, S) :- call({}), {name}(Xs, {next}, S).\n", pass.1);
+        let last = self.next_state();
+        self.goals.push(format!("{list} =.. [_|{items}], {name}({items}, {start}, {last})"));
+        if form.is_empty() {
+            format!("{item} := 0, while({item} < 2, ({}, {item} := {item} + 1))", pass.0)
+        } else {
+            format!("for({item}, {form}, {})", pass.0)
+        }
+    }
+
+    /// Names a value, or each element of one in turn, and shows it after a block.
+    fn remember(&mut self, rank: usize, depth: usize) -> String {
+        let (name, index, before) = (self.fresh(), self.fresh(), self.assign(0));
+        let start = match self.random.bool().then(|| self.place(rank + 1, false)).flatten() {
+            Some(place) => {
+                let array = self.read(&place);
+                self.goals.push(format!("get({array}, {index}, {name}), tick"));
+                format!("{name} = {}[{index}], tick", place.text)
+            }
+            None => self.pass(&format!("{name} = @"), rank),
+        };
+        format!(
+            "{before}, {start}, {}, {}, {}",
+            self.assign(0),
+            self.block(depth),
+            self.plain(&format!("show({name})"))
+        )
+    }
+
+    fn statement(&mut self, depth: usize) -> String {
+        let (rank, inner) = (self.below(3), depth.saturating_sub(1));
+        match self.below(if depth == 0 { 16 } else { 30 }) {
+            0..=5 => self.assign(0),
+            6..=7 => self.assign(rank),
+            8..=11 => self.call(),
+            12..=13 => self.pass("show(@)", 0),
+            14 => self.pass("assertz(saved(@))", rank),
+            15 if rank == 0 => self.plain("!"),
+            15 => self.pass("show(@)", rank),
+            16..=18 => self.remember(rank, inner),
+            19..=21 => self.repeat(rank.saturating_sub(1), inner),
+            22 => self.fork("( #1 -> #2 ; #3 )", inner, Self::test),
+            23 => self.fork("( #1 *-> #2 ; #3 )", inner, Self::test),
+            24 => self.fork("( #1, #2 ; tick, #3 )", inner, Self::test),
+            25 => self.fork("once(( #1, #2 ; #3 ))", inner, Self::test),
+            26 => {
+                let form = "catch(( #1, #2 ), ball($), ( show($), #3 ))".replace('$', &self.fresh());
+                self.fork(&form, inner, Self::throw)
+            }
+            27 => self.enclose(["\\+ \\+ #", "\\+ ( #, fail )", "forall(#, show(@))"][rank], inner),
+            28 => self.enclose("findall(@, #, $), show($)", inner),
+            _ => self.enclose("twice(#)", inner),
+        }
+    }
+
+    /// Gives a variable its first value, and often makes it own that value at once.
+    fn initialise(&mut self, rank: usize) -> String {
+        let ((text, value), sign) = (self.value(rank), ["=", ":="][self.below(2)]);
+        let name = self.declare(rank, true);
+        self.goals.push(format!("{name} = {value}"));
+        format!("{name} {sign} {text}, {}, {}", self.assign(0), self.assign(0))
+    }
+
+    fn clause(&mut self, name: &str, parameters: &[(Mode, usize)]) {
+        self.scope.clear();
+        let (mut body, mut slots) = (vec![self.plain("tick")], vec![0; parameters.len()]);
+        for is_out in [false, true] {
+            for (n, &(_, rank)) in parameters.iter().enumerate().filter(|(_, p)| (p.0 == Mode::Out) == is_out)
+            {
+                slots[n] = self.scope.len();
+                if is_out { body.push(self.initialise(rank)) } else { _ = self.declare(rank, true) }
+            }
+        }
+        let is_main = parameters.is_empty();
+        for _ in 0..if is_main { 2 } else { self.below(2) } {
+            let rank = 1 + self.below(3);
+            body.push(self.initialise(rank));
+        }
+        body.extend((0..if is_main { 3 } else { 1 }).map(|_| self.block(if is_main { 2 } else { 1 })));
+        for Variable { name, now, .. } in self.scope.clone().into_iter().filter(|_| is_main) {
+            self.goals.push(format!("show({now})"));
+            body.push(format!("show({name})"));
+        }
+        let (mut args, mut pairs) = (Vec::new(), Vec::new());
+        for (&(mode, _), slot) in parameters.iter().zip(slots) {
+            let Variable { name, now, .. } = &self.scope[slot];
+            args.push(name.as_str());
+            pairs.extend((mode != Mode::Out).then_some(name.as_str()));
+            pairs.extend((mode != Mode::In).then_some(now.as_str()));
+        }
+        let head =
+            |args: Vec<&str>| if is_main { name.into() } else { format!("{name}({})", args.join(", ")) };
+        self.program += &format!("{} :-\n    {}.\n", head(args), body.join(",\n    "));
+        self.reading += &format!("{} :- {}.\n", head(pairs), std::mem::take(&mut self.goals).join(", "));
+    }
+
+    fn predicate(&mut self) {
+        let name = format!("p{}", self.predicates.len());
+        let (mut parameters, mut modes) = (Vec::new(), Vec::new());
+        for _ in 0..1 + self.below(3) {
+            let choices =
+                [(Mode::In, "in"), (Mode::InOut, "inout"), (Mode::InOut, "inout"), (Mode::Out, "out")];
+            let ((mode, word), rank) = (choices[self.below(4)], self.below(3));
+            parameters.push((mode, rank));
+            modes.push(if self.below(4) == 0 { word.into() } else { format!("{word}({})", TYPES[rank]) });
+        }
+        self.program += &format!(":- mode {name}({}).\n", modes.join(", "));
+        if self.below(6) == 0 {
+            self.program += &format!(":- dynamic {name}/{}.\n", modes.len());
+        }
+        (0..1 + self.below(4) / 3).for_each(|_| self.clause(&name, &parameters));
+        self.predicates.push(parameters);
+    }
+}
+
+fn output(text: &str, setup: &str) -> String {
+    let output = Capture::default();
+    let mut engine = Engine::builder().output(output.clone()).error_output(std::io::sink()).build();
+    let outcome = (engine.consult_str("random.pl", &format!("{SUPPORT}{text}")))
+        .and_then(|()| engine.query(&format!("{setup}, run")).succeeds());
+    assert!(matches!(outcome, Ok(true)), "{outcome:?} from\n{text}");
+    output.text()
+}
+
+#[test]
+fn programs_write_what_their_readings_write() {
+    let seeds = std::env::var("SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
+    let mut lines = 0;
+    for seed in 0..seeds {
+        let mut generator = Generator::new(seed);
+        (0..3).for_each(|_| generator.predicate());
+        generator.clause("main", &[]);
+        let Generator { program, reading, .. } = generator;
+        let expected = output(&reading, "true");
+        assert!(!expected.contains("error"), "seed {seed} wrote\n{expected}\nfrom the reading\n{reading}");
+        lines += expected.lines().count() as u64;
+        for setup in ["true", "set_prolog_flag(gc, always)"] {
+            let written = output(&program, setup);
+            assert!(
+                written == expected,
+                "seed {seed}, after {setup}:\n{program}\n{written}\nis not\n{expected}"
+            );
+        }
+    }
+    assert!(lines > 10 * seeds, "the programs wrote only {lines} lines");
+}
+
+#[test]
+fn long_loops_fit_in_a_small_memory() {
+    let mut engine = Engine::builder().stack_limit(2 << 20).output(std::io::sink()).build();
+    engine.consult_file(project("tests/cases/state/constant_memory.pl")).unwrap();
+    assert!(engine.query("main").succeeds().unwrap());
+}
