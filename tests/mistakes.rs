@@ -85,6 +85,7 @@ const CORRECT: &[(&str, &str)] = &[
     ("p(X) :- for(X, _, _), while(X, _). for(a, b, c). while(a, b). :- p(X), print(X).", "a"),
     ("run(V := E, V-E). run(while(C, B), C-B). :- run(x := 1, R), print(R).", "x-1"),
     (":- X=[1], Y = -[2], writeq(X-Y), writeq(1..3).", "[1]- -[2]1..3"),
+    ("p(I) :- for(I, 1, 2, (I := I * 5, print(I))), print(I). :- p(a).", "510a"),
     ("rule((q(A, X) :- X = A[0])).", ""),
     (
         ":- mode p(in, out). p(X, _) :- X < 0, fail, true. p(X, _) :- no(X). p(X, f(X, _)). no(X) :- throw(X).",

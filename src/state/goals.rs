@@ -1,5 +1,6 @@
 //! Telling goals apart by what they do with state.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
@@ -152,8 +153,8 @@ pub struct Usage {
 impl Usage {
     pub fn of(store: &Store, db: &Database, module: Atom, body: Cell) -> Usage {
         let (mut usage, mut work, mut visits) =
-            (Usage::default(), vec![(module, body, true)], Visits::default());
-        while let Some((module, goal, comes_out)) = work.pop() {
+            (Usage::default(), vec![(module, body, true, Rc::<Vars>::default())], Visits::default());
+        while let Some((module, goal, comes_out, mut local)) = work.pop() {
             let Some(goal) = Goal::of(store, db, module, goal).filter(|_| !visits.seen(store.deref(goal)))
             else {
                 continue;
@@ -163,9 +164,13 @@ impl Usage {
             let targets = goal.targets();
             usage.has_targets |= !targets.is_empty();
             let roots = targets.into_iter().map(|target| store.deref(path(store, target).0));
-            for var in roots.filter(|root| root.is_var()) {
+            for var in roots.filter(|root| root.is_var() && !local.contains(root)) {
                 usage.state.insert(var);
                 usage.updated.extend(comes_out.then_some(var));
+            }
+            // A loop's own variables are not those of the same name around it.
+            if matches!(goal.kind, Kind::Loop) && goal.functor != functor::WHILE {
+                Rc::make_mut(&mut local).extend(store.variables(goal.args[0]));
             }
             let (subgoals, flows) = goal.subgoals();
             let quantified = (goal.functor == functor::CARET).then(|| goal.args[1]);
@@ -174,7 +179,7 @@ impl Usage {
                     .into_iter()
                     .chain(quantified)
                     .rev()
-                    .map(|inner| (goal.module, inner, comes_out && flows)),
+                    .map(|inner| (goal.module, inner, comes_out && flows, local.clone())),
             );
         }
         usage

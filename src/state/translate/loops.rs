@@ -199,7 +199,10 @@ impl Translator<'_> {
                         this.emit(functor::UNIFY, &[counter, item]);
                     })
                 });
-                let sum = self.build(binary(atom::PLUS), &[counter, step]);
+                let sum = match step.as_int().filter(|&step| step < 0).and_then(|step| Cell::try_int(-step)) {
+                    Some(down) => self.build(functor::MINUS, &[counter, down]),
+                    None => self.build(binary(atom::PLUS), &[counter, step]),
+                };
                 (self.within(counter, last, step), take, Some(self.build(functor::IS, &[next, sum])))
             }
         }
