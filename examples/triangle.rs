@@ -1,17 +1,17 @@
 //! Solves the triangle peg puzzle from Rust: `cargo run --example triangle`.
 
-use pegboard::{Engine, Error};
+use std::error::Error;
+use std::io::{Write, stdout};
 
-fn main() -> Result<(), Error> {
+use pegboard::Engine;
+
+fn main() -> Result<(), Box<dyn Error>> {
     let mut engine = Engine::new();
     engine.consult_str("triangle.pl", include_str!("../programs/triangle.pl"))?;
 
-    let Some(answer) = engine.query("triangle(Hole, Moves)").bind("Hole", 0).first()? else {
-        println!("no solution");
-        return Ok(());
-    };
+    let answer = engine.query("triangle(Hole, Moves)").bind("Hole", 0).first()?.ok_or("no solution")?;
     for (from, over, to) in answer.get::<Vec<(u8, u8, u8)>>("Moves")? {
-        println!("{from} jumps over {over} to {to}");
+        writeln!(stdout(), "{from} jumps over {over} to {to}")?;
     }
     Ok(())
 }
