@@ -1,7 +1,7 @@
 //! Arrays, and the goals that translated state code calls.
 
 use crate::db::Check;
-use crate::error::{Exception, Formal, Result};
+use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
@@ -32,9 +32,9 @@ fn not_in_source(m: &mut Prolog, functor: Functor) -> Exception {
     if m.host.iso {
         return Exception::existence("procedure", m.store.indicator(functor));
     }
-    let message = m.store.atom("an assignment cannot be made by a goal that is built at run time");
+    let message = "an assignment cannot be made by a goal that is built at run time";
     let hint = "put it in a predicate with an inout argument, and call the pair form of that";
-    Exception::from(Formal::Term(m.store.named("mode_error", &[message]))).because(hint)
+    state::mode_error(&mut m.store, message, hint)
 }
 
 fn assign(m: &mut Prolog, _: [Cell; 2]) -> Result<bool> {

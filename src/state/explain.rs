@@ -1,6 +1,6 @@
 //! Mistakes in words: what is wrong and how to mend it, in the names that the source text uses.
 
-use super::goals::path;
+use super::goals::{is_arithmetic, path};
 use super::mistakes::{Mistake, Problem};
 use super::types::type_term;
 use crate::db::{Declarations, Type};
@@ -255,12 +255,6 @@ fn capitalised(name: &str) -> String {
 
 const TYPES: &str = "a type is integer, float, number, atom, string, term, Lo..Hi, list(T), array(T), \
     array(Index, T), a declared name, or a compound of types";
-
-fn is_arithmetic(store: &Store, term: Cell) -> bool {
-    store
-        .callable(term)
-        .is_some_and(|(functor, args)| !args.is_empty() && crate::arith::is_evaluable(functor))
-}
 
 fn show(store: &Store, syntax: &Syntax, names: &[(String, Cell)], term: Cell) -> String {
     let unnamed = store.variables(term).into_iter().filter(|var| names.iter().all(|(_, named)| named != var));

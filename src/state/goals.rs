@@ -191,6 +191,13 @@ pub fn assigns(store: &Store, db: &Database, module: Atom, goal: Cell) -> bool {
     Usage::of(store, db, module, goal).has_targets
 }
 
+/// Whether the top of a term is an arithmetic function with arguments.
+pub fn is_arithmetic(store: &Store, term: Cell) -> bool {
+    store
+        .callable(term)
+        .is_some_and(|(functor, args)| !args.is_empty() && crate::arith::is_evaluable(functor))
+}
+
 /// The parameters and the body of `[X, ...]>>Body` or `Shared/[X, ...]>>Body`.
 pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
     let (_, args) =

@@ -89,8 +89,7 @@ impl Mistake {
         }
         let Explanation { message, hint, .. } =
             self.explain(store, &syntax, &Declarations::default(), &names);
-        let message = store.atom(&message);
-        Exception::from(Formal::Term(store.named("mode_error", &[message]))).because(hint)
+        mode_error(store, &message, &hint)
     }
 
     /// What two mistakes have in common if one fix mends both.
@@ -99,4 +98,10 @@ impl Mistake {
         let is_name = matches!(self.problem, Problem::UnknownConstant | Problem::UnknownType);
         (discriminant(&self.problem), if is_name || culprit.is_var() { culprit } else { self.place })
     }
+}
+
+/// The error for a misuse of state that is found while a program runs.
+pub fn mode_error(store: &mut Store, message: &str, hint: &str) -> Exception {
+    let message = store.atom(message);
+    Exception::from(Formal::Term(store.named("mode_error", &[message]))).because(hint)
 }

@@ -2,13 +2,12 @@
 
 use super::terms::Use;
 use super::{Style, Translator, Wanted};
-use crate::arith::is_evaluable;
 use crate::db::{Check, Type};
-use crate::state::goals::path;
+use crate::state::goals::{is_arithmetic, path};
 use crate::state::mistakes::Problem;
 use crate::state::scope::Holding;
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, View};
+use crate::term::{Cell, Functor};
 
 /// A variable or an element of it, whose indices have been read.
 pub struct Target {
@@ -25,15 +24,11 @@ impl Target {
 }
 
 impl Translator<'_> {
-    fn is_arithmetic(&self, term: Cell) -> bool {
-        matches!(self.store.view(term), View::Compound(functor, _) if is_evaluable(functor))
-    }
-
     pub(super) fn assignment(&mut self, place: Cell, source: Cell, wanted: &[Wanted]) {
         let Some(target) = self.target(place, Problem::NotAssignable, Some(source)) else { return };
         let kind = self.declared_type(target.var, target.indices.len());
-        let is_arithmetic = self.is_arithmetic(source);
-        if !is_arithmetic {
+        let is_evaluated = is_arithmetic(self.store, source);
+        if !is_evaluated {
             self.check_literal(source, &kind);
         } else if matches!(
             self.db.declarations().unfold(&kind),
@@ -41,22 +36,22 @@ impl Translator<'_> {
         ) {
             self.complain(Problem::ArithmeticForCompound(kind.clone()), source);
         }
-        let mut value = self.term(source, if is_arithmetic { Use::Evaluate } else { Use::Any });
-        let is_literal = !is_arithmetic && value.is_immediate();
+        let mut value = self.term(source, if is_evaluated { Use::Evaluate } else { Use::Any });
+        let is_literal = !is_evaluated && value.is_immediate();
         let fitting = Some(&kind).filter(|kind| {
             is_literal
                 && crate::state::types::misfit(self.store, self.db.declarations(), kind, value).is_none()
         });
         let is_bound =
-            is_arithmetic || self.scope.is_surely_bound(self.store.deref(source)) && !value.is_var();
-        if is_arithmetic || target.is_whole() {
+            is_evaluated || self.scope.is_surely_bound(self.store.deref(source)) && !value.is_var();
+        if is_evaluated || target.is_whole() {
             let wanted = if self.needs_check(&target, fitting) { &[] } else { wanted };
             let result =
                 if target.is_whole() { self.next_version(target.var, wanted) } else { self.store.new_var() };
-            self.emit(if is_arithmetic { functor::IS } else { functor::UNIFY }, &[result, value]);
+            self.emit(if is_evaluated { functor::IS } else { functor::UNIFY }, &[result, value]);
             value = result;
         }
-        if is_arithmetic {
+        if is_evaluated {
             self.note_bound(source);
         }
         target.written.iter().for_each(|&index| self.note_bound(index));
@@ -98,7 +93,7 @@ impl Translator<'_> {
             let is_bound = self.scope.is_surely_bound(source_var)
                 && !self.store.is_struct(source_var, functor::SUBSCRIPT);
             let mut value = self.term(index, Use::Evaluate);
-            if self.is_arithmetic(index) && (written.len() > 1 || source.is_none()) {
+            if is_arithmetic(self.store, index) && (written.len() > 1 || source.is_none()) {
                 // The index is needed twice, and is to be evaluated once.
                 let expression = std::mem::replace(&mut value, self.store.new_var());
                 self.emit(functor::IS, &[value, expression]);
