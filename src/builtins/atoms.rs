@@ -1,30 +1,43 @@
-//! Measuring, joining and splitting atoms. What takes a [`Make`] serves any kind of text.
+//! Measuring, joining and splitting atoms. What takes a [`Kind`] serves any kind of text.
+
+use std::sync::Arc;
 
 use super::args;
+use super::char_types::{to_lower, to_upper};
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::{Cell, ListEnd, Store, Text};
+use crate::term::{Cell, Indexed, ListEnd, Store, View};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("atom_length(+Atom, -Length)", atom_length, "Atom has Length characters.").standard(),
     control!(
         "atom_concat(?Start, ?End, ?Whole)",
-        |m, args| concat(m, args, Store::atom),
+        |m, args| concat(m, args, ATOM),
         "Whole is Start followed by End."
     )
     .standard(),
     control!(
         "sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)",
-        |m, args| sub_text(m, args, Store::atom),
+        |m, args| sub_text(m, args, ATOM),
         "Part has Length characters of Atom, with Before and After left over."
     )
     .standard(),
     test!("atomic_list_concat(+Parts, -Atom)", concat_list, "Atom is the texts in Parts, joined."),
     test!(
         "atomic_list_concat(?Parts, +Separator, ?Atom)",
-        join_or_split,
+        |m, args| join_or_split(m, args, Store::atom),
         "Joins Parts with Separator, or splits Atom at it."
+    ),
+    test!(
+        "upcase_atom(+Text, -Upper)",
+        |m, args| convert(m, args, ATOM, to_upper),
+        "Upper is Text in upper case."
+    ),
+    test!(
+        "downcase_atom(+Text, -Lower)",
+        |m, args| convert(m, args, ATOM, to_lower),
+        "Lower is Text in lower case."
     ),
 ];
 
@@ -38,31 +51,65 @@ pub fn unify_text(m: &mut Prolog, term: Cell, text: &str, make: Make) -> Result<
     Ok(m.store.unify(term, made))
 }
 
+/// How a family of predicates reads its arguments, and what it gives.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub read: fn(&Prolog, Cell) -> Result<Arc<str>>,
+    pub make: Make,
+}
+
+pub const ATOM: Kind = Kind { read: atom_text, make: Store::atom };
+pub const STRING: Kind = Kind { read: args::text, make: Store::string };
+
 /// An argument that the standard wants to be an atom. SWI-Prolog takes anything atomic.
-pub fn atom_text(m: &Prolog, term: Cell) -> Result<Text> {
-    match term.as_atom() {
-        Some(atom) => Ok(m.store.atoms.indexed_text(atom)),
-        None if m.host.iso || term.is_compound() => Err(Exception::expected(&m.store, "atom", term)),
-        None => args::atomic_text(m, term).map(Text::new),
+pub fn atom_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
+    if term.is_compound() || m.host.iso && term.as_atom().is_none() {
+        return Err(Exception::expected(&m.store, "atom", term));
+    }
+    args::atomic_text(m, term)
+}
+
+impl Kind {
+    /// An argument as an atom or a string, for `Store::indexed`. One that is so already is not copied.
+    pub fn indexable(self, m: &mut Prolog, term: Cell) -> Result<Cell> {
+        match m.store.view(term) {
+            View::Atom(_) if term != Cell::NIL => Ok(term),
+            View::String(_) if !m.host.iso => Ok(term),
+            _ => (self.read)(m, term).map(|text| (self.make)(&mut m.store, &text)),
+        }
+    }
+
+    /// Gives text to an unbound argument, or compares it with that of a bound one.
+    pub fn answer(self, m: &mut Prolog, term: Cell, text: &str) -> Result<bool> {
+        if term.is_var() { unify_text(m, term, text, self.make) } else { Ok(*(self.read)(m, term)? == *text) }
     }
 }
 
-fn atom_length(m: &mut Prolog, [atom, length]: [Cell; 2]) -> Result<bool> {
-    let is_list = atom.is_compound() && !m.host.iso;
-    let found = if is_list { args::text(m, atom)?.chars().count() } else { atom_text(m, atom)?.length() };
+fn atom_length(m: &mut Prolog, args: [Cell; 2]) -> Result<bool> {
+    length(m, args, if args[0].is_compound() && !m.host.iso { STRING } else { ATOM })
+}
+
+pub fn length(m: &mut Prolog, [text, length]: [Cell; 2], kind: Kind) -> Result<bool> {
+    let text = kind.indexable(m, text)?;
     if m.host.iso || !length.is_int() {
         args::optional(m, length, args::count)?;
     }
-    Ok(m.store.unify(length, Cell::count(found)))
+    Ok(m.store.unify(length, Cell::count(m.store.indexed(text).length())))
+}
+
+/// Changes each character of a text.
+pub fn convert(m: &mut Prolog, [from, to]: [Cell; 2], kind: Kind, change: fn(char) -> char) -> Result<bool> {
+    let text: String = args::text(m, from)?.chars().map(change).collect();
+    Kind { read: args::text, ..kind }.answer(m, to, &text)
 }
 
 /// A retry has a fourth argument: the byte at which to split.
-pub fn concat(m: &mut Prolog, args: &[Cell], make: Make) -> Result<Flow> {
+pub fn concat(m: &mut Prolog, args: &[Cell], Kind { read, make }: Kind) -> Result<Flow> {
     let (start, end, whole) = (args[0], args[1], args[2]);
     if whole.is_var() && (start.is_var() || end.is_var()) {
         return Err(Exception::instantiation());
     }
-    let known = |term| args::optional(m, term, atom_text);
+    let known = |term| args::optional(m, term, read);
     let holds = match (known(start)?, known(end)?, known(whole)?) {
         (Some(start), Some(end), Some(whole)) => whole.strip_prefix(&*start) == Some(&*end),
         (Some(start), Some(end), None) => {
@@ -95,21 +142,21 @@ struct Place {
 }
 
 /// What is known of a part of a text.
-struct Pattern {
+struct Pattern<'t> {
     before: Option<usize>,
     length: Option<usize>,
     after: Option<usize>,
-    part: Option<Text>,
+    part: Option<Indexed<'t>>,
 }
 
-impl Pattern {
+impl Pattern<'_> {
     /// The first place from `from` on that may fit, and where to look for another.
-    fn next(&self, text: &Text, from: Place) -> Option<(Place, Option<Place>)> {
+    fn next(&self, text: Indexed, from: Place) -> Option<(Place, Option<Place>)> {
         let size = text.length();
         let rest = |a: usize, b: usize| size.checked_sub(a)?.checked_sub(b);
         let at = |before, length| rest(before, length).map(|_| Place { before, length });
         let Place { before: start, length: span } = from;
-        Some(match (self.before, self.part.as_ref().map(Text::length).or(self.length), self.after) {
+        Some(match (self.before, self.part.map(Indexed::length).or(self.length), self.after) {
             (Some(before), Some(length), _) => (at(before, length)?, None),
             (Some(before), None, Some(after)) => (at(before, rest(before, after)?)?, None),
             (None, Some(length), Some(after)) => (at(rest(length, after)?, length)?, None),
@@ -130,11 +177,12 @@ impl Pattern {
 }
 
 /// A retry has two more arguments: the place from which to go on.
-pub fn sub_text(m: &mut Prolog, args: &[Cell], make: Make) -> Result<Flow> {
-    let (whole, before, length, after, part) = (args[0], args[1], args[2], args[3], args[4]);
-    let text = atom_text(m, whole)?;
+pub fn sub_text(m: &mut Prolog, args: &[Cell], kind: Kind) -> Result<Flow> {
+    let (whole, before, length, after) = (kind.indexable(m, args[0])?, args[1], args[2], args[3]);
+    let part = if args[4].is_var() { args[4] } else { kind.indexable(m, args[4])? };
+    let text = m.store.indexed(whole);
     let pattern = Pattern {
-        part: args::optional(m, part, atom_text)?,
+        part: (!part.is_var()).then(|| m.store.indexed(part)),
         before: args::optional(m, before, args::count)?,
         length: args::optional(m, length, args::count)?,
         after: args::optional(m, after, args::count)?,
@@ -143,30 +191,20 @@ pub fn sub_text(m: &mut Prolog, args: &[Cell], make: Make) -> Result<Flow> {
         [before, length] => Place { before: before.index(), length: length.index() },
         _ => Place::default(),
     };
-    let Some((place, next)) = pattern.next(&text, from) else { return Ok(Flow::Fail) };
-    if let Some(next) = next {
-        // Only an atom keeps its index from one answer to the next.
-        let whole = whole.as_atom().unwrap_or_else(|| m.store.intern(&text)).cell();
-        m.retry_with(&[
-            whole,
-            before,
-            length,
-            after,
-            part,
-            Cell::count(next.before),
-            Cell::count(next.length),
-        ]);
-    }
+    let Some((place, next)) = pattern.next(text, from) else { return Ok(Flow::Fail) };
     let end = place.before + place.length;
-    let sizes = [(before, place.before), (length, place.length), (after, text.length() - end)];
-    if !sizes.into_iter().all(|(term, size)| m.store.unify(term, Cell::count(size))) {
+    let found = text.slice(place.before..end);
+    if pattern.part.is_some_and(|wanted| *wanted != *found) {
         return Ok(Flow::Fail);
     }
-    let found = text.slice(place.before..end);
-    match pattern.part {
-        Some(wanted) => Ok((*wanted == *found).into()),
-        None => unify_text(m, part, found, make).map(Flow::from),
+    let found = part.is_var().then(|| found.to_owned());
+    let sizes = [(before, place.before), (length, place.length), (after, text.length() - end)];
+    if let Some(next) = next {
+        let [start, span] = [next.before, next.length].map(Cell::count);
+        m.retry_with(&[whole, before, length, after, part, start, span]);
     }
+    let fits = sizes.into_iter().all(|(term, size)| m.store.unify(term, Cell::count(size)));
+    Ok((fits && found.map_or(Ok(true), |found| unify_text(m, part, &found, kind.make))?).into())
 }
 
 fn concat_list(m: &mut Prolog, [parts, whole]: [Cell; 2]) -> Result<bool> {
@@ -174,30 +212,31 @@ fn concat_list(m: &mut Prolog, [parts, whole]: [Cell; 2]) -> Result<bool> {
     unify_text(m, whole, &text, Store::atom)
 }
 
-fn join_or_split(m: &mut Prolog, [parts, separator, whole]: [Cell; 3]) -> Result<bool> {
-    let between = args::atomic_text(m, separator)?;
+pub fn join_or_split(m: &mut Prolog, [parts, separator, whole]: [Cell; 3], make: Make) -> Result<bool> {
+    let between = part_text(m, separator)?;
     let (items, end) = m.store.list_items(parts);
     let is_unknown = matches!(end, ListEnd::Var(_)) || items.iter().any(|item| item.is_var());
     if !is_unknown {
         let text = join(m, parts, &between)?;
-        return unify_text(m, whole, &text, Store::atom);
+        return unify_text(m, whole, &text, make);
     }
     let text = args::atomic_text(m, whole)?;
     if between.is_empty() {
         return Err(Exception::domain("non_empty_atom", separator));
     }
-    let pieces = split(m, &text, &between, Store::atom)?;
+    let pieces = list_of(m, text.split(&*between), Store::atom)?;
     Ok(m.store.unify(parts, pieces))
+}
+
+fn part_text(m: &Prolog, part: Cell) -> Result<Arc<str>> {
+    if part.is_compound() { Err(Exception::type_error("text", part)) } else { args::atomic_text(m, part) }
 }
 
 /// The texts of a list of atomic terms, with a separator between them.
 pub fn join(m: &Prolog, parts: Cell, separator: &str) -> Result<String> {
     let mut text = String::new();
     for (n, part) in args::list(m, parts)?.into_iter().enumerate() {
-        if part.is_compound() {
-            return Err(Exception::type_error("text", part));
-        }
-        let pieces = [if n == 0 { "" } else { separator }, &args::atomic_text(m, part)?];
+        let pieces = [if n == 0 { "" } else { separator }, &part_text(m, part)?];
         m.store.afford(text.len() + pieces[0].len() + pieces[1].len())?;
         m.store.budget.keep_going()?;
         text.extend(pieces);
@@ -205,9 +244,9 @@ pub fn join(m: &Prolog, parts: Cell, separator: &str) -> Result<String> {
     Ok(text)
 }
 
-fn split(m: &mut Prolog, text: &str, separator: &str, make: Make) -> Result<Cell> {
+pub fn list_of<'t>(m: &mut Prolog, texts: impl Iterator<Item = &'t str>, make: Make) -> Result<Cell> {
     let mut pieces = Vec::new();
-    for piece in text.split(separator) {
+    for piece in texts {
         m.store.afford(piece.len() + 2 * size_of_val(pieces.as_slice()))?;
         m.store.budget.keep_going()?;
         pieces.push(make(&mut m.store, piece));

@@ -29,6 +29,7 @@ mod alternatives;
 mod args;
 mod assignment;
 mod atoms;
+mod char_types;
 mod consult;
 mod control;
 mod database;
@@ -45,6 +46,7 @@ mod options;
 mod predicates;
 mod put;
 mod read;
+mod read_text;
 mod sinks;
 mod sorting;
 mod spelling;
@@ -52,6 +54,7 @@ mod state;
 mod statistics;
 mod stream_terms;
 mod streams;
+mod strings;
 mod terms;
 mod write;
 
@@ -71,6 +74,7 @@ use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
 const TOPICS: &[&[Builtin]] = &[
     assignment::BUILTINS,
     atoms::BUILTINS,
+    char_types::BUILTINS,
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
@@ -86,12 +90,14 @@ const TOPICS: &[&[Builtin]] = &[
     predicates::BUILTINS,
     put::BUILTINS,
     read::BUILTINS,
+    read_text::BUILTINS,
     sinks::BUILTINS,
     sorting::BUILTINS,
     spelling::BUILTINS,
     state::BUILTINS,
     statistics::BUILTINS,
     streams::BUILTINS,
+    strings::BUILTINS,
     terms::BUILTINS,
     write::BUILTINS,
 ];

@@ -1,7 +1,7 @@
-//! Atoms and numbers as lists of characters or of codes.
+//! Atoms, strings and numbers as lists of characters or of codes.
 
 use super::args;
-use super::atoms::{Make, atom_text, unify_text};
+use super::atoms::{ATOM, Kind, STRING, unify_text};
 use crate::arith::Number;
 use crate::error::{Exception, Result};
 use crate::syntax::parse_number;
@@ -11,13 +11,13 @@ use crate::term::{Cell, ListEnd, Store, View};
 pub const BUILTINS: &[Builtin] = &[
     test!(
         "atom_chars(?Atom, ?Chars)",
-        |m, args| spell_text(m, args, Unit::Char, Store::atom),
+        |m, args| spell_text(m, args, Unit::Char, ATOM),
         "Chars is the list of the characters of Atom."
     )
     .standard(),
     test!(
         "atom_codes(?Atom, ?Codes)",
-        |m, args| spell_text(m, args, Unit::Code, Store::atom),
+        |m, args| spell_text(m, args, Unit::Code, ATOM),
         "Codes is the list of the character codes of Atom."
     )
     .standard(),
@@ -35,6 +35,22 @@ pub const BUILTINS: &[Builtin] = &[
     .standard(),
     test!("char_code(?Char, ?Code)", char_code, "Code is the Unicode number of Char.").standard(),
     test!("atom_number(?Atom, ?Number)", atom_number, "Atom reads as Number. Fails if it is no number."),
+    test!(
+        "string_chars(?String, ?Chars)",
+        |m, args| spell_text(m, args, Unit::Char, STRING),
+        "Chars is the list of the characters of String."
+    ),
+    test!(
+        "string_codes(?String, ?Codes)",
+        |m, args| spell_text(m, args, Unit::Code, STRING),
+        "Codes is the list of the character codes of String."
+    ),
+    test!(
+        "number_string(?Number, ?String)",
+        number_string,
+        "String reads as Number. Fails if it is no number."
+    ),
+    test!("name(?Atomic, ?Codes)", name, "Codes spells Atomic, which is a number if it can be."),
 ];
 
 /// How a list holds a character.
@@ -52,7 +68,7 @@ impl Unit {
         }
     }
 
-    fn cell(self, store: &mut Store, character: char) -> Cell {
+    pub fn cell(self, store: &mut Store, character: char) -> Cell {
         match self {
             Unit::Char => store.atom(character.encode_utf8(&mut [0; 4])),
             Unit::Code => Cell::int(u32::from(character).into()),
@@ -95,8 +111,13 @@ fn unify_spelling(m: &mut Prolog, list: Cell, text: &str, unit: Unit) -> Result<
     Ok(m.store.unify(list, made))
 }
 
-pub fn spell_text(m: &mut Prolog, [whole, list]: [Cell; 2], unit: Unit, make: Make) -> Result<bool> {
-    match (args::optional(m, whole, atom_text)?, spelled(m, list, unit)?) {
+fn spell_text(
+    m: &mut Prolog,
+    [whole, list]: [Cell; 2],
+    unit: Unit,
+    Kind { read, make }: Kind,
+) -> Result<bool> {
+    match (args::optional(m, whole, read)?, spelled(m, list, unit)?) {
         (Some(text), Some(spelled)) => Ok(*text == *spelled),
         (Some(text), None) => unify_spelling(m, list, &text, unit),
         (None, Some(spelled)) => unify_text(m, whole, &spelled, make),
@@ -140,12 +161,37 @@ fn atom_number(m: &mut Prolog, [atom, number]: [Cell; 2]) -> Result<bool> {
         }
         _ => return Err(Exception::type_error("atom", atom)),
     };
+    Ok(number_in(m, &text)?.is_some_and(|found| m.store.unify(number, found)))
+}
+
+fn number_string(m: &mut Prolog, [number, string]: [Cell; 2]) -> Result<bool> {
+    if string.is_var() {
+        check_number(m, number)?;
+        return unify_text(m, string, &args::atomic_text(m, number)?, Store::string);
+    }
+    let text = args::text(m, string)?;
+    Ok(number_in(m, text.trim_start())?.is_some_and(|found| m.store.unify(number, found)))
+}
+
+fn name(m: &mut Prolog, [atomic, codes]: [Cell; 2]) -> Result<bool> {
+    if !atomic.is_var() {
+        return spell_text(m, [atomic, codes], Unit::Code, Kind { read: args::atomic_text, ..ATOM });
+    }
+    let text = spelled(m, codes, Unit::Code)?.ok_or_else(Exception::instantiation)?;
+    match number_in(m, &text)? {
+        Some(number) => Ok(m.store.unify(atomic, number)),
+        None => unify_text(m, atomic, &text, Store::atom),
+    }
+}
+
+/// The number that is all of a text.
+fn number_in(m: &mut Prolog, text: &str) -> Result<Option<Cell>> {
     // The reader would skip layout and comments before the number.
     if !text.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) {
-        return Ok(false);
+        return Ok(None);
     }
-    match parse_number(&mut m.store, &text, m.host.iso) {
-        Ok(found) => Ok(m.store.unify(number, found)),
-        Err(error) => error.exhausted.map_or(Ok(false), |exhausted| Err(exhausted.into())),
+    match parse_number(&mut m.store, text, m.host.iso) {
+        Ok(found) => Ok(Some(found)),
+        Err(error) => error.exhausted.map_or(Ok(None), |exhausted| Err(exhausted.into())),
     }
 }

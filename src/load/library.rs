@@ -36,6 +36,7 @@ library! {
     "solution_sequences"
     "sort"
     "statistics"
+    "strings"
     "yall"
 }
 

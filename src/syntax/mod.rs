@@ -18,7 +18,7 @@ mod writer;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use chars::{is_symbol, is_variable_name};
+pub use chars::{is_alphanumeric, is_symbol, is_variable_name, starts_variable, starts_word};
 pub use error::SyntaxError;
 pub use number::write_float;
 pub use operators::{Fixity, Operator, Operators, Specifier};

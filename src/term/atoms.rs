@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use super::names::TEXTS;
-use super::{Atom, BitSet, Cell, SharedVec, Text};
+use super::text::Text;
+use super::{Atom, BitSet, Cell, Indexed, SharedVec};
 
 /// One more than the number of an entry.
 type Link = Option<NonZeroU32>;
@@ -85,7 +86,7 @@ impl Atoms {
         let mut next = self.buckets[self.bucket(hash)];
         while let Some(at) = next.map(number) {
             let entry = &self.entries[at];
-            if entry.hash == hash && entry.text.as_deref() == Some(text) {
+            if entry.hash == hash && entry.text.as_ref().is_some_and(|own| *own.utf8 == *text) {
                 return Atom(at as u32);
             }
             next = entry.next;
@@ -95,17 +96,16 @@ impl Atoms {
 
     #[inline]
     pub fn text(&self, atom: Atom) -> &str {
-        self.entries[atom.0 as usize].text.as_deref().unwrap_or_default()
+        self.entries[atom.0 as usize].text.as_ref().map_or("", |text| &text.utf8)
     }
 
     /// The text of an atom, to keep while the store changes.
     pub fn shared_text(&self, atom: Atom) -> Arc<str> {
-        self.entries[atom.0 as usize].text.as_ref().map(Text::shared).unwrap_or_default()
+        self.entries[atom.0 as usize].text.as_ref().map(|text| text.utf8.clone()).unwrap_or_default()
     }
 
-    /// [`Atoms::shared_text`], to measure and slice by character.
-    pub fn indexed_text(&self, atom: Atom) -> Text {
-        self.entries[atom.0 as usize].text.clone().unwrap_or_default()
+    pub(super) fn indexed_text(&self, atom: Atom) -> Indexed<'_> {
+        self.entries[atom.0 as usize].text.as_ref().map(Text::indexed).unwrap_or_default()
     }
 
     pub fn bytes(&self) -> usize {
@@ -143,7 +143,7 @@ impl Atoms {
         self.free = self.entries[at].next;
         let bucket = self.bucket(hash);
         let next = std::mem::replace(&mut self.buckets[bucket], link(at));
-        let text = Text::new(text.into());
+        let text = Text::new(text);
         self.bytes += OVERHEAD + text.footprint();
         self.entries[at] = Entry { text: Some(text), hash, next };
         Atom(at as u32)

@@ -6,6 +6,7 @@ use dashu_int::{IBig, Sign, Word};
 
 use super::cell::Raw;
 use super::names::functor;
+use super::text::{LONG_STRING, ruler};
 use super::{Atom, Cell, Functor, Store, Tag};
 
 impl Store {
@@ -52,6 +53,7 @@ impl Store {
         Cell::pointer(Tag::Boxed, self.heap.push(|_| [header, Cell::from_bits(value.to_bits())]))
     }
 
+    /// The bytes of a long string are followed by its ruler, and then by their number.
     pub fn string(&mut self, text: &str) -> Cell {
         let at = self.heap.push(|_| [Cell::raw_header(Raw::String, text.len())]);
         let cells = text.as_bytes().chunks(size_of::<Cell>()).map(|chunk| {
@@ -60,6 +62,10 @@ impl Store {
             Cell::from_bits(u64::from_ne_bytes(bytes))
         });
         self.heap.cells_mut().extend(cells);
+        if text.len() >= LONG_STRING {
+            self.heap.cells_mut().extend(ruler(text).into_iter().chain([Cell::count(text.len())]));
+            self.heap.set(at, Cell::raw_header(Raw::String, size_of_val(&self.heap.cells()[at + 1..])));
+        }
         Cell::pointer(Tag::Boxed, at)
     }
 

@@ -6,6 +6,7 @@
 use dashu_int::Word;
 
 use super::Cell;
+use super::text::LONG_STRING;
 
 #[derive(Default)]
 pub(super) struct Heap(Vec<Cell>);
@@ -75,11 +76,17 @@ impl Heap {
         (&self.0[index + 1..][..header.raw_words()], header.raw_bytes())
     }
 
-    /// The string whose header is at `index`.
-    pub fn text(&self, index: usize) -> &str {
-        let (words, bytes) = self.raw(index);
+    /// The string whose header is at `index`, and its ruler if it is long.
+    pub fn text(&self, index: usize) -> (&str, &[Cell]) {
+        let (words, bytes, ruler) = match self.raw(index) {
+            ([rest @ .., bytes], LONG_STRING..) => {
+                let (words, ruler) = rest.split_at(bytes.index().div_ceil(size_of::<Cell>()));
+                (words, bytes.index(), ruler)
+            }
+            (words, bytes) => (words, bytes, &[][..]),
+        };
         // SAFETY: the words cover `bytes` bytes, which were copied from a `str` and never change.
-        unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(words.as_ptr().cast(), bytes)) }
+        (unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(words.as_ptr().cast(), bytes)) }, ruler)
     }
 
     /// The digits of the big integer whose header is at `index`.

@@ -87,7 +87,7 @@ impl Store {
                 Raw::Float => View::Float(f64::from_bits(self.heap.get(at + 1).bits())),
                 Raw::Positive => View::Big(Big { sign: Sign::Positive, digits: self.heap.digits(at) }),
                 Raw::Negative => View::Big(Big { sign: Sign::Negative, digits: self.heap.digits(at) }),
-                Raw::String => View::String(self.heap.text(at)),
+                Raw::String => View::String(self.heap.text(at).0),
             },
         }
     }

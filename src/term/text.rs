@@ -1,66 +1,107 @@
 //! Text that is indexed by character in constant time.
+//!
+//! An atom keeps its ruler in the atom table. A long string keeps one after its bytes on the heap, and a
+//! short one is measured when asked.
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use super::{Cell, Store, View};
+
 /// How many characters lie between two landmarks.
 const STRIDE: usize = 64;
 
-/// Shared UTF-8. Its own methods count in characters, and those of `str` in bytes.
-#[derive(Clone, Default)]
-pub struct Text {
-    utf8: Arc<str>,
-    /// ASCII needs none.
-    ruler: Option<Arc<Ruler>>,
+/// A string of at least so many bytes has a ruler.
+pub(super) const LONG_STRING: usize = 256;
+
+/// The number of characters, and then, unless all are ASCII, the byte offset of each stride.
+pub(super) fn ruler(utf8: &str) -> Vec<Cell> {
+    let length = utf8.chars().count();
+    let measured = if length == utf8.len() { "" } else { utf8 };
+    let landmarks = measured.char_indices().step_by(STRIDE).map(|(offset, _)| offset);
+    [length].into_iter().chain(landmarks).map(Cell::count).collect()
 }
 
-struct Ruler {
-    length: usize,
-    /// The byte offset of the first character of each stride.
-    landmarks: Box<[usize]>,
+/// The text of an atom.
+#[derive(Clone)]
+pub(super) struct Text {
+    pub utf8: Arc<str>,
+    /// ASCII needs none.
+    ruler: Option<Arc<[Cell]>>,
 }
 
 impl Text {
-    pub fn new(utf8: Arc<str>) -> Text {
-        let ruler = (!utf8.is_ascii()).then(|| {
-            let landmarks = utf8.char_indices().step_by(STRIDE).map(|(offset, _)| offset).collect();
-            Arc::new(Ruler { length: utf8.chars().count(), landmarks })
-        });
-        Text { utf8, ruler }
+    pub fn new(utf8: &str) -> Text {
+        Text { utf8: utf8.into(), ruler: (!utf8.is_ascii()).then(|| ruler(utf8).into()) }
     }
 
-    pub fn shared(&self) -> Arc<str> {
-        self.utf8.clone()
-    }
-
-    pub fn length(&self) -> usize {
-        self.ruler.as_ref().map_or(self.utf8.len(), |ruler| ruler.length)
-    }
-
-    /// The characters in a range that does not run backward. What lies past the end is left out.
-    pub fn slice(&self, range: Range<usize>) -> &str {
-        &self.utf8[self.offset(range.start)..self.offset(range.end)]
+    pub fn indexed(&self) -> Indexed<'_> {
+        match &self.ruler {
+            Some(ruler) => Indexed::new(&self.utf8, ruler),
+            None => Indexed { utf8: &self.utf8, length: self.utf8.len(), landmarks: &[] },
+        }
     }
 
     /// The memory that this holds beyond its own size.
-    pub(super) fn footprint(&self) -> usize {
-        let ruler = self.ruler.as_ref().map(|ruler| size_of::<Ruler>() + size_of_val(&*ruler.landmarks));
-        self.utf8.len() + ruler.unwrap_or(0)
-    }
-
-    fn offset(&self, position: usize) -> usize {
-        let end = self.utf8.len();
-        let Some(ruler) = &self.ruler else { return position.min(end) };
-        let start = ruler.landmarks.get(position / STRIDE).copied().unwrap_or(end);
-        self.utf8[start..].char_indices().nth(position % STRIDE).map_or(end, |(offset, _)| start + offset)
+    pub fn footprint(&self) -> usize {
+        self.utf8.len() + self.ruler.as_deref().map_or(0, size_of_val)
     }
 }
 
-impl Deref for Text {
+/// Borrowed text. Its own methods count in characters, and those of `str` in bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Indexed<'t> {
+    utf8: &'t str,
+    length: usize,
+    landmarks: &'t [Cell],
+}
+
+impl<'t> Indexed<'t> {
+    fn new(utf8: &'t str, ruler: &'t [Cell]) -> Indexed<'t> {
+        match ruler {
+            [length, landmarks @ ..] => Indexed { utf8, length: length.index(), landmarks },
+            [] => Indexed { utf8, length: utf8.chars().count(), landmarks: &[] },
+        }
+    }
+
+    pub fn length(self) -> usize {
+        self.length
+    }
+
+    /// The characters in a range that does not run backward. What lies past the end is left out.
+    pub fn slice(self, range: Range<usize>) -> &'t str {
+        &self.utf8[self.offset(range.start)..self.offset(range.end)]
+    }
+
+    fn offset(self, position: usize) -> usize {
+        let end = self.utf8.len();
+        if position >= self.length {
+            return end;
+        } else if self.length == end {
+            return position;
+        }
+        let landmark = self.landmarks.get(position / STRIDE);
+        let (start, skipped) = landmark.map_or((0, position), |start| (start.index(), position % STRIDE));
+        self.utf8[start..].char_indices().nth(skipped).map_or(end, |(offset, _)| start + offset)
+    }
+}
+
+impl Deref for Indexed<'_> {
     type Target = str;
 
     #[inline]
     fn deref(&self) -> &str {
-        &self.utf8
+        self.utf8
+    }
+}
+
+impl Store {
+    /// The text of a dereferenced atom or string. Any other term has none.
+    pub fn indexed(&self, term: Cell) -> Indexed<'_> {
+        match self.view(term) {
+            View::Atom(atom) => self.atoms.indexed_text(atom),
+            View::String(text) => Indexed::new(text, self.heap.text(term.index()).1),
+            _ => Indexed::default(),
+        }
     }
 }
