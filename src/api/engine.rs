@@ -11,7 +11,7 @@ use crate::load;
 use crate::machine::Outcome;
 use crate::stream::{StreamError, StreamId};
 use crate::syntax::ClauseScanner;
-use crate::system::Prolog;
+use crate::system::{Manner, Prolog};
 use crate::term::Cell;
 use crate::term::names::atom;
 
@@ -64,7 +64,7 @@ impl Engine {
     /// # Errors
     /// [`Error::Load`] if the file has errors, and [`Error::Exception`] if it cannot be read.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.consult(|m| load::begin_file(m, atom::USER, path.as_ref()))
+        self.consult(|m| load::begin_file(m, atom::USER, path.as_ref(), Manner::Consulted))
     }
 
     /// Loads a text as if it were a file of this name.
@@ -72,7 +72,14 @@ impl Engine {
     /// # Errors
     /// [`Error::Load`] if the text has errors.
     pub fn consult_str(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.consult(|m| Ok(load::begin_text(m, atom::USER, Source { name: name.into(), text: text.into() })))
+        self.consult(|m| {
+            Ok(load::begin_text(
+                m,
+                atom::USER,
+                Source { name: name.into(), text: text.into() },
+                Manner::Consulted,
+            ))
+        })
     }
 
     /// The errors and warnings of the latest load, or of the files that the latest query loaded.
@@ -149,7 +156,7 @@ impl Engine {
     /// Drops the query, and any load that it was in the middle of.
     pub(super) fn reset(&mut self) {
         self.machine.reset();
-        self.machine.host.loading.stack.clear();
+        while load::abandon(&mut self.machine) {}
     }
 
     /// Runs the machine for so many steps at most. It pauses after each diagnostic, so that a listener hears

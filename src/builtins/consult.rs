@@ -1,28 +1,49 @@
 //! Loading files, and the directives that steer it.
 
-use std::path::PathBuf;
+use std::path::Path;
 
+use super::args;
 use crate::error::{Exception, Result};
 use crate::load;
 use crate::machine::Flow;
-use crate::system::{Builtin, Grant, Prolog};
+use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, View};
+use crate::term::{Atom, Cell, View};
 
 pub const BUILTINS: &[Builtin] = &[
-    control!("consult(:Files)", consult, "Loads a file or a list of them, replacing what each gave before."),
+    control!(
+        "consult(:Files)",
+        |m, [files]: [Cell; 1]| load_files(m, files, "consult"),
+        "Loads a file or a list of them, replacing what each gave before."
+    ),
     control!("ensure_loaded(:Files)", ensure_loaded, "Loads the files that are not loaded yet."),
-    control!("use_module(:Files)", ensure_loaded, "Loads a library or a file, unless it is loaded."),
+    control!(
+        "use_module(:Files)",
+        ensure_loaded,
+        "Loads a library or a module once, and imports its exports."
+    ),
+    control!(
+        "include(+File)",
+        |m, [file]: [Cell; 1]| load_files(m, file, "include"),
+        "Reads a file as if its text stood here."
+    ),
     control!(".(:File, :Files)", consult_list, "A list, as a goal, consults its files."),
     control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded."),
+    control!(
+        "$load_module(:File)",
+        |m, [file]: [Cell; 1]| load_files(m, file, "$load_module"),
+        "Loads a file once, and imports nothing."
+    ),
+    test!("$module_of(+File, -Module)", module_of, "Module is that of a library or a loaded file."),
+    test!("$is_source(+File)", is_source, "File is a library, or a file that may be loaded."),
+    test!("$loading(-Source, -File, -Line, -Module)", loading, "Tells where the term in hand stands."),
+    test!("$loaded_files(-Files)", loaded_files, "Files have been loaded."),
     control!("$load", advance, "Goes on loading the innermost file."),
     test!("$load_raised(+Ball)", raised, "Reports an exception from a directive."),
     test!("$load_failed(+Goal)", failed, "Reports that a directive failed."),
+    test!("$take_branch", take_branch, "Loads the branch of an `if` that has just begun."),
+    test!("$take_expanded(+Terms, +IsChanged)", take_expanded, "Loads Terms in place of the term in hand."),
 ];
-
-fn consult(m: &mut Prolog, [files]: [Cell; 1]) -> Result<Flow> {
-    load_files(m, files, "consult")
-}
 
 fn ensure_loaded(m: &mut Prolog, [files]: [Cell; 1]) -> Result<Flow> {
     load_files(m, files, "ensure_loaded")
@@ -30,54 +51,80 @@ fn ensure_loaded(m: &mut Prolog, [files]: [Cell; 1]) -> Result<Flow> {
 
 fn consult_list(m: &mut Prolog, [file, rest]: [Cell; 2]) -> Result<Flow> {
     let files = m.store.cons(file, rest);
-    consult(m, [files])
+    load_files(m, files, "consult")
 }
 
+/// `how` is the name of the built-in that was called.
 fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
     let (module, files) = m.store.strip_module(m.module(), files);
-    let library = Functor::new(m.store.intern("library"), 1);
+    let manner = match how {
+        "include" => Manner::Included,
+        "$load_module" => Manner::WithoutImports,
+        _ => Manner::Consulted,
+    };
     if files == Cell::NIL {
         Ok(Flow::Proceed)
     } else if let Some(parts) = m.store.args_of::<2>(files, functor::DOT) {
         let goals = parts.map(|part| m.store.named(how, &[part]));
         let both = m.store.compound(functor::COMMA, &goals);
         Ok(Flow::Call(m.store.qualified(module, both)))
-    } else if let Some([name]) = m.store.args_of(files, library) {
-        let name = path_of(m, name)?;
-        let exists = load::load_library(m, &name.to_string_lossy())?;
-        if exists { Ok(Flow::Proceed) } else { Err(Exception::existence("source_sink", files)) }
+    } else if let Some(name) = load::library_name(m, files) {
+        if manner != Manner::WithoutImports {
+            load::use_library(m, module, &name)?;
+        }
+        Ok(Flow::Proceed)
+    } else if matches!(m.store.view(files), View::Compound(functor, _) if functor.arity() == 1) {
+        let parts = [module.cell(), m.store.atom(how), files];
+        Ok(Flow::Call(m.store.named("$load_by_alias", &parts)))
     } else if !m.host.grants.allow(Grant::Files) {
         Err(Exception::permission("open", "source_sink", files).because("the host has not allowed it"))
     } else {
-        let path = path_of(m, files)?;
-        if how != "consult" && load::is_loaded(m, &path) {
-            return Ok(Flow::Proceed);
-        }
-        load::begin_file(m, module, &path).map(Flow::Call)
+        let path = load::path_of(m, files)?;
+        load_file(m, module, &path, manner, matches!(how, "consult" | "include"))
     }
 }
 
-/// The path that an atom, a string or `Folder/Name` spells.
-fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
-    const MOST_FOLDERS: usize = 256;
-    let mut parts = Vec::new();
-    while let Some([folder, name]) =
-        m.store.args_of(term, functor::SLASH).filter(|_| parts.len() < MOST_FOLDERS)
-    {
-        parts.push(name);
-        term = folder;
-    }
-    let text = |part: Cell| match m.store.view(part) {
-        View::Atom(name) => Ok(m.store.text(name)),
-        View::String(text) => Ok(text),
-        View::Var(_) => Err(Exception::instantiation()),
-        _ => Err(Exception::domain("source_sink", part)),
+fn load_file(m: &mut Prolog, module: Atom, path: &Path, manner: Manner, again: bool) -> Result<Flow> {
+    let Some(file) = load::loaded_file(m, path).filter(|_| !again) else {
+        return load::begin_file(m, module, path, manner).map(Flow::Call);
     };
-    [term].into_iter().chain(parts.into_iter().rev()).map(text).collect()
+    if let Some(source) = load::module_of_file(m, file).filter(|_| manner == Manner::Consulted) {
+        load::import_all(m, module, source)?;
+    }
+    Ok(Flow::Proceed)
+}
+
+fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
+    let found = match load::library_name(m, spec) {
+        Some(name) => Some(load::load_library(m, &name)?),
+        None if !m.host.grants.allow(Grant::Files) => None,
+        None => load::loaded_file(m, &load::path_of(m, spec)?).and_then(|file| load::module_of_file(m, file)),
+    };
+    Ok(found.is_some_and(|found| m.store.unify(module, found.cell())))
+}
+
+fn is_source(m: &mut Prolog, [spec]: [Cell; 1]) -> Result<bool> {
+    let is_file = || load::path_of(m, spec).is_ok_and(|path| load::find_file(m, &path).is_some());
+    Ok(load::library_name(m, spec).is_some() || m.host.grants.allow(Grant::Files) && is_file())
+}
+
+fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
+    let stack = &m.host.loading.stack;
+    let source = stack.iter().rev().find(|load| load.manner != Manner::Included);
+    let Some((source, load)) = source.zip(stack.last()) else { return Ok(false) };
+    let found = [source.file.cell(), load.file.cell(), Cell::int(load.line.into()), load.module.cell()];
+    Ok(wanted.into_iter().zip(found).all(|(wanted, found)| m.store.unify(wanted, found)))
+}
+
+fn loaded_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
+    let files: Vec<Cell> = m.host.loading.files.iter().map(|file| file.cell()).collect();
+    let files = m.store.list(&files);
+    Ok(m.store.unify(list, files))
 }
 
 fn initialization(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<Flow> {
-    let Some(load) = m.host.loading.stack.last_mut().filter(|load| !load.has_ended) else {
+    let goal = m.store.qualified(m.module(), goal);
+    let Some(load) = m.host.loading.stack.last_mut().filter(|load| load.stage != Stage::Checked) else {
         return Ok(Flow::Call(m.store.compound(functor::ONCE, &[goal])));
     };
     load.initializations.push((m.store.save(goal)?, load.span.clone()));
@@ -94,6 +141,15 @@ fn raised(m: &mut Prolog, [ball]: [Cell; 1]) -> Result<bool> {
 }
 
 fn failed(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
-    load::report_failed(m, goal);
+    load::report_failed(m, m.store.strip_module(atom::USER, goal).1);
     Ok(true)
+}
+
+fn take_branch(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
+    load::take_branch(m);
+    Ok(true)
+}
+
+fn take_expanded(m: &mut Prolog, [terms, is_changed]: [Cell; 2]) -> Result<bool> {
+    load::take_expanded(m, &args::list(m, terms)?, is_changed == atom::TRUE.cell()).map(|()| true)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::db::{Check, Mode};
 use crate::error::{Exception, Result};
 use crate::syntax::{Reader, Syntax};
-use crate::system::{Builtin, Grant, Prolog};
+use crate::system::{Builtin, Grant, Manner, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 use crate::{load, state};
@@ -29,10 +29,10 @@ pub const BUILTINS: &[Builtin] = &[
 fn begin(m: &mut Prolog, [file, again]: [Cell; 2]) -> Result<bool> {
     let name = file.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", file))?;
     let name = m.store.atoms.shared_text(name);
-    if again != atom::TRUE.cell() && load::is_loaded(m, Path::new(&*name)) {
+    if again != atom::TRUE.cell() && load::loaded_file(m, Path::new(&*name)).is_some() {
         return Ok(false);
     }
-    load::begin_file(m, atom::USER, Path::new(&*name)).map(|_| true)
+    load::begin_file(m, load::current_module(m), Path::new(&*name), Manner::Consulted).map(|_| true)
 }
 
 fn next_item(m: &mut Prolog, [item, is_faulty]: [Cell; 2]) -> Result<bool> {

@@ -38,7 +38,9 @@ mod expansion;
 mod flags;
 mod format;
 mod get;
+mod grammar;
 mod lists;
+mod modules;
 mod numbers;
 mod open;
 mod operators;
@@ -83,7 +85,9 @@ const TOPICS: &[&[Builtin]] = &[
     flags::BUILTINS,
     format::BUILTINS,
     get::BUILTINS,
+    grammar::BUILTINS,
     lists::BUILTINS,
+    modules::BUILTINS,
     numbers::BUILTINS,
     open::BUILTINS,
     operators::BUILTINS,
@@ -185,8 +189,8 @@ impl Host for System {
         })
     }
 
-    fn autoload(m: &mut Prolog, functor: Functor) -> Result<bool> {
-        load::autoload(m, functor)
+    fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
+        load::autoload(m, module, functor)
     }
 
     fn undefined(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {

@@ -75,6 +75,8 @@ pub struct Clauses {
     /// Each is built when a call first needs it.
     by_arg: Box<[OnceLock<Box<Index>>]>,
     generation: u64,
+    /// The position of the clause that was added last.
+    newest: u32,
     bytes: usize,
     /// Used when the predicate is compiled as a whole.
     pub code: CodeCache,
@@ -84,7 +86,7 @@ impl Clauses {
     pub(super) fn new(arity: usize) -> Clauses {
         let (records, free, lingering, all, code) = Default::default();
         let by_arg = (0..arity).map(|_| OnceLock::new()).collect();
-        Clauses { records, free, lingering, all, by_arg, generation: 0, bytes: 0, code }
+        Clauses { records, free, lingering, all, by_arg, generation: 0, newest: 0, bytes: 0, code }
     }
 
     pub fn len(&self) -> usize {
@@ -113,6 +115,12 @@ impl Clauses {
     #[inline]
     pub fn get(&self, id: ClauseId) -> Option<&Arc<Clause>> {
         self.records.get(id.position as usize)?.clause.as_ref()
+    }
+
+    /// The clause that was added last, unless it has been erased.
+    pub fn newest(&self) -> Option<(ClauseId, &Arc<Clause>)> {
+        let record = self.records.get(self.newest as usize).filter(|record| record.is_live())?;
+        Some((ClauseId { position: self.newest, born: record.born() }, record.clause.as_ref()?))
     }
 
     /// The live clauses, in order.
@@ -204,6 +212,7 @@ impl Clauses {
         let order = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
         let record = Record { clause: Some(Arc::new(clause)), order, died: Record::ALIVE };
         let position = self.free.pop().unwrap_or(self.records.len() as u32);
+        self.newest = position;
         match self.records.get_mut(position as usize) {
             Some(free) => *free = record,
             None => self.records.push(record),

@@ -2,13 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
-use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use super::{Clauses, Declarations};
+use super::{Clauses, Declarations, Modules};
 use crate::code::{BuiltinId, PredicateId};
-use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Functor, SharedVec};
 
 /// A name as a module calls it.
@@ -75,12 +74,8 @@ pub struct Builtin {
     pub deterministic: bool,
 }
 
-#[derive(Clone, Default)]
-struct Modules {
-    /// The module that defines each name exported by the parts of the library that are loaded.
-    library_exports: HashMap<Functor, Atom>,
-    libraries: HashSet<Atom>,
-}
+/// The most imports and bases that a name is followed through, which ends a circle of them.
+const LONGEST_PATH: usize = 32;
 
 #[derive(Default)]
 pub struct Database {
@@ -143,24 +138,61 @@ impl Database {
         Some((id, self.predicate(id)?))
     }
 
-    /// The modules that may define what `module` means by a name: itself, and then `user`. The library does
-    /// not look in `user`.
-    pub fn search_path(&self, module: Atom) -> impl Iterator<Item = Atom> + use<> {
-        let inherited = (module != atom::USER && !self.is_library(module)).then_some(atom::USER);
-        std::iter::once(module).chain(inherited)
+    /// The first thing that `look` finds in the places that may define what a module means by a name: the
+    /// module itself, and then what it imports or else inherits.
+    #[inline]
+    pub fn search<T>(
+        &self,
+        mut place: (Atom, Functor),
+        look: impl Fn(Atom, Functor) -> Option<T>,
+    ) -> Option<T> {
+        for _ in 0..LONGEST_PATH {
+            let (module, functor) = place;
+            if let Some(found) = look(module, functor) {
+                return Some(found);
+            }
+            place = self.imported(module, functor).or_else(|| Some((self.modules.base(module)?, functor)))?;
+        }
+        None
+    }
+
+    /// The predicate that a module has imported under a name. One with modes comes in both its forms.
+    pub fn imported(&self, module: Atom, functor: Functor) -> Option<(Atom, Functor)> {
+        self.modules.imports(module, functor.name()).iter().find_map(|&(source, listed)| {
+            let wanted = Functor::new(listed.name(), functor.arity());
+            let (owner, own) = self.origin((source, listed));
+            let forms = self.declarations.declared(owner, own).or(self.declarations.pair_form(owner, own));
+            let is_form = forms.is_some_and(|(_, signature)| {
+                [signature.declared, signature.pair_form()].iter().any(|form| form.arity() == wanted.arity())
+            });
+            (wanted == listed || is_form).then_some((source, wanted))
+        })
+    }
+
+    /// Where a predicate comes from, through any modules that only pass it on.
+    pub fn origin(&self, place: (Atom, Functor)) -> (Atom, Functor) {
+        let source = |&(module, functor): &(Atom, Functor)| {
+            let mut sources = self.modules.imports(module, functor.name()).iter().copied();
+            sources.find(|(_, own)| own.arity() == functor.arity() && self.defined(module, functor).is_none())
+        };
+        std::iter::successors(Some(place), source).take(LONGEST_PATH).last().unwrap_or(place)
+    }
+
+    #[inline]
+    fn defined(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
+        self.find(module, functor).filter(|(_, predicate)| predicate.is_defined())
     }
 
     /// The predicate with clauses that `module` means by a name, in the program or the loaded library.
     #[inline]
     pub fn resolve(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
-        let from_library = || self.find(*self.modules.library_exports.get(&functor)?, functor);
+        let from_library = || self.find(self.modules.autoloaded(functor)?, functor);
         self.resolve_in_program(module, functor).or_else(from_library)
     }
 
     #[inline]
     fn resolve_in_program(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
-        let defined = |module| self.find(module, functor).filter(|(_, predicate)| predicate.is_defined());
-        self.search_path(module).find_map(defined)
+        self.search((module, functor), |module, functor| self.defined(module, functor))
     }
 
     pub fn builtin(&self, functor: Functor) -> Option<Builtin> {
@@ -178,13 +210,16 @@ impl Database {
     }
 
     pub fn is_library(&self, module: Atom) -> bool {
-        module == atom::SYSTEM || self.modules.libraries.contains(&module)
+        self.modules.is_library(module)
     }
 
-    pub fn add_library(&mut self, module: Atom, exports: &[Functor]) {
-        let modules = Arc::make_mut(&mut self.modules);
-        modules.libraries.insert(module);
-        modules.library_exports.extend(exports.iter().map(|&functor| (functor, module)));
+    pub fn modules(&self) -> &Modules {
+        &self.modules
+    }
+
+    pub fn edit_modules<T>(&mut self, change: impl FnOnce(&mut Modules) -> T) -> T {
+        self.meanings_changed = true;
+        change(Arc::make_mut(&mut self.modules))
     }
 
     pub fn declarations(&self) -> &Arc<Declarations> {
@@ -243,9 +278,8 @@ impl Database {
             marks.mark(predicate.key.functor.name());
             predicate.clauses.mark_atoms(marks);
         }
-        let Modules { library_exports, libraries } = &*self.modules;
-        let names = library_exports.keys().chain(self.builtins.keys()).map(|functor| functor.name());
-        names.chain(libraries.iter().copied()).for_each(|atom| marks.mark(atom));
+        self.builtins.keys().for_each(|functor| marks.mark(functor.name()));
+        self.modules.mark_atoms(marks);
         self.declarations.mark_atoms(marks);
     }
 }

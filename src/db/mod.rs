@@ -7,8 +7,10 @@ mod clauses;
 mod database;
 mod declarations;
 mod index;
+mod modules;
 
 pub use clause::{Clause, CodeCache, Origin};
 pub use clauses::{ClauseId, Clauses, Cursor, End};
 pub use database::{Builtin, Database, Entry, Key, MetaArg, Predicate};
 pub use declarations::{Check, Constant, Declarations, Mode, Parameter, Signature, Type};
+pub use modules::{Module, Modules};

@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::define::split_clause;
+use super::declare::declare_modes;
+use super::define::{plain_clause, split_clause};
 use super::report_at;
-use super::state::stored_form;
-use crate::db::{Clause, Origin};
+use super::state::{stored_form, stored_functor};
+use crate::db::{Clause, Mode, Origin, Parameter, Signature, Type};
 use crate::error::{Result, Severity, Span};
 use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, Style, Translator};
 use crate::syntax::{ReadTerm, Reader};
@@ -22,17 +23,21 @@ pub(super) fn only_argument(directive: Cell) -> Cell {
     Cell::pointer(Tag::Var, directive.index() + 1)
 }
 
-/// Reads again the text at an offset, and reports the mistakes that `find` sees in it, each with its
-/// culprit. Returns whether any is an error.
+/// Reports the mistakes that `find` sees in the term at an offset, each with its culprit. For that the text is
+/// read again, unless expansion has made another term of it. Returns whether any is an error.
 pub(super) fn examine(
     m: &mut Prolog,
     offset: usize,
+    loaded: Cell,
     find: impl FnOnce(&mut Prolog, Cell) -> Result<Vec<Mistake>>,
 ) -> Result<bool> {
-    let Some(source) = m.host.loading.stack.last().map(|load| load.source.clone()) else { return Ok(false) };
+    let Some(load) = m.host.loading.stack.last() else { return Ok(false) };
+    let (source, is_rewritten) = (load.source.clone(), load.rewritten.contains(&offset));
     let mut reader = Reader::at(&source.text, offset).with_spans();
-    let Ok(Some(ReadTerm { term, variables, span })) = reader.read(&mut m.store, &m.host.syntax) else {
-        return Ok(false);
+    let (term, variables, span) = match reader.read(&mut m.store, &m.host.syntax) {
+        Ok(Some(read)) if is_rewritten => (loaded, Vec::new(), read.span),
+        Ok(Some(ReadTerm { term, variables, span })) => (term, variables, span),
+        _ => (loaded, Vec::new(), offset..offset),
     };
     let names: Vec<_> = variables.into_iter().map(|variable| (variable.name, variable.cell)).collect();
     let (mut has_errors, mut told) = (false, HashSet::default());
@@ -74,9 +79,11 @@ fn span_of(m: &Prolog, reader: &Reader, place: Cell) -> Option<Span> {
 /// Checks the declarations and clauses of the file that has just been read, and erases the faulty clauses.
 pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
     let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
-    for (module, offset) in std::mem::take(&mut load.declarations) {
-        examine(m, offset, |m, directive| {
+    for (module, offset, text) in std::mem::take(&mut load.declarations) {
+        let directive = m.store.load(&text)?;
+        examine(m, offset, directive, |m, directive| {
             let all = state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default();
+            all.iter().flatten().try_for_each(|declaration| extend_to_nonterminal(m, module, declaration))?;
             Ok(all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect())
         })?;
     }
@@ -119,11 +126,31 @@ fn is_faulty(m: &mut Prolog, module: Atom, clause: &Clause, offset: usize) -> Re
     if mistakes(m, stored).is_empty() {
         return Ok(false);
     }
-    examine(m, offset, |m, term| {
+    let loaded = m.store.compound(functor::NECK, &stored);
+    examine(m, offset, loaded, |m, term| {
+        if term == loaded {
+            return Ok(mistakes(m, stored));
+        }
+        let term = plain_clause(&mut m.store, term)?;
         let (_, functor, clause) = split_clause(&mut m.store, module, term)?;
         let (_, clause) = stored_form(m, module, functor, clause);
         Ok(mistakes(m, clause))
     })
+}
+
+/// The modes of a nonterminal may leave out the two arguments that its rules add.
+fn extend_to_nonterminal(m: &mut Prolog, module: Atom, declaration: &Declaration) -> Result<()> {
+    let Declaration::Mode { declared, parameters, .. } = declaration else { return Ok(()) };
+    let extended = Functor::new(declared.name(), declared.arity() + 2);
+    let own = m.db().find(module, stored_functor(m, module, *declared)).map(|(_, own)| own);
+    let has_clauses = own.is_some_and(|own| own.is_defined() && own.key.functor != extended);
+    if has_clauses || !m.host.loading.stack.last().is_some_and(|load| load.nonterminals.contains(&extended)) {
+        return Ok(());
+    }
+    let text = Parameter { mode: Mode::Symbolic, kind: Type::Term };
+    let parameters = parameters.iter().cloned().chain([text.clone(), text]).collect();
+    m.edit(|db| db.declare(|all| all.remove_signature(module, *declared)));
+    declare_modes(m, Signature { module, declared: extended, parameters })
 }
 
 fn check_declaration(

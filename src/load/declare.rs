@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::checks::{check_clauses, current_offset, examine, only_argument};
+use super::conditions::{Conditional, conditional};
 use super::define::{Origin, add_clause, check_modifiable, define, split_clause};
 use crate::db::{self, Constant, End, Signature};
 use crate::error::Result;
@@ -15,12 +16,12 @@ use crate::term::{Atom, Cell, Functor};
 type Reading = std::result::Result<Declaration, Refusal>;
 
 /// Takes in a directive if it is a declaration. Returns whether it was.
-pub(super) fn declare(m: &mut Prolog, module: Atom, goal: Cell) -> Result<bool> {
-    if m.host.iso || state::declarations_of(&m.store, goal).is_none() {
+pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<bool> {
+    if m.host.iso || state::declarations_of(&m.store, only_argument(directive)).is_none() {
         return Ok(false);
     }
     let offset = current_offset(m);
-    examine(m, offset, |m, directive| {
+    examine(m, offset, directive, |m, directive| {
         let mut mistakes = Vec::new();
         for reading in state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default() {
             match admit(m, module, reading) {
@@ -36,7 +37,10 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, goal: Cell) -> Result<bool> 
         }
         Ok(mistakes)
     })?;
-    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.declarations.push((module, offset)));
+    let text = m.store.save(directive)?;
+    if let Some(load) = m.host.loading.stack.last_mut() {
+        load.declarations.push((module, offset, text));
+    }
     Ok(true)
 }
 
@@ -93,7 +97,7 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, offset: usiz
 }
 
 /// Records a signature, and stores again the clauses that came before it.
-fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> {
+pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> {
     let Signature { module, declared, .. } = signature;
     let old = m.db().declarations().declared(module, declared).map(|(_, old)| old.clone());
     if old.as_ref() == Some(&signature) {
@@ -126,8 +130,10 @@ fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> {
 }
 
 /// Withdraws what a file has declared.
-pub(super) fn forget_file(m: &mut Prolog, file: Atom) {
-    let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(|_, (owner, _)| *owner == file);
+pub(super) fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
+    let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(|declared, (owner, _)| {
+        *owner == file && !matches!(*declared, Declared::Mode(module, _) if !is_affected(module))
+    });
     for (declared, _) in own.collect::<Vec<_>>() {
         m.edit(|db| {
             db.declare(|all| match declared {
@@ -164,7 +170,7 @@ fn may_use_state(text: &str) -> bool {
 
 /// Whether a directive may change how the clauses around it are read or translated.
 fn is_setting(m: &Prolog, goal: Cell) -> bool {
-    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous meta_predicate module use_module ensure_loaded consult include";
+    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous meta_predicate module use_module reexport ensure_loaded consult include";
     let name = m.store.callable(goal).map(|(functor, _)| m.store.text(functor.name()));
     m.store.deref(goal).tag() == crate::term::Tag::List || SETTINGS.split(' ').any(|own| Some(own) == name)
 }
@@ -174,12 +180,18 @@ fn is_setting(m: &Prolog, goal: Cell) -> bool {
 fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     let Some(load) = m.host.loading.stack.last() else { return Ok(0) };
     let (source, mut offset, mut settled) = (load.source.clone(), load.offset, 0);
+    let mut open_conditions = load.branches.len();
     loop {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
         let mut reader = Reader::at(&source.text, offset);
         let is_neutral = match reader.read(&mut m.store, &m.host.syntax) {
             Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
-                preview(m, module, read.term, read.span.start)?
+                match conditional(m, read.term) {
+                    Some(Conditional::If(_)) => open_conditions += 1,
+                    Some(Conditional::End) => open_conditions = open_conditions.saturating_sub(1),
+                    _ => {}
+                }
+                open_conditions == 0 && preview(m, module, read.term, read.span.start)?
             }
             Ok(_) => return Ok(settled),
             Err(error) if error.exhausted.is_some() => return Err(error.into()),

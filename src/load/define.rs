@@ -1,6 +1,6 @@
 //! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
 
-use super::{report, state};
+use super::{grammar, matching, origin, report, state};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_body, is_control, is_inline};
 use crate::db::{self, Clause, End, MetaArg, Predicate};
@@ -65,6 +65,15 @@ fn is_reserved(m: &Prolog, functor: Functor) -> bool {
     }
 }
 
+/// Programs put hooks in `system` for all modules to use.
+fn is_hook(module: Atom, functor: Functor) -> bool {
+    module == atom::SYSTEM && is_expansion_hook(functor)
+}
+
+fn is_expansion_hook(functor: Functor) -> bool {
+    matches!((functor.name(), functor.arity()), (atom::TERM_EXPANSION | atom::GOAL_EXPANSION, 2 | 4))
+}
+
 fn refusal(m: &mut Prolog, functor: Functor) -> Exception {
     Exception::permission("modify", "static_procedure", m.store.indicator(functor))
 }
@@ -73,7 +82,7 @@ fn refusal(m: &mut Prolog, functor: Functor) -> Exception {
 pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
     if functor.arity() > MAX_PREDICATE_ARITY {
         Err(Exception::representation("max_procedure_arity"))
-    } else if is_reserved(m, functor) || m.db().is_library(module) {
+    } else if is_reserved(m, functor) || m.db().is_library(module) && !is_hook(module, functor) {
         Err(refusal(m, functor).because("it is built in"))
     } else {
         Ok(())
@@ -88,6 +97,7 @@ pub fn define(
     change: impl FnOnce(&mut Predicate),
 ) -> Result<PredicateId> {
     check_modifiable(m, module, functor)?;
+    m.host.loading.has_hooks |= is_expansion_hook(functor);
     let was_defined = m.db().find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
     let is_assumed =
         is_inline(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
@@ -125,8 +135,49 @@ pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
     Ok(())
 }
 
+/// A term of a file as a clause: grammar rules and `=>` rules are translated.
+pub(super) fn plain_clause(store: &mut Store, term: Cell) -> Result<Cell> {
+    let translated = grammar::translate_for_loading(store, term)?;
+    Ok(translated.or(matching::translate_rule(store, term)?).unwrap_or(term))
+}
+
+/// Adds a clause or a grammar rule of the file that is being loaded.
+pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Result<()> {
+    let (module, term) = m.store.strip_module(module, term);
+    let Some(clause) = grammar::translate_for_loading(&mut m.store, term)? else {
+        return add_clause(m, module, term, origin(m));
+    };
+    let (_, functor, _) = split_clause(&mut m.store, module, clause)?;
+    m.host.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
+    add_clause(m, module, clause, origin(m))
+}
+
 pub fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Origin) -> Result<()> {
-    let (module, functor, [head, body]) = split_clause(&mut m.store, module, clause)?;
+    let (module, clause) = m.store.strip_module(module, clause);
+    let rule = if m.host.iso { None } else { matching::translate_rule(&mut m.store, clause)? };
+    let (module, functor, clause) = split_clause(&mut m.store, module, rule.unwrap_or(clause))?;
+    if rule.is_none() {
+        return store_clause(m, module, functor, clause, origin);
+    }
+    let old = m.db().find(module, state::stored_functor(m, module, functor));
+    let old = old.and_then(|(predicate, found)| Some((predicate, found.clauses().newest()?)));
+    let old = old.filter(|(_, (_, old))| matching::is_last_resort(old)).map(|(owner, (id, _))| (owner, id));
+    store_clause(m, module, functor, clause, origin)?;
+    if let Some((predicate, id)) = old {
+        m.erase_clause(predicate, id);
+    }
+    let last_resort = matching::last_resort(&mut m.store, functor);
+    let at_back = if let Origin::Asserted(_) = origin { Origin::Asserted(End::Back) } else { origin };
+    store_clause(m, module, functor, last_resort, at_back)
+}
+
+fn store_clause(
+    m: &mut Prolog,
+    module: Atom,
+    functor: Functor,
+    [head, body]: [Cell; 2],
+    origin: Origin,
+) -> Result<()> {
     let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };
     let (functor, [head, body]) = state::stored_form(m, module, functor, [head, body]);
     let (predicate, place, end) = match origin {
@@ -166,7 +217,14 @@ fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor) -> Result
         Some((_, predicate)) if !predicate.clauses().is_empty() => {
             Err(refusal(m, functor).because("to change it, declare it dynamic"))
         }
-        _ => define(m, module, functor, |predicate| predicate.dynamic = true),
+        _ => {
+            let imported = m.db().imported(module, functor).and_then(|(from, own)| m.db().resolve(from, own));
+            match imported.filter(|(_, found)| !m.db().is_library(found.key.module)) {
+                Some((id, predicate)) if predicate.dynamic && predicate.key.functor == functor => Ok(id),
+                Some(_) => Err(refusal(m, functor).because("it is imported")),
+                None => define(m, module, functor, |predicate| predicate.dynamic = true),
+            }
+        }
     }
 }
 
@@ -180,6 +238,13 @@ fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<P
     }
     let id = define(m, module, functor, |_| {})?;
     m.host.loading.stack.last_mut().map(|load| load.defined.insert(id));
+    if let Some((source, _)) =
+        m.db().imported(module, functor).filter(|&(source, _)| !m.db().is_library(source))
+    {
+        let indicator = m.store.indicator(functor);
+        let message = format!("this hides the {} of module {}", show(m, indicator), show(m, source.cell()));
+        report(m, Severity::Warning, message);
+    }
     let replaced = m.db().predicate(id).filter(|old| !old.dynamic && !old.multifile);
     if let Some(origin) = replaced.and_then(|old| old.clauses().iter().next()?.1.origin) {
         let indicator = m.store.indicator(functor);
@@ -195,9 +260,9 @@ fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<P
     Ok(id)
 }
 
-pub(super) fn erase_file(m: &mut Prolog, file: Atom) {
+pub(super) fn erase_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
     let keys: Vec<_> = m.db().predicates().map(|predicate| predicate.key).collect();
-    for key in keys {
+    for key in keys.into_iter().filter(|key| is_affected(key.module)) {
         let predicate = m.edit(|db| db.id(key));
         m.erase_clauses(predicate, |clause| clause.origin.is_some_and(|origin| origin.file == file));
     }

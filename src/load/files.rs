@@ -6,45 +6,62 @@ use std::path::{Path, PathBuf};
 use super::{begin_text, report_at};
 use crate::error::{Exception, Result, Severity, Source};
 use crate::stream::decode_source;
-use crate::system::Prolog;
-use crate::term::{Atom, Cell};
+use crate::system::{Manner, Prolog, Stage};
+use crate::term::names::functor;
+use crate::term::{Atom, Cell, View};
+
+/// The path that an atom, a string or `Folder/Name` spells.
+pub fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
+    const MOST_FOLDERS: usize = 256;
+    let mut parts = Vec::new();
+    while let Some([folder, name]) =
+        m.store.args_of(term, functor::SLASH).filter(|_| parts.len() < MOST_FOLDERS)
+    {
+        parts.push(name);
+        term = folder;
+    }
+    let text = |part: Cell| match m.store.view(part) {
+        View::Atom(name) => Ok(m.store.text(name)),
+        View::String(text) => Ok(text),
+        View::Var(_) => Err(Exception::instantiation()),
+        _ => Err(Exception::domain("source_sink", part)),
+    };
+    [term].into_iter().chain(parts.into_iter().rev()).map(text).collect()
+}
 
 /// The file that a name means: beside the file that is being loaded or else from the working folder,
 /// and with `.pl` added if need be.
-fn find(m: &Prolog, name: &Path) -> Option<PathBuf> {
+pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
     let folder = m.host.loading.stack.last().and_then(|load| Path::new(&load.source.name).parent());
     let places = folder.map(|folder| folder.join(name)).into_iter().chain([name.to_path_buf()]);
     places
-        .flat_map(|path| [path.clone(), path.with_added_extension("pl")])
+        .flat_map(|path| [path.with_added_extension("pl"), path.clone(), path.with_added_extension("prolog")])
         .find(|path| path.exists() && !path.is_dir())
 }
 
 /// The name under which a file was loaded, if it was.
-fn loaded_name(m: &Prolog, path: &Path) -> Option<String> {
-    let path = path.canonicalize().ok()?;
-    let mut names = m.host.loading.files.iter().map(|&file| m.store.text(file));
-    names.find(|name| Path::new(name).canonicalize().is_ok_and(|other| other == path)).map(str::to_owned)
-}
-
-pub fn is_loaded(m: &Prolog, name: &Path) -> bool {
-    find(m, name).is_some_and(|path| loaded_name(m, &path).is_some())
+pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
+    let path = find_file(m, name)?.canonicalize().ok()?;
+    let is_same = |&file: &Atom| Path::new(m.store.text(file)).canonicalize().is_ok_and(|own| own == path);
+    m.host.loading.files.iter().copied().find(is_same)
 }
 
 /// Starts to load a file, and gives the goal that does it. The caller decides whether that is allowed.
-pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path) -> Result<Cell> {
+pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path, manner: Manner) -> Result<Cell> {
     let culprit = m.store.atom(&name.to_string_lossy());
-    let path = find(m, name).ok_or_else(|| Exception::existence("source_sink", culprit))?;
+    let path = find_file(m, name).ok_or_else(|| Exception::existence("source_sink", culprit))?;
     let refusal = |why: String| Exception::permission("open", "source_sink", culprit).because(why);
     let bytes = read_within(&path, m.store.headroom()).map_err(|error| match error.kind() {
         ErrorKind::OutOfMemory => crate::term::Exhausted::Memory.into(),
         _ => refusal(error.to_string()),
     })?;
     let (text, warning) = decode_source(bytes).map_err(|_| refusal("it is not a text file".into()))?;
-    let name = loaded_name(m, &path).unwrap_or_else(|| path.to_string_lossy().into_owned());
-    if m.host.loading.stack.iter().any(|load| load.source.name == name && !load.has_ended) {
+    let name = loaded_file(m, name)
+        .map_or_else(|| path.to_string_lossy().into_owned(), |old| m.store.text(old).into());
+    if m.host.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
         return Err(refusal("it is being loaded already".into()));
     }
-    let goal = begin_text(m, module, Source { name, text });
+    let goal = begin_text(m, module, Source { name, text }, manner);
     if let Some(warning) = warning {
         report_at(
             m,

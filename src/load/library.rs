@@ -1,8 +1,13 @@
 //! The library: Prolog text in the binary, a file of which is read when one of its predicates is first
 //! needed. That is one step, with the library's own operators and flags.
 
-use super::define::{declare_meta, indicator_of, split_clause};
-use crate::db::{Clause, End};
+use std::path::Path;
+
+use super::define::{declare_meta, indicator_of, plain_clause, split_clause};
+use super::directive_of;
+use super::files::path_of;
+use super::modules::{exporting, import, import_all};
+use crate::db::{Clause, End, Module};
 use crate::error::{Exception, Result};
 use crate::syntax::{Reader, Syntax};
 use crate::system::Prolog;
@@ -25,9 +30,11 @@ library! {
     "attributes"
     "bags"
     "error"
+    "expand"
     "expansion"
     "layout"
     "listing"
+    "modules"
     "naming"
     "outline"
     "option"
@@ -40,51 +47,93 @@ library! {
     "yall"
 }
 
+/// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
+const WITHOUT_A_FILE: &str = "apply_macros backcomp charsio ctypes edinburgh filesex gensym prolog_stack \
+    quintus readutil statistics strings system";
+
+/// Whether a file's exports can be called without importing them. The others have names that are too common.
+fn is_autoloaded(name: &str) -> bool {
+    !name.starts_with("dcg/")
+}
+
 /// Whether the `module/2` directive that opens a file lists a predicate. This parses nothing.
 fn exports(text: &str, name: &str, arity: usize) -> bool {
     let list = text.split_once(":- module(").and_then(|(_, rest)| rest.split_once("]).")?.0.split_once('['));
     let mut items = list.into_iter().flat_map(|(_, items)| items.split(','));
     items.any(|item| {
         let (listed, count) = item.trim().rsplit_once('/').unwrap_or_default();
-        listed.trim_matches(['(', ')', '\'']) == name && count.parse() == Ok(arity)
+        let (listed, added) = listed.strip_suffix('/').map_or((listed, 0), |nonterminal| (nonterminal, 2));
+        listed.trim_matches(['(', ')', '\'']) == name
+            && count.parse().is_ok_and(|own: usize| own + added == arity)
     })
 }
 
-/// Loads the file that exports a predicate, unless there is none or it is loaded already.
-pub fn autoload(m: &mut Prolog, functor: Functor) -> Result<bool> {
-    let name = m.store.text(functor.name());
-    let file = FILES.iter().find(|(_, text)| exports(text, name, functor.arity()));
-    file.map_or(Ok(false), |&(name, text)| load(m, name, text))
+/// Loads the file that exports what a module calls, if that is due. Returns whether the call may now mean
+/// something else. `lists:append/3` means the library's, even if `user` has its own.
+pub fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
+    let (name, caller) = (m.store.text(functor.name()), m.store.text(module));
+    let is_named = |own: &str| m.db().modules().get(module).is_none() && own.replace('/', "_") == caller;
+    let is_unknown = m.db().resolve(module, functor).is_none();
+    let mut files = FILES.iter().filter(|&&(own, _)| is_unknown && is_autoloaded(own) || is_named(own));
+    let Some(&(own, text)) = files.find(|(_, text)| exports(text, name, functor.arity())) else {
+        return Ok(false);
+    };
+    let (is_named, library) = (is_named(own), load(m, own, text)?);
+    if is_named {
+        import(m, module, functor.name(), (library, functor))?;
+    }
+    Ok(true)
 }
 
-/// Loads a library by name. Returns whether there is one.
-pub fn load_library(m: &mut Prolog, name: &str) -> Result<bool> {
-    let file = FILES.iter().find(|&&(own, _)| own == name);
-    file.map_or(Ok(false), |&(name, text)| load(m, name, text).map(|_| true))
+/// The name in `library(Name)`, if there is such a library.
+pub fn library_name(m: &Prolog, spec: Cell) -> Option<String> {
+    let (functor, args) = m.store.callable(spec).filter(|(functor, _)| functor.arity() == 1)?;
+    let name = path_of(m, args[0]).ok().filter(|_| m.store.text(functor.name()) == "library")?;
+    let mut names = FILES.iter().map(|&(own, _)| own).chain(WITHOUT_A_FILE.split(' '));
+    names.find(|own| name.with_extension("") == Path::new(own)).map(str::to_owned)
 }
 
-fn load(m: &mut Prolog, name: &str, text: &str) -> Result<bool> {
+/// Loads a library, and gives its module.
+pub fn load_library(m: &mut Prolog, name: &str) -> Result<Atom> {
+    FILES.iter().find(|&&(own, _)| own == name).map_or(Ok(atom::SYSTEM), |&(name, text)| load(m, name, text))
+}
+
+/// Lets a module call all that a library exports. For most that takes nothing.
+pub fn use_library(m: &mut Prolog, module: Atom, name: &str) -> Result<()> {
+    if is_autoloaded(name) {
+        return Ok(());
+    }
+    let library = load_library(m, name)?;
+    import_all(m, module, library)
+}
+
+fn load(m: &mut Prolog, name: &str, text: &str) -> Result<Atom> {
     // A program may have a module of the same name as a library, so these go by names that it cannot.
     let module = m.store.intern(&format!("library({name})"));
     if m.db().is_library(module) {
-        return Ok(false);
+        return Ok(module);
     }
     // No limit may stop it halfway.
     let budget = std::mem::take(&mut m.store.budget);
     m.store.budget.memory_limit = usize::MAX;
+    let own_syntax = Syntax::new(&mut m.store, false);
+    let syntax = std::mem::replace(&mut m.host.syntax, own_syntax);
     let loaded = load_clauses(m, module, text);
-    m.store.budget = budget;
-    loaded.map(|()| true)
+    (m.store.budget, m.host.syntax) = (budget, syntax);
+    if is_autoloaded(name) {
+        m.edit(|db| db.edit_modules(|all| all.export_to_all(module)));
+    }
+    loaded.map(|()| module)
 }
 
 fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
-    let (syntax, mut reader) = (Syntax::new(&mut m.store, false), Reader::new(text));
-    let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
-    while let Some(read) = reader.read(&mut m.store, &syntax)? {
-        if let Some([goal]) = m.store.args_of(read.term, Functor::new(atom::NECK, 1)) {
+    let (mut reader, heap_top, trail_top) = (Reader::new(text), m.store.heap_top(), m.store.trail_top());
+    while let Some(read) = reader.read(&mut m.store, &m.host.syntax)? {
+        if let Some(goal) = directive_of(&m.store, read.term) {
             directive(m, module, goal)?;
         } else {
-            let (_, functor, [head, body]) = split_clause(&mut m.store, module, read.term)?;
+            let clause = plain_clause(&mut m.store, read.term)?;
+            let (_, functor, [head, body]) = split_clause(&mut m.store, module, clause)?;
             let clause = Clause::new(&mut m.store, head, body, None)?;
             let predicate = m.edit(|db| db.define(module, functor).0);
             m.add_clause(predicate, clause, End::Back)?;
@@ -99,20 +148,27 @@ fn directive(m: &mut Prolog, module: Atom, goal: Cell) -> Result<()> {
     let parts = m.store.callable(goal).and_then(|(functor, args)| Some((functor.name(), *args.last()?)));
     let (name, mut rest) = parts.ok_or_else(|| Exception::domain("directive", goal))?;
     let mut items = Vec::new();
-    while let Some([item, more]) =
-        m.store.args_of(rest, functor::COMMA).or_else(|| m.store.args_of(rest, functor::DOT))
-    {
+    while let Some([item, more]) = m.store.args_of(rest, functor::COMMA) {
         items.push(item);
         rest = more;
     }
-    items.extend((rest != Cell::NIL).then_some(rest));
-    let functors =
-        |m: &Prolog| items.iter().map(|&item| indicator_of(&m.store, item)).collect::<Result<Vec<_>>>();
-    match &*m.store.atoms.shared_text(name) {
-        "module" => functors(m).map(|exports| m.edit(|db| db.add_library(module, &exports))),
-        "dynamic" => functors(m)
-            .map(|all| all.into_iter().for_each(|f| m.edit(|db| db.define(module, f).1.dynamic = true))),
-        "meta_predicate" => items.iter().try_for_each(|&head| declare_meta(m, module, head)),
+    items.push(rest);
+    let name = m.store.atoms.shared_text(name);
+    items.into_iter().try_for_each(|item| match &*name {
+        "module" => {
+            let own = Module { is_library: true, ..exporting(&m.store, item)? };
+            m.host.syntax.ops.extend(&own.operators);
+            m.edit(|db| db.edit_modules(|all| *all.declare(module) = own));
+            Ok(())
+        }
+        "use_module" => {
+            let name = library_name(m, item).ok_or_else(|| Exception::domain("directive", goal))?;
+            use_library(m, module, &name)
+        }
+        "dynamic" => {
+            indicator_of(&m.store, item).map(|own| m.edit(|db| db.define(module, own).1.dynamic = true))
+        }
+        "meta_predicate" => declare_meta(m, module, item),
         _ => Err(Exception::domain("directive", goal)),
-    }
+    })
 }

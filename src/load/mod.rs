@@ -4,94 +4,123 @@
 //! the goal that runs it and then advances again.
 
 mod checks;
+mod conditions;
 mod declare;
 mod define;
 mod files;
+pub mod grammar;
 mod library;
+mod matching;
+mod modules;
 mod outline;
+mod report;
 mod state;
 
 use std::sync::Arc;
 
+pub use conditions::take_branch;
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
-pub use files::{begin_file, is_loaded};
-pub use library::{autoload, load_library};
+pub use files::{begin_file, find_file, loaded_file, path_of};
+pub use library::{autoload, library_name, load_library, use_library};
+pub use modules::{export, exporting, import, import_all, module_of_file};
 pub use outline::{expansion, next_item, variable_names};
+pub use report::{report_failed, report_raised};
 pub use state::{query_goal, stored_functor};
 
+use report::{report, report_at, report_exception};
+
 use crate::db::{self, End};
-use crate::error::{Diagnostic, Exception, Raised, Result, Severity, Source, Span};
+use crate::error::{Result, Severity, Source};
 use crate::syntax::{ReadTerm, Reader};
-use crate::system::{Load, Prolog, describe, show};
+use crate::system::{Load, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Store};
 
 /// How many clauses are read before the machine gets to poll.
 const BATCH: usize = 1000;
 
 /// Starts to load a text, and gives the goal that does it. Clauses that an earlier text of the same name
 /// gave are erased.
-pub fn begin_text(m: &mut Prolog, module: Atom, source: Source) -> Cell {
+pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
     let file = m.store.intern(&source.name);
     if !Arc::make_mut(&mut m.host.loading.files).insert(file) {
-        define::erase_file(m, file);
-        declare::forget_file(m, file);
+        // Several modules may include one file.
+        let is_affected = |other| manner != Manner::Included || other == module;
+        define::erase_file(m, file, is_affected);
+        declare::forget_file(m, file, is_affected);
     }
-    let (span, defined, declarations, refused, initializations) = Default::default();
-    let source = Arc::new(source);
-    let load = Load {
-        source,
-        file,
-        module,
-        span,
-        line: 1,
-        offset: 0,
-        defined,
-        declarations,
-        refused,
-        settled: None,
-        checked: 0,
-        initializations,
-        has_ended: false,
-        double_quotes: m.host.syntax.double_quotes,
-    };
+    let mut load = Load::new(source, file, module, manner, m.host.syntax.double_quotes);
+    if let Some(outer) = m.host.loading.stack.last().filter(|_| manner == Manner::Included) {
+        load.defined = outer.defined.clone();
+    }
     m.host.loading.stack.push(load);
     atom::LOAD.cell()
 }
 
 /// Loads more of the innermost file. Gives the goal to go on with, unless it is done.
 pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
-    let Some(load) = m.host.loading.stack.last() else { return Ok(None) };
-    let (source, has_ended) = (load.source.clone(), load.has_ended);
-    for _ in 0..if has_ended { 0 } else { BATCH } {
+    for _ in 0..BATCH {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
-        match read(m, &source).and_then(|term| term.map(|term| take(m, term)).transpose()) {
-            Ok(Some(Some(directive))) => return Ok(Some(run_then_advance(m, directive))),
-            Ok(Some(None)) => {}
-            Ok(None) => return end_of_text(m).map(|()| Some(atom::LOAD.cell())),
-            Err(exception) => {
-                report_exception(m, exception).inspect_err(|_| _ = m.host.loading.stack.pop())?
-            }
+        let Some(load) = m.host.loading.stack.last_mut() else { return Ok(None) };
+        let outcome = match (load.expanded.pop(), load.stage) {
+            (Some(term), _) => m.store.load(&term).map_err(Into::into).and_then(|term| take(m, term)),
+            (None, Stage::Reading) => read_and_take(m),
+            (None, Stage::Read) => end_of_text(m).map(|()| None),
+            (None, Stage::Checked) => return Ok(next_initialization(m)),
+        };
+        match outcome {
+            Ok(Some(goal)) => return Ok(Some(run_then_advance(m, goal))),
+            Ok(None) => {}
+            Err(exception) => report_exception(m, exception).inspect_err(|_| _ = abandon(m))?,
         }
         m.store.undo_to(heap_top, trail_top);
     }
-    if has_ended { next_initialization(m) } else { Ok(Some(atom::LOAD.cell())) }
+    Ok(Some(atom::LOAD.cell()))
+}
+
+/// Takes in the next term of the text. Gives a goal, if one has to run before the term after it.
+fn read_and_take(m: &mut Prolog) -> Result<Option<Cell>> {
+    let term = read(m)?.map_or(atom::END_OF_FILE.cell(), |read| read.term);
+    if let Some(conditional) = conditions::conditional(m, term) {
+        Ok(conditions::follow(m, conditional))
+    } else if conditions::is_skipping(m) {
+        Ok(None)
+    } else if m.host.loading.has_hooks {
+        let parts = [current_module(m).cell(), term];
+        Ok(Some(m.store.named("$expand_and_take", &parts)))
+    } else {
+        take(m, term)
+    }
+}
+
+/// Lets what the hooks made of the term in hand be loaded in its place.
+pub fn take_expanded(m: &mut Prolog, terms: &[Cell], is_changed: bool) -> Result<()> {
+    let terms = terms.iter().rev().map(|&term| m.store.save(term)).collect::<Result<_, _>>()?;
+    if let Some(load) = m.host.loading.stack.last_mut() {
+        load.expanded = terms;
+        load.rewritten.extend(is_changed.then_some(load.span.start));
+    }
+    Ok(())
 }
 
 /// The next clause that can be read. Syntax errors before it are reported.
-fn read(m: &mut Prolog, source: &Source) -> Result<Option<ReadTerm>> {
+fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
     while let Some(load) = m.host.loading.stack.last_mut() {
-        let mut reader = Reader::at(&source.text, load.offset);
+        let mut reader = Reader::at(&load.source.text, load.offset);
         let outcome = reader.read(&mut m.store, &m.host.syntax);
         load.offset = reader.offset();
         match outcome {
             Ok(Some(term)) if term.term != atom::END_OF_FILE.cell() => {
-                load.line += source.text[load.span.start..term.span.start].matches('\n').count() as u32;
+                load.line += load.source.text[load.span.start..term.span.start].matches('\n').count() as u32;
                 load.span = term.span.clone();
                 return Ok(Some(term));
             }
-            Ok(_) => break,
+            Ok(_) => {
+                load.stage = Stage::Read;
+                break;
+            }
             Err(error) if error.exhausted.is_some() => return Err(error.into()),
+            Err(_) if conditions::is_skipping(m) => {}
             Err(error) => {
                 let message = format!("syntax error: {}", error.message);
                 report_at(m, Severity::Error, message, error.span, Some("here".into()), error.hint);
@@ -101,23 +130,31 @@ fn read(m: &mut Prolog, source: &Source) -> Result<Option<ReadTerm>> {
     Ok(None)
 }
 
+/// The goal of `:- Goal` or `?- Goal`.
+fn directive_of(store: &Store, term: Cell) -> Option<Cell> {
+    let goal = |name| store.args_of(term, Functor::new(name, 1)).map(|[goal]| goal);
+    goal(atom::NECK).or_else(|| goal(atom::QUERY))
+}
+
 /// Adds a clause or a declaration. For any other directive, gives its goal.
-fn take(m: &mut Prolog, read: ReadTerm) -> Result<Option<Cell>> {
+fn take(m: &mut Prolog, term: Cell) -> Result<Option<Cell>> {
     let module = current_module(m);
-    let directive = [atom::NECK, atom::QUERY]
-        .into_iter()
-        .find_map(|name| m.store.args_of(read.term, Functor::new(name, 1)));
-    match directive {
-        Some([goal]) if declare::declare(m, module, goal)? => Ok(None),
-        Some([goal]) => {
-            declare::before_directive(m, module, goal)?;
-            state::directive_goal(m, module, goal)
+    match directive_of(&m.store, term) {
+        Some(goal) if let Some(parts) = m.store.args_of(goal, functor::MODULE) => {
+            modules::begin_module(m, parts).map(|()| None)
         }
-        None => add_clause(m, module, read.term, origin(m)).map(|()| None),
+        Some(_) if declare::declare(m, module, term)? => Ok(None),
+        Some(goal) => {
+            declare::before_directive(m, module, goal)?;
+            state::directive_goal(m, module, term)
+        }
+        None if term == atom::END_OF_FILE.cell() => Ok(None),
+        None => define::add_source_clause(m, module, term).map(|()| None),
     }
 }
 
-fn current_module(m: &Prolog) -> Atom {
+/// The module that clauses go into.
+pub fn current_module(m: &Prolog) -> Atom {
     m.host.loading.stack.last().map_or(atom::USER, |load| load.module)
 }
 
@@ -140,72 +177,40 @@ fn run_then_advance(m: &mut Prolog, goal: Cell) -> Cell {
 }
 
 fn end_of_text(m: &mut Prolog) -> Result<()> {
+    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.stage = Stage::Checked);
+    conditions::check_closed(m);
     checks::check_file(m)?;
-    if let Some(load) = m.host.loading.stack.last_mut() {
-        load.has_ended = true;
-        load.initializations.reverse();
-        if !m.host.iso {
-            m.host.syntax.double_quotes = load.double_quotes;
+    modules::check_exports(m);
+    match &mut m.host.loading.stack[..] {
+        [.., outer, load] if load.manner == Manner::Included => {
+            outer.defined.extend(load.defined.drain());
+            let moved = load.initializations.drain(..).map(|(goal, _)| (goal, outer.span.clone()));
+            outer.initializations.extend(moved);
         }
+        [.., load] => {
+            load.initializations.reverse();
+            load.restore_syntax(&mut m.host.syntax);
+        }
+        [] => {}
     }
     Ok(())
 }
 
-fn next_initialization(m: &mut Prolog) -> Result<Option<Cell>> {
-    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(None) };
+/// Gives up the innermost file. Returns whether there was one.
+pub fn abandon(m: &mut Prolog) -> bool {
+    let Some(mut load) = m.host.loading.stack.pop() else { return false };
+    if load.stage != Stage::Checked {
+        load.restore_syntax(&mut m.host.syntax);
+    }
+    true
+}
+
+fn next_initialization(m: &mut Prolog) -> Option<Cell> {
+    let load = m.host.loading.stack.last_mut()?;
     let Some((goal, span)) = load.initializations.pop() else {
-        m.host.loading.stack.pop();
-        return Ok(None);
+        return m.host.loading.stack.pop().and(None);
     };
     load.span = span;
     let goal = m.store.load_regardless(&goal);
-    Ok(Some(run_then_advance(m, goal)))
-}
-
-pub fn report_raised(m: &mut Prolog, ball: Cell) {
-    report(m, Severity::Error, describe(m, ball));
-}
-
-pub fn report_failed(m: &mut Prolog, goal: Cell) {
-    report(m, Severity::Warning, format!("the goal {} failed", show(m, goal)));
-}
-
-/// Reports an error of one clause, so that the rest of the file loads. Anything graver is passed on.
-fn report_exception(m: &mut Prolog, exception: Exception) -> Result<()> {
-    let ball = match exception.into_raised() {
-        Raised::Error { formal, culprit, message } => {
-            formal.into_ball(&mut m.store, culprit, message.as_deref())
-        }
-        Raised::Ball(ball) => ball,
-        graver @ (Raised::Exhausted(_) | Raised::Halt(_)) => return Err(graver.into()),
-    };
-    report_raised(m, ball);
-    Ok(())
-}
-
-/// Reports a problem with the clause or directive in hand.
-fn report(m: &mut Prolog, severity: Severity, message: String) {
-    let span = m.host.loading.stack.last().map(|load| load.span.clone()).unwrap_or_default();
-    report_at(m, severity, message, span, None, None);
-}
-
-fn report_at(
-    m: &mut Prolog,
-    severity: Severity,
-    message: String,
-    span: Span,
-    label: Option<String>,
-    hint: Option<String>,
-) {
-    m.pause_soon();
-    if let Some(load) = m.host.loading.stack.last() {
-        m.host.diagnostics.push(Diagnostic {
-            severity,
-            message,
-            source: load.source.clone(),
-            span,
-            label,
-            hint,
-        });
-    }
+    Some(run_then_advance(m, goal))
 }

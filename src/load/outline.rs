@@ -1,6 +1,9 @@
 //! Loading a file one term at a time without running it, so that its reading can be printed.
 
-use super::{checks, current_module, read, report_exception, split_clause, state, take};
+use super::define::plain_clause;
+use super::{
+    abandon, checks, current_module, directive_of, read, report_exception, split_clause, state, take,
+};
 use crate::error::{Result, Severity};
 use crate::state::{Style, Translator, declarations_of};
 use crate::syntax::ReadTerm;
@@ -14,16 +17,16 @@ use crate::term::{Cell, Functor};
 /// Also tells whether there was an error.
 pub fn next_item(m: &mut Prolog) -> Result<(Cell, bool)> {
     let known = m.host.diagnostics.len();
-    let item = load_item(m).inspect_err(|_| _ = m.host.loading.stack.pop())?;
+    let item = load_item(m).inspect_err(|_| _ = abandon(m))?;
     Ok((item, m.host.diagnostics.iter().skip(known).any(|found| found.severity == Severity::Error)))
 }
 
 fn load_item(m: &mut Prolog) -> Result<Cell> {
     let Some(load) = m.host.loading.stack.last() else { return Ok(Cell::NIL) };
     let (source, start) = (load.source.clone(), load.offset);
-    let Some(found) = read(m, &source)? else {
+    let Some(found) = read(m)? else {
         checks::check_file(m)?;
-        m.host.loading.stack.pop();
+        abandon(m);
         let rest = Some(&source.text[start..]).filter(|rest| !rest.contains("end_of_file"));
         let comments = m.store.atom(rest.unwrap_or_default());
         return Ok(m.store.named("end", &[comments]));
@@ -35,21 +38,16 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     }
     let before = source.text.get(start..found.span.start).unwrap_or_default().trim_end_matches([' ', '\t']);
     let texts = [before, &source.text[found.span.clone()], after.trim_end()].map(|text| m.store.atom(text));
-    let kind = match directive(m, found.term) {
+    let kind = match directive_of(&m.store, found.term) {
         Some(goal) if !m.host.iso && declarations_of(&m.store, goal).is_some() => "declaration",
         Some(_) => "directive",
         None => "clause",
     };
     let parts = [m.store.atom(kind), found.term, variable_names(m, &found), m.store.named("text", &texts)];
-    if let Err(exception) = take(m, found) {
+    if let Err(exception) = take(m, found.term) {
         report_exception(m, exception)?;
     }
     Ok(m.store.named("item", &parts))
-}
-
-fn directive(m: &Prolog, term: Cell) -> Option<Cell> {
-    let goal = |name| m.store.args_of(term, Functor::new(name, 1)).map(|[goal]| goal);
-    goal(atom::NECK).or_else(|| goal(atom::QUERY))
 }
 
 /// The list of `Name = Variable` of a term.
@@ -66,7 +64,7 @@ pub fn variable_names(m: &mut Prolog, read: &ReadTerm) -> Cell {
 /// `Version-Variable` for the variables that it adds.
 pub fn expansion(m: &mut Prolog, term: Cell) -> Result<[Cell; 2]> {
     let here = current_module(m);
-    let (reading, versions) = if let Some(goal) = directive(m, term) {
+    let (reading, versions) = if let Some(goal) = directive_of(&m.store, term) {
         m.load_callees(here, goal)?;
         let (store, db) = m.store_and_db();
         let (mut body, mut versions) = (goal, Vec::new());
@@ -76,6 +74,7 @@ pub fn expansion(m: &mut Prolog, term: Cell) -> Result<[Cell; 2]> {
         }
         (store.compound(Functor::new(atom::NECK, 1), &[body]), versions)
     } else {
+        let term = plain_clause(&mut m.store, term)?;
         let (module, functor, clause) = split_clause(&mut m.store, here, term)?;
         let (_, mut clause) = state::stored_form(m, module, functor, clause);
         let (whole, mut versions) = (m.store.compound(functor::NECK, &clause), Vec::new());

@@ -31,13 +31,14 @@ pub fn query_goal(
 }
 
 /// The goal of a directive in plain Prolog, unless it has an error.
-pub(super) fn directive_goal(m: &mut Prolog, module: Atom, goal: Cell) -> Result<Option<Cell>> {
+pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> Result<Option<Cell>> {
+    let goal = m.store.deref(only_argument(directive));
     if !state::is_mentioned(&m.store, m.db(), goal) {
         return Ok(Some(goal));
     }
     m.load_callees(module, goal)?;
     let mut body = goal;
-    let has_errors = examine(m, current_offset(m), |m, directive| {
+    let has_errors = examine(m, current_offset(m), directive, |m, directive| {
         let (store, db) = m.store_and_db();
         let translation =
             Translator::new(store, db, module, Style::InPlace).query(only_argument(directive), &[], &[]);

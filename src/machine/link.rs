@@ -111,7 +111,11 @@ impl<H: Host> Machine<H> {
         }
         let key = self.db.key(predicate);
         let mut code = self.code_for(key)?;
-        if code.is_none() && H::autoload(self, key.functor)? {
+        let is_inherited = || {
+            self.db.resolve(key.module, key.functor).is_some_and(|(_, found)| found.key.module == atom::USER)
+        };
+        let is_due = code.is_none() || key.module != atom::USER && is_inherited();
+        if is_due && H::autoload(self, key.module, key.functor)? {
             code = self.code_for(key)?;
         }
         let entry = code.map(|code| self.links.hold(code));
@@ -233,7 +237,7 @@ impl<H: Host> Machine<H> {
     pub fn load_callees(&mut self, module: Atom, body: Cell) -> Result<()> {
         for functor in state::possible_callees(&self.store, body) {
             if self.db.builtin(functor).is_none() && self.db.resolve(module, functor).is_none() {
-                H::autoload(self, functor)?;
+                H::autoload(self, module, functor)?;
             }
         }
         Ok(())

@@ -36,8 +36,8 @@ pub trait Host: Sized {
     /// Runs any built-in. The arguments are dereferenced.
     fn call(machine: &mut Machine<Self>, id: BuiltinId, args: &[Cell]) -> Result<Flow>;
 
-    /// Loads the part of the library that exports a name. Returns whether it loaded anything.
-    fn autoload(machine: &mut Machine<Self>, functor: Functor) -> Result<bool>;
+    /// Loads the part of the library that a module means by a name. Returns whether there is one.
+    fn autoload(machine: &mut Machine<Self>, module: Atom, functor: Functor) -> Result<bool>;
 
     /// Says what a call to an undefined predicate does: fail, or raise an error.
     fn undefined(machine: &mut Machine<Self>, module: Atom, functor: Functor) -> Result<()>;

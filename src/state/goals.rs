@@ -70,26 +70,44 @@ pub fn is_keyword(functor: Functor) -> bool {
 }
 
 /// The declaration of the predicate that source text in a module means by a name.
-pub fn signature(db: &Database, module: Atom, functor: Functor) -> Option<&Signature> {
-    let declarations = db.declarations();
-    let is_plain = |module| db.find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
-    db.search_path(module)
-        .map(|module| (module, declarations.declared(module, functor)))
-        .find(|&(module, declared)| declared.is_some() || is_plain(module))
-        .and_then(|(_, declared)| Some(declared?.1))
+/// It has the name that the module knows it by.
+pub fn signature(db: &Database, module: Atom, functor: Functor) -> Option<Signature> {
+    let found =
+        db.search((module, functor), |module, functor| match db.declarations().declared(module, functor) {
+            Some((_, signature)) => Some(Some(signature)),
+            None => db.find(module, functor).is_some_and(|(_, plain)| plain.is_defined()).then_some(None),
+        });
+    found.flatten().map(|signature| Signature { declared: functor, ..signature.clone() })
 }
 
 impl Goal {
     pub fn of(store: &Store, db: &Database, module: Atom, goal: Cell) -> Option<Goal> {
         let (module, goal) = store.strip_module(module, goal);
         let (functor, args) = parts(store, goal)?;
+        if let Some(call) = Goal::of_phrase(store, db, module, functor, &args) {
+            return Some(call);
+        }
         let kind = signature(db, module, functor)
-            .map(|signature| Kind::Moded(signature.clone()))
+            .map(Kind::Moded)
             .or_else(|| keyword(functor).filter(|_| db.keeps_builtin(module, functor)))
             .unwrap_or_else(|| {
                 Kind::Plain(db.resolve(module, functor).and_then(|(_, found)| found.meta.clone()))
             });
         Some(Goal { kind, module, functor, args })
+    }
+
+    /// `phrase/2,3` of a nonterminal with modes is a call of that nonterminal.
+    fn of_phrase(store: &Store, db: &Database, module: Atom, phrase: Functor, args: &[Cell]) -> Option<Goal> {
+        let (body, span) = match (phrase.name(), args) {
+            (atom::PHRASE, &[body, text]) => (body, [text, Cell::NIL]),
+            (atom::PHRASE, &[body, text, rest]) => (body, [text, rest]),
+            _ => return None,
+        };
+        let (inner, body) = store.strip_module(module, body);
+        let (functor, mut args) = parts(store, body).filter(|_| db.keeps_builtin(module, phrase))?;
+        args.extend(span);
+        let functor = Functor::new(functor.name(), args.len());
+        Some(Goal { kind: Kind::Moded(signature(db, inner, functor)?), module: inner, functor, args })
     }
 
     /// The arguments that are goals, and whether what they assign comes out.

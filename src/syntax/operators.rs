@@ -156,6 +156,10 @@ impl Operators {
         }
     }
 
+    pub fn extend(&mut self, definitions: &[(Atom, Operator)]) {
+        definitions.iter().for_each(|&(name, op)| self.set(name, op.priority, op.specifier));
+    }
+
     /// Every definition, in the order that the names became operators.
     pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> {
         self.0.iter().flat_map(|(&name, definitions)| definitions.iter().flatten().map(move |&op| (name, op)))

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::code::PredicateId;
 use crate::error::{Source, Span};
-use crate::syntax::Quotes;
+use crate::syntax::{Operators, Quotes, Syntax};
 use crate::term::{Atom, AtomMarks, Functor, Stored};
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Loading {
     pub files: Arc<HashSet<Atom>>,
     /// The file and offset of each declaration that holds.
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
+    /// Whether any module has defined `term_expansion` or `goal_expansion`.
+    pub has_hooks: bool,
 }
 
 /// What a `mode`, `type` or `const` is about.
@@ -27,19 +29,55 @@ pub enum Declared {
     Const(Atom),
 }
 
+/// What a file is to the one that loads it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// If it is a module, all its exports are imported.
+    Consulted,
+    WithoutImports,
+    /// It is a part of that file.
+    Included,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    Reading,
+    Read,
+    /// Only its initializations are left.
+    Checked,
+}
+
+/// How far an `if` has come in choosing a branch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branch {
+    Sought,
+    Taken,
+    Past,
+}
+
 pub struct Load {
     pub source: Arc<Source>,
     pub file: Atom,
     pub module: Atom,
+    pub manner: Manner,
+    pub stage: Stage,
     /// The clause or directive in hand, and the line that it starts on.
     pub span: Span,
     pub line: u32,
     /// Where the next clause starts.
     pub offset: usize,
-    /// The predicates that this file has given clauses.
+    /// One for each open `if`, innermost last.
+    pub branches: Vec<Branch>,
+    /// What is left of the expansion of the term in hand, last first.
+    pub expanded: Vec<Stored>,
+    /// The offsets of the terms that expansion changed.
+    pub rewritten: HashSet<usize>,
+    /// The predicates that this file has given clauses, and those of them that it has given grammar rules.
     pub defined: HashSet<PredicateId>,
-    /// The module and offset of each `mode`, `type` and `const`, to be checked when all are known.
-    pub declarations: Vec<(Atom, usize)>,
+    pub nonterminals: HashSet<Functor>,
+    /// The module, offset and text of each `mode`, `type` and `const`, to be checked when all are known.
+    pub declarations: Vec<(Atom, usize, Stored)>,
     /// The names in the declarations that were refused.
     pub refused: Vec<Atom>,
     /// The offset after which nothing changes what a clause means, once the rest has been looked at.
@@ -48,22 +86,68 @@ pub struct Load {
     pub checked: usize,
     /// Goals to run after the checks, last first once the file has ended, and where each was given.
     pub initializations: Vec<(Stored, Span)>,
-    pub has_ended: bool,
     /// What the flag was before the file, which may change it for itself alone.
     pub double_quotes: Quotes,
+    /// The module that gets the exports of a module file.
+    pub importer: Option<Atom>,
+    /// The operators that hold again after a module file.
+    pub outer_operators: Option<Operators>,
+}
+
+impl Load {
+    pub fn new(source: Source, file: Atom, module: Atom, manner: Manner, double_quotes: Quotes) -> Load {
+        Load {
+            source: Arc::new(source),
+            file,
+            module,
+            manner,
+            stage: Stage::Reading,
+            span: 0..0,
+            line: 1,
+            offset: 0,
+            branches: Vec::new(),
+            expanded: Vec::new(),
+            rewritten: HashSet::default(),
+            defined: HashSet::default(),
+            nonterminals: HashSet::default(),
+            declarations: Vec::new(),
+            refused: Vec::new(),
+            settled: None,
+            checked: 0,
+            initializations: Vec::new(),
+            double_quotes,
+            importer: None,
+            outer_operators: None,
+        }
+    }
+
+    /// Ends the changes of syntax that hold for this file alone.
+    pub fn restore_syntax(&mut self, syntax: &mut Syntax) {
+        if let Some(operators) = self.outer_operators.take() {
+            syntax.ops = operators;
+        }
+        if !syntax.iso {
+            syntax.double_quotes = self.double_quotes;
+        }
+    }
+
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let operators = self.outer_operators.iter().flat_map(Operators::iter).map(|(name, _)| name);
+        let modules =
+            self.declarations.iter().map(|&(module, ..)| module).chain([self.module]).chain(self.importer);
+        modules.chain(operators).chain(self.refused.iter().copied()).for_each(|name| marks.mark(name));
+        let terms = self.initializations.iter().map(|(goal, _)| goal).chain(&self.expanded);
+        terms.chain(self.declarations.iter().map(|(.., text)| text)).for_each(|term| term.mark_atoms(marks));
+    }
 }
 
 impl Loading {
     pub(super) fn fork(&self) -> Loading {
-        Loading { stack: Vec::new(), files: self.files.clone(), declared: self.declared.clone() }
+        Loading { stack: Vec::new(), files: self.files.clone(), declared: self.declared.clone(), ..*self }
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.files.iter().for_each(|&file| marks.mark(file));
-        for load in &self.stack {
-            marks.mark(load.module);
-            load.refused.iter().for_each(|&name| marks.mark(name));
-            load.initializations.iter().for_each(|(goal, _)| goal.mark_atoms(marks));
-        }
+        self.stack.iter().for_each(|load| load.mark_atoms(marks));
     }
 }

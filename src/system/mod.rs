@@ -13,7 +13,7 @@ use foldhash::HashMap;
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
 pub use flags::{Flags, Unknown};
-pub use loading::{Declared, Load, Loading};
+pub use loading::{Branch, Declared, Load, Loading, Manner, Stage};
 pub use messages::{describe, show};
 
 use crate::error::Diagnostic;

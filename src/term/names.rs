@@ -29,7 +29,7 @@ macro_rules! functors {
 atoms! {
     // Syntax
     NIL "[]"  DOT "."  CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
-    NUMBERED_VAR "$VAR"  END_OF_FILE "end_of_file"
+    NUMBERED_VAR "$VAR"  END_OF_FILE "end_of_file"  GRAMMAR_RULE "-->"  MATCHING_RULE "=>"
 
     // Arithmetic
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  INT_DIV "//"  MOD "mod"  CARET "^"
@@ -60,7 +60,11 @@ atoms! {
     CALLABLE "callable"  STRING "string"
 
     // Errors and modules
-    ERROR "error"  CONTEXT "context"  USER "user"  SYSTEM "system"
+    ERROR "error"  CONTEXT "context"  USER "user"  SYSTEM "system"  MODULE "module"  OP "op"
+
+    // Expansion
+    PHRASE "phrase"  NO_MATCHING_RULE "$no_matching_rule"  TERM_EXPANSION "term_expansion"
+    GOAL_EXPANSION "goal_expansion"
 
     // Streams
     USER_INPUT "user_input"  USER_OUTPUT "user_output"  USER_ERROR "user_error"
@@ -85,7 +89,8 @@ functors! {
     CHECK_BAG/1
     ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  WAKE/1  TRANSPARENT/1
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
-    ERROR/2  CONTEXT/2
+    ERROR/2  CONTEXT/2  MODULE/2  OP/3
+    GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2

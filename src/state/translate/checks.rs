@@ -56,8 +56,10 @@ impl Translator<'_> {
     /// Checks a variable of an `out` argument, after the body.
     pub(super) fn check_owed(&mut self, place: Cell, is_whole: bool, body: Cell) {
         let never_returns = |goal: &Goal| {
-            matches!(goal.functor, functor::FAIL | functor::FALSE | functor::THROW)
-                || matches!(self.store.text(goal.functor.name()), name if name == "halt" || name.ends_with("_error"))
+            matches!(
+                goal.functor,
+                functor::FAIL | functor::FALSE | functor::THROW | functor::NO_MATCHING_RULE
+            ) || matches!(self.store.text(goal.functor.name()), name if name == "halt" || name.ends_with("_error"))
         };
         // The program's own predicate may be one that always throws.
         let may_never_return = |goal: &Goal| {

@@ -1,0 +1,154 @@
+% Importing part of a module, the options of loading, and questions about modules and files.
+:- module(modules, [use_module/2, autoload/1, autoload/2, reexport/1, reexport/2, import/1, export/1, load_files/1,
+                    load_files/2, exists_source/1, current_module/1, module_property/2,
+                    prolog_load_context/2, source_location/2, source_file/1, encoding/1, (public)/1, (thread_local)/1,
+                    '$load_by_alias'/3]).
+:- meta_predicate use_module(:, +), autoload(:), autoload(:, +), reexport(:), reexport(:, +), import(:), export(:),
+                  load_files(:), load_files(:, +), thread_local(:).
+
+%! use_module(:File, +Imports): Loads a module once, and imports a list of its exports or all `except(List)`; `Name/Arity as New` renames.
+use_module(Module:Spec, Imports) :- import_from(Module, Spec, Imports, _).
+
+%! autoload(:File): The same as use_module/1.
+autoload(Spec) :- use_module(Spec).
+
+%! autoload(:File, +Imports): The same as use_module/2.
+autoload(Spec, Imports) :- use_module(Spec, Imports).
+
+%! reexport(:Files): Imports the exports of modules, and exports them too.
+reexport(Module:Specs) :- forall(each(Spec, Specs), reexport(Module:Spec, except([]))).
+
+%! reexport(:File, +Imports): Imports as use_module/2 does, and exports the same.
+reexport(Module:Spec, Imports) :- import_from(Module, Spec, Imports, Imported), '$export'(Module, Imported).
+
+each(Item, Items) :- ( is_list(Items) -> member(Item, Items) ; Item = Items ).
+
+import_from(Module, Spec, Imports, Imported) :-
+    source(Spec, File),
+    '$load_module'(Module:File),
+    (   '$module_of'(File, Source)
+    ->  '$module'(Source, _, Exports), wanted(Imports, Exports, Wanted), maplist(import_one(Module, Source), Wanted, Imported)
+    ;   domain_error(module_file, Spec)
+    ).
+
+wanted(Imports, Exports, Wanted) :-
+    (   nonvar(Imports), Imports = except(Listed)
+    ->  must_be(list, Listed), maplist(normal_import, Listed, Exceptions), convlist(excepting(Exceptions), Exports, Wanted)
+    ;   must_be(list, Imports), foldl(listed(Exports), Imports, Wanted, [])
+    ).
+
+excepting(Exceptions, Export, Wanted) :-
+    ( memberchk(Export as Name, Exceptions) -> Wanted = (Export as Name) ; \+ memberchk(Export, Exceptions), Wanted = Export ).
+
+listed(Exports, Import, Wanted, Rest) :-
+    (   subsumes_term(op(_, _, _), Import), \+ ground(Import) -> findall(Import, member(Import, Exports), Wanted, Rest)
+    ;   normal_import(Import, Normal), Wanted = [Normal|Rest]
+    ).
+
+normal_import(Import, Normal) :-
+    (   var(Import) -> instantiation_error(Import)
+    ;   Import = (Indicator as Name) -> Normal = (Plain as Name), normal_import(Indicator, Plain)
+    ;   Import = Name//Given, integer(Given) -> Arity is Given + 2, Normal = Name/Arity
+    ;   ( Import = _/_ ; Import = op(_, _, _) ) -> Normal = Import
+    ;   type_error(predicate_indicator, Import)
+    ).
+
+import_one(_, _, op(Priority, Type, Name), op(Priority, Type, Name)) :- op(Priority, Type, Name).
+import_one(Module, Source, Name/Arity, Name/Arity) :- '$import'(Module, Name, Source, Name/Arity).
+import_one(Module, Source, Old/Arity as Name, Name/Arity) :-
+    (   '$module'(Source, [], Exports), \+ memberchk(Old/Arity, Exports)
+    ->  % A library may have it as a built-in, or in another of its files.
+        functor(Goal, Old, Arity), Goal =.. [_|Arguments], Head =.. [Name|Arguments],
+        retractall(Module:Head), assertz(Module:(Head :- Goal))
+    ;   '$import'(Module, Name, Source, Old/Arity)
+    ).
+
+%! import(+Module:Indicator): Imports one predicate of a module.
+import(Source:Indicator) :-
+    ( prolog_load_context(module, Module) -> true ; Module = user ),
+    normal_import(Indicator, Normal),
+    import_one(Module, Source, Normal, _).
+
+%! export(:Indicator): Adds a predicate to the exports of its module.
+export(Module:Indicators) :-
+    ( nonvar(Indicators), Indicators = (First, Rest) -> export(Module:First), export(Module:Rest) ; '$export'(Module, [Indicators]) ).
+
+%! load_files(:Files): The same as consult/1.
+load_files(Files) :- consult(Files).
+
+%! load_files(:Files, +Options): Loads files, under the options `if(not_loaded)` and `imports(List)`.
+load_files(Module:Specs, Options) :-
+    must_be(list, Options),
+    forall(each(Spec, Specs),
+           (   memberchk(imports(Imports), Options), Imports \== all -> use_module(Module:Spec, Imports)
+           ;   memberchk(if(exists), Options), \+ exists_source(Spec) -> true
+           ;   memberchk(if(not_loaded), Options) -> ensure_loaded(Module:Spec)
+           ;   consult(Module:Spec)
+           )).
+
+%! exists_source(+File): File is a library, or a file that can be loaded.
+exists_source(Spec) :- once(found_source(Spec, _)).
+
+'$load_by_alias'(Module, How, Spec) :- source(Spec, File), call(Module:How, File).
+
+source(Spec, File) :-
+    (   found_source(Spec, Found) -> File = Found
+    ;   compound(Spec), functor(Spec, _, 1) -> throw(error(existence_error(source_sink, Spec), _))
+    ;   File = Spec
+    ).
+
+found_source(Spec, File) :- through_aliases(Spec, 8, File), '$is_source'(File).
+
+through_aliases(Spec, _, Spec).
+through_aliases(Spec, Depth, Folder/Name) :-
+    compound(Spec), Spec =.. [Alias, Relative], Depth > 0,
+    alias(Alias, Place),
+    Deeper is Depth - 1,
+    through_aliases(Place, Deeper, Folder),
+    format(atom(Name), '~w', [Relative]).
+
+alias(Alias, Place) :- current_predicate(user:file_search_path/2), user:file_search_path(Alias, Place).
+alias(library, Place) :- current_predicate(user:library_directory/1), user:library_directory(Place).
+
+%! current_module(?Module): Module is declared, or has predicates.
+current_module(Module) :-
+    '$modules'(Own), sort([system|Own], All), ( var(Module) -> member(Module, All) ; memberchk(Module, All) ).
+
+%! module_property(?Module, ?Property): Module has `file(File)`, `exports(Indicators)` or `exported_operators(Operators)`.
+module_property(Module, Property) :-
+    current_module(Module),
+    '$module'(Module, File, Exports),
+    partition([Export]>>(Export = _/_), Exports, Indicators, Operators),
+    (   File == [] -> Properties = [exports(Indicators), exported_operators(Operators)]
+    ;   Properties = [file(Path), exports(Indicators), exported_operators(Operators)], absolute(File, Path)
+    ),
+    ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) ).
+
+%! prolog_load_context(?Key, ?Value): The file that is being loaded has this `module`, `source`, `file`, `directory` or `dialect`.
+prolog_load_context(Key, Value) :-
+    '$loading'(Source, File, _, Module),
+    load_context(Key, Source, File, Module, Value).
+
+load_context(module, _, _, Module, Module).
+load_context(source, Source, _, _, Path) :- absolute(Source, Path).
+load_context(file, _, File, _, Path) :- absolute(File, Path).
+load_context(directory, _, File, _, Folder) :- absolute(File, Path), file_directory_name(Path, Folder).
+load_context(dialect, _, _, _, swi).
+
+%! source_location(-File, -Line): The term that is being loaded starts at this line of this file.
+source_location(Path, Line) :- '$loading'(_, File, Line, _), absolute(File, Path).
+
+%! source_file(?File): File has been loaded.
+source_file(Path) :- '$loaded_files'(Files), maplist(absolute, Files, Paths), msort(Paths, Sorted), member(Path, Sorted).
+
+% A sandbox does not learn the working folder.
+absolute(File, Path) :- catch(absolute_file_name(File, Path), error(permission_error(_, _, _), _), Path = File).
+
+%! encoding(+Encoding): Has no effect: the encoding of a file is found from its bytes.
+encoding(Encoding) :- must_be(atom, Encoding).
+
+%! public(+Indicators): Has no effect: clause/2 can read every predicate of the program.
+public(_).
+
+%! thread_local(:Indicators): The same as dynamic/1, since an engine has one thread.
+thread_local(Indicators) :- dynamic(Indicators).

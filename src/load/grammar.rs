@@ -1,0 +1,144 @@
+//! Grammar rules as plain clauses.
+
+use crate::error::{Exception, Result};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Functor, ListEnd, Store, View};
+
+/// A part of a body, the text before and after it, and the unbound cell that its translation goes into.
+struct Part {
+    body: Cell,
+    span: [Cell; 2],
+    place: Cell,
+}
+
+/// The clause that a term means, if it is a grammar rule.
+pub fn translate_rule(store: &mut Store, rule: Cell) -> Result<Option<Cell>> {
+    translate(store, rule, false)
+}
+
+/// The same, with any terminals that open the body in the head, where they help to pick the clause.
+pub(super) fn translate_for_loading(store: &mut Store, rule: Cell) -> Result<Option<Cell>> {
+    translate(store, rule, true)
+}
+
+fn translate(store: &mut Store, rule: Cell, hoists: bool) -> Result<Option<Cell>> {
+    let Some([head, mut body]) = store.args_of(rule, functor::GRAMMAR_RULE) else { return Ok(None) };
+    let (head, pushback) = store.args_of(head, functor::COMMA).map_or((head, None), |[a, b]| (a, Some(b)));
+    let (mut start, end) = (store.new_var(), store.new_var());
+    let (mut whole, mut stop) = (start, if pushback.is_some() { store.new_var() } else { end });
+    let [first, rest] = store.args_of(body, functor::COMMA).unwrap_or([body, Cell::NIL]);
+    if hoists && let Some(items) = terminals(store, first)? {
+        start = if rest == Cell::NIL { stop } else { start };
+        (whole, body) = (store.list_with_tail(items, start), rest);
+    }
+    let is_fact = body == Cell::NIL && start == stop;
+    let mut goal = if is_fact { atom::TRUE.cell() } else { translate_body(store, body, [start, stop])? };
+    if let Some(pushback) = pushback {
+        let items = terminals(store, pushback)?;
+        stop = store.list_with_tail(items.ok_or_else(|| Exception::expected(store, "list", pushback))?, stop);
+        let put_back = store.compound(functor::UNIFY, &[end, stop]);
+        goal = store.compound(functor::COMMA, &[goal, put_back]);
+    }
+    let head = translate_head(store, head, [whole, end])?;
+    Ok(Some(store.compound(functor::NECK, &[head, goal])))
+}
+
+fn translate_head(store: &mut Store, head: Cell, span: [Cell; 2]) -> Result<Cell> {
+    let (module, plain) = store.strip_module(atom::USER, head);
+    if store.callable(plain).is_some_and(|(functor, _)| is_construct(functor)) {
+        return Err(Exception::permission("define", "dcg_nonterminal", plain));
+    }
+    let extended = extend(store, plain, span)?;
+    Ok(if plain == head { extended } else { store.qualified(module, extended) })
+}
+
+fn is_construct(functor: Functor) -> bool {
+    matches!(
+        (functor.name(), functor.arity()),
+        (atom::COMMA | atom::OR | atom::BAR | atom::IF | atom::SOFT_IF | atom::DOT, 2)
+            | (atom::NOT | atom::CURLY, 1)
+            | (atom::CUT | atom::NIL, 0)
+    )
+}
+
+/// The goal that takes what a body describes from the start of a text.
+pub fn translate_body(store: &mut Store, body: Cell, span: [Cell; 2]) -> Result<Cell> {
+    let root = store.new_var();
+    let mut work = vec![Part { body, span, place: root }];
+    while let Some(Part { body, span, place }) = work.pop() {
+        // A cyclic body ends here, when memory does.
+        store.reserve(2 * size_of::<Part>())?;
+        let goal = translate_part(store, store.deref(body), span, &mut work)?;
+        store.overwrite(place.index(), goal);
+    }
+    Ok(store.deref(root))
+}
+
+/// Translates the top of a body, and leaves the parts below it as work.
+fn translate_part(store: &mut Store, body: Cell, span: [Cell; 2], work: &mut Vec<Part>) -> Result<Cell> {
+    let [start, end] = span;
+    let mut later = |store: &mut Store, body, span| {
+        let place = store.new_var();
+        work.push(Part { body, span, place });
+        place
+    };
+    let taking_nothing = |store: &mut Store, goal| {
+        let same = store.compound(functor::UNIFY, &[end, start]);
+        store.compound(functor::COMMA, &[goal, same])
+    };
+    if let Some(items) = terminals(store, body)? {
+        let text = store.list_with_tail(items, end);
+        return Ok(store.compound(functor::UNIFY, &[start, text]));
+    }
+    Ok(match store.view(body) {
+        View::Var(_) => store.compound(functor::PHRASE, &[body, start, end]),
+        View::Atom(atom::CUT) => taking_nothing(store, body),
+        View::Atom(atom::CURLY) => store.compound(functor::UNIFY, &[end, start]),
+        View::Compound(functor::CURLY, &[goal]) => taking_nothing(store, goal),
+        View::Compound(functor::DOT, _) => {
+            let goal = store.named("append", &[body, end, start]);
+            store.qualified(atom::SYSTEM, goal)
+        }
+        View::Compound(functor::NOT, &[inner]) => {
+            let anywhere = store.new_var();
+            let inner = later(store, inner, [start, anywhere]);
+            let negation = store.compound(functor::NOT, &[inner]);
+            taking_nothing(store, negation)
+        }
+        View::Compound(functor::COLON, &[module, inner]) => {
+            let inner = later(store, inner, span);
+            store.compound(functor::COLON, &[module, inner])
+        }
+        View::Compound(functor::OR | functor::BAR, &[left, right]) => {
+            let branches = [later(store, left, span), later(store, right, span)];
+            store.compound(functor::OR, &branches)
+        }
+        View::Compound(functor @ (functor::COMMA | functor::IF | functor::SOFT_IF), &[first, second]) => {
+            let middle = store.new_var();
+            let steps = [later(store, first, [start, middle]), later(store, second, [middle, end])];
+            store.compound(functor, &steps)
+        }
+        _ => extend(store, body, span)?,
+    })
+}
+
+/// The items of a proper list, or the codes of a string.
+fn terminals(store: &mut Store, term: Cell) -> Result<Option<Vec<Cell>>> {
+    let items: Vec<Cell> = match (store.view(term), store.list_items(term)) {
+        (View::String(text), _) => text.chars().map(|c| Cell::int(u32::from(c).into())).collect(),
+        (_, (items, ListEnd::Nil)) => items,
+        (View::Compound(functor::DOT, _), (_, ListEnd::Other(_) | ListEnd::Cycle)) => {
+            return Err(Exception::type_error("list", term));
+        }
+        _ => return Ok(None),
+    };
+    store.reserve(2 * items.len())?;
+    Ok(Some(items))
+}
+
+fn extend(store: &mut Store, nonterminal: Cell, span: [Cell; 2]) -> Result<Cell> {
+    let (functor, args) =
+        store.callable(nonterminal).ok_or_else(|| Exception::expected(store, "callable", nonterminal))?;
+    let args = [args, &span].concat();
+    Ok(store.compound(Functor::new(functor.name(), args.len()), &args))
+}

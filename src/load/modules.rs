@@ -1,0 +1,139 @@
+//! Module files, and importing what they export.
+
+use super::define::indicator_of;
+use super::{current_module, report};
+use crate::db::Module;
+use crate::error::{Exception, Result, Severity};
+use crate::syntax::{MAX_PRIORITY, Operator, Operators, Specifier};
+use crate::system::{Load, Manner, Prolog, show};
+use crate::term::names::functor;
+use crate::term::{Atom, Cell, Functor, ListEnd, Store};
+
+/// The module that an export list describes.
+pub fn exporting(store: &Store, exports: Cell) -> Result<Module> {
+    let (items, ListEnd::Nil) = store.list_items(exports) else {
+        return Err(Exception::expected(store, "list", exports));
+    };
+    let mut module = Module::default();
+    for item in items {
+        match store.args_of(item, functor::OP) {
+            Some(parts) => module
+                .operators
+                .extend(operators_of(store, parts).ok_or_else(|| Exception::domain("operator", item))?),
+            None => module.exports.push(indicator_of(store, item)?),
+        }
+    }
+    Ok(module)
+}
+
+fn operators_of(store: &Store, [priority, specifier, names]: [Cell; 3]) -> Option<Vec<(Atom, Operator)>> {
+    let priority = priority.as_int()?.try_into().ok().filter(|&priority| priority <= MAX_PRIORITY)?;
+    let specifier = Specifier::from_name(store.text(specifier.as_atom()?))?;
+    let names = if names.is_compound() { store.list_items(names).0 } else { vec![names] };
+    let operator = |name: Cell| {
+        let name = name.as_atom().filter(|&name| Operators::allows(name, priority, specifier))?;
+        Some((name, Operator { priority, specifier }))
+    };
+    names.into_iter().map(operator).collect()
+}
+
+/// Takes in `:- module(Name, Exports)`. The operators that the file defines from here on are its own.
+pub(super) fn begin_module(m: &mut Prolog, [name, exports]: [Cell; 2]) -> Result<()> {
+    let (importer, exported) = (current_module(m), exporting(&m.store, exports)?);
+    let name = name.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", name))?;
+    let Some(file) = m.host.loading.stack.last().map(|load| load.file) else { return Ok(()) };
+    let refusal = |why: String| Exception::permission("redefine", "module", name.cell()).because(why);
+    if let Some(other) = m.db().modules().get(name).and_then(|old| old.file).filter(|&old| old != file) {
+        return Err(refusal(format!("{} defines it", m.store.text(other))));
+    } else if m.db().is_library(name) {
+        return Err(refusal("it is built in".into()));
+    }
+    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
+    load.module = name;
+    load.importer = (load.manner != Manner::WithoutImports).then_some(importer);
+    load.outer_operators.get_or_insert_with(|| m.host.syntax.ops.clone());
+    m.host.syntax.ops.extend(&exported.operators);
+    m.edit(|db| db.edit_modules(|all| *all.declare(name) = Module { file: Some(file), ..Module::default() }));
+    export(m, name, exported)
+}
+
+/// Adds to the exports of a module. If its file is being loaded, the one that loads it imports these too.
+pub fn export(m: &mut Prolog, name: Atom, more: Module) -> Result<()> {
+    m.edit(|db| {
+        db.edit_modules(|all| {
+            let module = all.declare(name);
+            module.exports.retain(|old| !more.exports.contains(old));
+            module.exports.extend(&more.exports);
+            module.operators.extend(&more.operators);
+        })
+    });
+    let load =
+        m.host.loading.stack.iter_mut().rev().find(|load| load.module == name && load.importer.is_some());
+    let Some(Load { importer: Some(importer), outer_operators: Some(outer), .. }) = load else {
+        return Ok(());
+    };
+    outer.extend(&more.operators);
+    let importer = *importer;
+    import_each(m, importer, name, &more.exports)
+}
+
+/// Warns of exports that the file which has just ended does not define.
+pub(super) fn check_exports(m: &mut Prolog) {
+    let Some(load) = m.host.loading.stack.last() else { return };
+    let Some(name) = module_of_file(m, load.file) else { return };
+    for functor in m.db().modules().get(name).map(|module| module.exports.clone()).unwrap_or_default() {
+        let stored = super::stored_functor(m, name, functor);
+        if m.db().resolve(name, stored).is_none() && m.db().builtin(functor).is_none() {
+            let indicator = m.store.indicator(functor);
+            let message = format!("the module exports {}, but does not define it", show(m, indicator));
+            report(m, Severity::Warning, message);
+        }
+    }
+}
+
+pub fn module_of_file(m: &Prolog, file: Atom) -> Option<Atom> {
+    m.db().modules().iter().find(|(_, module)| module.file == Some(file)).map(|(name, _)| name)
+}
+
+pub fn import_all(m: &mut Prolog, importer: Atom, source: Atom) -> Result<()> {
+    let module = m.db().modules().get(source).cloned().unwrap_or_default();
+    m.host.syntax.ops.extend(&module.operators);
+    import_each(m, importer, source, &module.exports)
+}
+
+/// Imports all that it can. The first predicate that it cannot is an error.
+fn import_each(m: &mut Prolog, importer: Atom, source: Atom, exports: &[Functor]) -> Result<()> {
+    let outcomes = exports.iter().map(|&functor| import(m, importer, functor.name(), (source, functor)));
+    outcomes.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Lets a module call another's predicate by a name. Its own definition of that name still comes first.
+pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor)) -> Result<()> {
+    let (db, local) = (m.db(), Functor::new(name, source.1.arity()));
+    let is_library = db.is_library(source.0);
+    match db.imported(importer, local) {
+        _ if (importer, local) == source => return Ok(()),
+        _ if db.is_library(importer) && !is_library => {
+            return Err(Exception::permission("modify", "module", importer.cell()));
+        }
+        Some(old) if db.origin(old) == db.origin(source) || is_library && !db.is_library(old.0) => {
+            return Ok(());
+        }
+        Some((other, _)) if !db.is_library(other) => {
+            let why = format!("it is imported from {} already", show(m, other.cell()));
+            let indicator = m.store.indicator(source.1);
+            let culprit = m.store.qualified(source.0, indicator);
+            return Err(Exception::permission("import", "procedure", culprit).because(why));
+        }
+        _ => {}
+    }
+    m.edit(|db| {
+        db.edit_modules(|all| all.import(importer, name, source));
+        // An import may bring modes with it, or hide a built-in.
+        if !db.is_library(importer) {
+            let hides = db.builtin(local).is_some() || crate::compile::is_inline(local);
+            db.declare(|all| all.redefined.extend(hides.then_some(local)));
+        }
+    });
+    Ok(())
+}
