@@ -13,13 +13,20 @@ setof(Template, Goal, Set) :-
     bag(Template, Goal, Bag),
     sort(Bag, Set).
 
-%! ^(?Variables, :Goal): Calls Goal. In front of the goal of bagof/3 or setof/3, Variables are not free.
-_ ^ Goal :- call(Goal).
+%! ^(?Variables, :Goal): In front of the goal of bagof/3 or setof/3, Variables are not free. Elsewhere it calls Goal, but in the standard it is unknown.
+_ ^ Goal :-
+    (   current_prolog_flag(iso, false)
+    ->  call(Goal)
+    ;   current_prolog_flag(unknown, error),
+        throw(error(existence_error(procedure, (^)/2), (^)/2))
+    ).
 
 must_take_list(List, Caller) :-
     '$list_shape'(List, _, Tail),
     (   ( var(Tail) ; Tail == [] )
     ->  true
+    ;   current_prolog_flag(iso, true)
+    ->  throw(error(type_error(list, List), Caller))
     ;   throw(error(type_error(list, List), context(Caller, _)))
     ).
 

@@ -8,7 +8,6 @@ use dashu_int::ops::BitTest;
 
 use super::Number::{self, Big, Float, Int};
 use super::functions::Nullary;
-use super::number::finite;
 use super::{Arith, Binary, Unary, integer, system};
 use crate::error::{Exception, Result};
 use crate::term::{Cell, Store};
@@ -50,13 +49,18 @@ impl Arith {
 
     fn unary_value(&mut self, store: &mut Store, op: Unary, a: Number) -> Result<Number> {
         use Unary::*;
-        let real = |function: fn(f64) -> f64| float(function(a.to_float()?));
+        let real = |function: fn(f64) -> f64| self.floats.admit(function(a.to_float()?));
         let count = |bits: usize| Int(bits as i64);
         match op {
             Plus | Eval => Ok(a),
             Negate => Ok(with_sign(!a.is_sign_negative(), a)),
             Abs => Ok(with_sign(false, a)),
             Sign => Ok(sign(&a)),
+            Numerator | Denominator if a.is_float() => {
+                Err(Exception::type_error("rational", a.to_cell(store)))
+            }
+            Numerator => Ok(a),
+            Denominator => Ok(Int(1)),
             Not => Ok((!a.into_integer(store)?).into()),
             Msb => Ok(count(positive(store, a)?.bit_len() - 1)),
             Lsb => Ok(count(positive(store, a)?.trailing_zeros().unwrap_or(0))),
@@ -103,6 +107,10 @@ impl Arith {
             Acosh => real(|x| if x < HUGE { x.acosh() } else { log_of_double(x) }),
             Atanh => real(f64::atanh),
             Acoth => real(|x| x.recip().atanh()),
+            Erf => real(libm::erf),
+            Erfc => real(libm::erfc),
+            Gamma => real(libm::tgamma),
+            LogGamma => real(libm::lgamma),
         }
     }
 
@@ -110,7 +118,7 @@ impl Arith {
         use Binary::*;
         use integer::{divide, divide_down, linear};
         let inexact = a.is_float() || b.is_float();
-        let real = |function: fn(f64, f64) -> f64| float(function(a.to_float()?, b.to_float()?));
+        let real = |function: fn(f64, f64) -> f64| self.floats.admit(function(a.to_float()?, b.to_float()?));
         match op {
             Add if inexact => real(|x, y| x + y),
             Subtract if inexact => real(|x, y| x - y),
@@ -120,8 +128,12 @@ impl Arith {
             Log => real(|base, x| x.ln() / base.ln()),
             NextToward => real(next_toward),
             CopySign => Ok(with_sign(b.is_sign_negative(), a)),
-            Min => Ok(extreme(Ordering::Less, a, b)),
-            Max => Ok(extreme(Ordering::Greater, a, b)),
+            Compare => a.compare(&b).map(|order| Int(order as i64)).ok_or_else(undefined),
+            RealMin | RealMax if a.compare(&b) == Some(Ordering::Equal) && a.is_float() != b.is_float() => {
+                Ok(if a.is_float() { b } else { a })
+            }
+            Min | RealMin => Ok(extreme(Ordering::Less, a, b)),
+            Max | RealMax => Ok(extreme(Ordering::Greater, a, b)),
             Divide => self.divide(store, a, b),
             Power | IntPower => self.power(store, op, a, b),
 
@@ -146,8 +158,12 @@ impl Arith {
     fn divide(&self, store: &mut Store, a: Number, b: Number) -> Result<Number> {
         let prefers_integer = !self.iso && !a.is_float() && !b.is_float();
         if b.is_zero() {
-            let undefined = a.is_zero() && !prefers_integer;
-            return Err(Exception::evaluation(if undefined { "undefined" } else { "zero_divisor" }));
+            return match a.is_zero() {
+                true if self.floats.may_be_undefined => Ok(Float(f64::NAN)),
+                true if !prefers_integer => Err(undefined()),
+                false if self.floats.may_divide_by_zero => Ok(Float(a.to_float()? / b.to_float()?)),
+                _ => Err(Exception::evaluation("zero_divisor")),
+            };
         }
         if prefers_integer {
             let (dividend, divisor) = (a.clone().into_integer(store)?, b.clone().into_integer(store)?);
@@ -156,12 +172,15 @@ impl Arith {
                 return Ok(quotient.into());
             }
         }
-        float(a.to_float()? / b.to_float()?)
+        self.floats.admit(a.to_float()? / b.to_float()?)
     }
 
     fn power(&self, store: &mut Store, op: Binary, base: Number, exponent: Number) -> Result<Number> {
         let inverts = exponent.compare(&Int(0)) == Some(Ordering::Less);
         if inverts && base.is_zero() {
+            if self.floats.may_divide_by_zero {
+                return Ok(Float(base.to_float()?.powf(exponent.to_float()?)));
+            }
             return Err(Exception::evaluation(if self.iso { "undefined" } else { "zero_divisor" }));
         }
         if !self.iso && (exponent.is_zero() || matches!(base, Int(1))) {
@@ -178,16 +197,12 @@ impl Arith {
                 return Err(Exception::type_error("float", base.to_cell(store)));
             }
         }
-        float(base.to_float()?.powf(exponent.to_float()?))
+        self.floats.admit(base.to_float()?.powf(exponent.to_float()?))
     }
 }
 
 fn undefined() -> Exception {
     Exception::evaluation("undefined")
-}
-
-fn float(value: f64) -> Result<Number> {
-    finite(value).map(Float)
 }
 
 fn positive(store: &mut Store, a: Number) -> Result<dashu_int::UBig> {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::functions::{Nullary, POWM};
+use super::number::FloatRules;
 use super::{Binary, Number, Random, Unary, integer};
 use crate::error::{Exception, Formal, Result};
 use crate::term::names::functor;
@@ -18,6 +19,7 @@ const KEPT_FRAMES: usize = 64;
 pub struct Arith {
     /// Whether to follow the standard where SWI-Prolog does not.
     pub iso: bool,
+    pub floats: FloatRules,
     pub random: Random,
     /// The functions that wait for an operand, outermost first. Empty between evaluations.
     frames: Vec<Frame>,
@@ -38,7 +40,7 @@ enum Frame {
 
 impl Arith {
     pub fn new(iso: bool) -> Arith {
-        Arith { iso, random: Random::default(), frames: Vec::new(), held: 0 }
+        Arith { iso, floats: FloatRules::default(), random: Random::default(), frames: Vec::new(), held: 0 }
     }
 
     /// The value of an expression, as a term.

@@ -80,10 +80,28 @@ pub(super) fn divide(store: &Store, a: IBig, b: &IBig) -> Result<(IBig, IBig)> {
 }
 
 /// The quotient, rounded down, and the remainder.
-pub(super) fn divide_down(store: &Store, a: IBig, b: IBig) -> Result<(IBig, IBig)> {
+pub fn divide_down(store: &Store, a: IBig, b: IBig) -> Result<(IBig, IBig)> {
     let (quotient, rest) = divide(store, a, &b)?;
     let rounded_up = !rest.is_zero() && rest.sign() != b.sign();
     Ok(if rounded_up { (quotient - IBig::ONE, rest + b) } else { (quotient, rest) })
+}
+
+/// The root of this degree, rounded toward zero, and what is left over.
+pub fn root(store: &mut Store, degree: IBig, value: IBig) -> Result<(IBig, IBig)> {
+    let degree = IBig::from(positive(store, degree)?);
+    if value < IBig::ZERO && !degree.bit(0) {
+        return Err(Exception::evaluation("undefined"));
+    }
+    let (degree_bits, bits) = (saturated(degree.clone()), (&value).unsigned_abs().bit_len());
+    let root = if degree_bits >= bits {
+        value.signum()
+    } else {
+        // Newton's method may take as many steps as the degree before it closes in.
+        Cost::quotient(2.0 * words(&value), words(&value)).times(16.0 + degree_bits as f64).admit(store)?;
+        value.nth_root(degree_bits)
+    };
+    let rest = value - power(store, root.clone(), degree)?;
+    Ok((root, rest))
 }
 
 pub(super) fn gcd(store: &Store, a: &IBig, b: &IBig) -> Result<IBig> {

@@ -1,7 +1,7 @@
 //! Arithmetic on unbounded integers and floats.
 //!
 //! Results follow SWI-Prolog, or the standard when [`Arith::iso`] is set. An operation that would give an
-//! infinity or NaN raises an evaluation error.
+//! infinity or NaN raises an evaluation error, unless [`Arith::floats`] allows it.
 
 mod apply;
 mod cost;
@@ -15,5 +15,6 @@ mod tests;
 
 pub use eval::Arith;
 pub use functions::{Binary, Unary, is_evaluable};
+pub use integer::{divide_down, root};
 pub use number::Number;
 pub use system::{Random, cpu_time};

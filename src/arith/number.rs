@@ -124,3 +124,23 @@ pub(super) fn finite(value: f64) -> Result<f64> {
         Err(Exception::evaluation(if value.is_nan() { "undefined" } else { "float_overflow" }))
     }
 }
+
+/// Which operations give an infinity or NaN, and not an error.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FloatRules {
+    pub may_overflow: bool,
+    pub may_divide_by_zero: bool,
+    pub may_be_undefined: bool,
+}
+
+impl FloatRules {
+    #[inline]
+    pub(super) fn admit(self, value: f64) -> Result<Number> {
+        match finite(value) {
+            Err(_) if value.is_infinite() && self.may_overflow => Ok(Number::Float(value)),
+            // NaN has one form, so that it equals itself as a term.
+            Err(_) if value.is_nan() && self.may_be_undefined => Ok(Number::Float(f64::NAN)),
+            checked => checked.map(Number::Float),
+        }
+    }
+}

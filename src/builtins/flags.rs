@@ -3,25 +3,41 @@
 use super::alternatives::each_row;
 use super::args;
 use super::options::{BOOLEANS, meaning, name_of};
+use super::own_flags::{self, Creation};
 use crate::code::MAX_PREDICATE_ARITY;
-use crate::error::{Exception, Result};
+use crate::error::{Exception, Formal, Result};
 use crate::machine::Flow;
 use crate::syntax::Quotes;
 use crate::system::{Builtin, Prolog, Unknown};
 use crate::term::names::atom;
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, OccursCheck};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag of the engine.").standard(),
     control!("current_prolog_flag(?Flag, ?Value)", current_flag, "A flag of the engine has a value.")
         .standard(),
+    test!(
+        "create_prolog_flag(+Flag, +Value, +Options)",
+        create_flag,
+        "Makes a flag, with options type, access and keep."
+    ),
+    test!("$unify(?A, ?B)", unify, "Unifies as the flag occurs_check says."),
 ];
+
+/// The least memory that a program's own limit must leave free.
+const LEAST_ROOM: usize = 256 << 10;
+
+/// The release of SWI-Prolog that the everyday dialect follows.
+const VERSION: [i64; 3] = [9, 2, 9];
+
+/// Gives `None` for a value that the flag cannot have.
+type Setter = fn(&mut Prolog, Cell) -> Result<Option<()>>;
 
 struct Flag {
     name: &'static str,
     get: fn(&mut Prolog) -> Cell,
-    /// Gives `None` for a value that the flag cannot have. A flag without this is read-only.
-    set: Option<fn(&mut Prolog, Cell) -> Option<()>>,
+    /// A flag without this is read-only.
+    set: Option<Setter>,
 }
 
 const fn fixed(name: &'static str, get: fn(&mut Prolog) -> Cell) -> Flag {
@@ -37,13 +53,16 @@ macro_rules! choice {
         Flag {
             name: $name,
             get: |$m| $m.store.atom(name_of($get, $table)),
-            set: Some(|$m, value| meaning($m, value, $table).map($set)),
+            set: Some(|$m, value| Ok(meaning($m, value, $table).map($set))),
         }
     };
 }
 
 const UNKNOWN: &[(&str, Unknown)] =
     &[("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
+
+const OCCURS_CHECKS: &[(&str, OccursCheck)] =
+    &[("false", OccursCheck::Off), ("true", OccursCheck::Fail), ("error", OccursCheck::Error)];
 
 const FLAGS: &[Flag] = &[
     fixed("bounded", |_| atom::FALSE.cell()),
@@ -53,14 +72,18 @@ const FLAGS: &[Flag] = &[
     fixed("max_arity", |m| m.store.atom("unbounded")),
     fixed("max_procedure_arity", |_| Cell::count(MAX_PREDICATE_ARITY)),
     fixed("iso", |m| m.store.atom(name_of(m.host.iso, BOOLEANS))),
-    fixed("argv", argv),
+    Flag { name: "argv", get: argv, set: Some(set_argv) },
+    Flag {
+        name: "stack_limit",
+        get: |m| m.store.big(&m.store.budget.memory_limit.into()),
+        set: Some(set_stack_limit),
+    },
     choice!("char_conversion", m, switch(m.host.iso), m.host.syntax.char_conversion),
     choice!("debug", m, switch(m.host.iso), m.host.flags.debug),
     choice!("unknown", m, UNKNOWN, m.host.flags.unknown),
     choice!("double_quotes", m, Quotes::names(m.host.iso), m.host.syntax.double_quotes),
-    // A program that asks for the check must hear that it will not get it.
-    choice!("occurs_check", m, &[("false", ())], (), |()| ()),
-    choice!("gc", m, &[("true", false), ("always", true)], m.collects_always(), |always| m
+    choice!("occurs_check", m, OCCURS_CHECKS, m.store.occurs_check, |check| set_occurs_check(m, check)),
+    choice!("gc", m, &[("true", false), ("always", true), ("false", false)], m.collects_always(), |always| m
         .set_collects_always(always)),
     choice!(
         "mode_checks",
@@ -69,6 +92,33 @@ const FLAGS: &[Flag] = &[
         m.db().declarations().deep_checks,
         |deep| m.edit(|db| db.declare(|declarations| declarations.deep_checks = deep))
     ),
+];
+
+const EVERYDAY_FLAGS: &[Flag] = &[
+    fixed("dialect", |m| m.store.atom("swi")),
+    fixed("version", |_| Cell::int(VERSION.into_iter().fold(0, |version, part| 100 * version + part))),
+    fixed("version_data", |m| m.store.named("swi", &[&VERSION.map(Cell::int)[..], &[Cell::NIL]].concat())),
+    fixed("pegboard_version", |m| m.store.atom(env!("CARGO_PKG_VERSION"))),
+    fixed("threads", |_| atom::FALSE.cell()),
+    fixed("max_tagged_integer", |_| Cell::int(Cell::MAX_INT)),
+    fixed("min_tagged_integer", |_| Cell::int(Cell::MIN_INT)),
+    fixed("max_char_code", |_| Cell::count(char::MAX as usize)),
+    fixed("float_max", |m| m.store.float(f64::MAX)),
+    fixed("float_min", |m| m.store.float(f64::MIN_POSITIVE)),
+    choice!("float_overflow", m, &[("error", false), ("infinity", true)], m.arith.floats.may_overflow),
+    choice!("float_zero_div", m, &[("error", false), ("infinity", true)], m.arith.floats.may_divide_by_zero),
+    choice!("float_undefined", m, &[("error", false), ("nan", true)], m.arith.floats.may_be_undefined),
+    choice!(
+        "back_quotes",
+        m,
+        Quotes::names(false),
+        m.host.syntax.back_quotes.unwrap_or(Quotes::Codes),
+        |quotes| m.host.syntax.back_quotes = Some(quotes)
+    ),
+    // A program that asks for other arithmetic must hear that it will not get it.
+    choice!("float_underflow", m, &[("ignore", ())], (), |()| ()),
+    choice!("float_rounding", m, &[("to_nearest", ())], (), |()| ()),
+    choice!("prefer_rationals", m, &[("false", ())], (), |()| ()),
 ];
 
 /// The standard says only `on` and `off`.
@@ -81,12 +131,52 @@ fn argv(m: &mut Prolog) -> Cell {
     m.store.list(&words)
 }
 
+fn set_argv(m: &mut Prolog, list: Cell) -> Result<Option<()>> {
+    let words = args::list(m, list)?.into_iter().map(|word| Ok(args::atomic_text(m, word)?.to_string()));
+    m.host.flags.argv = words.collect::<Result<_>>()?;
+    Ok(Some(()))
+}
+
+/// A program that asks for more than the host allows gets what the host allows.
+fn set_stack_limit(m: &mut Prolog, bytes: Cell) -> Result<Option<()>> {
+    let (wanted, limit) = (args::count(m, bytes)?, m.store.budget.memory_limit);
+    if wanted < limit && wanted < limit - m.store.headroom() + LEAST_ROOM {
+        return Err(Exception::permission("limit", "stacks", bytes).because("too little would be left"));
+    }
+    m.store.budget.memory_limit = wanted.min(*m.host.flags.memory_ceiling.get_or_insert(limit));
+    m.collect_soon();
+    Ok(Some(()))
+}
+
+fn set_occurs_check(m: &mut Prolog, check: OccursCheck) {
+    m.store.occurs_check = check;
+    let checks = check != OccursCheck::Off;
+    if checks != m.db().declarations().checks_occurs {
+        m.edit(|db| db.declare(|declarations| declarations.checks_occurs = checks));
+    }
+}
+
+fn unify(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    match m.store.unify_or_blame(a, b) {
+        Err(binding) if m.store.occurs_check == OccursCheck::Error => {
+            Err(Formal::Term(m.store.named("occurs_check", &binding)).into())
+        }
+        outcome => Ok(outcome == Ok(true)),
+    }
+}
+
 /// The engine's flag of this name. Outside the standard, any other name is the program's to use.
 fn find(m: &Prolog, name: Atom) -> Result<Option<&'static Flag>> {
-    match FLAGS.iter().find(|flag| flag.name == m.store.text(name)) {
-        None if m.host.iso => Err(Exception::domain("prolog_flag", name.cell())),
+    match flags(m.host.iso).find(|flag| flag.name == m.store.text(name)) {
+        None if m.host.iso && m.host.flags.own_named(name).is_none() => {
+            Err(Exception::domain("prolog_flag", name.cell()))
+        }
         found => Ok(found),
     }
+}
+
+fn flags(iso: bool) -> impl Iterator<Item = &'static Flag> {
+    FLAGS.iter().chain(if iso { &[] } else { EVERYDAY_FLAGS })
 }
 
 fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
@@ -94,27 +184,31 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
         return Err(Exception::instantiation());
     }
     let atom = args::atom(m, name)?;
-    let Some(flag) = find(m, atom)? else {
-        let value = m.store.save(value)?;
-        m.store.charge(value.bytes())?;
-        m.host.flags.set_own(atom, value);
-        return Ok(true);
-    };
+    let Some(flag) = find(m, atom)? else { return own_flags::set(m, atom, value).map(|()| true) };
     let set = flag.set.ok_or_else(|| Exception::permission("modify", "flag", name))?;
-    set(m, value).map(|()| true).ok_or_else(|| {
-        Exception::domain("flag_value", m.store.compound(Functor::new(atom::PLUS, 2), &[name, value]))
-    })
+    match set(m, value)? {
+        Some(()) => Ok(true),
+        None if m.host.iso => Err(Exception::domain("flag_value", m.store.named("+", &[name, value]))),
+        None => Err(Formal::Setting(atom, value).into()),
+    }
+}
+
+fn create_flag(m: &mut Prolog, [name, value, options]: [Cell; 3]) -> Result<bool> {
+    let (atom, creation) = (args::atom(m, name)?, Creation::of(m, options)?);
+    match find(m, atom) {
+        Ok(Some(_)) => Ok(creation.keeps_value || set_flag(m, [name, value])?),
+        _ => creation.create(m, atom, value).map(|()| true),
+    }
 }
 
 fn current_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
-    let given = args::optional(m, name, args::atom)?;
-    let flags = match given {
-        Some(name) => find(m, name)?.map_or(&[][..], std::slice::from_ref),
-        None => FLAGS,
+    let (flags, own): (Vec<_>, _) = match args::optional(m, name, args::atom)? {
+        Some(name) => find(m, name)?.map_or_else(|| (vec![], vec![name]), |flag| (vec![flag], vec![])),
+        None => (flags(m.host.iso).collect(), own_flags::names(m)),
     };
     let mut rows: Vec<_> = flags.iter().map(|flag| [m.store.atom(flag.name), (flag.get)(m)]).collect();
-    for (name, value) in m.host.flags.own().filter(|&(name, _)| given.is_none_or(|given| given == name)) {
-        rows.push([name.cell(), m.store.load(value)?]);
+    for name in own {
+        rows.extend(own_flags::get(m, name)?.map(|value| [name.cell(), value]));
     }
     Ok(each_row(m, [name, value], rows))
 }

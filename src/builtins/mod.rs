@@ -45,6 +45,7 @@ mod numbers;
 mod open;
 mod operators;
 mod options;
+mod own_flags;
 mod predicates;
 mod put;
 mod read;

@@ -1,18 +1,34 @@
-//! Relations between integers.
+//! Relations between integers, and the seed of random ones.
 
 use dashu_int::IBig;
 
 use super::args;
+use crate::arith::{self, Random};
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::Cell;
 use crate::term::names::atom;
+use crate::term::{Cell, Store, View};
 
 pub const BUILTINS: &[Builtin] = &[
     control!("between(+Low, +High, ?X)", between, "X is an integer from Low to High, which may be inf."),
     test!("succ(?X, ?Next)", succ, "Next is X + 1, and X is not negative."),
     test!("plus(?X, ?Y, ?Sum)", plus, "Sum is X + Y. Any one of the integers may be unknown."),
+    test!(
+        "divmod(+X, +Y, -Quotient, -Remainder)",
+        |m, args| with_remainder(m, args, |store, x, y| arith::divide_down(store, x, y)),
+        "Quotient is X div Y, and Remainder is X mod Y."
+    ),
+    test!(
+        "nth_integer_root_and_remainder(+N, +X, -Root, -Remainder)",
+        |m, args| with_remainder(m, args, arith::root),
+        "X is Root^N + Remainder, with Root as far from zero as can be."
+    ),
+    test!(
+        "set_random(+Option)",
+        set_random,
+        "With seed(Integer), makes the random numbers repeatable; with seed(random), not."
+    ),
 ];
 
 fn between(m: &mut Prolog, [low, high, x]: [Cell; 3]) -> Result<Flow> {
@@ -68,4 +84,33 @@ fn plus(m: &mut Prolog, [x, y, sum]: [Cell; 3]) -> Result<bool> {
     };
     let value = m.store.big(&value);
     Ok(m.store.unify(unknown, value))
+}
+
+fn with_remainder(
+    m: &mut Prolog,
+    [x, y, whole, rest]: [Cell; 4],
+    split: fn(&mut Store, IBig, IBig) -> Result<(IBig, IBig)>,
+) -> Result<bool> {
+    let (x, y) = (args::big_integer(m, x)?, args::big_integer(m, y)?);
+    let parts = split(&mut m.store, x, y)?;
+    let parts = [m.store.big(&parts.0), m.store.big(&parts.1)];
+    Ok(m.store.unify(whole, parts[0]) && m.store.unify(rest, parts[1]))
+}
+
+fn set_random(m: &mut Prolog, [option]: [Cell; 1]) -> Result<bool> {
+    let seed = match m.store.callable(option) {
+        Some((functor, &[seed])) if m.store.text(functor.name()) == "seed" => m.store.deref(seed),
+        Some((_, [_])) => return Err(Exception::domain("random_option", option)),
+        _ => return Err(Exception::expected(&m.store, "random_option", option)),
+    };
+    m.arith.random = match m.store.view(seed) {
+        View::Int(seed) => Random::seeded(seed.cast_unsigned()),
+        View::Big(seed) => {
+            Random::seeded(u64::try_from(seed.value() & IBig::from(u64::MAX)).unwrap_or_default())
+        }
+        View::Float(seed) => Random::seeded(seed.to_bits()),
+        View::Atom(atom::RANDOM) => Random::default(),
+        _ => return Err(Exception::expected(&m.store, "seed", seed)),
+    };
+    Ok(true)
 }

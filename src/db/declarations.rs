@@ -94,6 +94,8 @@ pub struct Declarations {
     pub redefined: HashSet<Functor>,
     /// Whether run-time checks go all the way down.
     pub deep_checks: bool,
+    /// Whether code must heed the flag `occurs_check`.
+    pub checks_occurs: bool,
     /// Whether the program is standard Prolog, which has no state.
     pub is_standard: bool,
 }

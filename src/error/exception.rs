@@ -1,7 +1,7 @@
 //! Exceptions as Rust code raises them.
 
 use crate::term::names::functor;
-use crate::term::{Cell, Exhausted, Functor, Store};
+use crate::term::{Atom, Cell, Exhausted, Functor, Store};
 
 pub type Result<T, E = Exception> = std::result::Result<T, E>;
 
@@ -34,6 +34,8 @@ pub enum Formal {
     /// `type_error(evaluable, Name/Arity)`.
     NotEvaluable(Functor),
     Domain(&'static str, Cell),
+    /// `domain_error(Name, Value)`, for an option or a flag.
+    Setting(Atom, Cell),
     Existence(&'static str, Cell),
     Permission(&'static str, &'static str, Cell),
     Representation(&'static str),
@@ -134,6 +136,12 @@ impl Formal {
         store.compound(functor::ERROR, &[formal, context])
     }
 
+    /// The term `error(Formal, Culprit)`, which programs written to the standard expect.
+    pub fn into_bare_ball(self, store: &mut Store, culprit: Functor) -> Cell {
+        let parts = [self.into_term(store), store.indicator(culprit)];
+        store.compound(functor::ERROR, &parts)
+    }
+
     fn into_term(self, store: &mut Store) -> Cell {
         let (name, words, culprit): (_, &[&str], _) = match self {
             Formal::Instantiation => ("instantiation_error", &[], None),
@@ -147,6 +155,7 @@ impl Formal {
             Formal::Evaluation(problem) => ("evaluation_error", &[problem], None),
             Formal::Resource(resource) => ("resource_error", &[resource], None),
             Formal::Syntax(problem) => ("syntax_error", &[problem], None),
+            Formal::Setting(name, value) => return store.named("domain_error", &[name.cell(), value]),
             Formal::Term(term) => return term,
         };
         let args: Vec<Cell> = words.iter().map(|word| store.atom(word)).chain(culprit).collect();

@@ -193,6 +193,7 @@ impl<H: Host> Machine<H> {
             Visit::Call if !clause.is_fact() || state::is_checked_on_exit(&self.db, clause) => {
                 return self.link_clause(predicate, id);
             }
+            Visit::Call if self.db.declarations().checks_occurs => return self.link_clause(predicate, id),
             Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
             Visit::Retract if !found.clauses().is_live(id) => false,
             Visit::Inspect | Visit::Retract => {

@@ -48,6 +48,9 @@ impl<H: Host> Machine<H> {
     pub(super) fn raise(&mut self, exception: Exception) -> Pc {
         let ball = match exception.into_raised() {
             Raised::Ball(ball) => ball,
+            Raised::Error { formal, culprit: Some(culprit), message: None } if self.arith.iso => {
+                formal.into_bare_ball(&mut self.store, culprit)
+            }
             Raised::Error { formal, culprit, message } => {
                 formal.into_ball(&mut self.store, culprit, message.as_deref())
             }

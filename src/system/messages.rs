@@ -36,6 +36,8 @@ pub fn describe(m: &Prolog, ball: Cell) -> String {
         if let Some(message) = message.as_atom() {
             text = format!("{text} ({})", m.store.text(message));
         }
+    } else if m.store.args_of::<2>(context, functor::SLASH).is_some() {
+        text = format!("{}: {text}", show(m, context));
     }
     text
 }
@@ -64,6 +66,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
             "out of memory, perhaps in an endless recursion".into()
         }
         ("resource_error", 1) => format!("not enough {}", words(0)),
+        ("occurs_check", 2) => format!("{} cannot be bound to {}, which contains it", term(0), term(1)),
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
         ("format" | "mode_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
-pub use flags::{Flags, Unknown};
+pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use loading::{Branch, Declared, Load, Loading, Manner, Stage};
 pub use messages::{describe, show};
 

@@ -30,6 +30,7 @@ pub use shared_vec::SharedVec;
 pub use store::Store;
 pub use stored::{Bag, Stored};
 pub use text::Indexed;
+pub use unify::OccursCheck;
 pub use visits::Visits;
 
 /// Stops the optimiser from unrolling the loop that calls it. Unrolling slows a loop of a few passes.

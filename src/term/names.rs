@@ -45,6 +45,8 @@ atoms! {
     ATANH "atanh"  ACOTH "acoth"  MIN "min"  MAX "max"  REM "rem"  DIV "div"  GCD "gcd"  LCM "lcm"
     SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"  BIT_AND "/\\"  BIT_OR "\\/"  XOR "xor"  GETBIT "getbit"  POWER "**"
     ATAN2 "atan2"  COPYSIGN "copysign"  NEXTTOWARD "nexttoward"  POWM "powm"
+    ERF "erf"  ERFC "erfc"  GAMMA "gamma"  LGAMMA "lgamma"  CMPR "cmpr"  MAXR "maxr"  MINR "minr"
+    NUMERATOR "numerator"  DENOMINATOR "denominator"
 
     // Control
     TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"
@@ -57,6 +59,7 @@ atoms! {
     LESS "<"  GREATER ">"  AT_MOST "=<"  AT_LEAST ">="  EQUAL "=:="  UNEQUAL "=\\="
     BEFORE "@<"  AFTER "@>"  NOT_AFTER "@=<"  NOT_BEFORE "@>="
     VAR "var"  NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"  COMPOUND "compound"
+    CHECKED_UNIFY "$unify"  SET_PROLOG_FLAG "set_prolog_flag"  OCCURS_CHECK "occurs_check"
     CALLABLE "callable"  STRING "string"
 
     // Errors and modules
@@ -91,6 +94,7 @@ functors! {
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     ERROR/2  CONTEXT/2  MODULE/2  OP/3
     GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
+    DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2

@@ -2,7 +2,7 @@
 
 use super::heap::Heap;
 use super::names::functor;
-use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, Tag};
+use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, OccursCheck, Tag};
 
 /// The heap cell that holds the list of bound attributed variables whose hooks have yet to run. It is
 /// assigned like any other cell, so backtracking forgets them.
@@ -26,6 +26,9 @@ pub struct Store {
     pub(super) unfinished: Vec<(usize, usize, usize)>,
     pub(super) image: Vec<Cell>,
     pub(super) copied_vars: Vec<Cell>,
+    /// The last binding that failed the occurs check. It is no root, so it must be read at once.
+    pub(super) refused_binding: Option<[Cell; 2]>,
+    pub occurs_check: OccursCheck,
     pub atoms: Atoms,
     pub budget: Budget,
     /// Whether every float precedes every integer in the standard order, as ISO has it.
@@ -52,6 +55,8 @@ impl Store {
             unfinished: Vec::new(),
             image: Vec::new(),
             copied_vars: Vec::new(),
+            refused_binding: None,
+            occurs_check: OccursCheck::Off,
             atoms,
             budget: Budget::default(),
             floats_first: false,

@@ -2,14 +2,35 @@
 
 use super::{Cell, Functor, Store, Tag, Visits};
 
+/// What unification does where it would make a cycle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OccursCheck {
+    #[default]
+    Off,
+    Fail,
+    /// Fails, and a caller that can raises an error.
+    Error,
+}
+
 impl Store {
-    /// Unifies two terms, without the occurs check. On failure, the bindings made so far stay until
-    /// the caller backtracks.
+    /// Unifies two terms. On failure, the bindings made so far stay until the caller backtracks.
     #[inline]
     pub fn unify(&mut self, a: Cell, b: Cell) -> bool {
+        if self.occurs_check != OccursCheck::Off {
+            std::hint::cold_path();
+            return self.unify_with_occurs_check(a, b);
+        }
         self.unify_as::<false>(a, b)
     }
 
+    /// [`Store::unify`], or the variable and the term that the occurs check kept apart.
+    pub fn unify_or_blame(&mut self, a: Cell, b: Cell) -> Result<bool, [Cell; 2]> {
+        self.refused_binding = None;
+        let unified = self.unify(a, b);
+        self.refused_binding.take().map_or(Ok(unified), Err)
+    }
+
+    #[inline(never)]
     pub fn unify_with_occurs_check(&mut self, a: Cell, b: Cell) -> bool {
         self.unify_as::<true>(a, b)
     }
@@ -53,6 +74,7 @@ impl Store {
     #[inline(always)]
     fn unify_leaves<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
         if OCCURS_CHECK && (self.occurs_in(a, b) || self.occurs_in(b, a)) {
+            self.refused_binding = Some(if a.is_var() { [a, b] } else { [b, a] });
             return false;
         }
         self.unify_simple(a, b).unwrap_or_else(|| self.unify_rare(a, b))

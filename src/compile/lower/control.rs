@@ -157,7 +157,7 @@ impl Lowering<'_, '_> {
                 goals.extend(args.iter().rev());
                 continue;
             }
-            let op = self.operation(functor, &args)?;
+            let op = self.operation(functor, &args).filter(|_| !self.needs_occurs_check(functor, &args))?;
             match (op.kind, op.args.as_slice()) {
                 (Kind::Test(test, _), _) => self.emit(Kind::Test(test, or), &args),
                 (Kind::Share, _) => self.push(op),

@@ -1,6 +1,7 @@
 //! From a clause to its operations.
 
 mod control;
+mod occurs;
 
 use foldhash::HashSet;
 
@@ -68,16 +69,18 @@ struct Lowering<'c, 'a> {
     /// Whether the machine's barrier register is still the clause's.
     is_at_neck: bool,
     again: Option<(Functor, Label)>,
+    checks_occurs: bool,
 }
 
 impl Compiler<'_> {
     pub(super) fn lower(
         &mut self,
         module: Atom,
-        [head, body]: [Cell; 2],
+        terms: [Cell; 2],
         ending: Ending,
     ) -> Result<Clause, TooLarge> {
         let mut lowering = Lowering::new(self);
+        let [head, body] = if lowering.checks_occurs { lowering.with_linear_head(terms)? } else { terms };
         let (functor, args) = lowering.parts(head).ok_or(TooLarge)?;
         if let Ending::Loop(entry) = ending {
             lowering.again = Some((functor, entry));
@@ -108,7 +111,10 @@ impl Compiler<'_> {
             (store.compound(packed, &parts), store.compound(packed, &vars), store.new_var());
         let body = vars.pop().unwrap_or(TRUE);
         lowering.emit(Kind::Literal(whole), &[copy]);
-        lowering.emit(Kind::Unify, &[copy, pattern]);
+        match lowering.compiler.db.builtin(functor::CHECKED_UNIFY).filter(|_| lowering.checks_occurs) {
+            Some(checked) => lowering.emit(Kind::Builtin(checked.id, module), &[copy, pattern]),
+            None => lowering.emit(Kind::Unify, &[copy, pattern]),
+        }
         lowering.call_transparent(body, Context { module, cut: lowering.barrier, is_last: true });
         Clause { parameters: vars, keys, head_len: 0, ops: lowering.finish() }
     }
@@ -118,7 +124,18 @@ impl<'c, 'a> Lowering<'c, 'a> {
     fn new(compiler: &'c mut Compiler<'a>) -> Self {
         let barrier = compiler.store.new_var();
         let (ops, tasks, seen) = Default::default();
-        Lowering { compiler, ops, tasks, points: 0, seen, barrier, is_at_neck: true, again: None }
+        let checks_occurs = compiler.db.declarations().checks_occurs;
+        Lowering {
+            compiler,
+            ops,
+            tasks,
+            points: 0,
+            seen,
+            barrier,
+            is_at_neck: true,
+            again: None,
+            checks_occurs,
+        }
     }
 
     fn parts(&self, term: Cell) -> Option<(Functor, Vec<Cell>)> {
@@ -204,7 +221,9 @@ impl<'c, 'a> Lowering<'c, 'a> {
             Some((functor, args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
                 if !self.compiler.db.keeps_builtin(module, functor) {
                     self.call(Key::new(module, functor), &args, context);
-                } else if !self.control(functor, &args, context) {
+                } else if !self.control(functor, &args, context)
+                    && !self.checked_goal(functor, &args, context)
+                {
                     self.simple_goal(functor, &args, context);
                 }
             }
