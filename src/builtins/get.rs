@@ -23,6 +23,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("get_byte(+Stream, -Byte)", get_byte, "Reads a byte, or -1 at the end.").standard(),
     test!("peek_byte(-Byte)", peek_byte, "The next byte, which stays unread.").standard(),
     test!("peek_byte(+Stream, -Byte)", peek_byte, "The next byte, which stays unread.").standard(),
+    test!(
+        "peek_string(+Stream, +Length, -String)",
+        peek_string,
+        "The next so many characters, which stay unread."
+    ),
     test!("at_end_of_stream", at_end, "Nothing is left to read.").standard(),
     test!("at_end_of_stream(+Stream)", at_end, "Nothing is left to read.").standard(),
 ];
@@ -88,6 +93,17 @@ fn next_byte(m: &mut Prolog, args: &[Cell], next: Next<u8>) -> Result<bool> {
     }
     let found = port.with(m, |stream, _| next(stream))?;
     Ok(m.store.unify(wanted, found.map_or(END, |byte| Cell::int(byte.into()))))
+}
+
+fn peek_string(m: &mut Prolog, [stream, length, string]: [Cell; 3]) -> Result<bool> {
+    let (port, length, mut text) = (Port::named(m, stream)?, args::count(m, length)?, String::new());
+    port.with(m, |stream, store| {
+        let (start, mut wanted) = (stream.position(), 0..length);
+        stream.read_while(&mut text, store, |_| wanted.next().is_some())?;
+        stream.unread(&text, start)
+    })?;
+    let found = m.store.string(&text);
+    Ok(m.store.unify(string, found))
 }
 
 fn at_end(m: &mut Prolog, args: &[Cell]) -> Result<bool> {

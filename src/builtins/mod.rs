@@ -46,6 +46,7 @@ mod open;
 mod operators;
 mod options;
 mod own_flags;
+mod positions;
 mod predicates;
 mod put;
 mod read;
@@ -92,6 +93,7 @@ const TOPICS: &[&[Builtin]] = &[
     numbers::BUILTINS,
     open::BUILTINS,
     operators::BUILTINS,
+    positions::BUILTINS,
     predicates::BUILTINS,
     put::BUILTINS,
     read::BUILTINS,

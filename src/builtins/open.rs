@@ -23,6 +23,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("open(+File, +Mode, -Stream, +Options)", open, "Opens a file to read, write or append.")
         .standard()
         .needs(Grant::Files),
+    test!(
+        "open_null_stream(-Stream)",
+        open_null,
+        "Opens an output stream that counts what it gets, and drops it."
+    ),
     test!("close(+Stream)", |m, [stream]: [Cell; 1]| close(m, [stream, Cell::NIL]), "Closes a stream.")
         .standard(),
     test!("close(+Stream, +Options)", close, "Closes a stream; with force(true), whatever fails.").standard(),
@@ -41,6 +46,8 @@ pub const EOF_ACTIONS: &[(&str, EofAction)] =
 pub const ENCODINGS: &[(&str, Encoding)] = &[
     ("utf8", Encoding::Utf8),
     ("text", Encoding::Utf8),
+    ("UTF-8", Encoding::Utf8),
+    ("utf-8", Encoding::Utf8),
     ("octet", Encoding::Latin1),
     ("iso_latin_1", Encoding::Latin1),
     ("ascii", Encoding::Latin1),
@@ -48,7 +55,7 @@ pub const ENCODINGS: &[(&str, Encoding)] = &[
     ("utf16be", Encoding::Utf16Be),
 ];
 
-const BUFFERINGS: &[(&str, Buffering)] =
+pub const BUFFERINGS: &[(&str, Buffering)] =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
 
 #[derive(Default)]
@@ -118,6 +125,16 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
     for alias in options.aliases {
         m.host.streams.set_alias(alias, id).map_err(|error| error.into_exception(&mut m.store, term))?;
     }
+    Ok(m.store.unify(result, term))
+}
+
+fn open_null(m: &mut Prolog, [result]: [Cell; 1]) -> Result<bool> {
+    if !result.is_var() {
+        return Err(Formal::Uninstantiation(result).into());
+    }
+    let mut stream = Stream::from_writer(Box::new(io::sink()), Buffering::Full);
+    stream.takes_both = true;
+    let term = stream_term(&mut m.store, m.host.streams.add(stream));
     Ok(m.store.unify(result, term))
 }
 

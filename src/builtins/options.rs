@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::args;
-use crate::error::{Exception, Result};
+use crate::error::{Exception, Formal, Result};
 use crate::system::Prolog;
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, ListEnd};
+use crate::term::{Atom, Cell, ListEnd};
 
 /// One option, `name(Value)`. Outside the standard also `name = Value`, and `name` for `name(true)`.
 pub struct Setting {
     pub name: Arc<str>,
     /// Dereferenced.
     pub value: Cell,
+    atom: Atom,
     term: Cell,
     domain: &'static str,
 }
@@ -33,7 +34,7 @@ pub fn settings(m: &Prolog, list: Cell, domain: &'static str) -> Result<Vec<Sett
 }
 
 impl Setting {
-    fn of(m: &Prolog, term: Cell, domain: &'static str) -> Option<Setting> {
+    pub fn of(m: &Prolog, term: Cell, domain: &'static str) -> Option<Setting> {
         let (name, value) = match m.store.callable(term)? {
             (functor, &[value]) => (functor.name(), value),
             _ if m.host.iso => return None,
@@ -41,7 +42,13 @@ impl Setting {
             (functor::UNIFY, &[name, value]) => (m.store.deref(name).as_atom()?, value),
             _ => return None,
         };
-        Some(Setting { name: m.store.atoms.shared_text(name), value: m.store.deref(value), term, domain })
+        Some(Setting {
+            name: m.store.atoms.shared_text(name),
+            value: m.store.deref(value),
+            atom: name,
+            term,
+            domain,
+        })
     }
 
     /// The error for a value that the option cannot have.
@@ -60,7 +67,10 @@ impl Setting {
 
     /// The meaning of a value that is one of these atoms.
     pub fn choice<T: Copy>(&self, m: &Prolog, choices: &[(&str, T)]) -> Result<T> {
-        meaning(m, self.value, choices).ok_or_else(|| self.invalid())
+        meaning(m, self.value, choices).ok_or_else(|| match self.value.as_atom() {
+            Some(_) if !m.host.iso => Formal::Setting(self.atom, self.value).into(),
+            _ => self.invalid(),
+        })
     }
 
     pub fn boolean(&self, m: &Prolog) -> Result<bool> {

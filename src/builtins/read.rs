@@ -1,10 +1,11 @@
 //! Reading terms from a stream.
 
 use super::options::settings;
+use super::positions::position_term;
 use super::stream_terms::Port;
 use crate::error::Result;
 use crate::stream::Direction::Input;
-use crate::stream::{Position, Stream, StreamError, column_after};
+use crate::stream::{Position, Stream, StreamError};
 use crate::syntax::{ClauseScanner, Quotes, ReadTerm, Reader, Syntax, SyntaxError, Variable};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
@@ -24,11 +25,12 @@ enum Question {
     Variables,
     VariableNames,
     Singletons,
+    Position,
 }
 
 fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term]) = Port::of_text(m, Input, args)?;
-    let read = next_term(m, port, &m.host.syntax.clone())??;
+    let (read, _) = next_term(m, port, &m.host.syntax.clone())??;
     Ok(m.store.unify(term, read.term))
 }
 
@@ -40,6 +42,8 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             "variables" => questions.push((Question::Variables, setting.value)),
             "variable_names" => questions.push((Question::VariableNames, setting.value)),
             "singletons" => questions.push((Question::Singletons, setting.value)),
+            "term_position" => questions.push((Question::Position, setting.value)),
+            "back_quotes" => syntax.back_quotes = Some(setting.choice(m, Quotes::names(m.host.iso))?),
             "double_quotes" => syntax.double_quotes = setting.choice(m, Quotes::names(m.host.iso))?,
             "syntax_errors" => {
                 raises = setting.choice(m, &[("error", true), ("fail", false), ("quiet", false)])?
@@ -47,20 +51,21 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             _ => setting.unknown(m)?,
         }
     }
-    let read = match next_term(m, port, &syntax)? {
+    let (read, start) = match next_term(m, port, &syntax)? {
         Err(error) if !raises && error.exhausted.is_none() => return Ok(false),
         read => read?,
     };
     // Unifying may bind the term's variables, so every answer comes first.
     let answers: Vec<_> =
-        questions.into_iter().map(|(question, to)| (to, answer(m, &read, question))).collect();
+        questions.into_iter().map(|(question, to)| (to, answer(m, &read, start, question))).collect();
     Ok([(term, read.term)].into_iter().chain(answers).all(|(to, answer)| m.store.unify(to, answer)))
 }
 
-fn answer(m: &mut Prolog, read: &ReadTerm, question: Question) -> Cell {
+fn answer(m: &mut Prolog, read: &ReadTerm, start: Position, question: Question) -> Cell {
     let store = &mut m.store;
     let is_wanted: fn(&&Variable) -> bool = match question {
         Question::Variables => return store.list_with_tail(store.variables(read.term), Cell::NIL),
+        Question::Position => return position_term(store, start),
         Question::VariableNames => |_| true,
         Question::Singletons => |variable| variable.occurrences == 1,
     };
@@ -72,16 +77,24 @@ fn answer(m: &mut Prolog, read: &ReadTerm, question: Question) -> Cell {
     store.list(&equations)
 }
 
-/// Reads up to a full stop. After a syntax error, the stream is past the faulty clause.
-fn next_term(m: &mut Prolog, port: Port, syntax: &Syntax) -> Result<Result<ReadTerm, SyntaxError>> {
+/// Reads up to a full stop, and says where the term starts. After a syntax error, the stream is past the faulty clause.
+fn next_term(
+    m: &mut Prolog,
+    port: Port,
+    syntax: &Syntax,
+) -> Result<Result<(ReadTerm, Position), SyntaxError>> {
     let (start, text) =
         port.with(m, |stream, store| Ok((stream.position(), clause_text(stream, store, syntax)?)))?;
     let mut reader = Reader::new(&text);
     match reader.read(&mut m.store, syntax) {
-        Ok(Some(read)) => Ok(Ok(read)),
+        Ok(Some(read)) => {
+            let start = start.after(&text[..read.span.start]);
+            Ok(Ok((read, start)))
+        }
         Ok(None) => {
             port.with(m, |stream, _| stream.read_char())?;
-            Ok(Ok(ReadTerm { term: atom::END_OF_FILE.cell(), variables: Vec::new(), span: 0..0 }))
+            let end = ReadTerm { term: atom::END_OF_FILE.cell(), variables: Vec::new(), span: 0..0 };
+            Ok(Ok((end, start.after(&text))))
         }
         Err(mut error) => {
             port.with(m, |stream, _| {
@@ -111,9 +124,8 @@ fn keep_only(stream: &mut Stream, start: Position, text: &str, length: usize) ->
 
 /// Where a byte of a text that was read from `start` lies in its stream.
 fn place(stream: &Stream, start: Position, text: &str, offset: usize) -> String {
-    let before = &text[..text.floor_char_boundary(offset)];
-    let line = start.line.wrapping_add(before.matches('\n').count() as u64);
-    let column = before.chars().fold(start.column, column_after).wrapping_add(1);
+    let at = start.after(&text[..text.floor_char_boundary(offset)]);
+    let (line, column) = (at.line, at.column.wrapping_add(1));
     match stream.path() {
         Some(path) => format!("{}:{line}:{column}", path.display()),
         None => format!("line {line}, column {column}"),

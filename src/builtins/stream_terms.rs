@@ -99,8 +99,8 @@ impl Port {
     /// The standard blames the name that the program gave, unless the fault lies in the stream's content.
     #[cold]
     pub fn exception(self, m: &mut Prolog, error: StreamError) -> Exception {
-        let given =
-            self.name.filter(|_| !matches!(error, StreamError::WrongType { .. } | StreamError::PastEnd));
+        let is_content = matches!(error, StreamError::WrongType { .. } | StreamError::PastEnd);
+        let given = self.name.filter(|_| !(is_content && m.host.iso));
         let name = given.unwrap_or_else(|| stream_term(&mut m.store, self.id));
         error.into_exception(&mut m.store, name)
     }

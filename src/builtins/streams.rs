@@ -1,16 +1,17 @@
-//! The current streams, and the properties and positions of open ones.
+//! The current streams, and the properties of open ones.
 
 use super::alternatives::each_row;
-use super::open::{ENCODINGS, EOF_ACTIONS, MODES, TYPES};
-use super::options::{BOOLEANS, name_of};
+use super::args;
+use super::open::{BUFFERINGS, ENCODINGS, EOF_ACTIONS, MODES, TYPES};
+use super::options::{BOOLEANS, Setting, name_of};
+use super::positions::position_term;
 use super::stream_terms::{Port, stream_id, stream_term};
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::stream::Direction::{self, Input, Output};
-use crate::stream::{EndOfStream, Position, StreamError, StreamId};
+use crate::stream::{Encoding, EndOfStream, Stream, StreamError, StreamId};
 use crate::system::{Builtin, Prolog};
-use crate::term::names::functor;
-use crate::term::{Cell, Store};
+use crate::term::Cell;
 
 pub const BUILTINS: &[Builtin] = &[
     test!("current_input(?Stream)", |m, args| current(m, Input, args), "The stream that read/1 uses.")
@@ -22,11 +23,15 @@ pub const BUILTINS: &[Builtin] = &[
     control!("stream_property(?Stream, ?Property)", stream_property, "An open stream has a property.")
         .standard(),
     test!(
-        "set_stream_position(+Stream, +Position)",
-        set_position,
-        "Goes to a position that a stream has had."
-    )
-    .standard(),
+        "is_stream(@Term)",
+        |m, [term]: [Cell; 1]| Ok(Port::named(m, term).is_ok()),
+        "Term is an open stream, or an alias of one."
+    ),
+    test!(
+        "set_stream(+Stream, +Property)",
+        set_stream,
+        "Changes a stream's alias, buffer, encoding, eof_action, line_position or type."
+    ),
 ];
 
 /// The properties that have a value. `input` and `output` have none.
@@ -40,6 +45,7 @@ const PROPERTIES: &[&str] = &[
     "reposition",
     "type",
     "encoding",
+    "tty",
 ];
 
 const ENDS: &[(&str, EndOfStream)] =
@@ -101,6 +107,7 @@ fn properties(m: &mut Prolog, id: StreamId) -> Result<Vec<Cell>, StreamError> {
         ("type", name_of(stream.binary, TYPES)),
         ("encoding", name_of(stream.encoding, ENCODINGS)),
     ];
+    words.extend(stream.is_terminal.then_some(("tty", "true")));
     if stream.direction() == Input {
         words.push(("end_of_stream", name_of(stream.end_of_stream()?, ENDS)));
     }
@@ -112,22 +119,35 @@ fn properties(m: &mut Prolog, id: StreamId) -> Result<Vec<Cell>, StreamError> {
         .collect())
 }
 
-fn position_term(store: &mut Store, Position { chars, line, column, bytes }: Position) -> Cell {
-    let counts = [chars, line, column, bytes].map(|count| store.big(&count.into()));
-    store.compound(functor::STREAM_POSITION, &counts)
+fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
+    const DOMAIN: &str = "stream_attribute";
+    let port = Port::named(m, stream)?;
+    let setting = Setting::of(m, property, DOMAIN).filter(|_| property.is_compound());
+    let setting = setting.ok_or_else(|| Exception::expected(&m.store, DOMAIN, property))?;
+    let outcome = match &*setting.name {
+        "alias" => m.host.streams.set_alias(args::atom(m, setting.value)?, port.id),
+        "buffer" => change(setting.choice(m, BUFFERINGS)?, m, port, |stream, buffering| {
+            _ = stream.set_buffering(buffering)
+        }),
+        "encoding" => change(setting.choice(m, ENCODINGS)?, m, port, |stream, encoding| {
+            (stream.encoding, stream.takes_both) = (encoding, stream.binary || encoding == Encoding::Latin1)
+        }),
+        "eof_action" => {
+            change(setting.choice(m, EOF_ACTIONS)?, m, port, |stream, action| stream.eof_action = action)
+        }
+        "line_position" => change(setting.count(m)? as u64, m, port, Stream::set_column),
+        "tty" => change(setting.boolean(m)?, m, port, |stream, is_terminal| stream.is_terminal = is_terminal),
+        "type" => change(setting.choice(m, TYPES)?, m, port, |stream, binary| {
+            (stream.binary, stream.takes_both) = (binary, binary);
+            stream.encoding = if binary { Encoding::Latin1 } else { Encoding::Utf8 };
+        }),
+        "newline" => Ok(setting.choice(m, &[("posix", ()), ("detect", ())])?),
+        "buffer_size" | "close_on_abort" | "close_on_exec" | "record_position" => Ok(()),
+        _ => return Err(Exception::domain(DOMAIN, property)),
+    };
+    outcome.map(|()| true).map_err(|error| port.exception(m, error))
 }
 
-fn position_of(store: &Store, term: Cell) -> Option<Position> {
-    let counts = store.args_of(term, functor::STREAM_POSITION)?;
-    let [chars, line, column, bytes] = counts.map(|count| u64::try_from(count.as_int()?).ok());
-    Some(Position { chars: chars?, line: line?, column: column?, bytes: bytes? })
-}
-
-fn set_position(m: &mut Prolog, [stream, position]: [Cell; 2]) -> Result<bool> {
-    if stream.is_var() || position.is_var() {
-        return Err(Exception::instantiation());
-    }
-    let position =
-        position_of(&m.store, position).ok_or_else(|| Exception::domain("stream_position", position))?;
-    Port::named(m, stream)?.with(m, |stream, _| stream.set_position(position).map(|()| true))
+fn change<T>(value: T, m: &mut Prolog, port: Port, set: fn(&mut Stream, T)) -> Result<(), StreamError> {
+    m.host.streams.get_mut(port.id).map(|stream| set(stream, value))
 }

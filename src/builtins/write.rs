@@ -1,12 +1,13 @@
 //! Writing terms.
 
 use super::options::{Setting, settings};
-use super::stream_terms::Port;
+use super::stream_terms::{Port, stream_term};
 use crate::error::{Exception, Result};
+use crate::machine::Flow;
 use crate::stream::Direction::Output;
 use crate::syntax::{MAX_PRIORITY, WriteOptions, is_symbol, is_variable_name, write_term};
 use crate::system::{Builtin, Prolog};
-use crate::term::names::functor;
+use crate::term::names::{atom, functor};
 use crate::term::{Cell, ListEnd, View};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -16,12 +17,22 @@ pub const BUILTINS: &[Builtin] = &[
     test!("writeln(+Stream, @Term)", writeln, "Writes a term and ends the line."),
     test!("writeq(@Term)", writeq, "Writes a term, with quotes where they are needed.").standard(),
     test!("writeq(+Stream, @Term)", writeq, "Writes a term, with quotes where they are needed.").standard(),
-    test!("print(@Term)", writeq, "Writes a term as writeq/1 does."),
-    test!("print(+Stream, @Term)", writeq, "Writes a term as writeq/2 does."),
+    control!("print(@Term)", print, "Writes a term with quotes, and lets portray/1 write any part of it."),
+    control!(
+        "print(+Stream, @Term)",
+        print,
+        "Writes a term with quotes, and lets portray/1 write any part of it."
+    ),
+    test!(
+        "$write_portrayed(+Stream, @Term, +Options)",
+        write_portrayed,
+        "Writes what '$portray'/2 has made."
+    ),
     test!("write_canonical(@Term)", canonical, "Writes a term with quotes and no operators.").standard(),
     test!("write_canonical(+Stream, @Term)", canonical, "Writes with quotes and no operators.").standard(),
-    test!("write_term(@Term, +Options)", write_with, "Writes a term as the options say.").standard(),
-    test!("write_term(+Stream, @Term, +Options)", write_with, "Writes a term as the options say.").standard(),
+    control!("write_term(@Term, +Options)", write_with, "Writes a term as the options say.").standard(),
+    control!("write_term(+Stream, @Term, +Options)", write_with, "Writes a term as the options say.")
+        .standard(),
 ];
 
 fn write(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
@@ -40,11 +51,46 @@ fn canonical(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     put(m, args, |out, m, term| append(out, m, term, &WriteOptions::canonical()))
 }
 
-fn write_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    let (port, [term, options]) = Port::of_text(m, Output, args)?;
-    let mut text = String::new();
-    append_with(&mut text, m, term, options)?;
-    port.write(m, &text)
+fn print(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
+    if !can_portray(m) {
+        return put(m, args, |out, m, term| append(out, m, term, &WriteOptions::print())).map(Flow::from);
+    }
+    let (port, [term]) = Port::of_text(m, Output, args)?;
+    let options = ["quoted", "portray"].map(|name| m.store.named(name, &[atom::TRUE.cell()]));
+    let options = m.store.list(&options);
+    Ok(portray_and_write(m, port, term, options))
+}
+
+fn write_with(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
+    let (port, [term, list]) = Port::of_text(m, Output, args)?;
+    let (style, mut text) = (Style::of(m, list)?, String::new());
+    if style.portrays && can_portray(m) {
+        return Ok(portray_and_write(m, port, term, list));
+    }
+    style.append(&mut text, m, term)?;
+    port.write(m, &text).map(Flow::from)
+}
+
+/// Whether the program has a `portray/1`.
+pub fn can_portray(m: &Prolog) -> bool {
+    m.db().resolve(atom::USER, functor::PORTRAY).is_some_and(|(_, hook)| hook.clauses().len() > 0)
+}
+
+/// The writer cannot call a goal halfway, so `portray/1` sees the whole term first.
+#[cold]
+fn portray_and_write(m: &mut Prolog, port: Port, term: Cell, options: Cell) -> Flow {
+    let store = &mut m.store;
+    let (stream, shown) = (stream_term(store, port.id), store.new_var());
+    let goals =
+        [store.named("$portray", &[term, shown]), store.named("$write_portrayed", &[stream, shown, options])];
+    Flow::Call(store.compound(functor::COMMA, &goals))
+}
+
+fn write_portrayed(m: &mut Prolog, [stream, term, list]: [Cell; 3]) -> Result<bool> {
+    let (mut style, mut text) = (Style::of(m, list)?, String::new());
+    style.options.portrayed = true;
+    style.append(&mut text, m, term)?;
+    Port::named(m, stream)?.write(m, &text)
 }
 
 #[inline]
@@ -78,33 +124,58 @@ pub fn append_plain(out: &mut String, m: &Prolog, term: Cell) -> Result<()> {
 
 /// Appends a term as `write_term/2` shows it with this list of options.
 pub fn append_with(out: &mut String, m: &Prolog, term: Cell, list: Cell) -> Result<()> {
-    let (mut options, mut full_stop, mut newline) = (WriteOptions::default(), false, false);
-    for setting in settings(m, list, "write_option")? {
-        match &*setting.name {
-            "quoted" => options.quoted = setting.boolean(m)?,
-            "ignore_ops" => options.ignore_ops = setting.boolean(m)?,
-            "numbervars" => options.numbervars = setting.boolean(m)?,
-            "variable_names" => options.variable_names = variable_names(m, &setting)?,
-            "max_depth" => options.max_depth = setting.count(m)?,
-            "spacing" => {
-                options.spacing = setting.choice(m, &[("standard", false), ("next_argument", true)])?
+    Style::of(m, list)?.append(out, m, term)
+}
+
+/// What the options of `write_term/2` say.
+#[derive(Default)]
+struct Style {
+    options: WriteOptions,
+    portrays: bool,
+    full_stop: bool,
+    newline: bool,
+}
+
+impl Style {
+    fn of(m: &Prolog, list: Cell) -> Result<Style> {
+        let (mut style, mut numbervars) = (Style::default(), None);
+        let options = &mut style.options;
+        options.unicode_escapes = true;
+        for setting in settings(m, list, "write_option")? {
+            match &*setting.name {
+                "quoted" => options.quoted = setting.boolean(m)?,
+                "ignore_ops" => options.ignore_ops = setting.boolean(m)?,
+                "numbervars" => numbervars = Some(setting.boolean(m)?),
+                "variable_names" => options.variable_names = variable_names(m, &setting)?,
+                "max_depth" => options.max_depth = setting.count(m)?,
+                "no_lists" | "dotlists" => options.no_lists = setting.boolean(m)?,
+                "character_escapes_unicode" => options.unicode_escapes = setting.boolean(m)?,
+                "spacing" => {
+                    options.spacing = setting.choice(m, &[("standard", false), ("next_argument", true)])?
+                }
+                "priority" => {
+                    let priority =
+                        u16::try_from(setting.count(m)?).ok().filter(|&priority| priority <= MAX_PRIORITY);
+                    options.priority = priority.ok_or_else(|| setting.invalid())?;
+                }
+                "portray" => style.portrays = setting.boolean(m)?,
+                "fullstop" => style.full_stop = setting.boolean(m)?,
+                "nl" => style.newline = setting.boolean(m)?,
+                _ => setting.unknown(m)?,
             }
-            "priority" => {
-                let priority =
-                    u16::try_from(setting.count(m)?).ok().filter(|&priority| priority <= MAX_PRIORITY);
-                options.priority = priority.ok_or_else(|| setting.invalid())?;
-            }
-            "fullstop" => full_stop = setting.boolean(m)?,
-            "nl" => newline = setting.boolean(m)?,
-            _ => setting.unknown(m)?,
         }
+        options.numbervars = numbervars.unwrap_or(style.portrays);
+        Ok(style)
     }
-    append(out, m, term, &options)?;
-    if full_stop {
-        out.push_str(if out.ends_with(is_symbol) { " ." } else { "." });
+
+    fn append(&self, out: &mut String, m: &Prolog, term: Cell) -> Result<()> {
+        append(out, m, term, &self.options)?;
+        if self.full_stop {
+            out.push_str(if out.ends_with(is_symbol) { " ." } else { "." });
+        }
+        out.extend((self.full_stop || self.newline).then_some(if self.newline { '\n' } else { ' ' }));
+        Ok(())
     }
-    out.extend((full_stop || newline).then_some(if newline { '\n' } else { ' ' }));
-    Ok(())
 }
 
 fn variable_names(m: &Prolog, setting: &Setting) -> Result<Vec<(String, Cell)>> {

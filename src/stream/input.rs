@@ -116,6 +116,13 @@ impl Input {
         Ok(Encoding::from_mark(self.unread()).inspect(|&(_, length)| self.next += length))
     }
 
+    pub fn size(&self) -> Result<u64> {
+        match &self.source {
+            Source::File(file) => Ok(file.metadata().map_err(failed)?.len()),
+            _ => Ok(self.buffer.len() as u64),
+        }
+    }
+
     pub fn seek(&mut self, byte: u64) -> Result<()> {
         if let Source::File(file) = &mut self.source {
             file.seek(SeekFrom::Start(byte)).map_err(failed)?;

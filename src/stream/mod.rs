@@ -38,6 +38,7 @@ pub struct Stream {
     path: Option<PathBuf>,
     /// Whether this is a regular file or text in memory, whose end is known without waiting for it.
     seekable: bool,
+    pub is_terminal: bool,
     /// Whether it carries bytes, and not characters.
     pub binary: bool,
     /// Whether it may be used for the other kind too.
@@ -66,6 +67,20 @@ impl Stream {
 
     pub fn position(&self) -> Position {
         self.position
+    }
+
+    /// Says which column the stream is in, where that is not what its text suggests.
+    pub fn set_column(&mut self, column: u64) {
+        self.position.column = column;
+    }
+
+    /// How many bytes there are in a stream that can be repositioned.
+    pub fn size(&mut self) -> Result<u64> {
+        match &mut self.channel {
+            _ if !self.seekable => Err(StreamError::CannotReposition),
+            Channel::Input(input) => input.size(),
+            Channel::Output(output) => output.size(),
+        }
     }
 
     pub fn can_reposition(&self) -> bool {

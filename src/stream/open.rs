@@ -25,6 +25,7 @@ impl Stream {
             position: Position::default(),
             path: None,
             seekable: false,
+            is_terminal: false,
             binary: false,
             takes_both: false,
             encoding: Encoding::Utf8,
@@ -84,15 +85,25 @@ impl Stream {
 
     /// The process's standard input. It is taken a line at a time, so that the host can read it too.
     pub fn stdin() -> Stream {
-        Stream { eof_action: EofAction::Reset, ..Stream::reading(Source::Stdin, Vec::new()) }
+        Stream {
+            eof_action: EofAction::Reset,
+            is_terminal: io::stdin().is_terminal(),
+            ..Stream::reading(Source::Stdin, Vec::new())
+        }
     }
 
     pub fn stdout() -> Stream {
-        let buffering = if io::stdout().is_terminal() { Buffering::Line } else { Buffering::Full };
-        Stream { mode: Mode::Append, ..Stream::from_writer(Box::new(io::stdout()), buffering) }
+        let is_terminal = io::stdout().is_terminal();
+        let buffering = if is_terminal { Buffering::Line } else { Buffering::Full };
+        Stream { mode: Mode::Append, is_terminal, ..Stream::from_writer(Box::new(io::stdout()), buffering) }
     }
 
     pub fn stderr() -> Stream {
-        Stream { mode: Mode::Append, ..Stream::from_writer(Box::new(io::stderr()), Buffering::None) }
+        let is_terminal = io::stderr().is_terminal();
+        Stream {
+            mode: Mode::Append,
+            is_terminal,
+            ..Stream::from_writer(Box::new(io::stderr()), Buffering::None)
+        }
     }
 }

@@ -72,6 +72,14 @@ impl Output {
         if due { self.flush().map_err(failed) } else { Ok(()) }
     }
 
+    pub fn size(&mut self) -> Result<u64> {
+        self.flush().map_err(failed)?;
+        match &self.sink {
+            Sink::File(file) => Ok(file.metadata().map_err(failed)?.len()),
+            _ => Err(StreamError::CannotReposition),
+        }
+    }
+
     pub fn seek(&mut self, byte: u64) -> Result<()> {
         self.flush().map_err(failed)?;
         match &mut self.sink {

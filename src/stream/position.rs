@@ -17,6 +17,12 @@ impl Default for Position {
 }
 
 impl Position {
+    /// The position after a text, in UTF-8.
+    pub fn after(mut self, text: &str) -> Position {
+        text.chars().for_each(|c| self.pass(c, c.len_utf8()));
+        self
+    }
+
     /// Moves past a character of so many bytes. The counts wrap, since a program can set them to anything.
     #[inline]
     pub(super) fn pass(&mut self, c: char, bytes: usize) {

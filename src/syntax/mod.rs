@@ -22,7 +22,6 @@ pub use chars::{is_alphanumeric, is_symbol, is_variable_name, starts_variable, s
 pub use error::SyntaxError;
 pub use number::write_float;
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use quoted::write_quoted;
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
 pub use scanner::ClauseScanner;
 pub use writer::{WriteOptions, write_term};

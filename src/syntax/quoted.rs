@@ -132,20 +132,32 @@ pub(super) fn unquote(text: &str, start: usize, iso: bool, mut put: impl FnMut(&
     }
 }
 
+/// How a character is written that cannot stand for itself, and has no letter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Escapes {
+    /// As the standard has it, which also doubles quotes.
+    Octal,
+    Hexadecimal,
+    Unicode,
+}
+
 /// Writes a text between quotes, with escape sequences where it needs them.
-pub fn write_quoted(out: &mut String, text: &str, quote: char, iso: bool) {
+pub(super) fn write_quoted(out: &mut String, text: &str, quote: char, escapes: Escapes) {
     out.push(quote);
     for c in text.chars() {
         if c == quote || c == '\\' {
-            out.extend([if iso { c } else { '\\' }, c]);
+            out.extend([if escapes == Escapes::Octal { c } else { '\\' }, c]);
         } else if is_visible(c) {
             out.push(c);
         } else if let Some(&(letter, _)) = CONTROLS.iter().find(|&&(_, control)| control == c) {
             out.extend(['\\', letter]);
-        } else if iso {
-            _ = write!(out, "\\{:o}\\", u32::from(c));
         } else {
-            _ = write!(out, "\\x{:X}\\", u32::from(c));
+            _ = match (escapes, u32::from(c)) {
+                (Escapes::Octal, code) => write!(out, "\\{code:o}\\"),
+                (Escapes::Hexadecimal, code) => write!(out, "\\x{code:X}\\"),
+                (Escapes::Unicode, code @ ..=0xffff) => write!(out, "\\u{code:04X}"),
+                (Escapes::Unicode, code) => write!(out, "\\U{code:08X}"),
+            };
         }
     }
     out.push(quote);

@@ -30,6 +30,7 @@ atoms! {
     // Syntax
     NIL "[]"  DOT "."  CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
     NUMBERED_VAR "$VAR"  END_OF_FILE "end_of_file"  GRAMMAR_RULE "-->"  MATCHING_RULE "=>"
+    PORTRAY "portray"  PORTRAYED "$portrayed"
 
     // Arithmetic
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  INT_DIV "//"  MOD "mod"  CARET "^"
@@ -86,7 +87,7 @@ atoms! {
 }
 
 functors! {
-    DOT/2  CURLY/1  COMMA/2  NECK/2  COLON/2  NUMBERED_VAR/1
+    DOT/2  CURLY/1  COMMA/2  NECK/2  COLON/2  NUMBERED_VAR/1  PORTRAY/1  PORTRAYED/1
     MINUS/2  SLASH/2  CARET/2
     TRUE/0  FALSE/0  FAIL/0  CUT/0  OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1
     CHECK_BAG/1

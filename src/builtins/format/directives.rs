@@ -6,7 +6,7 @@ use super::columns::Columns;
 use super::numbers::{self, Groups};
 use crate::arith::Number;
 use crate::builtins::args;
-use crate::builtins::write::{append, append_plain, append_with};
+use crate::builtins::write::{append, append_plain, append_with, can_portray};
 use crate::error::{Exception, Formal, Result};
 use crate::syntax::WriteOptions;
 use crate::system::{Prolog, show};
@@ -49,8 +49,9 @@ impl Formatter<'_> {
             let mut rest = format[tilde + 1..].chars();
             let (count, letter) = self.parse(&mut rest)?;
             format = rest.as_str();
-            if letter == '@' {
-                let goal = self.argument()?;
+            if letter == '@' || letter == 'p' && can_portray(self.m) {
+                let argument = self.argument()?;
+                let goal = if letter == 'p' { self.m.store.named("print", &[argument]) } else { argument };
                 let Some(text) = self.written.next(&self.m.store) else { return Ok(Some(goal)) };
                 append_plain(&mut self.out, self.m, text)?;
             } else {
@@ -122,7 +123,8 @@ impl Formatter<'_> {
         let term = self.argument()?;
         match letter {
             'w' => append_plain(&mut self.out, self.m, term),
-            'p' | 'q' => append(&mut self.out, self.m, term, &WriteOptions::writeq()),
+            'p' => append(&mut self.out, self.m, term, &WriteOptions::print()),
+            'q' => append(&mut self.out, self.m, term, &WriteOptions::writeq()),
             'k' => append(&mut self.out, self.m, term, &WriteOptions::canonical()),
             'W' => self.argument().and_then(|options| append_with(&mut self.out, self.m, term, options)),
             'a' if term.is_var() || term.is_compound() => Err(self.mismatch(letter, "atomic text", term)),

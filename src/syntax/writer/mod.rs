@@ -9,6 +9,7 @@ pub use options::WriteOptions;
 use self::tokens::{After, Tokens};
 use self::variables::{canonical_names, letter_name};
 use super::chars::{is_variable_name, is_word};
+use super::quoted::Escapes;
 use super::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Operator, Syntax};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Exhausted, Functor, Store, View};
@@ -80,7 +81,9 @@ pub fn write_term(
     term: Cell,
     options: &WriteOptions,
 ) -> Result<(), Exhausted> {
-    let tokens = Tokens { out, after: After::Gap, quoted: options.quoted, iso: syntax.iso };
+    let everyday = if options.unicode_escapes { Escapes::Unicode } else { Escapes::Hexadecimal };
+    let escapes = if syntax.iso { Escapes::Octal } else { everyday };
+    let tokens = Tokens { out, after: After::Gap, quoted: options.quoted, escapes, iso: syntax.iso };
     let comma = if options.spacing { ", " } else { "," };
     let max_depth = if options.max_depth == 0 { usize::MAX } else { options.max_depth };
     let (names, tasks) = Default::default();
@@ -175,12 +178,15 @@ impl<'a> Writer<'a> {
 
     /// Here and below, `depth` is that of the arguments.
     fn compound(&mut self, functor: Functor, args: &'a [Cell], place: Place, depth: usize) {
-        let WriteOptions { ignore_ops, canonical, .. } = *self.options;
+        let WriteOptions { ignore_ops, canonical, no_lists, portrayed, .. } = *self.options;
         let plain = ignore_ops && self.syntax.iso;
         match (functor, args) {
-            (functor::DOT, &[head, tail]) if !plain => {
+            (functor::DOT, &[head, tail]) if !plain && !no_lists => {
                 self.tokens.token("[");
                 self.tasks.extend([Task::Tail(tail, depth + 1), Task::Term(head, Place::ARGUMENT, depth)]);
+            }
+            (functor::PORTRAYED, &[text]) if portrayed && let View::String(text) = self.store.view(text) => {
+                self.tokens.token(text);
             }
             (functor::CURLY, &[inside]) if !plain && !canonical => {
                 self.enclose("{", "}");

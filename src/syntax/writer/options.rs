@@ -21,6 +21,12 @@ pub struct WriteOptions {
     pub variable_names: Vec<(String, Cell)>,
     /// Write `{}(a)` for `{a}` and, outside the standard, name the variables `A`, `B` and `_`.
     pub canonical: bool,
+    /// Write lists as other compound terms.
+    pub no_lists: bool,
+    /// Outside the standard, write `\u0001` for `\x1\`.
+    pub unicode_escapes: bool,
+    /// Write `'$portrayed'(Text)` as that text.
+    pub portrayed: bool,
 }
 
 impl Default for WriteOptions {
@@ -34,6 +40,9 @@ impl Default for WriteOptions {
             priority: MAX_PRIORITY,
             variable_names: Vec::new(),
             canonical: false,
+            no_lists: false,
+            unicode_escapes: false,
+            portrayed: false,
         }
     }
 }
@@ -45,6 +54,10 @@ impl WriteOptions {
 
     pub fn writeq() -> WriteOptions {
         WriteOptions { quoted: true, ..WriteOptions::write() }
+    }
+
+    pub fn print() -> WriteOptions {
+        WriteOptions { unicode_escapes: true, ..WriteOptions::writeq() }
     }
 
     pub fn canonical() -> WriteOptions {

@@ -2,8 +2,9 @@
 
 use std::fmt::{Display, Write};
 
-use crate::syntax::chars::{is_alphanumeric, needs_quotes, would_join};
-use crate::syntax::{write_float, write_quoted};
+use crate::syntax::chars::{needs_quotes, would_join};
+use crate::syntax::quoted::{Escapes, write_quoted};
+use crate::syntax::write_float;
 
 /// What the last token asks of the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub(super) struct Tokens<'a> {
     pub out: &'a mut String,
     pub after: After,
     pub quoted: bool,
+    pub escapes: Escapes,
     pub iso: bool,
 }
 
@@ -32,7 +34,7 @@ impl Tokens<'_> {
         let spaced = match (self.after, first) {
             (After::Gap, _) => false,
             (After::PrefixOperator | After::PrefixMinus, '(') | (After::PrefixMinus, '0'..='9') => true,
-            (After::PrefixOperator, '{') => !self.iso && is_alphanumeric(last()),
+            (After::PrefixOperator | After::PrefixMinus, '{') => !self.iso,
             _ => would_join(last(), first),
         };
         if spaced {
@@ -66,7 +68,7 @@ impl Tokens<'_> {
 
     fn in_quotes(&mut self, text: &str, quote: char) -> bool {
         let spaced = self.start(quote);
-        write_quoted(self.out, text, quote, self.iso);
+        write_quoted(self.out, text, quote, self.escapes);
         spaced
     }
 

@@ -1,0 +1,38 @@
+% Copying streams, taking their positions apart, and asking the user.
+:- module(streams, [copy_stream_data/2, copy_stream_data/3, stream_position_data/3, get_single_char/1,
+                    prompt/2, prompt1/1]).
+:- dynamic chosen_prompt/1.
+
+%! copy_stream_data(+In, +Out): Writes all that is left of In to Out.
+copy_stream_data(In, Out) :- copy_stream_data(In, Out, inf).
+
+%! copy_stream_data(+In, +Out, +Count): Writes at most Count characters or bytes of In to Out.
+copy_stream_data(In, Out, Count) :-
+    ( stream_property(In, type(binary)) -> Get = get_byte(In) ; Get = get_code(In) ),
+    ( stream_property(Out, type(binary)) -> Put = put_byte(Out) ; Put = put_code(Out) ),
+    ignore(( between(1, Count, _), call(Get, Unit), ( Unit == -1 -> true ; call(Put, Unit), fail ) )).
+
+%! stream_position_data(?Field, +Position, -Value): A position has this char_count, line_count, line_position or byte_count.
+stream_position_data(char_count, '$stream_position'(Count, _, _, _), Count).
+stream_position_data(line_count, '$stream_position'(_, Count, _, _), Count).
+stream_position_data(line_position, '$stream_position'(_, _, Count, _), Count).
+stream_position_data(byte_count, '$stream_position'(_, _, _, Count), Count).
+
+%! get_single_char(-Code): Reads a line from the user. Code is its first character that is not blank, or -1 at the end.
+get_single_char(Code) :-
+    get_code(user_input, First),
+    (   memberchk(First, `\s\t`)
+    ->  get_single_char(Code)
+    ;   ( memberchk(First, [-1, 0'\n]) -> true ; skip(user_input, 0'\n) ),
+        Code = First
+    ).
+
+%! prompt(-Old, +New): Keeps a prompt for programs that save and restore it. Reading shows none.
+prompt(Old, New) :-
+    ( chosen_prompt(Prompt) -> Old = Prompt ; Old = '|: ' ),
+    must_be(atom, New),
+    retractall(chosen_prompt(_)),
+    assertz(chosen_prompt(New)).
+
+%! prompt1(+Text): Shows a prompt, if the user's input is a terminal.
+prompt1(Text) :- ( stream_property(user_input, tty(true)) -> write(user_output, Text), ttyflush ; true ).
