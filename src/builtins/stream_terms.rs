@@ -65,16 +65,6 @@ impl Port {
         port.check(m, direction, false).map(|()| (port, rest))
     }
 
-    /// [`Port::split`], for a stream that must go this way and carry bytes.
-    pub fn of_bytes<const N: usize>(
-        m: &mut Prolog,
-        direction: Direction,
-        args: &[Cell],
-    ) -> Result<(Port, [Cell; N])> {
-        let (port, rest) = Port::split(m, direction, args)?;
-        port.check(m, direction, true).map(|()| (port, rest))
-    }
-
     #[inline]
     pub fn check(self, m: &mut Prolog, direction: Direction, binary: bool) -> Result<()> {
         let result = m.host.streams.get(self.id).and_then(|stream| stream.check(direction, binary));

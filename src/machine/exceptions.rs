@@ -48,7 +48,10 @@ impl<H: Host> Machine<H> {
     pub(super) fn raise(&mut self, exception: Exception) -> Pc {
         let ball = match exception.into_raised() {
             Raised::Ball(ball) => ball,
-            Raised::Error { formal, culprit: Some(culprit), message: None } if self.arith.iso => {
+            // A syntax error would be of little use without its message, which says where.
+            Raised::Error { formal, culprit: Some(culprit), .. }
+                if self.arith.iso && !matches!(formal, Formal::Syntax(_)) =>
+            {
                 formal.into_bare_ball(&mut self.store, culprit)
             }
             Raised::Error { formal, culprit, message } => {
