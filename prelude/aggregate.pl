@@ -1,12 +1,46 @@
 % Summing up all the solutions of a goal.
-:- module(aggregate, [aggregate_all/3]).
-:- meta_predicate aggregate_all(?, 0, -).
+:- module(aggregate, [aggregate_all/3, aggregate_all/4, aggregate/3, aggregate/4, foreach/2, free_variables/4]).
+:- meta_predicate
+    aggregate_all(?, 0, -), aggregate_all(?, ?, 0, -), aggregate(?, ^, -), aggregate(?, ?, ^, -), foreach(0, 0).
 
 %! aggregate_all(+Spec, :Goal, -Result): Spec is count, sum(X), max(X), min(X), max(X, Witness), min(X, Witness), bag(X), set(X), or a term of these.
 aggregate_all(Spec, Goal, Result) :-
-    (   var(Spec) -> instantiation_error(Spec)
-    ;   is_operation(Spec) -> summary(Spec, Goal, Result)
-    ;   summaries(Spec, Goal, Result)
+    (   nonvar(Spec), is_operation(Spec)
+    ->  summary(Spec, Goal, Result)
+    ;   must_be_spec(Spec), findall(Spec, Goal, Solutions), summary_of(Spec, Solutions, Result)
+    ).
+
+%! aggregate_all(+Spec, ?Key, :Goal, -Result): As aggregate_all/3, but solutions that agree in Key and Spec count once.
+aggregate_all(Spec, Key, Goal, Result) :-
+    must_be_spec(Spec),
+    findall(Key-Spec, Goal, Pairs),
+    sort(Pairs, Distinct),
+    pairs_values(Distinct, Solutions),
+    summary_of(Spec, Solutions, Result).
+
+%! aggregate(+Spec, :Goal, -Result): As aggregate_all/3, for each value of the free variables of Goal, as in bagof/3.
+aggregate(Spec, Goal, Result) :-
+    must_be_spec(Spec),
+    bagof(Spec, Goal, Solutions),
+    summary_of(Spec, Solutions, Result).
+
+%! aggregate(+Spec, ?Key, :Goal, -Result): As aggregate/3, but solutions that agree in Key and Spec count once.
+aggregate(Spec, Key, Goal, Result) :-
+    must_be_spec(Spec),
+    setof(Key-Spec, Goal, Distinct),
+    pairs_values(Distinct, Solutions),
+    summary_of(Spec, Solutions, Result).
+
+must_be_spec(Spec) :-
+    (   compound(Spec), \+ is_operation(Spec)
+    ->  Spec =.. [_|Operations], maplist(must_be_operation, Operations)
+    ;   must_be_operation(Spec)
+    ).
+
+must_be_operation(Operation) :-
+    (   var(Operation) -> instantiation_error(Operation)
+    ;   is_operation(Operation) -> true
+    ;   domain_error(aggregate_template, Operation)
     ).
 
 is_operation(count).
@@ -54,16 +88,62 @@ witnessed(Which, X, Witness, Goal, Best) :-
 beats(max, X, Record) :- X > Record.
 beats(min, X, Record) :- X < Record.
 
-% Several operations at once, as in r(count, max(X)). The goal still runs only once.
-summaries(Spec, Goal, Result) :-
-    Spec =.. [Name|Operations],
-    (   Operations = [_|_], forall(member(Operation, Operations), ( nonvar(Operation), is_operation(Operation) ))
-    ->  findall(Spec, Goal, Solutions),
-        maplist(summary_over(Solutions, Spec), Operations, Results),
-        Result =.. [Name|Results]
-    ;   domain_error(aggregate_template, Spec)
+% Sums up Solutions, which are instances of Spec.
+summary_of(Spec, Solutions, Result) :-
+    (   is_operation(Spec)
+    ->  list_summary(Spec, Solutions, Summary)
+    ;   Spec =.. [Name|Operations],
+        foldl(column_summary(Solutions), Operations, Results, 1, _),
+        Summary =.. [Name|Results]
+    ),
+    Result = Summary.
+
+column_summary(Solutions, Operation, Result, Column, Next) :-
+    maplist(arg(Column), Solutions, Instances),
+    list_summary(Operation, Instances, Result),
+    Next is Column + 1.
+
+list_summary(count, Instances, Count) :- length(Instances, Count).
+list_summary(sum(_), Instances, Sum) :- summary(sum(X), member(sum(X), Instances), Sum).
+list_summary(max(_), Instances, Max) :- summary(max(X), member(max(X), Instances), Max).
+list_summary(min(_), Instances, Min) :- summary(min(X), member(min(X), Instances), Min).
+list_summary(max(_, _), Instances, Max) :- summary(max(X, W), ( member(max(E, W), Instances), X is E ), Max).
+list_summary(min(_, _), Instances, Min) :- summary(min(X, W), ( member(min(E, W), Instances), X is E ), Min).
+list_summary(bag(_), Instances, Bag) :- maplist(arg(1), Instances, Bag).
+list_summary(set(_), Instances, Set) :- maplist(arg(1), Instances, Bag), sort(Bag, Set).
+
+%! foreach(:Generator, :Goal): Calls the conjunction of Goal for each solution of Generator. Unlike forall/2, it keeps bindings.
+foreach(Generator, Goal) :-
+    term_variables(Generator, Own),
+    term_variables(Own-Goal, All),
+    append(Own, Shared, All),
+    findall(Own, Generator, Solutions),
+    maplist(call_instance(Own-Shared-Goal, Shared), Solutions).
+
+call_instance(Pattern, Shared, Solution) :- copy_term(Pattern, Solution-Shared-Goal), call(Goal).
+
+%! free_variables(@Goal, @Bound, +Known, -Free): Free is the variables of Goal that neither Bound nor the goal itself binds, followed by Known.
+free_variables(Goal, Bound, Known, Free) :-
+    free_in(Goal, Bound, Found, []),
+    term_variables(Known-Found, All),
+    term_variables(Known, Old),
+    append(Old, New, All),
+    append(New, Known, Free).
+
+free_in(Term, Bound, Found, Tail) :-
+    (   var(Term)
+    ->  ( free_of_var(Term, Bound) -> Found = [Term|Tail] ; Found = Tail )
+    ;   binder(Term, Local, Inner)
+    ->  free_in(Inner, Local-Bound, Found, Tail)
+    ;   compound(Term)
+    ->  Term =.. [_|Arguments], foldl(free_in_argument(Bound), Arguments, Found, Tail)
+    ;   Found = Tail
     ).
 
-summary_over(Solutions, Spec, Operation, Result) :-
-    copy_term(Spec-Operation, Solution-Copy),
-    summary(Copy, member(Solution, Solutions), Result).
+free_in_argument(Bound, Term, Found, Tail) :- free_in(Term, Bound, Found, Tail).
+
+binder(\+ _, [], true).
+binder(not(_), [], true).
+binder(Local^Goal, Local, Goal).
+binder(bagof(Local, Goal, Bag), Local, Goal-Bag).
+binder(setof(Local, Goal, Set), Local, Goal-Set).

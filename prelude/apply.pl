@@ -1,12 +1,14 @@
 % Calling a goal on the elements of lists.
 :- module(apply, [
-    maplist/2, maplist/3, maplist/4, maplist/5, maplist/6, maplist/7, foldl/4, foldl/5, foldl/6,
+    maplist/2, maplist/3, maplist/4, maplist/5, maplist/6, maplist/7,
+    foldl/4, foldl/5, foldl/6, foldl/7, scanl/4, scanl/5, scanl/6, scanl/7,
     include/3, exclude/3, partition/4, partition/5, convlist/3
 ]).
 :- meta_predicate
     maplist(1, ?), maplist(2, ?, ?), maplist(3, ?, ?, ?), maplist(4, ?, ?, ?, ?),
     maplist(5, ?, ?, ?, ?, ?), maplist(6, ?, ?, ?, ?, ?, ?),
-    foldl(3, ?, +, -), foldl(4, ?, ?, +, -), foldl(5, ?, ?, ?, +, -),
+    foldl(3, ?, +, -), foldl(4, ?, ?, +, -), foldl(5, ?, ?, ?, +, -), foldl(6, ?, ?, ?, ?, +, -),
+    scanl(3, ?, +, -), scanl(4, ?, ?, +, -), scanl(5, ?, ?, ?, +, -), scanl(6, ?, ?, ?, ?, +, -),
     include(1, +, -), exclude(1, +, -), partition(1, +, -, -), partition(2, +, -, -, -), convlist(2, +, -).
 
 %! maplist(:Goal, ?As): Goal holds for each element of As.
@@ -76,6 +78,46 @@ fold([], [], [], _, End, End).
 fold([A|As], [B|Bs], [C|Cs], Goal, Start, End) :-
     call(Goal, A, B, C, Start, Next),
     fold(As, Bs, Cs, Goal, Next, End).
+
+%! foldl(:Goal, ?As, ?Bs, ?Cs, ?Ds, +Start, -End): As foldl/4, over four lists in step.
+foldl(Goal, As, Bs, Cs, Ds, Start, End) :- fold(As, Bs, Cs, Ds, Goal, Start, End).
+
+fold([], [], [], [], _, End, End).
+fold([A|As], [B|Bs], [C|Cs], [D|Ds], Goal, Start, End) :-
+    call(Goal, A, B, C, D, Start, Next),
+    fold(As, Bs, Cs, Ds, Goal, Next, End).
+
+%! scanl(:Goal, ?As, +Start, -Values): As foldl/4, but Values is Start and every value after it.
+scanl(Goal, As, Start, [Start|Values]) :- scan(As, Goal, Start, Values).
+
+scan([], _, _, []).
+scan([A|As], Goal, Start, [Next|Values]) :-
+    call(Goal, A, Start, Next),
+    scan(As, Goal, Next, Values).
+
+%! scanl(:Goal, ?As, ?Bs, +Start, -Values): As scanl/4, over two lists in step.
+scanl(Goal, As, Bs, Start, [Start|Values]) :- scan(As, Bs, Goal, Start, Values).
+
+scan([], [], _, _, []).
+scan([A|As], [B|Bs], Goal, Start, [Next|Values]) :-
+    call(Goal, A, B, Start, Next),
+    scan(As, Bs, Goal, Next, Values).
+
+%! scanl(:Goal, ?As, ?Bs, ?Cs, +Start, -Values): As scanl/4, over three lists in step.
+scanl(Goal, As, Bs, Cs, Start, [Start|Values]) :- scan(As, Bs, Cs, Goal, Start, Values).
+
+scan([], [], [], _, _, []).
+scan([A|As], [B|Bs], [C|Cs], Goal, Start, [Next|Values]) :-
+    call(Goal, A, B, C, Start, Next),
+    scan(As, Bs, Cs, Goal, Next, Values).
+
+%! scanl(:Goal, ?As, ?Bs, ?Cs, ?Ds, +Start, -Values): As scanl/4, over four lists in step.
+scanl(Goal, As, Bs, Cs, Ds, Start, [Start|Values]) :- scan(As, Bs, Cs, Ds, Goal, Start, Values).
+
+scan([], [], [], [], _, _, []).
+scan([A|As], [B|Bs], [C|Cs], [D|Ds], Goal, Start, [Next|Values]) :-
+    call(Goal, A, B, C, D, Start, Next),
+    scan(As, Bs, Cs, Ds, Goal, Next, Values).
 
 %! include(:Test, +List, -Passed): Passed is the elements of List for which Test succeeds.
 include(Test, List, Passed) :- passed(List, Test, Passed).

@@ -38,7 +38,7 @@ syntax_error(Problem) :- throw(error(syntax_error(Problem), _)).
 %! must_be(+Type, @Term): Throws the fitting error unless Term is of Type.
 must_be(Type, Term) :- ( is_of_type(Type, Term) -> true ; complain(Type, Term) ).
 
-%! is_of_type(+Type, @Term): Term is of Type, such as integer, nonneg, list(Type) or oneof(List).
+%! is_of_type(+Type, @Term): Term is of Type, such as integer, nonneg, list(Type), oneof(List), or one that a clause of error:has_type/2 defines.
 is_of_type(Type, Term) :- ( var(Type) -> instantiation_error(Type) ; has_type(Type, Term) -> true ).
 
 has_type(any, _) :- !.
@@ -60,6 +60,7 @@ has_type(oneof(Values), X) :- !, nonvar(X), \+ \+ memberchk(X, Values).
 has_type(number, X) :- !, number(X).
 has_type(float, X) :- !, float(X).
 has_type(integer, X) :- !, integer(X).
+has_type(rational, X) :- !, integer(X).
 has_type(nonneg, X) :- !, integer(X), X >= 0.
 has_type(positive_integer, X) :- !, integer(X), X > 0.
 has_type(negative_integer, X) :- !, integer(X), X < 0.
@@ -75,7 +76,12 @@ has_type(list, X) :- !, is_list(X).
 has_type(proper_list, X) :- !, is_list(X).
 has_type(list(Type), X) :- !, is_list(X), \+ stray(Type, X, _).
 has_type(list_or_partial_list, X) :- !, '$list_shape'(X, _, Tail), ( var(Tail) ; Tail == [] ).
-has_type(Type, _) :- existence_error(type, Type).
+has_type(stream, X) :- !, ground(X), catch(stream_property(X, _), error(_, _), fail).
+has_type(Type, X) :-
+    (   current_predicate(error:has_type/2), \+ \+ clause(error:has_type(Type, _), _)
+    ->  error:has_type(Type, X)
+    ;   existence_error(type, Type)
+    ).
 
 stray(Type, [First|Rest], X) :- ( is_of_type(Type, First) -> stray(Type, Rest, X) ; X = First ).
 
@@ -90,9 +96,14 @@ complain(codes, X) :- !, complain(list(code), X).
 complain(list(Type), X) :- is_list(X), !, stray(Type, X, Element), complain(Type, Element).
 complain(Type, X) :- list_type(Type), '$list_shape'(X, _, Tail), var(Tail), !, instantiation_error(X).
 complain(list_or_partial_list, X) :- !, type_error(list, X).
-complain(text, X) :- \+ ground(X), !, instantiation_error(X).
+complain(Type, X) :- \+ ground(X), needs_ground(Type), !, instantiation_error(X).
 complain(Type, X) :- type_error(Type, X).
 
 list_type(list).
 list_type(list(_)).
-list_type(proper_list).
+
+needs_ground(text).
+needs_ground(string).
+needs_ground(rational).
+needs_ground(stream).
+needs_ground(oneof(_)).

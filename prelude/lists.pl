@@ -1,11 +1,13 @@
 % Lists.
 :- module(lists, [
-    append/2, append/3, prefix/2, member/2, memberchk/2, select/3, select/4, selectchk/3, delete/3,
-    nth0/3, nth0/4, nth1/3, nth1/4, last/2, nextto/3, same_length/2, proper_length/2,
-    reverse/2, permutation/2, flatten/2, clumped/2,
-    numlist/3, sum_list/2, sumlist/2, max_list/2, min_list/2, max_member/2, min_member/2,
+    append/2, append/3, prefix/2, member/2, memberchk/2, select/3, select/4, selectchk/3, selectchk/4,
+    delete/3, nth0/3, nth0/4, nth1/3, nth1/4, last/2, nextto/3, same_length/2, proper_length/2,
+    reverse/2, permutation/2, flatten/2, clumped/2, subseq/3,
+    numlist/3, sum_list/2, sumlist/2, max_list/2, min_list/2,
+    max_member/2, max_member/3, min_member/2, min_member/3,
     is_set/1, list_to_set/2, subset/2, subtract/3, intersection/3, union/3
 ]).
+:- meta_predicate max_member(2, -, +), min_member(2, -, +).
 
 % The test comes first here and below, so that a correct program never loads library(error).
 must_be_list(List) :- ( is_list(List) -> true ; must_be(list, List) ).
@@ -53,6 +55,9 @@ selectchk(X, [First|Tail], Rest) :-
     ->  Rest = Tail
     ;   Rest = [First|Others], selectchk(X, Tail, Others)
     ).
+
+%! selectchk(?X, ?Xs, ?Y, ?Ys): Ys is Xs with the first element that unifies with X replaced by Y.
+selectchk(X, Xs, Y, Ys) :- select(X, Xs, Y, Ys), !.
 
 %! delete(+List, @X, -Rest): Rest is the elements of List that do not unify with X.
 delete([], _, []).
@@ -143,6 +148,18 @@ may_be_list(List) :- '$list_shape'(List, _, Tail), ( ( var(Tail) ; Tail == [] ) 
 shuffled([], []).
 shuffled([X|Xs], [Y|Ys]) :- select_from(Xs, X, Y, Rest), shuffled(Rest, Ys).
 
+%! subseq(?List, ?Some, ?Others): Some and Others share out the elements of List, and keep their order.
+subseq(List, Some, Others) :-
+    (   var(List), is_list(Some), is_list(Others)
+    ->  append(Some, Others, All), same_length(All, List)
+    ;   true
+    ),
+    dealt(List, Some, Others).
+
+dealt([], [], []).
+dealt([X|Xs], Some, [X|Others]) :- dealt(Xs, Some, Others).
+dealt([X|Xs], [X|Some], Others) :- dealt(Xs, Some, Others).
+
 %! flatten(+Nested, -Flat): Flat is everything in Nested, at any depth, that is not a list.
 flatten(Nested, Flat) :- leaves(Nested, Leaves, []), Flat = Leaves.
 
@@ -203,6 +220,16 @@ min_member(Min, List) :- must_be_list(List), List = [X|Xs], extreme(Xs, <, X, Mi
 extreme([], _, Best, Best).
 extreme([X|Xs], Order, SoFar, Best) :-
     ( compare(Order, X, SoFar) -> extreme(Xs, Order, X, Best) ; extreme(Xs, Order, SoFar, Best) ).
+
+%! max_member(:AtMost, -Max, +List): Max is the first of the largest elements of List, by call(AtMost, A, B).
+max_member(AtMost, Max, List) :- must_be_list(List), List = [X|Xs], foldl(larger(AtMost), Xs, X, Max).
+
+larger(AtMost, X, SoFar, Max) :- ( call(AtMost, X, SoFar) -> Max = SoFar ; Max = X ).
+
+%! min_member(:AtMost, -Min, +List): Min is the first of the smallest elements of List, by call(AtMost, A, B).
+min_member(AtMost, Min, List) :- must_be_list(List), List = [X|Xs], foldl(smaller(AtMost), Xs, X, Min).
+
+smaller(AtMost, X, SoFar, Min) :- ( call(AtMost, SoFar, X) -> Min = SoFar ; Min = X ).
 
 %! is_set(@List): List is a list in which no two elements are identical.
 is_set(List) :- proper_length(List, Length), sort(List, Sorted), length(Sorted, Length).

@@ -1,5 +1,5 @@
 % Lists of options, each written Name(Value) or Name = Value.
-:- module(option, [option/2, option/3]).
+:- module(option, [option/2, option/3, select_option/3, select_option/4, merge_options/3]).
 
 %! option(?Option, +Options): Option is the first of Options with its name.
 option(Option, Options) :- first_named(Option, Options, Found), Option = Found.
@@ -15,3 +15,33 @@ first_named(Option, Options, Found) :-
     ->  true
     ;   Arity =:= 1, arg(1, Found, Value), memberchk(Name = Value, Options)
     ).
+
+%! select_option(?Option, +Options, -Rest): As option/2, and Rest is the other options.
+select_option(Option, Options, Rest) :- select_named(Option, Options, Found, Rest), Option = Found.
+
+%! select_option(?Option, +Options, -Rest, +Default): As option/3, and Rest is the other options.
+select_option(Option, Options, Rest, Default) :-
+    (   select_named(Option, Options, Found, Others)
+    ->  Option = Found, Rest = Others
+    ;   arg(1, Option, Default), Rest = Options
+    ).
+
+select_named(Option, Options, Found, Rest) :-
+    first_named(Option, Options, Found),
+    (   selectchk(Found, Options, Others)
+    ->  Rest = Others
+    ;   Found =.. [Name, Value], selectchk(Name = Value, Options, Rest)
+    ).
+
+%! merge_options(+New, +Old, -Merged): Merged is New and those of Old with other names, each as Name(Value).
+merge_options(New, Old, Merged) :-
+    append(New, Old, Written),
+    maplist(as_term, Written, Options),
+    (   ( New == [] ; Old == [] )
+    ->  Merged = Options
+    ;   map_list_to_pairs(name_of, Options, Named), sort(1, @<, Named, Firsts), pairs_values(Firsts, Merged)
+    ).
+
+as_term(Written, Option) :- ( Written = (Name = Value) -> Option =.. [Name, Value] ; Option = Written ).
+
+name_of(Option, Name) :- functor(Option, Name, _).

@@ -1,6 +1,11 @@
-% Taking some of a goal's solutions.
-:- module(solution_sequences, [call_nth/2, limit/2, offset/2]).
-:- meta_predicate call_nth(0, ?), limit(+, 0), offset(+, 0).
+% Taking some of a goal's solutions, or taking them in another order.
+:- module(solution_sequences, [
+    call_nth/2, limit/2, offset/2, order_by/2, group_by/4,
+    findnsols/4, findnsols/5
+]).
+:- meta_predicate
+    call_nth(0, ?), limit(+, 0), offset(+, 0), order_by(+, 0),
+    group_by(?, ?, 0, -), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
 
 %! call_nth(:Goal, ?Nth): This is solution number Nth of Goal, counting from 1.
 call_nth(Goal, Nth) :-
@@ -31,3 +36,81 @@ numbered(Goal, Count) :-
     arg(1, Counter, Before),
     Count is Before + 1,
     nb_setarg(1, Counter, Count).
+
+%! order_by(+Orders, :Goal): The solutions of Goal, sorted by each asc(Key) or desc(Key) of Orders in turn.
+order_by(Orders, Goal) :-
+    must_be(list, Orders),
+    ( Orders == [] -> domain_error(non_empty_list, Orders) ; true ),
+    maplist(direction, Orders, Directions, Keys),
+    term_variables(Goal, Variables),
+    append(Keys, [Variables], Columns),
+    Row =.. [row|Columns],
+    findall(Row, Goal, Rows),
+    sorted_from(Directions, 1, Rows, Sorted),
+    member(Row, Sorted).
+
+direction(Order, Direction, Key) :-
+    (   var(Order) -> instantiation_error(Order)
+    ;   Order = asc(Key) -> Direction = (@=<)
+    ;   Order = desc(Key) -> Direction = (@>=)
+    ;   domain_error(order_specifier, Order)
+    ).
+
+% Sorting is stable, so the column that matters most goes last.
+sorted_from([], _, Rows, Rows).
+sorted_from([Direction|Directions], Column, Rows, Sorted) :-
+    Next is Column + 1,
+    sorted_from(Directions, Next, Rows, ByLater),
+    sort(Column, Direction, ByLater, Sorted).
+
+%! group_by(?By, ?Template, :Goal, -Bag): Bag has Template for each solution of Goal with one value of By.
+group_by(By, Template, Goal, Bag) :-
+    term_variables(By, Variables),
+    findall(Variables-Template, Goal, Pairs),
+    bagof(Template, Pairs^member(Variables-Template, Pairs), Bag).
+
+%! findnsols(+Size, ?Template, :Goal, -List): As findall/3, but Size solutions at a time. Size may be count(N), to be changed with nb_setarg/3.
+findnsols(Size, Template, Goal, List) :- findnsols(Size, Template, Goal, List, []).
+
+%! findnsols(+Size, ?Template, :Goal, -List, ?Tail): As findnsols/4, with List ending in Tail.
+findnsols(Size, Template, Goal, List, Tail) :-
+    batch_size(Size, Most),
+    (   Most =:= 0
+    ->  List = Tail
+    ;   copy_term(Template-Goal, Solution-Copy),
+        Batch = batch(0, slots(_)),
+        fill(Batch, Size, Solution, Copy),
+        Batch = batch(Count, Slots),
+        nb_setarg(1, Batch, 0),
+        first_slots(Count, Slots, Tail, List)
+    ).
+
+batch_size(Size, Most) :-
+    ( nonvar(Size), Size = count(Most) -> true ; Most = Size ),
+    ( integer(Most) -> true ; must_be(integer, Most) ),
+    ( Most < 0 -> domain_error(not_less_than_zero, Most) ; true ).
+
+% Succeeds each time that the batch is full, and when the goal has no more solutions.
+fill(Batch, Size, Solution, Goal) :-
+    call_cleanup(Goal, IsLast = true),
+    keep(Batch, Solution, Count),
+    ( IsLast == true -> ! ; batch_size(Size, Most), Count >= Most ).
+fill(_, _, _, _).
+
+keep(Batch, Solution, Count) :-
+    Batch = batch(Before, Slots),
+    Count is Before + 1,
+    (   functor(Slots, _, Before)
+    ->  length(Spare, Before), first_slots(Before, Slots, Spare, Doubled),
+        Larger =.. [slots|Doubled], nb_setarg(2, Batch, Larger)
+    ;   true
+    ),
+    arg(2, Batch, Room),
+    nb_setarg(Count, Room, Solution),
+    nb_setarg(1, Batch, Count).
+
+first_slots(Count, Slots, Tail, List) :-
+    (   Count =:= 0
+    ->  List = Tail
+    ;   arg(Count, Slots, Solution), Fewer is Count - 1, first_slots(Fewer, Slots, [Solution|Tail], List)
+    ).

@@ -1,7 +1,8 @@
 % Lambda expressions: Parameters>>Goal, and Shared/Parameters>>Goal.
 :- module(yall, [
     (>>)/2, (>>)/3, (>>)/4, (>>)/5, (>>)/6, (>>)/7, (>>)/8, (>>)/9,
-    (/)/2, (/)/3, (/)/4, (/)/5, (/)/6, (/)/7, (/)/8, (/)/9
+    (/)/2, (/)/3, (/)/4, (/)/5, (/)/6, (/)/7, (/)/8, (/)/9,
+    is_lambda/1
 ]).
 :- meta_predicate
     '>>'(?, 0), '>>'(?, :, ?), '>>'(?, :, ?, ?), '>>'(?, :, ?, ?, ?),
@@ -59,6 +60,16 @@
 %! /(+Shared, :Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G): The same as (/)/2, with 7 more arguments for Goal.
 '/'(Shared, Goal, A, B, C, D, E, F, G) :- lambda(Shared/[], Goal, [A, B, C, D, E, F, G]).
 
+%! is_lambda(@Term): Term is a lambda expression with a list of parameters.
+is_lambda(Term) :-
+    subsumes_term(_>>_, Term),
+    Term = Head>>Goal,
+    callable(Goal),
+    (   subsumes_term(_/_, Head)
+    ->  Head = Shared/Parameters, nonvar(Shared), is_shared(Shared), is_list(Parameters)
+    ;   is_list(Head)
+    ).
+
 lambda(Head, Goal, Arguments) :-
     (   nonvar(Head), Head = Shared/Parameters
     ->  must_be_shared(Shared),
@@ -72,9 +83,12 @@ lambda(Head, Goal, Arguments) :-
 
 must_be_shared(Shared) :-
     (   var(Shared) -> instantiation_error(Shared)
-    ;   ( Shared = {_} ; Shared == {} ) -> true
+    ;   is_shared(Shared) -> true
     ;   type_error(lambda_free, Shared)
     ).
+
+is_shared({_}).
+is_shared({}).
 
 bind([], Extra, Extra, _).
 bind([Parameter|Parameters], Arguments, Extra, Lambda) :-
@@ -84,4 +98,4 @@ bind([Parameter|Parameters], Arguments, Extra, Lambda) :-
     ).
 
 call_with([], Goal) :- call(Goal).
-call_with([Argument|Arguments], Goal) :- Call =.. [call, Goal, Argument|Arguments], call(Call).
+call_with([Argument|Arguments], Goal) :- apply(Goal, [Argument|Arguments]).
