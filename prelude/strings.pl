@@ -1,6 +1,6 @@
 % Text of any kind, and terms as text.
 :- module(strings, [text_concat/3, text_length/2, atomics_to_string/2, get_string_code/3, normalize_space/2,
-                    sub_atom_icasechk/3, string_lines/2, split_lines/2, dedent_lines/3, indent_lines/3,
+                    sub_atom_icasechk/3, string_lines/2, dedent_lines/3, indent_lines/3,
                     term_to_atom/2, term_string/2, term_string/3, atom_to_term/3, read_term_from_atom/3,
                     concat/3, concat_atom/2, concat_atom/3, string_to_atom/2, string_to_list/2]).
 
@@ -64,9 +64,6 @@ string_lines(String, Lines) :-
     ;   split_string(String, "\n", "", Parts),
         ( append(Ended, [""], Parts) -> Lines = Ended ; Lines = Parts )
     ).
-
-%! split_lines(+String, -Lines): An older name for string_lines/2.
-split_lines(String, Lines) :- string_lines(String, Lines).
 
 %! dedent_lines(+Text, -String, +Options): Removes the indentation that all lines share, made of chars(Chars), by default spaces and tabs.
 dedent_lines(Text, String, Options) :-

@@ -173,7 +173,11 @@ fn has_type(m: &mut Prolog, args: &[Cell], unit: Unit) -> Result<Flow> {
         _ => None,
     };
     let found = match (given, implied) {
-        (Some(c), Some(implied)) => return Ok((implied == Some(c)).into()),
+        // A class with a second character holds from either side.
+        (Some(c), Some(implied)) => {
+            let is_forth = class.detail(m, c, unit).is_some_and(|found| Some(found) == detail);
+            return Ok((implied == Some(c) || is_forth).into());
+        }
         (Some(c), None) => Some(c).filter(|&c| class.holds(c)),
         (None, Some(implied)) => implied,
         (None, None) => {

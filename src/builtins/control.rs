@@ -30,7 +30,10 @@ fn repeat(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {
 
 fn halt(m: &mut Prolog, [status]: [Cell; 1]) -> Result<bool> {
     match m.store.view(status) {
-        View::Int(status) => Err(Raised::Halt(status as i32).into()),
+        View::Int(status) => {
+            m.host.environment.remove_temporary_files();
+            Err(Raised::Halt(status as i32).into())
+        }
         _ => Err(Exception::expected(&m.store, "integer", status)),
     }
 }

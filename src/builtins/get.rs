@@ -10,7 +10,6 @@ use crate::term::Cell;
 use crate::term::names::atom;
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("read_line_to_string(+Stream, -Line)", read_line, "Line is the next line, or end_of_file."),
     test!("get_char(-Char)", get_char, "Reads a character, or end_of_file.").standard(),
     test!("get_char(+Stream, -Char)", get_char, "Reads a character, or end_of_file.").standard(),
     test!("peek_char(-Char)", peek_char, "The next character, which stays unread.").standard(),
@@ -109,10 +108,4 @@ fn peek_string(m: &mut Prolog, [stream, length, string]: [Cell; 3]) -> Result<bo
 fn at_end(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let ((port, []), iso) = (Port::split(m, Input, args)?, m.host.iso);
     port.with(m, |stream, _| if iso && stream.direction() != Input { Ok(false) } else { stream.at_end() })
-}
-
-fn read_line(m: &mut Prolog, [stream, line]: [Cell; 2]) -> Result<bool> {
-    let text = Port::named(m, stream)?.with(m, |stream, store| stream.read_line(store))?;
-    let read = text.map_or(atom::END_OF_FILE.cell(), |text| m.store.string(&text));
-    Ok(m.store.unify(line, read))
 }

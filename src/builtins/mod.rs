@@ -35,6 +35,7 @@ mod control;
 mod database;
 mod environment;
 mod expansion;
+mod files;
 mod flags;
 mod format;
 mod get;
@@ -84,6 +85,7 @@ const TOPICS: &[&[Builtin]] = &[
     database::BUILTINS,
     environment::BUILTINS,
     expansion::BUILTINS,
+    files::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,
     get::BUILTINS,
@@ -216,7 +218,7 @@ impl Host for System {
     }
 
     fn bytes(&self) -> usize {
-        self.streams.bytes() + self.flags.bytes()
+        self.streams.bytes() + self.flags.bytes() + self.environment.bytes()
     }
 
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell)) {

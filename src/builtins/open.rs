@@ -116,7 +116,9 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
     if let Some(alias) = options.aliases.iter().find(|&&alias| m.host.streams.by_alias(alias).is_some()) {
         return Err(refusal(m, "alias", alias.cell()));
     }
-    let stream = options.open(Path::new(&*path), mode, m.host.iso).map_err(|error| failure(file, &error))?;
+    let stream = options
+        .open(&m.host.environment.path(&path), mode, m.host.iso)
+        .map_err(|error| failure(file, &error))?;
     if options.reposition && !stream.can_reposition() {
         return Err(refusal(m, "reposition", atom::TRUE.cell()));
     }

@@ -2,12 +2,14 @@
 
 use super::args;
 use super::atoms::unify_text;
+use super::spelling::Unit;
 use super::stream_terms::{Port, stream_term};
 use super::strings::{is_among, strict_text};
 use crate::error::Result;
 use crate::stream::Direction::Input;
 use crate::stream::Stream;
 use crate::system::{Builtin, Prolog};
+use crate::term::names::atom;
 use crate::term::{Cell, Store};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -22,7 +24,24 @@ pub const BUILTINS: &[Builtin] = &[
         read_field,
         "Reads up to one of the Separators and strips Padding. Separator is the code that was found, or -1."
     ),
+    test!(
+        "read_line_to_string(+Stream, -Line)",
+        |m, args| read_line(m, args, |store, line| Ok(store.string(line.trim_matches('\r')))),
+        "Line is the next line without its LF or CRLF, or end_of_file."
+    ),
+    test!(
+        "read_line_to_codes(+Stream, -Line)",
+        |m, args| read_line(m, args, |store, line| Unit::Code.list(store, line)),
+        "Line is the codes of the next line without its LF or CRLF, or end_of_file."
+    ),
 ];
+
+fn read_line(m: &mut Prolog, args: &[Cell], make: fn(&mut Store, &str) -> Result<Cell>) -> Result<bool> {
+    let (port, [line]) = Port::of_text(m, Input, args)?;
+    let text = port.with(m, |stream, store| stream.read_line(store))?;
+    let read = text.map_or(Ok(atom::END_OF_FILE.cell()), |text| make(&mut m.store, &text))?;
+    Ok(m.store.unify(line, read))
+}
 
 fn open_string(m: &mut Prolog, [text, stream]: [Cell; 2]) -> Result<bool> {
     let text = args::text(m, text)?;

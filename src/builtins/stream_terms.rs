@@ -32,7 +32,11 @@ impl Port {
     /// The stream that a dereferenced alias or stream term names.
     pub fn named(m: &Prolog, name: Cell) -> Result<Port> {
         let id = match name.as_atom() {
-            Some(alias) => m.host.streams.by_alias(alias),
+            Some(alias) => m.host.streams.by_alias(alias).or_else(|| match m.store.text(alias) {
+                "current_input" if !m.host.iso => Some(m.host.streams.current(Direction::Input)),
+                "current_output" if !m.host.iso => Some(m.host.streams.current(Direction::Output)),
+                _ => None,
+            }),
             None if name.is_var() => return Err(Exception::instantiation()),
             None => {
                 Some(stream_id(&m.store, name).ok_or_else(|| Exception::domain("stream_or_alias", name))?)

@@ -95,6 +95,8 @@ fn split_string(m: &mut Prolog, [text, separators, padding, parts]: [Cell; 4]) -
     let mut rest = Some(text.trim_matches(pads));
     let pieces = std::iter::from_fn(|| {
         let text = rest.take()?;
+        // Once padding has begun, it may take in separators too.
+        let text = if text.starts_with(separates) { text } else { text.trim_start_matches(pads) };
         let (piece, after) = text.split_at(text.find(separates).unwrap_or(text.len()));
         // Separators that are padding too act as one.
         rest = after.chars().next().map(|separator| match &after[separator.len_utf8()..] {

@@ -67,6 +67,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         }
         ("resource_error", 1) => format!("not enough {}", words(0)),
         ("occurs_check", 2) => format!("{} cannot be bound to {}, which contains it", term(0), term(1)),
+        ("format_argument_type", 2) => format!("cannot format {}", term(1)),
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
         ("format" | "mode_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),

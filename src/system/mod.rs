@@ -2,6 +2,7 @@
 
 mod builtin;
 mod clocks;
+mod environment;
 mod flags;
 mod loading;
 mod messages;
@@ -12,6 +13,7 @@ use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
+pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use loading::{Branch, Declared, Load, Loading, Manner, Stage};
 pub use messages::{describe, show};
@@ -33,6 +35,7 @@ pub struct System {
     pub flags: Flags,
     pub grants: Grants,
     pub clocks: Clocks,
+    pub environment: Environment,
     /// By `BuiltinId`.
     pub builtins: Arc<Vec<&'static Builtin>>,
     /// The values of global variables. They lie on the heap, below its floor.
@@ -52,6 +55,7 @@ impl System {
             flags,
             grants,
             clocks: Clocks::default(),
+            environment: Environment::default(),
             builtins,
             globals,
             loading,
@@ -65,6 +69,7 @@ impl System {
             streams,
             syntax: self.syntax.clone(),
             flags: self.flags.clone(),
+            environment: self.environment.fork(),
             builtins: self.builtins.clone(),
             globals: HashMap::default(),
             loading: self.loading.fork(),

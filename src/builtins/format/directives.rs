@@ -6,12 +6,13 @@ use super::columns::Columns;
 use super::numbers::{self, Groups};
 use crate::arith::Number;
 use crate::builtins::args;
+use crate::builtins::spelling::Unit;
 use crate::builtins::write::{append, append_plain, append_with, can_portray};
 use crate::error::{Exception, Formal, Result};
 use crate::syntax::WriteOptions;
-use crate::system::{Prolog, show};
+use crate::system::Prolog;
 use crate::term::names::functor;
-use crate::term::{Cell, ListEnd, Store, View};
+use crate::term::{Cell, ListEnd, Store};
 
 /// How many bytes of output go by without a look at the budget.
 const UNCHECKED: usize = 1 << 14;
@@ -104,7 +105,11 @@ impl Formatter<'_> {
             'w' | 'p' | 'q' | 'k' | 'W' | 'a' | 's' | 'c' | 'i' => self.term(letter, count)?,
             'd' | 'D' | 'I' | 'r' | 'R' => self.integer(letter, count)?,
             'e' | 'f' | 'g' => self.float(letter, count.unwrap_or(6))?,
-            _ => return Err(self.error(&format!("unknown directive ~{letter}"))),
+            _ => {
+                let unknown =
+                    Exception::existence("format_character", Unit::Char.cell(&mut self.m.store, letter));
+                return Err(unknown.because(format!("unknown directive ~{letter}")));
+            }
         }
         Ok(())
     }
@@ -212,10 +217,9 @@ impl Formatter<'_> {
 
     #[cold]
     fn mismatch(&mut self, letter: char, expected: &str, found: Cell) -> Exception {
-        match self.m.store.view(found) {
-            View::Var(_) => Exception::instantiation(),
-            _ => self.error(&format!("~{letter} expects {expected}, found {}", show(self.m, found))),
-        }
+        let parts = [Unit::Char.cell(&mut self.m.store, letter), found];
+        let formal = Formal::Term(self.m.store.named("format_argument_type", &parts));
+        Exception::from(formal).because(format!("~{letter} expects {expected}"))
     }
 
     #[cold]

@@ -9,15 +9,15 @@ mod numbers;
 
 use self::columns::Columns;
 use self::directives::{Formatter, Items};
-use super::args;
 use super::sinks::Sink;
 use super::stream_terms::{Port, stream_term};
-use crate::error::{Exception, Result};
+use super::strings::strict_text;
+use crate::error::Result;
 use crate::machine::Flow;
 use crate::stream::Direction::Output;
 use crate::system::{Builtin, Prolog};
+use crate::term::Cell;
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, View};
 
 pub const BUILTINS: &[Builtin] = &[
     control!("format(+Format)", format1, "Writes a text that has directives such as ~n."),
@@ -67,10 +67,7 @@ enum Ended {
 }
 
 fn run(m: &mut Prolog, sink: Sink, [format, arguments, written]: [Cell; 3]) -> Result<Ended> {
-    let format = match m.store.view(format) {
-        View::Int(_) | View::Big(_) | View::Float(_) => Err(Exception::type_error("text", format)),
-        _ => args::text(m, format),
-    }?;
+    let format = strict_text(m, format)?;
     let mut formatter = Formatter {
         out: m.host.streams.take_scratch(),
         columns: Columns::starting_at(sink.column(m)),
