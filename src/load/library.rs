@@ -33,6 +33,8 @@ library! {
     "charsio"
     "ctypes"
     "date"
+    "dcg/basics"
+    "dcg/high_order"
     "edinburgh"
     "error"
     "expand"
@@ -41,6 +43,7 @@ library! {
     "heaps"
     "layout"
     "listing"
+    "main"
     "modules"
     "naming"
     "occurs"
@@ -50,6 +53,7 @@ library! {
     "output"
     "pairs"
     "porter_stem"
+    "pio"
     "portray"
     "random"
     "rbtrees"
@@ -68,7 +72,7 @@ library! {
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
 const WITHOUT_A_FILE: &str = "apply_macros backcomp charsio ctypes edinburgh filesex gensym prolog_stack \
-    quintus readutil statistics strings system";
+    pure_input quintus readutil statistics strings system";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
 fn is_autoloaded(name: &str) -> bool {
