@@ -1,6 +1,10 @@
-% Ways to call a goal: with a cleanup handler, or with a list of arguments.
-:- module(control, [setup_call_cleanup/3, call_cleanup/2, apply/2]).
+% Ways to call a goal, and to give one up.
+:- module(control, [
+    setup_call_cleanup/3, call_cleanup/2, setup_call_catcher_cleanup/4, call_cleanup/3, catch_with_backtrace/3,
+    apply/2, abort/0, notrace/0, nodebug/0
+]).
 :- meta_predicate setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), apply(:, +).
+:- meta_predicate setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, ?, 0), catch_with_backtrace(0, ?, 0).
 
 %! setup_call_cleanup(:Setup, :Goal, :Cleanup): Runs Setup once, then Goal, and Cleanup when Goal is finished in any way.
 setup_call_cleanup(Setup, Goal, Cleanup) :-
@@ -23,3 +27,28 @@ apply(Goal, Arguments) :-
     append(Front, Arguments, Parts),
     Call =.. Parts,
     call(Module:Call).
+
+%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup): Runs Cleanup only if Catcher matches how Goal ended: exit, fail, ! or exception(Ball).
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    Ending = ending(!),
+    setup_call_cleanup(Setup, watch(Goal, Ending), ( arg(1, Ending, Catcher) -> Cleanup ; true )).
+
+watch(Goal, Ending) :-
+    catch(call_cleanup(Goal, IsLast = true), Ball, ( nb_setarg(1, Ending, exception(Ball)), throw(Ball) )),
+    ( IsLast == true -> !, nb_setarg(1, Ending, exit) ; true ).
+watch(_, Ending) :- nb_setarg(1, Ending, fail), fail.
+
+%! call_cleanup(:Goal, ?Catcher, :Cleanup): The same as setup_call_catcher_cleanup/4 with no setup.
+call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
+
+%! catch_with_backtrace(:Goal, ?Ball, :Recovery): The same as catch/3.
+catch_with_backtrace(Goal, Ball, Recovery) :- catch(Goal, Ball, Recovery).
+
+%! abort: Gives up the query, by raising '$aborted'.
+abort :- throw('$aborted').
+
+%! notrace: Succeeds, since there is no tracer to stop.
+notrace.
+
+%! nodebug: Succeeds, since there is no debugger to stop.
+nodebug.

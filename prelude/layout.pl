@@ -30,12 +30,14 @@ line(Column) :- nl, tab(Column).
 
 body(Body, Column, Style) :-
     (   nonvar(Body), Body = (First, Rest)
-    ->  goal(First, Column, Style), write(','), line(Column), body(Rest, Column, Style)
+    ->  body(First, Column, Style), write(','), line(Column), body(Rest, Column, Style)
     ;   goal(Body, Column, Style)
     ).
 
 goal(Goal, Column, Style) :-
     (   var(Goal) -> plain(Goal, 999, Style)
+    ;   Style = style(narrow, _), Goal = {Inner}
+    ->  write('{ '), Next is Column + 2, body(Inner, Next, Style), line(Column), write('}')
     ;   Goal = (_, _) -> write('( '), Inner is Column + 2, body(Goal, Inner, Style), line(Column), write(')')
     ;   is_choice(Goal) -> write('(   '), branches(Goal, Column, Style), line(Column), write(')')
     ;   Goal = (\+ Negated) -> write('\\+ '), Inner is Column + 3, negated(Negated, Inner, Style)
@@ -105,14 +107,27 @@ spread(Term, Places, Column, Style) :-
 term(Term, Priority, Column, Style) :-
     text(Term, Priority, Style, Text),
     atom_length(Text, Length),
-    ( Column + Length > 100, Column < 40, can_spread(Term) -> spread(Term, [], Column, Style) ; write(Text) ).
+    End is Column + Length,
+    (   \+ is_too_long(Style, Term, Column, End) -> write(Text)
+    ;   can_spread(Term) -> spread(Term, [], Column, Style)
+    ;   is_list(Term), Style = style(narrow, _) -> spread_list(Term, Column, Style)
+    ;   write(Text)
+    ).
+
+is_too_long(style(narrow, _), Term, Column, End) :- compound(Term), End > 79, between(1, 79, Column).
+is_too_long(style(wide, _), Term, Column, End) :-
+    End > 100, Column < 40, compound(Term), once(( arg(_, Term, Argument), compound(Argument) )).
+
+spread_list([First|Rest], Column, Style) :-
+    Inner is Column + 2,
+    write('[ '), term(First, 999, Inner, Style),
+    forall(member(Item, Rest), ( write(','), line(Inner), term(Item, 999, Inner, Style) )),
+    line(Column), write(']').
 
 can_spread(Term) :-
-    compound(Term),
     functor(Term, Name, _),
-    \+ memberchk(Name, ['.', {}]),
-    \+ current_op(_, _, Name),
-    once(( arg(_, Term, Argument), compound(Argument) )).
+    \+ memberchk(Name, ['.', {}, '$VAR']),
+    \+ current_op(_, _, Name).
 
 operand(Term, Priority, Style) :-
     (   atom(Term), current_op(_, _, Term)

@@ -1,8 +1,14 @@
 % Printing clauses and predicates.
 :- module(listing, [
-    listing/1, portray_clause/1, portray_clause/2, '$lift_loops'/7, '$singletons'/2, '$unused_name'/3
+    listing/0, listing/1, portray_clause/1, portray_clause/2, '$lift_loops'/7, '$unused_name'/3
 ]).
 :- meta_predicate listing(:).
+
+%! listing: Prints every predicate of the module user.
+listing :-
+    findall(Indicator, current_predicate(user:Indicator), Indicators),
+    sort(Indicators, Sorted),
+    forall(member(Indicator, Sorted), list_predicate(user, Indicator)).
 
 %! listing(:What): Prints the predicates that Name, Name/Arity or a list of those means, in plain Prolog.
 listing(Qualified) :-
@@ -22,32 +28,53 @@ meant(What, Module, Name/Arity) :-
     current_predicate(Module:Name/Arity).
 
 list_predicate(Module, Name/Arity) :-
-    ( '$is_dynamic'(Module:Name/Arity) -> portray_clause((:- dynamic(Name/Arity))), nl ; true ),
     functor(Head, Name, Arity),
-    findall((Head :- Body), clause(Module:Head, Body), Clauses),
+    findall(Declaration, declaration(Module:Head, Name/Arity, Declaration), Declarations),
+    forall(member(Kind-What, Declarations), format(":- ~w ~q.~n", [Kind, What])),
+    ( Declarations == [] -> true ; nl ),
+    findall(Reference-(Head :- Body), clause(Module:Head, Body, Reference), Clauses),
     findall(Taken, current_predicate(Module:Taken/_), Names),
     foldl(list_clause(Name), Clauses, Names-Loops, _-[]),
     nl,
     forall(member(Loop, Loops), ( portray_clause(Loop), nl )).
 
-list_clause(Name, (Head :- Body), Taken0-Loops0, Taken-Loops) :-
+declaration(Head, Indicator, Kind-Indicator) :- member(Kind, [(dynamic), (multifile)]), predicate_property(Head, Kind).
+declaration(Head, _, (meta_predicate)-Arguments) :- predicate_property(Head, meta_predicate(Arguments)).
+
+list_clause(_, Reference-Clause, State, State) :-
+    source_names(Reference, Clause, Names),
+    !,
+    print_with_names(Clause, Names).
+list_clause(Name, _-(Head :- Body), Taken0-Loops0, Taken-Loops) :-
     (   acyclic_term(Body)
     ->  '$lift_loops'(Body, Name, Lifted, Taken0, Taken, Loops0, Loops)
     ;   Lifted-Taken-Loops = Body-Taken0-Loops0
     ),
     portray_clause((Head :- Lifted)).
 
+% The names that the variables have in the clause's file, if that can be read and still has the same clause.
+source_names(Reference, Clause, Names) :-
+    \+ ground(Clause),
+    catch('$clause_source'(Reference, Term, Named), error(permission_error(_, _, _), _), fail),
+    ( subsumes_term((_ :- _), Term) -> Source = Term ; Source = (Term :- true) ),
+    Source =@= Clause,
+    Source = Clause,
+    term_singletons(Clause, Singletons),
+    maplist(blank, Singletons, Blanks),
+    append(Named, Blanks, Names).
+
 %! portray_clause(@Clause): Prints Clause in the usual layout, with letters for its variables.
 portray_clause(Clause) :-
     term_variables(Clause, Variables),
-    ( acyclic_term(Clause) -> '$singletons'(Clause, Singletons) ; Singletons = [] ),
+    ( acyclic_term(Clause) -> term_singletons(Clause, Singletons) ; Singletons = [] ),
     term_variables(Singletons-Variables, Ordered),
     append(Singletons, Repeated, Ordered),
     foldl(lettered, Repeated, Letters, 0, _),
     maplist(blank, Singletons, Blanks),
     append(Letters, Blanks, Names),
-    '$print_clause'(Clause, narrow, [variable_names(Names), numbervars(true)]),
-    nl.
+    print_with_names(Clause, Names).
+
+print_with_names(Clause, Names) :- '$print_clause'(Clause, narrow, [variable_names(Names), numbervars(true)]), nl.
 
 %! portray_clause(+Stream, @Clause): Prints Clause on Stream.
 portray_clause(Stream, Clause) :- with_output_to(string(Text), portray_clause(Clause)), write(Stream, Text).
@@ -57,23 +84,6 @@ lettered(Variable, Name = Variable, Number, Next) :-
     Next is Number + 1.
 
 blank(Variable, '_' = Variable).
-
-% '$singletons'(+Term, -Variables): Variables occur only once in Term.
-'$singletons'(Term, Variables) :- occurrences(Term, All, []), msort(All, Sorted), unrepeated(Sorted, Variables).
-
-occurrences(Term, All, Rest) :-
-    (   var(Term) -> All = [Term|Rest]
-    ;   atomic(Term) -> All = Rest
-    ;   Term =.. [_|Arguments], foldl(occurrences, Arguments, All, Rest)
-    ).
-
-unrepeated([], []).
-unrepeated([First|Rest], Once) :-
-    after_run(Rest, First, Others),
-    ( Rest = [Second|_], Second == First -> Once = More ; Once = [First|More] ),
-    unrepeated(Others, More).
-
-after_run(List, Item, Rest) :- ( List = [Next|More], Next == Item -> after_run(More, Item, Rest) ; Rest = List ).
 
 % '$lift_loops'(+Body, +Owner, -Lifted, +Taken0, -Taken, -Loops, ?Rest): Each loop in Body becomes a call of a
 % predicate that is named after Owner, and whose clause is among Loops. Taken are the names that are in use.

@@ -7,7 +7,7 @@
 '$name_variables'(Kind, Clause0, Source, Stems, Clause, Names) :-
     tidy(Kind, Clause0, Tidy),
     ( Kind == translated, Tidy = (Fact :- Moves), passes_on(Moves) -> Clause = (Fact :- true) ; Clause = Tidy ),
-    '$singletons'(Clause, Singletons),
+    term_singletons(Clause, Singletons),
     ( Clause = (Head :- Body) -> true ; Clause = (:- Body), Head = [] ),
     term_variables(Singletons-Body-Head, Ordered),
     append(Singletons, Repeated, Ordered),
@@ -76,7 +76,7 @@ name_member(Stem, Variable, Number-Names, Next-[Name = Variable|Names]) :-
 among(Variables, Variable) :- member(Known, Variables), Known == Variable, !.
 
 tidy(Kind, Clause0, Clause) :-
-    '$singletons'(Clause0, Singletons),
+    term_singletons(Clause0, Singletons),
     (   Clause0 = (Head :- Body0) -> Clause1 = (Head :- Body) ; Clause0 = (:- Body0), Clause1 = (:- Body), Head = [] ),
     separate(Body0, Kind-Singletons, Head, [], Body),
     ( Body == Body0 -> Clause = Clause1 ; tidy(Kind, Clause1, Clause) ).
@@ -97,7 +97,7 @@ separate(Goal, Context, Before, After, Separate) :-
         )
     ;   Goal = (\+ A) -> separate(A, Context, Before, [], A1), Separate = (\+ A1)
     ;   Kind \== plain, Goal = (Unread = _), among(Singletons, Unread) -> Separate = true
-    ;   '$singletons'(Goal, Once),
+    ;   term_singletons(Goal, Once),
         without(Once, Singletons-Before-After, Lone),
         without(Goal, Lone, Kept),
         ( Lone == [] -> Separate = Goal ; copy_term(Kept-Goal, Kept-Separate) )

@@ -1,5 +1,5 @@
 % Timing a goal.
-:- module(statistics, [time/1]).
+:- module(statistics, [time/1, statistics/0]).
 :- meta_predicate time(0).
 
 %! time(:Goal): Runs Goal, and reports the inferences and time so far whenever it succeeds, fails or raises.
@@ -10,6 +10,13 @@ time(Goal) :-
     ;   report(Start),
         fail
     ).
+
+%! statistics: Reports the inferences, time and memory that the engine has used.
+statistics :-
+    report(usage(0, 0, 0)),
+    statistics(memory, [Bytes, _]),
+    statistics(collections, Collections),
+    format(user_error, "% ~D bytes in use, after ~D collections~n", [Bytes, Collections]).
 
 usage(usage(Inferences, Cpu, Wall)) :-
     statistics(inferences, Inferences),

@@ -1,9 +1,11 @@
 //! Destructive assignment, to arguments and to global variables.
 
+use super::alternatives::each_row;
 use super::args;
 use crate::error::{Exception, Result};
+use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::{Cell, Store, Tag};
+use crate::term::{Atom, Cell, Store, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
@@ -12,6 +14,10 @@ pub const BUILTINS: &[Builtin] = &[
     test!("nb_setval(+Name, +Value)", nb_setval, "Sets a global variable to a copy of Value, for good."),
     test!("b_getval(+Name, -Value)", getval, "Value is that of the global variable Name."),
     test!("nb_getval(+Name, -Value)", getval, "The same as b_getval/2."),
+    test!("nb_linkarg(+N, +Term, +Value)", nb_linkarg, "As nb_setarg/3, but Value is not copied."),
+    test!("nb_linkval(+Name, +Value)", nb_linkval, "As nb_setval/2, but Value is not copied."),
+    control!("nb_current(?Name, ?Value)", nb_current, "There is a global variable with this name and value."),
+    test!("nb_delete(+Name)", nb_delete, "Removes a global variable, if there is one."),
 ];
 
 /// The heap index of an argument that is about to be overwritten, if the term has it.
@@ -40,17 +46,25 @@ fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
 }
 
 fn nb_setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
-    let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
-    set_for_good(&mut m.store, slot, value)
+    let copy = copy_of(&mut m.store, value)?;
+    nb_linkarg(m, [position, term, copy])
 }
 
-fn set_for_good(store: &mut Store, slot: usize, mut value: Cell) -> Result<bool> {
+fn nb_linkarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
+    set_for_good(&mut m.store, slot, value);
+    Ok(true)
+}
+
+fn copy_of(store: &mut Store, value: Cell) -> Result<Cell> {
+    Ok(if value.is_immediate() { value } else { store.copy(value)? })
+}
+
+fn set_for_good(store: &mut Store, slot: usize, value: Cell) {
     if !value.is_immediate() {
-        value = store.copy(value)?;
         store.raise_floor();
     }
     store.overwrite(slot, value);
-    Ok(true)
 }
 
 /// The heap index of a global variable. Its cell lies below the floor, and is unbound while it is not set.
@@ -71,13 +85,38 @@ fn b_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
 }
 
 fn nb_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let copy = copy_of(&mut m.store, value)?;
+    nb_linkval(m, [name, copy])
+}
+
+fn nb_linkval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let slot = global_slot(m, name)?;
-    set_for_good(&mut m.store, slot, value)
+    set_for_good(&mut m.store, slot, value);
+    Ok(true)
+}
+
+fn global_value(m: &Prolog, name: Atom) -> Option<Cell> {
+    let holder = *m.host.globals.get(&name)?;
+    Some(m.store.cell_at(holder.index())).filter(|&found| found != holder)
 }
 
 fn getval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
-    let holder = m.host.globals.get(&args::atom(m, name)?);
-    let found = holder.map(|holder| m.store.cell_at(holder.index())).filter(|found| Some(found) != holder);
-    let found = found.ok_or_else(|| Exception::existence("variable", name))?;
+    let found =
+        global_value(m, args::atom(m, name)?).ok_or_else(|| Exception::existence("variable", name))?;
     Ok(m.store.unify(value, found))
+}
+
+fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
+    if let Some(name) = name.as_atom() {
+        return Ok(global_value(m, name).is_some_and(|found| m.store.unify(value, found)).into());
+    }
+    let mut rows: Vec<_> =
+        m.host.globals.keys().filter_map(|&own| Some([own.cell(), global_value(m, own)?])).collect();
+    rows.sort_by(|a, b| m.store.compare(a[0], b[0]));
+    Ok(each_row(m, [name, value], rows))
+}
+
+fn nb_delete(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
+    m.host.globals.remove(&args::atom(m, name)?);
+    Ok(true)
 }

@@ -6,7 +6,7 @@ use crate::error::{Exception, Result};
 use crate::load::{self, Origin};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::names::functor;
+use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, ListEnd, Visits};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -17,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("assert(:Clause)", |m, args| assert(m, args, End::Back), "The same as assertz/1."),
     control!("retract(:Clause)", retract, "Erases a clause that unifies with Clause.").standard(),
     test!("retractall(:Head)", retractall, "Erases every clause whose head unifies with Head.").standard(),
-    test!("abolish(:Indicator)", abolish, "Removes a dynamic predicate.").standard(),
+    test!("abolish(:Indicator)", abolish, "Removes a predicate. Under --iso it must be dynamic.").standard(),
     control!("clause(:Head, ?Body)", clause, "Head :- Body is a clause of the program.").standard(),
     test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs."),
     test!("discontiguous(:Indicators)", discontiguous, "Lets the clauses of the predicates stand apart."),
@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$check_bag(@List)", check_bag, "Raises the standard's error if findall/3 could not give List."),
 ];
 
-fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
+pub(super) fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
     load::add_clause(m, m.module(), clause, Origin::Asserted(end)).map(|()| true)
 }
 
@@ -50,7 +50,7 @@ fn retract(m: &mut Prolog, [clause]: [Cell; 1]) -> Result<Flow> {
     Ok(found.map_or(Flow::Fail, |predicate| Flow::Clauses { predicate, visit: Visit::Retract, head, body }))
 }
 
-fn head_of(m: &Prolog, head: Cell) -> Result<(Atom, Functor, Cell)> {
+pub(super) fn head_of(m: &Prolog, head: Cell) -> Result<(Atom, Functor, Cell)> {
     let (module, head) = m.store.strip_module(m.module(), head);
     let (functor, _) =
         m.store.callable(head).ok_or_else(|| Exception::expected(&m.store, "callable", head))?;
@@ -66,27 +66,51 @@ fn retractall(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     Ok(true)
 }
 
+/// What `Name/Arity` or `Name//Arity` means. A module may stand before the whole, or before the name.
+fn indicated(m: &mut Prolog, module: Atom, indicator: Cell) -> Result<(Atom, Functor)> {
+    let (mut module, mut indicator) = m.store.strip_module(module, indicator);
+    if let Some((slash, &[name, arity])) = m.store.callable(indicator)
+        && matches!(slash.name(), atom::SLASH | atom::INT_DIV)
+    {
+        let (inner, name) = m.store.strip_module(module, name);
+        (module, indicator) = (inner, m.store.compound(slash, &[name, arity]));
+    }
+    Ok((module, load::indicator_of(&m.store, indicator)?))
+}
+
 fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
-    let (module, indicator) = m.store.strip_module(m.module(), indicator);
-    let functor = load::indicator_of(&m.store, indicator)?;
-    if let Some(predicate) = changeable(m, module, functor)? {
+    let (module, functor) = indicated(m, m.module(), indicator)?;
+    let own = m.db().find(module, functor).filter(|_| !m.host.iso && !m.db().is_library(module));
+    let found = if let Some((id, _)) = own { Some(id) } else { changeable(m, module, functor)? };
+    if let Some(predicate) = found {
+        load::define(m, m.db().key(predicate).module, functor, |predicate| {
+            (predicate.dynamic, predicate.discontiguous, predicate.multifile) = (false, false, false);
+        })?;
         m.erase_clauses(predicate, |_| true);
-        load::define(m, m.db().key(predicate).module, functor, |predicate| predicate.dynamic = false)?;
     }
     Ok(true)
 }
 
 fn clause(m: &mut Prolog, [head, body]: [Cell; 2]) -> Result<Flow> {
+    let found = readable(m, head, body)?;
+    Ok(found.map_or(Flow::Fail, |(predicate, head)| Flow::Clauses {
+        predicate,
+        visit: Visit::Inspect,
+        head,
+        body,
+    }))
+}
+
+/// Checks the arguments of `clause/2`. Gives the predicate, if there is one, and the head without its module.
+pub(super) fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<(PredicateId, Cell)>> {
     let (module, functor, head) = head_of(m, head)?;
     if !body.is_var() && m.store.callable(body).is_none() {
         return Err(Exception::type_error("callable", body));
     }
     match m.db().resolve(module, functor).map(|(id, found)| (id, found.dynamic)) {
-        Some((predicate, dynamic)) if dynamic || !m.host.iso => {
-            Ok(Flow::Clauses { predicate, visit: Visit::Inspect, head, body })
-        }
+        Some((predicate, dynamic)) if dynamic || !m.host.iso => Ok(Some((predicate, head))),
         None if m.db().builtin(functor).is_none() && load::check_modifiable(m, module, functor).is_ok() => {
-            Ok(Flow::Fail)
+            Ok(None)
         }
         _ => Err(Exception::permission("access", "private_procedure", m.store.indicator(functor))),
     }
@@ -105,9 +129,12 @@ fn for_each_item(
     items: Cell,
     mut visit: impl FnMut(&mut Prolog, Atom, Cell) -> Result<()>,
 ) -> Result<bool> {
+    let with_options = Functor::new(m.store.intern("as"), 2);
     let (mut work, mut visits) = (vec![(m.module(), items)], Visits::default());
     while let Some((module, items)) = work.pop() {
         let (module, item) = m.store.strip_module(module, items);
+        // The options of `Items as Options` concern threads and incremental tables.
+        let item = m.store.args_of(item, with_options).map_or(item, |[item, _]| item);
         match m.store.args_of(item, functor::COMMA).or_else(|| m.store.args_of(item, functor::DOT)) {
             Some([first, rest]) if !visits.seen(item) => work.extend([(module, rest), (module, first)]),
             None if item != Cell::NIL => visit(m, module, item)?,
@@ -119,7 +146,8 @@ fn for_each_item(
 
 fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Result<bool> {
     for_each_item(m, indicators, |m, module, indicator| {
-        let functor = load::stored_functor(m, module, load::indicator_of(&m.store, indicator)?);
+        let (module, functor) = indicated(m, module, indicator)?;
+        let functor = load::stored_functor(m, module, functor);
         load::define(m, module, functor, change).map(|_| ())
     })
 }

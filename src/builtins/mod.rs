@@ -7,6 +7,7 @@
 macro_rules! test {
     ($head:literal, $function:expr, $help:literal) => {
         Builtin::new(
+            module_path!(),
             $head,
             $help,
             $crate::system::Run::Test(|m, args| $crate::builtins::apply($function, m, args)),
@@ -18,6 +19,7 @@ macro_rules! test {
 macro_rules! control {
     ($head:literal, $function:expr, $help:literal) => {
         Builtin::new(
+            module_path!(),
             $head,
             $help,
             $crate::system::Run::Control(|m, args| $crate::builtins::apply($function, m, args)),
@@ -30,9 +32,11 @@ mod args;
 mod assignment;
 mod atoms;
 mod char_types;
+mod constructs;
 mod consult;
 mod control;
 mod database;
+mod documentation;
 mod environment;
 mod expansion;
 mod files;
@@ -49,9 +53,11 @@ mod options;
 mod own_flags;
 mod positions;
 mod predicates;
+mod properties;
 mod put;
 mod read;
 mod read_text;
+mod references;
 mod sinks;
 mod sorting;
 mod spelling;
@@ -61,6 +67,7 @@ mod stream_terms;
 mod streams;
 mod strings;
 mod terms;
+mod variables;
 mod write;
 
 use std::sync::Arc;
@@ -83,6 +90,7 @@ const TOPICS: &[&[Builtin]] = &[
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
+    documentation::BUILTINS,
     environment::BUILTINS,
     expansion::BUILTINS,
     files::BUILTINS,
@@ -97,9 +105,11 @@ const TOPICS: &[&[Builtin]] = &[
     operators::BUILTINS,
     positions::BUILTINS,
     predicates::BUILTINS,
+    properties::BUILTINS,
     put::BUILTINS,
     read::BUILTINS,
     read_text::BUILTINS,
+    references::BUILTINS,
     sinks::BUILTINS,
     sorting::BUILTINS,
     spelling::BUILTINS,
@@ -108,6 +118,7 @@ const TOPICS: &[&[Builtin]] = &[
     streams::BUILTINS,
     strings::BUILTINS,
     terms::BUILTINS,
+    variables::BUILTINS,
     write::BUILTINS,
 ];
 

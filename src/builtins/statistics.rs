@@ -13,7 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!(
         "statistics(+Key, -Value)",
         statistics,
-        "Reads cputime, runtime, walltime, real_time, inferences, memory, collections or array_copies."
+        "Reads cputime, runtime, walltime, real_time, epoch, inferences, memory, stack, stack_limit, collections or array_copies."
     ),
 ];
 
@@ -32,7 +32,14 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
         "inferences" => m.store.integer(m.inferences().cast_signed()),
         "collections" => m.store.integer(m.collections().cast_signed()),
         "array_copies" => m.store.integer(m.store.array_copies.cast_signed()),
-        "memory" => {
+        "epoch" | "process_epoch" => {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            let start = now.saturating_sub(clocks.start.elapsed());
+            m.store.float(start.as_secs_f64())
+        }
+        "stack" | "globalused" => m.store.big(&m.store.term_bytes().into()),
+        "stack_limit" => m.store.big(&m.store.budget.memory_limit.into()),
+        "memory" | "core" | "global_stack" => {
             let used_and_free = [m.count_memory(), m.store.headroom()];
             let sizes = used_and_free.map(|bytes| m.store.big(&bytes.into()));
             m.store.list(&sizes)

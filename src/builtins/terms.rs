@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use super::args;
+use crate::compile::is_body;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Prolog};
-use crate::term::names::{atom, functor};
+use crate::term::names::atom;
 use crate::term::{Cell, Functor, Store};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -16,14 +17,34 @@ pub const BUILTINS: &[Builtin] = &[
     test!("ground(@Term)", ground, "Term has no unbound variable.").standard(),
     test!("acyclic_term(@Term)", acyclic_term, "Term is finite.").standard(),
     test!("cyclic_term(@Term)", cyclic_term, "Some part of Term contains itself."),
-    test!("term_variables(@Term, -Vars)", term_variables, "The variables of Term, from the left.").standard(),
     test!("unify_with_occurs_check(?A, ?B)", unify_soundly, "Unifies without making a cycle.").standard(),
     test!("subsumes_term(@General, @Specific)", subsumes_term, "Specific is an instance of General.")
         .standard(),
     test!("=@=(@A, @B)", variant, "A and B differ only in the names of their variables."),
     test!("\\=@=(@A, @B)", |m, args| variant(m, args).map(|is| !is), "A =@= B does not hold."),
     test!("same_term(@A, @B)", same_term, "A and B are one term in memory, or equal constants."),
-    test!("numbervars(?Term, +Start, -End)", numbervars, "Binds the variables to '$VAR'(Start) and on."),
+    test!("?=(@A, @B)", is_decided, "A and B are identical, or do not unify."),
+    test!(
+        "duplicate_term(@Term, -Copy)",
+        copy_term,
+        "Copy shares nothing with Term, so setarg/3 changes only one."
+    ),
+    test!(
+        "copy_term_nat(@Term, -Copy)",
+        copy_term,
+        "Copy is Term with new variables that have no attributes."
+    ),
+    test!(
+        "compound_name_arity(?Compound, ?Name, ?Arity)",
+        name_and_arity,
+        "As functor/3, for compound terms only."
+    ),
+    test!(
+        "compound_name_arguments(?Compound, ?Name, ?Arguments)",
+        name_and_arguments,
+        "Compound has this name and these arguments."
+    ),
+    test!("is_callable(@Goal)", is_callable, "Goal is bound, and call/1 would raise no type error for it."),
 ];
 
 #[inline]
@@ -121,16 +142,6 @@ fn cyclic_term(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
     Ok(!m.store.cycles(term).is_empty())
 }
 
-fn term_variables(m: &mut Prolog, [term, vars]: [Cell; 2]) -> Result<bool> {
-    if m.host.iso {
-        args::partial_list(m, vars)?;
-    }
-    let found = m.store.variables(term);
-    m.store.reserve(2 * found.len())?;
-    let found = m.store.list_with_tail(found, Cell::NIL);
-    Ok(m.store.unify(vars, found))
-}
-
 fn unify_soundly(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
     Ok(m.store.unify_with_occurs_check(a, b))
 }
@@ -150,6 +161,9 @@ fn subsumes(store: &mut Store, general: Cell, specific: Cell) -> bool {
 }
 
 fn variant(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    if m.store.identical(a, b) {
+        return Ok(true);
+    }
     m.store.tentatively(|store| {
         // The copy shares no variable with `a`, so each side can be renamed by itself.
         let b = store.copy(b)?;
@@ -161,16 +175,33 @@ fn same_term(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
     Ok(a == b || (!a.is_compound() && m.store.identical(a, b)))
 }
 
-fn numbervars(m: &mut Prolog, [term, start, end]: [Cell; 3]) -> Result<bool> {
-    let mut next = args::integer(m, start)?;
-    let vars = m.store.variables(term);
-    m.store.reserve(2 * vars.len())?;
-    for var in vars {
-        let number = m.store.integer(next);
-        let name = m.store.compound(functor::NUMBERED_VAR, &[number]);
-        m.store.unify(var, name);
-        next = next.checked_add(1).ok_or_else(|| Exception::representation("int64_t"))?;
+fn is_decided(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+    Ok(m.store.identical(a, b) || !m.store.can_unify(a, b))
+}
+
+fn check_compound(m: &Prolog, term: Cell, name: Cell) -> Result<()> {
+    match term {
+        _ if term.is_var() => args::atom(m, name).map(|_| ()),
+        _ if term.is_compound() => Ok(()),
+        _ => Err(Exception::type_error("compound", term)),
     }
-    let next = m.store.integer(next);
-    Ok(m.store.unify(end, next))
+}
+
+fn name_and_arity(m: &mut Prolog, [term, name, arity]: [Cell; 3]) -> Result<bool> {
+    check_compound(m, term, name)?;
+    functor(m, [term, name, arity])
+}
+
+fn name_and_arguments(m: &mut Prolog, [term, name, arguments]: [Cell; 3]) -> Result<bool> {
+    check_compound(m, term, name)?;
+    if term.is_var() {
+        args::list(m, arguments)?;
+    }
+    let parts = m.store.cons(name, arguments);
+    univ(m, [term, parts])
+}
+
+fn is_callable(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
+    let (_, goal) = m.store.strip_module(m.module(), goal);
+    Ok(!goal.is_var() && is_body(&m.store, goal))
 }

@@ -71,6 +71,8 @@ pub struct BuiltinId(pub u16);
 pub enum Visit {
     Call,
     Inspect,
+    /// As `Inspect`, with `Body-Reference` in place of the body.
+    Identify,
     Retract,
 }
 

@@ -206,7 +206,7 @@ impl Clauses {
         }
     }
 
-    pub fn add(&mut self, clause: Clause, end: End) {
+    pub fn add(&mut self, clause: Clause, end: End) -> ClauseId {
         self.next_generation();
         self.bytes += clause.bytes();
         let order = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
@@ -218,6 +218,7 @@ impl Clauses {
             None => self.records.push(record),
         }
         self.update_indexes(position, |index, key, _| index.insert(position, key, end));
+        ClauseId { position, born: self.generation }
     }
 
     /// Hides a clause from new calls. [`Clauses::purge`] frees it.

@@ -8,9 +8,11 @@ mod database;
 mod declarations;
 mod index;
 mod modules;
+mod reference;
 
 pub use clause::{Clause, CodeCache, Origin};
 pub use clauses::{ClauseId, Clauses, Cursor, End};
 pub use database::{Builtin, Database, Entry, Key, MetaArg, Predicate};
 pub use declarations::{Check, Constant, Declarations, Mode, Parameter, Signature, Type};
 pub use modules::{Module, Modules};
+pub use reference::Reference;

@@ -17,7 +17,7 @@ use crate::term::{Atom, Cell, Functor};
 macro_rules! library {
     ($($name:literal)*) => {
         /// Each module's name and text.
-        const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../prelude/", $name, ".pl")))),*];
+        pub const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../prelude/", $name, ".pl")))),*];
     };
 }
 
@@ -32,14 +32,17 @@ library! {
     "bags"
     "charsio"
     "ctypes"
+    "database"
     "date"
     "dcg/basics"
     "dcg/high_order"
+    "depth"
     "edinburgh"
     "error"
     "expand"
     "expansion"
     "files"
+    "gensym"
     "heaps"
     "layout"
     "listing"
@@ -64,14 +67,16 @@ library! {
     "streams"
     "strings"
     "terms"
+    "tries"
     "ugraphs"
+    "variables"
     "varnumbers"
     "writef"
     "yall"
 }
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
-const WITHOUT_A_FILE: &str = "apply_macros backcomp charsio ctypes edinburgh filesex gensym prolog_stack \
+const WITHOUT_A_FILE: &str = "apply_macros backcomp charsio ctypes edinburgh filesex prolog_stack \
     pure_input quintus readutil statistics strings system";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.

@@ -6,10 +6,11 @@ use foldhash::HashSet;
 use super::stack::choice;
 use super::{Host, Machine, Pc};
 use crate::code::{PredicateId, Visit};
-use crate::db::{Clause, ClauseId, Cursor, End};
+use crate::db::{Clause, ClauseId, Cursor, End, Reference};
 use crate::error::Result;
 use crate::state::{self, Style};
-use crate::term::Cell;
+use crate::term::names::functor;
+use crate::term::{Atom, Cell};
 
 /// A walk that has left a choice point.
 struct OpenCursor {
@@ -30,6 +31,7 @@ pub(super) struct Cursors {
     lingering: HashSet<PredicateId>,
     /// The keys of the arguments that are being matched.
     keys: Vec<Option<Cell>>,
+    last_added: Option<Reference>,
 }
 
 impl Cursors {
@@ -52,6 +54,7 @@ fn alternative(visit: Visit) -> Pc {
     match visit {
         Visit::Call => Pc::next_call(),
         Visit::Inspect => Pc::next_inspect(),
+        Visit::Identify => Pc::next_identify(),
         Visit::Retract => Pc::next_retract(),
     }
 }
@@ -61,8 +64,22 @@ impl<H: Host> Machine<H> {
     pub fn add_clause(&mut self, predicate: PredicateId, clause: Clause, end: End) -> Result<()> {
         self.store.charge(clause.bytes())?;
         self.purge(predicate);
-        self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end)));
+        let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end)));
+        self.cursors.last_added = added.map(|id| Reference { predicate, id });
         Ok(())
+    }
+
+    pub fn last_added(&self) -> Option<Reference> {
+        self.cursors.last_added
+    }
+
+    /// The head and the body of a clause of a module, as a program sees them: in plain Prolog.
+    pub fn read_clause(&mut self, module: Atom, clause: &Clause) -> Result<[Cell; 2]> {
+        self.load_callees_of(module, clause)?;
+        let [head, body] = self.plain_clause(module, clause, Style::Reading)?;
+        // Only there do the library's own helpers have a meaning.
+        let is_foreign = !clause.is_fact() && self.db.is_library(module);
+        Ok([head, if is_foreign { self.store.qualified(module, body) } else { body }])
     }
 
     pub fn erase_clause(&mut self, predicate: PredicateId, id: ClauseId) {
@@ -103,8 +120,8 @@ impl<H: Host> Machine<H> {
 
     /// The generation of the newest walk over a predicate that can still go on.
     fn newest_walk(&mut self, predicate: PredicateId) -> u64 {
-        let alternatives =
-            [Visit::Call, Visit::Inspect, Visit::Retract].map(|visit| alternative(visit).to_cell());
+        let alternatives = [Visit::Call, Visit::Inspect, Visit::Identify, Visit::Retract]
+            .map(|visit| alternative(visit).to_cell());
         let (stack, top) = (&self.stack, self.choice);
         self.cursors
             .close_while(|level| level > top || !alternatives.contains(&stack[level - choice::ALTERNATIVE]));
@@ -196,14 +213,16 @@ impl<H: Host> Machine<H> {
             Visit::Call if self.db.declarations().checks_occurs => return self.link_clause(predicate, id),
             Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
             Visit::Retract if !found.clauses().is_live(id) => false,
-            Visit::Inspect | Visit::Retract => {
-                let [head, body] = if !clause.is_fact() && state::may_be_used(&self.db, clause) {
-                    let (module, clause) = (found.key.module, clause.clone());
-                    self.load_callees_of(module, &clause)?;
-                    self.plain_clause(module, &clause, Style::Reading)?
-                } else {
+            Visit::Inspect | Visit::Identify | Visit::Retract => {
+                let [head, mut body] = if clause.is_fact() {
                     clause.load(&mut self.store)?
+                } else {
+                    self.read_clause(found.key.module, &clause.clone())?
                 };
+                if visit == Visit::Identify {
+                    let parts = [body, Reference { predicate, id }.term(&mut self.store)];
+                    body = self.store.compound(functor::MINUS, &parts);
+                }
                 self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1])
             }
         };

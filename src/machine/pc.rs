@@ -37,6 +37,7 @@ impl Pc {
         retry_builtin: Instruction::RetryBuiltin, Instruction::RerunBuiltin;
         next_call: Instruction::NextClause { visit: Visit::Call };
         next_inspect: Instruction::NextClause { visit: Visit::Inspect };
+        next_identify: Instruction::NextClause { visit: Visit::Identify };
         next_retract: Instruction::NextClause { visit: Visit::Retract };
     }
 

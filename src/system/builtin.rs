@@ -39,8 +39,9 @@ pub enum Run {
 pub struct Builtin {
     /// The name and the modes, as in `atom_length(+Atom, -Length)`.
     pub head: &'static str,
-    #[expect(dead_code, reason = "it documents the predicate where it is declared")]
     pub help: &'static str,
+    /// The path of the module that declares it.
+    pub origin: &'static str,
     pub run: Run,
     /// Whether the standard defines it, so that no program may.
     pub is_standard: bool,
@@ -48,8 +49,8 @@ pub struct Builtin {
 }
 
 impl Builtin {
-    pub const fn new(head: &'static str, help: &'static str, run: Run) -> Builtin {
-        Builtin { head, help, run, is_standard: false, needs: None }
+    pub const fn new(origin: &'static str, head: &'static str, help: &'static str, run: Run) -> Builtin {
+        Builtin { head, help, origin, run, is_standard: false, needs: None }
     }
 
     pub const fn standard(self) -> Builtin {

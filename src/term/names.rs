@@ -70,6 +70,9 @@ atoms! {
     PHRASE "phrase"  NO_MATCHING_RULE "$no_matching_rule"  TERM_EXPANSION "term_expansion"
     GOAL_EXPANSION "goal_expansion"
 
+    // The database
+    CLAUSE_REFERENCE "$clause"
+
     // Streams
     USER_INPUT "user_input"  USER_OUTPUT "user_output"  USER_ERROR "user_error"
     STREAM "$stream"  STREAM_POSITION "$stream_position"
@@ -96,6 +99,7 @@ functors! {
     ERROR/2  CONTEXT/2  MODULE/2  OP/3
     GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
     DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
+    CLAUSE_REFERENCE/3
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2

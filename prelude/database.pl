@@ -1,0 +1,113 @@
+% More of the database: clauses by reference, records and counters.
+:- module(database, [
+    abolish/2, current_predicate/2, nth_clause/3, instance/2, clause_property/2,
+    recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, flag/3, get_flag/2, set_flag/2,
+    '$each_predicate_property'/3
+]).
+:- meta_predicate abolish(:, +), current_predicate(?, :), nth_clause(:, ?, ?).
+:- dynamic record/2, flag_value/2.
+
+%! abolish(:Name, +Arity): The same as abolish(Name/Arity).
+abolish(Name, Arity) :- abolish(Name/Arity).
+
+%! current_predicate(?Name, :Head): The program defines a predicate with this name and head.
+current_predicate(Name, Qualified) :-
+    strip_module(Qualified, Context, Term),
+    split_module(Context, Term, Module, Head),
+    ( var(Head) -> true ; functor(Head, Name, Arity) ),
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity).
+
+split_module(Context, Term, Module, Head) :-
+    ( nonvar(Term), Term = Own:Plain -> Module = Own, Head = Plain ; Module = Context, Head = Term ).
+
+% What predicate_property/2 does when the head or its module is unbound.
+'$each_predicate_property'(Context, Term, Property) :-
+    split_module(Context, Term, Module, Head),
+    ( var(Module) ; atom(Module) ),
+    !,
+    ( var(Head) -> true ; callable(Head), Head \= _:_ ),
+    current_predicate(_, Module:Head),
+    predicate_property(Module:Head, Property).
+
+%! nth_clause(:Head, ?N, ?Reference): Reference is that of clause N of the predicate, counting from 1.
+nth_clause(Qualified, N, Reference) :-
+    strip_module(Qualified, Context, Head),
+    (   var(Reference)
+    ->  functor(Head, Name, Arity),
+        functor(General, Name, Arity),
+        call_nth(clause(Context:General, _, Found), N),
+        Reference = Found
+    ;   clause(Module:Own, _, Reference),
+        functor(Own, Name, Arity),
+        functor(Any, Name, Arity),
+        once(( call_nth(clause(Module:Any, _, Found), Place), Found == Reference )),
+        N = Place,
+        functor(General, Name, Arity),
+        ( ( Module == Context ; nonvar(Head), Head \= _:_ ) -> Head = General ; Head = Module:General )
+    ).
+
+%! instance(+Reference, -Term): Term is the record, or the clause as Head :- Body.
+instance(Reference, Term) :-
+    must_be(nonvar, Reference),
+    clause(Module:Head, Body, Reference),
+    ( strip_module(Head, Module, record(_, Value)) -> Term = Value ; Term = (Head :- Body) ).
+
+%! clause_property(+Reference, ?Property): The clause is a fact or erased, or has a file, source, line_count, predicate or module.
+clause_property(Reference, Property) :-
+    must_be(nonvar, Reference),
+    (   clause(Module:Head, Body, Reference)
+    ->  functor(Head, Name, Arity),
+        (   '$clause_origin'(Reference, File, Line)
+        ->  Properties = [line_count(Line), file(File), source(File)|Others]
+        ;   Properties = Others
+        ),
+        ( Body == true -> Others = [fact|Names] ; Others = Names ),
+        Names = [predicate(Module:Name/Arity), module(Module)],
+        ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) )
+    ;   Property = erased
+    ).
+
+%! recorda(+Key, +Term): Records Term before the others under Key. Of a compound key, only the name and arity count.
+recorda(Key, Term) :- recorda(Key, Term, _).
+
+%! recorda(+Key, +Term, -Reference): As recorda/2, with a reference for erase/1.
+recorda(Key, Term, Reference) :- key(Key, Own), asserta(record(Own, Term), Reference).
+
+%! recordz(+Key, +Term): Records Term after the others under Key.
+recordz(Key, Term) :- recordz(Key, Term, _).
+
+%! recordz(+Key, +Term, -Reference): As recordz/2, with a reference for erase/1.
+recordz(Key, Term, Reference) :- key(Key, Own), assertz(record(Own, Term), Reference).
+
+%! recorded(?Key, ?Term): Term is recorded under Key.
+recorded(Key, Term) :- key_pattern(Key, Own), record(Own, Term).
+
+%! recorded(?Key, ?Term, ?Reference): As recorded/2, with a reference for erase/1.
+recorded(Key, Term, Reference) :- key_pattern(Key, Own), clause(record(Own, Term), true, Reference).
+
+key_pattern(Key, Own) :- ( var(Key) -> Own = Key ; key(Key, Own) ).
+
+key(Key, Own) :-
+    (   atom(Key) -> Own = Key
+    ;   integer(Key) -> Own = Key
+    ;   compound(Key) -> functor(Key, Name, Arity), functor(Own, Name, Arity)
+    ;   var(Key) -> instantiation_error(Key)
+    ;   type_error(key, Key)
+    ).
+
+%! flag(+Key, ?Old, +New): The flag has the value Old, and gets that of New, which is an atom or an expression.
+flag(Key, Old, New) :-
+    get_flag(Key, Old),
+    ( atom(New) -> Value = New ; Value is New ),
+    set_flag(Key, Value).
+
+%! get_flag(+Key, -Value): Value is that of the flag, or 0 if it was never set.
+get_flag(Key, Value) :- key(Key, Own), ( flag_value(Own, Found) -> Value = Found ; Value = 0 ).
+
+%! set_flag(+Key, +Value): Gives the flag an atom or a number as its value, for good.
+set_flag(Key, Value) :-
+    key(Key, Own),
+    ( ( number(Value) ; atom(Value) ) -> true ; must_be(nonvar, Value), type_error(flag_value, Value) ),
+    retractall(flag_value(Own, _)),
+    assertz(flag_value(Own, Value)).

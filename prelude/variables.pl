@@ -1,0 +1,31 @@
+% Naming the variables of a term, and telling kinds of term apart.
+:- module(variables, [numbervars/4, functor/4, rational/1, blob/2]).
+
+%! numbervars(?Term, +Start, -End, +Options): As numbervars/3, with the options singletons(true) and functor_name(Name).
+numbervars(Term, Start, End, Options) :-
+    must_be(integer, Start),
+    must_be(list, Options),
+    option(functor_name(Name), Options, '$VAR'),
+    (   option(singletons(true), Options), acyclic_term(Term)
+    ->  term_singletons(Term, Singletons), Blank =.. [Name, '_'], maplist(=(Blank), Singletons)
+    ;   true
+    ),
+    term_variables(Term, Variables),
+    foldl(number_variable(Name), Variables, Start, End).
+
+number_variable(Name, Variable, Number, Next) :- Variable =.. [Name, Number], Next is Number + 1.
+
+%! functor(?Term, ?Name, ?Arity, ?Type): As functor/3, where Type is atom, atomic, callable or compound.
+functor(Term, Name, Arity, Type) :-
+    ( var(Term), Arity == 0, atom(Name) -> must_be(nonvar, Type) ; true ),
+    functor(Term, Name, Arity),
+    (   compound(Term) -> memberchk(Type, [compound, callable])
+    ;   atom(Term) -> memberchk(Type, [atom, callable, atomic])
+    ;   Type = atomic
+    ).
+
+%! rational(@Term): Term is an integer, since there are no other rational numbers.
+rational(Term) :- integer(Term).
+
+%! blob(@Term, ?Type): Term is an atom, whose type is text, or reserved_symbol for [].
+blob(Term, Type) :- atom(Term), ( Term == [] -> Type = reserved_symbol ; Type = text ).

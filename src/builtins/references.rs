@@ -1,0 +1,109 @@
+//! Clauses by reference.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+
+use super::database::{assert, readable};
+use crate::code::Visit;
+use crate::db::{End, Origin, Reference};
+use crate::error::{Exception, Formal, Result};
+use crate::load;
+use crate::machine::Flow;
+use crate::syntax::Reader;
+use crate::system::{Builtin, Grant, Prolog};
+use crate::term::Cell;
+use crate::term::names::{atom, functor};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!(
+        "asserta(:Clause, -Reference)",
+        |m, args| add(m, args, End::Front),
+        "Adds Clause before the others."
+    ),
+    test!("assertz(:Clause, -Reference)", |m, args| add(m, args, End::Back), "Adds Clause after the others."),
+    test!("assert(:Clause, -Reference)", |m, args| add(m, args, End::Back), "The same as assertz/2."),
+    control!("clause(:Head, ?Body, ?Reference)", clause, "Head :- Body is the clause with this reference."),
+    test!("erase(+Reference)", erase, "Erases a dynamic clause or a record. Fails if it is gone already."),
+    test!("$clause_origin(+Reference, -File, -Line)", origin, "The clause was read from here."),
+    test!(
+        "$clause_source(+Reference, -Term, -Names)",
+        source,
+        "The clause's file now has Term in its place."
+    )
+    .needs(Grant::Files),
+];
+
+fn reference_of(m: &Prolog, term: Cell) -> Result<Reference> {
+    Reference::from_term(&m.store, term).ok_or_else(|| Exception::expected(&m.store, "db_reference", term))
+}
+
+fn add(m: &mut Prolog, [clause, reference]: [Cell; 2], end: End) -> Result<bool> {
+    if !reference.is_var() {
+        return Err(Formal::Uninstantiation(reference).into());
+    }
+    assert(m, [clause], end)?;
+    let added = m.last_added().map(|added| added.term(&mut m.store));
+    Ok(added.is_some_and(|added| m.store.unify(reference, added)))
+}
+
+fn clause(m: &mut Prolog, [head, body, reference]: [Cell; 3]) -> Result<Flow> {
+    if !reference.is_var() {
+        return clause_at(m, head, body, reference).map(Flow::from);
+    }
+    let Some((predicate, head)) = readable(m, head, body)? else { return Ok(Flow::Fail) };
+    let body = m.store.compound(functor::MINUS, &[body, reference]);
+    Ok(Flow::Clauses { predicate, visit: Visit::Identify, head, body })
+}
+
+fn clause_at(m: &mut Prolog, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
+    let Some((predicate, clause)) = reference_of(m, reference)?.follow(m.db()) else { return Ok(false) };
+    let (key, clause) = (predicate.key, clause.clone());
+    if m.host.iso && !predicate.dynamic {
+        return Err(Exception::permission("access", "private_procedure", m.store.indicator(key.functor)));
+    }
+    let [mut own_head, own_body] = m.read_clause(key.module, &clause)?;
+    let (module, head) = m.store.strip_module(m.module(), head);
+    let is_elsewhere = head.is_var() && key.module != module && key.module != atom::USER;
+    if is_elsewhere || m.store.is_struct(head, functor::COLON) {
+        own_head = m.store.qualified(key.module, own_head);
+    }
+    Ok(m.store.unify(head, own_head) && m.store.unify(body, own_body))
+}
+
+fn erase(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
+    let reference = reference_of(m, term)?;
+    let Some((predicate, _)) = reference.follow(m.db()) else { return Ok(false) };
+    if !predicate.dynamic {
+        return Err(
+            Exception::permission("clause", "erase", term).because("to change it, declare it dynamic")
+        );
+    }
+    m.erase_clause(reference.predicate, reference.id);
+    Ok(true)
+}
+
+fn origin_of(m: &Prolog, reference: Cell) -> Result<Option<Origin>> {
+    Ok(reference_of(m, reference)?.follow(m.db()).and_then(|(_, clause)| clause.origin))
+}
+
+fn origin(m: &mut Prolog, [reference, file, line]: [Cell; 3]) -> Result<bool> {
+    Ok(origin_of(m, reference)?.is_some_and(|origin| {
+        m.store.unify(file, origin.file.cell()) && m.store.unify(line, Cell::int(origin.line.into()))
+    }))
+}
+
+fn source(m: &mut Prolog, [reference, term, names]: [Cell; 3]) -> Result<bool> {
+    let Some(text) = origin_of(m, reference)?.and_then(|origin| text_at(m, origin)) else { return Ok(false) };
+    let Ok(Some(read)) = Reader::new(&text).read(&mut m.store, &m.host.syntax) else { return Ok(false) };
+    let found = load::variable_names(m, &read);
+    Ok(m.store.unify(term, read.term) && m.store.unify(names, found))
+}
+
+/// As much of a file as any ordinary clause takes.
+fn text_at(m: &Prolog, origin: Origin) -> Option<String> {
+    let (path, mut bytes) = (m.store.text(origin.file), Vec::new());
+    let mut file = fs::metadata(path).ok()?.is_file().then(|| File::open(path))?.ok()?;
+    file.seek(SeekFrom::Start(origin.offset.into())).ok()?;
+    file.take(1 << 14).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,88 @@
+% Prints docs/predicates.md, and finds the exports of the library that it would lack.
+
+% section(Heading, BuiltIns, Libraries): The files whose predicates stand under a heading. Any other file gets
+% a heading of its own.
+section('Control', [control], [control, depth]).
+section('All solutions', [bags], [bags]).
+section('Terms', [terms, variables], [variables]).
+section('Length and sorting', [lists, sorting], [sort]).
+section('Arithmetic', [numbers], []).
+section('Atoms, strings and characters', [atoms, spelling, strings, char_types], [strings]).
+section('The database', [database, references, predicates, properties], [database]).
+section('Assignment and global variables', [assignment], []).
+section('In-place state', [state], [arrays]).
+section('Attributed variables', [], [attributes]).
+section('Streams', [open, streams, positions], [streams]).
+section('Input', [get, read, read_text], []).
+section('Output', [put, write, format, sinks], [output, portray, listing]).
+section('Loading programs', [consult, expansion], [expand]).
+section('Modules', [modules], [modules]).
+section('Grammar rules', [grammar], []).
+section('Flags and operators', [flags, own_flags, operators], []).
+section('Files and the environment', [files, environment], [files]).
+section('Time and memory', [statistics], [statistics]).
+
+print_reference :-
+    findall(Heading-Row, row(Heading, Row), Rows),
+    findall(Heading, section(Heading, _, _), Listed),
+    pairs_keys(Rows, Used),
+    sort(Used, Sorted),
+    intersection(Listed, Sorted, First),
+    subtract(Sorted, Listed, Others),
+    append(First, Others, Headings),
+    forall(introduction(Line), writeln(Line)),
+    forall(member(Heading, Headings), print_section(Heading, Rows)).
+
+introduction('# Predicates').
+introduction('').
+introduction('Every built-in and library predicate. An argument marked `+` must be bound, `-` is a result, `?` may be').
+introduction('either, `@` is left as it is, and `:` is a goal or a name in the module of the caller. A head that ends in').
+introduction('`//` is a non-terminal. *ISO* marks the built-ins of the standard, which no program may redefine.').
+introduction('').
+introduction('This page is generated from the declarations in `src/builtins` and the `%!` comments in `prelude`, by').
+introduction('`UPDATE=1 cargo test --test reference`.').
+
+row(Heading, row(Head, Help, Notes)) :- '$documentation'(Topic, _, Head, Help, Notes), heading(Topic, Heading).
+
+heading(built_in(File), Heading) :- section(Heading, Files, _), memberchk(File, Files), !.
+heading(library(File), Heading) :- section(Heading, _, Files), memberchk(File, Files), !.
+heading(library(File), Heading) :- format(atom(Heading), 'library(~w)', [File]).
+heading(built_in(File), Heading) :- format(atom(Heading), 'Built-ins: ~w', [File]).
+
+print_section(Heading, Rows) :-
+    format('~n## ~w~n~n| Predicate | Meaning |~n|---|---|~n', [Heading]),
+    forall(member(Heading-row(Head, Help, Notes), Rows),
+           (   escaped(Head, [('|')], Code),
+               escaped(Help, ['\\', ('|'), *, <, '$'], Text),
+               format('| `~w` | ~w', [Code, Text]),
+               forall(( member(Note, Notes), note(Note, Words) ), format(' *~w*', [Words])),
+               writeln(' |')
+           )).
+
+note(iso, 'ISO').
+note(files, 'Needs access to files.').
+note(environment, 'Needs access to the environment.').
+
+% Puts a backslash before each of the special characters, except in spans of code.
+escaped(Text, Specials, Escaped) :-
+    atomic_list_concat(Spans, '`', Text),
+    foldl(escape_span, Spans, Parts, Specials-[('|')], _),
+    atomic_list_concat(Parts, '`', Escaped).
+
+escape_span(Span, Escaped, Specials-Next, Next-Specials) :- foldl(escape, Specials, Span, Escaped).
+
+escape(Special, Text, Escaped) :-
+    atomic_list_concat(Parts, Special, Text),
+    atom_concat('\\', Special, Replacement),
+    atomic_list_concat(Parts, Replacement, Escaped).
+
+print_undocumented(Files) :-
+    findall(Indicator, '$documentation'(_, Indicator, _, _, _), Documented),
+    forall(( member(File, Files), export(File, Indicator), \+ memberchk(Indicator, Documented) ),
+           format('~w: ~q~n', [File, Indicator])).
+
+export(File, Name/Arity) :-
+    setup_call_cleanup(open(File, read, In), read(In, (:- module(_, Exports))), close(In)),
+    member(Export, Exports),
+    ( Export = Name//Written -> Arity is Written + 2 ; Export = Name/Arity ),
+    \+ sub_atom(Name, 0, 1, _, '$').
