@@ -1,10 +1,10 @@
 % Taking some of a goal's solutions, or taking them in another order.
 :- module(solution_sequences, [
-    call_nth/2, limit/2, offset/2, order_by/2, group_by/4,
+    call_nth/2, limit/2, offset/2, distinct/1, distinct/2, reduced/1, order_by/2, group_by/4,
     findnsols/4, findnsols/5
 ]).
 :- meta_predicate
-    call_nth(0, ?), limit(+, 0), offset(+, 0), order_by(+, 0),
+    call_nth(0, ?), limit(+, 0), offset(+, 0), distinct(0), distinct(?, 0), reduced(0), order_by(+, 0),
     group_by(?, ?, 0, -), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
 
 %! call_nth(:Goal, ?Nth): This is solution number Nth of Goal, counting from 1.
@@ -36,6 +36,19 @@ numbered(Goal, Count) :-
     arg(1, Counter, Before),
     Count is Before + 1,
     nb_setarg(1, Counter, Count).
+
+%! distinct(:Goal): The solutions of Goal, without those that repeat an earlier one.
+distinct(Goal) :- distinct(Goal, Goal).
+
+%! distinct(?Witness, :Goal): The solutions of Goal that give Witness a value that it has not had.
+distinct(Witness, Goal) :-
+    term_variables(Witness, Variables),
+    empty_nb_set(Seen),
+    call(Goal),
+    add_nb_set(Variables, Seen, true).
+
+%! reduced(:Goal): The same as distinct/1.
+reduced(Goal) :- distinct(Goal).
 
 %! order_by(+Orders, :Goal): The solutions of Goal, sorted by each asc(Key) or desc(Key) of Orders in turn.
 order_by(Orders, Goal) :-

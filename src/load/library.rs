@@ -49,6 +49,7 @@ library! {
     "main"
     "modules"
     "naming"
+    "nb_set"
     "occurs"
     "ordsets"
     "outline"
