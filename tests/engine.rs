@@ -239,6 +239,26 @@ fn input_and_environment_come_only_from_the_host() {
 }
 
 #[test]
+fn a_program_changes_only_its_own_directory_and_environment() {
+    let before = std::env::current_dir().unwrap();
+    let mut engine = Engine::builder().allow_files(true).allow_environment(true).build();
+    let change =
+        "chdir(prelude), exists_file('lists.pl'), setenv('PEGBOARD_OWN', 1), tmp_file_stream(text, F, _)";
+    let temporary: String = engine.query(change).first().unwrap().unwrap().get("F").unwrap();
+    assert_eq!(std::env::current_dir().unwrap(), before);
+    assert!(std::env::var_os("PEGBOARD_OWN").is_none());
+    assert!(std::fs::exists(&temporary).unwrap());
+    drop(engine);
+    assert!(!std::fs::exists(&temporary).unwrap());
+
+    for goal in ["exists_file(a)", "absolute_file_name(a, _)", "tmp_file_stream(text, _, _)", "setenv(a, b)"]
+    {
+        let refusal = Engine::new().query(goal).succeeds().unwrap_err().to_string();
+        assert!(refusal.contains("sandboxed"), "{goal}: {refusal}");
+    }
+}
+
+#[test]
 fn a_file_sets_double_quotes_for_itself_alone() {
     let mut engine = Engine::new();
     engine.consult_str("codes.pl", ":- set_prolog_flag(double_quotes, codes).\nword(\"a\").").unwrap();

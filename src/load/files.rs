@@ -33,7 +33,8 @@ pub fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
 /// and with `.pl` added if need be.
 pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
     let folder = m.host.loading.stack.last().and_then(|load| Path::new(&load.source.name).parent());
-    let places = folder.map(|folder| folder.join(name)).into_iter().chain([name.to_path_buf()]);
+    let places =
+        folder.map(|folder| folder.join(name)).into_iter().chain([m.host.environment.directory.join(name)]);
     places
         .flat_map(|path| [path.with_added_extension("pl"), path.clone(), path.with_added_extension("prolog")])
         .find(|path| path.exists() && !path.is_dir())
