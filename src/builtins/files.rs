@@ -91,7 +91,8 @@ fn attempt<T>(
 }
 
 fn access_file(m: &mut Prolog, [file, mode]: [Cell; 2]) -> Result<bool> {
-    const MODES: &[(&str, fn(&Path) -> bool)] = &[
+    type Allows = fn(&Path) -> bool;
+    const MODES: &[(&str, Allows)] = &[
         ("none", |_| true),
         ("exist", Path::exists),
         ("read", is_readable),
