@@ -1,6 +1,6 @@
-% Copying streams, taking their positions apart, and asking the user.
+% Helpers for streams: copying, positions, and asking the user.
 :- module(streams, [copy_stream_data/2, copy_stream_data/3, stream_position_data/3, get_single_char/1,
-                    prompt/2, prompt1/1]).
+                    prompt/2, prompt1/1, current_stream/3, read_clause/3, write_length/3]).
 :- dynamic chosen_prompt/1.
 
 %! copy_stream_data(+In, +Out): Writes all that is left of In to Out.
@@ -36,3 +36,19 @@ prompt(Old, New) :-
 
 %! prompt1(+Text): Shows a prompt, if the user's input is a terminal.
 prompt1(Text) :- ( stream_property(user_input, tty(true)) -> write(user_output, Text), ttyflush ; true ).
+
+%! current_stream(?Object, ?Mode, ?Stream): Stream is open to read or to write. Object is its file, or [] if it has none.
+current_stream(Object, Mode, Stream) :-
+    stream_property(Stream, mode(Opened)),
+    ( Opened == read -> Mode = read ; Mode = write ),
+    ( stream_property(Stream, file_name(File)) -> Object = File ; Object = [] ).
+
+%! read_clause(+Stream, -Term, +Options): Reads a term, as read_term/3 does.
+read_clause(Stream, Term, Options) :- read_term(Stream, Term, Options).
+
+%! write_length(@Term, -Length, +Options): write_term/2 would write Length characters. Fails beyond max_length(Most).
+write_length(Term, Length, Options) :-
+    with_output_to(string(Text), write_term(Term, Options)),
+    string_length(Text, Found),
+    ( memberchk(max_length(Most), Options) -> Found =< Most ; true ),
+    Length = Found.

@@ -86,7 +86,7 @@ fn next_code(m: &mut Prolog, args: &[Cell], next: Next<char>) -> Result<bool> {
 }
 
 fn next_byte(m: &mut Prolog, args: &[Cell], next: Next<u8>) -> Result<bool> {
-    let (port, [wanted]) = Port::split(m, Input, args)?;
+    let (port, [wanted]) = Port::going(m, Input, args)?;
     if is_checked(m, wanted, END) && !matches!(wanted.as_int(), Some(0..=255)) {
         return Err(Exception::type_error("in_byte", wanted));
     }

@@ -56,7 +56,7 @@ fn put(m: &mut Prolog, args: &[Cell], read: fn(&Prolog, Cell) -> Result<char>) -
 }
 
 fn put_byte(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    let (port, [term]) = Port::split(m, Output, args)?;
+    let (port, [term]) = Port::going(m, Output, args)?;
     let byte = term.as_int().and_then(|byte| byte.try_into().ok());
     let byte = byte.ok_or_else(|| Exception::expected(&m.store, "byte", term))?;
     port.with(m, |stream, _| stream.write_byte(byte).map(|()| true))

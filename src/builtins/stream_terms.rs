@@ -69,6 +69,17 @@ impl Port {
         port.check(m, direction, false).map(|()| (port, rest))
     }
 
+    /// [`Port::split`], for a stream that must go this way.
+    pub fn going<const N: usize>(
+        m: &mut Prolog,
+        direction: Direction,
+        args: &[Cell],
+    ) -> Result<(Port, [Cell; N])> {
+        let (port, rest) = Port::split(m, direction, args)?;
+        let binary = m.host.streams.get(port.id).is_ok_and(|stream| stream.binary);
+        port.check(m, direction, binary).map(|()| (port, rest))
+    }
+
     #[inline]
     pub fn check(self, m: &mut Prolog, direction: Direction, binary: bool) -> Result<()> {
         let result = m.host.streams.get(self.id).and_then(|stream| stream.check(direction, binary));

@@ -17,6 +17,7 @@ goal(bagof(X, (_ ^ (X = 1) ; X = 2), _)).
 goal(bagof(X, Y ^ (X = 1 ; Y = 2), [1, _])).
 goal(put_byte(_)).
 goal(put_byte(256)).
+goal(put_byte(user_input, _)).
 goal(get_byte(a)).
 goal(current_prolog_flag(dialect, _)).
 goal(set_prolog_flag(optimise, true)).
