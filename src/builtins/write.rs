@@ -73,7 +73,7 @@ fn write_with(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
 
 /// Whether the program has a `portray/1`.
 pub fn can_portray(m: &Prolog) -> bool {
-    m.db().resolve(atom::USER, functor::PORTRAY).is_some_and(|(_, hook)| hook.clauses().len() > 0)
+    m.db().resolve(atom::USER, functor::PORTRAY).is_some_and(|(_, hook)| !hook.clauses().is_empty())
 }
 
 /// The writer cannot call a goal halfway, so `portray/1` sees the whole term first.
