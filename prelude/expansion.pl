@@ -60,8 +60,19 @@ defined(clause(Indicator, _, _), Indicator).
 
 code(Source, Clause, Names, Versions, After, code(Kind, Clause, Names, Stems, After)) :-
     (   Source == Clause -> Kind = plain, Stems = []
-    ;   Kind = translated, foldl(version_stems(Names), Versions, Stems, Roles), fold_terms(role, Clause, Roles, [])
+    ;   Kind = translated, foldl(version_stems(Names), Versions, Stems, Roles), fold_terms(role, Clause, Roles, Texts),
+        text_stems(Source, Clause, Texts)
     ).
+
+% The other variables that are added to a grammar rule stand for what is left of the text.
+text_stems(Source, Clause, Stems) :-
+    (   Source = ((_ --> _) :- true)
+    ->  term_variables(Source, Own), term_variables(Own-Clause, All), append(Own, Added, All),
+        maplist(text_stem, Added, Stems)
+    ;   Stems = []
+    ).
+
+text_stem(Variable, Variable-role('Text')).
 
 version_stems(Names, Version-Variable, Stems, Rest) :-
     (   member(Name = Known, Names), Known == Variable
@@ -106,12 +117,14 @@ note_functor(Term, All, Rest) :-
 pair_forms(Goal, Paired) :-
     (   var(Goal) -> Paired = Goal
     ;   Goal = (First, Second) -> Paired = (A, B), pair_forms(First, A), pair_forms(Second, B)
-    ;   Goal =.. [Name, _], memberchk(Name, [dynamic, discontiguous, multifile, table, meta_predicate])
+    ;   functor(Goal, Name, _), memberchk(Name, [dynamic, discontiguous, multifile, table, meta_predicate, module, use_module])
     ->  rewrite(pair_form(Name), Goal, Paired)
     ;   Paired = Goal
     ).
 
 pair_form(_, Name/Declared, Name/Arity) :- atom(Name), integer(Declared), '$pair_form'(Name/Declared, Arity).
+pair_form(Directive, Name//Given, Paired) :-
+    integer(Given), Declared is Given + 2, pair_form(Directive, Name/Declared, Paired), Paired \== Name/Declared.
 pair_form(meta_predicate, Head, Paired) :-
     Head =.. [Name|Specifiers],
     functor(Head, _, Declared),
@@ -342,6 +355,8 @@ is_protected(Indicator) :-
 
 with_preamble(Parts, Preamble, Program) :-
     (   Preamble == [] -> Program = Parts
+    ;   Parts = [Before, Header|Rest], Header = code(_, (:- module(_, _)), _, _, _)
+    ->  append([Before, Header|Preamble], Rest, Program)
     ;   Parts = [text(Script)|Rest], sub_atom(Script, 0, _, _, '#!') -> append([text(Script)|Preamble], Rest, Program)
     ;   append(Preamble, [text('\n')|Parts], Program)
     ).
@@ -358,5 +373,6 @@ obey_operators(Goal) :-
     (   var(Goal) -> true
     ;   Goal = (First, Second) -> obey_operators(First), obey_operators(Second)
     ;   Goal = op(_, _, _), ground(Goal) -> call(Goal)
+    ;   Goal = module(_, Exports) -> maplist(obey_operators, Exports)
     ;   true
     ).

@@ -2,11 +2,12 @@
 :- module(outline, ['$outline'/2, '$is_declarative'/1]).
 
 % '$outline'(+File, -Items): Items are those of File and of the files that it loads; it fails if they have errors.
-% The operators are left as they were.
+% The syntax is left as it was.
 '$outline'(File, Items) :-
     operators(Before),
     '$begin_outline'(File, true),
-    items(Items, []),
+    items(Found, []),
+    with_last_resorts(Found, Items),
     operators(After),
     forall(( member(op(P, Type, Name), After), \+ memberchk(op(P, Type, Name), Before) ), op(0, Type, Name)),
     forall(( member(Op, Before), \+ memberchk(Op, After) ), Op),
@@ -27,21 +28,48 @@ items(Items, Rest) :-
 
 % A directive is translated where it stands, under the declarations that came before it.
 directive(Goal, Names, Text, Items, Rest) :-
-    (   nonvar(Goal), loads(Goal, What, Again), ( is_list(What) -> Files = What ; Files = [What] ), maplist(atom, Files)
-    ->  Items = [item(declaration, (:- Goal), Names, Text)|Inner],
-        foldl(inline(Again), Files, Inner, Rest)
+    (   nonvar(Goal), loads(Goal, What, Again), ( is_list(What) -> Files = What ; Files = [What] ), maplist(is_path, Files)
+    ->  maplist(file_items(Again), Files, Parts),
+        (   member(File, Files), '$module_of'(File, _)
+        ->  % A module stays a file of its own. It is read for the sake of its declarations.
+            append(Parts, Inner), include(==(error), Inner, Errors), append(Errors, More, Items),
+            obey(Goal), kept(Goal, Names, Text, More, Rest)
+        ;   append(Parts, Inner), append([item(declaration, (:- Goal), Names, Text)|Inner], Rest, Items)
+        )
     ;   Goal == use_module(library(arrays))
     ->  Items = [item(declaration, (:- Goal), Names, Text)|Rest]
-    ;   obey(Goal),
-        '$expansion'((:- Goal), Reading, Versions),
-        Items = [item(directive(Reading, Versions), (:- Goal), Names, Text)|Rest]
+    ;   obey(Goal), kept(Goal, Names, Text, Items, Rest)
     ).
+
+kept(Goal, Names, Text, [item(directive(Reading, Versions), (:- Goal), Names, Text)|Rest], Rest) :-
+    '$expansion'((:- Goal), Reading, Versions).
+
+is_path(File) :- ( atom(File) -> true ; string(File) ).
 
 loads(consult(Files), Files, true).
 loads([File|Files], [File|Files], true).
+loads(include(File), File, true).
 loads(ensure_loaded(Files), Files, false).
+loads(use_module(Files), Files, false).
+loads(use_module(File, _), File, false).
+loads(reexport(Files), Files, false).
 
-inline(Again, File, Items, Rest) :- ( '$begin_outline'(File, Again) -> items(Items, Rest) ; Items = Rest ).
+file_items(Again, File, Items) :- atom_string(Name, File), ( '$begin_outline'(Name, Again) -> items(Items, []) ; Items = [] ).
+
+% Adds the clause that raises the error after the last `=>` rule of each predicate.
+with_last_resorts([], []).
+with_last_resorts([Item|Items], [Item|All]) :-
+    (   matching_head(Item, Head), \+ ( member(Later, Items), matching_head(Later, Head) )
+    ->  Clause = (Head :- throw(error(existence_error(matching_rule, Head), _))),
+        All = [item(clause, Clause, [], text('', '', ''))|Rest]
+    ;   All = Rest
+    ),
+    with_last_resorts(Items, Rest).
+
+matching_head(item(clause, (Left => _), _, _), General) :-
+    ( Left = (Head, _) -> true ; Head = Left ),
+    functor(Head, Name, Arity),
+    functor(General, Name, Arity).
 
 obey(Goal) :-
     (   var(Goal) -> true
@@ -52,7 +80,8 @@ obey(Goal) :-
 
 steers_reading(op(_, _, _)).
 steers_reading(set_prolog_flag(double_quotes, _)).
-steers_reading(use_module(library(_))).
+steers_reading(use_module(_)).
+steers_reading(use_module(_, _)).
 steers_reading(dynamic(_)).
 steers_reading(discontiguous(_)).
 steers_reading(multifile(_)).

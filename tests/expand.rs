@@ -79,6 +79,13 @@ fn a_file_that_is_loaded_is_printed_in_its_place() {
 }
 
 #[test]
+fn modules_and_rules_of_each_kind_survive_expansion() {
+    let (folder, program) = (scratch("expand_modules"), project("tests/cases/loading/state_across.pl"));
+    expanded(&program.with_file_name("counters.prolog"), &folder);
+    assert_prints(&expanded(&program, &folder), "main", &expected(&program));
+}
+
+#[test]
 fn a_small_expansion_reads_well_and_runs_nothing() {
     let program = project("tests/expand/small.pl");
     assert_eq!(printed(expand(&program), &program), expected(&program));

@@ -6,7 +6,7 @@ use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::syntax::{Fixity, MAX_PRIORITY, Operators, Specifier};
 use crate::system::{Builtin, Prolog};
-use crate::term::names::atom;
+use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -28,7 +28,7 @@ fn specifier_of(m: &Prolog, term: Cell) -> Result<Specifier> {
     Specifier::from_name(name).ok_or_else(|| Exception::domain("operator_specifier", term))
 }
 
-/// Every module has the same operators, so a module before a name means nothing.
+/// There is one table of operators at a time, whatever module stands before a name.
 fn unqualified(m: &Prolog, term: Cell) -> Cell {
     if m.host.iso { term } else { m.store.strip_module(atom::USER, term).1 }
 }
@@ -37,6 +37,7 @@ fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
     if priority.is_var() || specifier.is_var() {
         return Err(Exception::instantiation());
     }
+    let is_for_all = m.store.args_of::<2>(names, functor::COLON).is_some();
     let names = match unqualified(m, names) {
         Cell::NIL if !m.host.iso => Vec::new(),
         name if name.as_atom().is_some() => vec![name],
@@ -47,7 +48,11 @@ fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
     args::big_integer(m, priority)?;
     let (priority, specifier) = (priority_of(priority)?, specifier_of(m, specifier)?);
     names.iter().try_for_each(|&name| check_definition(m, name, priority, specifier))?;
-    names.into_iter().for_each(|name| m.host.syntax.ops.set(name, priority, specifier));
+    // One such as `user:Name` outlasts the module files that are being loaded.
+    let outer = m.host.loading.stack.iter_mut().filter_map(|load| load.outer_operators.as_mut());
+    for table in outer.filter(|_| is_for_all).chain([&mut m.host.syntax.ops]) {
+        names.iter().for_each(|&name| table.set(name, priority, specifier));
+    }
     Ok(true)
 }
 

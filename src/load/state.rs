@@ -50,7 +50,9 @@ pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> R
 
 /// The pair form of a predicate that is named as it was declared; any other name stays as it is.
 pub fn stored_functor(m: &Prolog, module: Atom, functor: Functor) -> Functor {
-    m.db().declarations().declared(module, functor).map_or(functor, |(_, signature)| signature.pair_form())
+    let (owner, own) = m.db().origin((module, functor));
+    let declared = m.db().declarations().declared(owner, own);
+    declared.map_or(functor, |(_, signature)| Functor::new(functor.name(), signature.pair_form().arity()))
 }
 
 /// A source clause as the database stores it, and the functor that it is stored under.

@@ -1,0 +1,2 @@
+colour(green).
+:- initialization(assertz(event(included))).
