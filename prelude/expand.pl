@@ -77,9 +77,8 @@ argument(Module, Done, Kind, Argument, Expanded) :-
     ;   Expanded = Argument
     ).
 
-closure(Module, Done, Missing, Closure, Shared/Parameters>>New) :-
+closure(Module, Done, Missing, Closure, {Closure}/Parameters>>New) :-
     length(Parameters, Missing),
     Closure =.. Given, append(Given, Parameters, All), Goal =.. All,
     goal(Module, Done, Goal, New),
-    New \== Goal,
-    term_variables(Closure, Shared).
+    New \== Goal.
