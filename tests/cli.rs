@@ -188,3 +188,129 @@ fn a_closed_pipe_ends_it_quietly() {
     child.stdout.take().unwrap().read_exact(&mut [0; 2]).unwrap();
     assert_eq!(child.wait_with_output().unwrap().stderr, b"");
 }
+
+#[test]
+fn words_are_files_or_arguments() {
+    let show = "current_prolog_flag(argv, Words), print(Words), (catch(loaded, _, fail) -> write(+) ; true)";
+    for (args, shown) in [
+        (&["-f", "none", "-O"][..], "[]"),
+        (&["-f", "program.pl", "--", "--all"], "['--all']+"),
+        (&["-s", "program.pl"], "[]+"),
+        (&["-l", "program.pl"], "[]+"),
+        (&["program", "a", "b.pl", "--", "-c"], "[a,'b.pl','-c']+"),
+        (&["program.pl", "program.pl", "1"], "['1']+"),
+        (&["--", "program.pl"], "['program.pl']"),
+    ] {
+        let run = run(beside("words", "loaded.").args(["-t", show]).args(args), "write(repl).");
+        assert_eq!((run.status, &*run.out, &*run.err), (Some(0), shown, ""), "{args:?}");
+    }
+}
+
+#[test]
+fn a_main_goal_runs_last_and_decides_the_status() {
+    for (ending, status) in [("true", 0), ("fail", 1), ("throw(oops)", 2), ("halt(5)", 5)] {
+        let program = format!(
+            "#!/usr/bin/env pegboard\n:- initialization(main, main).\n:- initialization(write(2), after_load).
+             :- initialization(write(1), now).\n:- at_halt(write(5)), at_halt(fail), at_halt(write(4)).
+             main(Words) :- write(Words), {ending}."
+        );
+        let run = run(beside("main", &program).args(["-g", "write(3)", "program.pl", "a"]), "write(repl).");
+        assert_eq!((run.status, &*run.out), (Some(status), "123[a]45"), "{}", run.err);
+    }
+    for (goal, status) in [("halt", 0), ("halt(1)", 1), ("fail", 1), ("throw(oops)", 2)] {
+        assert_eq!(run(pegboard().args(["--iso", "-t", goal]), "").status, Some(status));
+    }
+}
+
+#[test]
+fn faults_in_files_count_as_asked() {
+    for (program, option, status, out) in [
+        ("a b.", "--on-error=print", 0, "ran"),
+        ("a b.", "--on-error=halt", 1, ""),
+        (":- fail.", "--on-warning=status", 1, "ran"),
+        (":- fail.", "--on-warning=halt", 1, ""),
+    ] {
+        let run = run(beside("faults", program).args([option, "program.pl", "-t", "write(ran)"]), "");
+        assert_eq!((run.status, &*run.out), (Some(status), out), "{option}");
+    }
+}
+
+#[test]
+fn messages_go_to_standard_error() {
+    let program = "
+        :- multifile prolog:message//1.
+        prolog:message(own(X)) --> ['one ~w'-[X], nl, two].
+        message_hook(taken, _, _) :- write(hooked).
+        go :- print_message(error, error(type_error(integer, a), _)), print_message(warning, own(1)),
+              print_message(informational, format('~w', [note])), print_message(silent, own(2)),
+              print_message(error, taken), debug(t, off, []), debug(t), debug(t, on, []), nodebug(t),
+              \\+ debugging(t), style_check(-singleton), \\+ style_check(?(singleton)),
+              ansi_format([bold], ' ~w', [plain]), assertion(true), assertion(1 > 2).";
+    let expected = "error: type error: expected integer, found a\nwarning: one 1\nwarning: two\n% note\n% on\n\
+                    error: the assertion 1>2 failed\n";
+    let loud = run(beside("messages", program).args(["program.pl", "-t", "go"]), "");
+    assert_eq!((&*loud.out, &*loud.err), ("hooked plain", expected));
+    let quiet = run(beside("messages", program).args(["-q", "program.pl", "-t", "go"]), "");
+    assert_eq!(quiet.err, expected.replace("% note\n", ""));
+}
+
+const SUITE: [&str; 10] =
+    ["-f", "none", "-s", "program.pl", "-g", "run_tests,halt", "-t", "halt(1)", "--", "--all"];
+
+#[test]
+fn suites_pass_and_fail_as_in_swipl() {
+    for (test, status) in [
+        ("test(a, condition(current_prolog_flag(argv, ['--all'|_]))) :- fail", 1),
+        ("test(a, condition(fail)) :- fail", 0),
+        ("test(a, [blocked(why)]) :- fail", 0),
+        ("test(a, fixme(why)) :- fail", 0),
+        ("test(a, [fail]) :- fail", 0),
+        ("test(a, fail) :- true", 1),
+        ("test(a) :- member(_, [1, 2])", 0),
+        ("test(a) :- true. test(a) :- fail", 1),
+        ("test(a) :- throw(oops)", 1),
+        ("test(a, X == 2) :- member(X, [1, 2])", 1),
+        ("test(a, [true(X =:= 1), condition(Y = 1.0)]) :- X = Y", 0),
+        ("test(a, error(type_error(_, _))) :- atom_length(f(x), _)", 0),
+        ("test(a, throws(f(b))) :- throw(f(_))", 1),
+        ("test(a, throws(_)) :- true", 1),
+        ("test(a, all(X == [2, 1])) :- member(X, [1, 2])", 1),
+        ("test(a, set(X == [2, 1])) :- member(X, [1, 2, 1])", 0),
+        ("test(a, forall(member(X, [1, 2]))) :- X < 2", 1),
+        ("test(a, [setup(assertz(p)), cleanup(retract(p))]) :- p. test(b, fail) :- p", 0),
+        ("test(a) :- catch(assertion(fail), _, true)", 1),
+        ("test(a, [occurs_check(true), fail]) :- same(X, f(X)). same(X, X)", 0),
+        ("g --> [a]. test(a) :- phrase(g, [a]), outer", 0),
+    ] {
+        let program = format!("outer.\n:- begin_tests(u).\n{test}.\n:- end_tests(u).\n");
+        let mut command = beside("suite", &program);
+        let own = run(command.args(SUITE), "");
+        assert_eq!(own.status, Some(status), "{test}: {}", own.err);
+        if let Some(mut swipl) = swipl() {
+            let theirs = run(swipl.current_dir(command.get_current_dir().unwrap()).args(SUITE), "");
+            assert_eq!(theirs.status, Some(status), "swipl, {test}: {}", theirs.err);
+        }
+    }
+}
+
+#[test]
+fn a_failing_test_shows_its_line_and_its_values() {
+    let program = ":- begin_tests(u, [setup(write(before)), cleanup(write(after))]).
+        :- mode double(inout(integer)).
+        double(X) :- X := X * 2.
+        test(state, Y == 5) :- X := 2, double(X), Y = X.
+        test(choice) :- member(_, [1, 2]).
+        test(nothing, false) :- fail.
+        :- end_tests(u).
+        :- begin_tests(off, [condition(fail)]).
+        test(never) :- fail.
+        :- end_tests(off).";
+    let all = run(beside("report", program).args(SUITE), "");
+    let expected = "error: program.pl:4: test u:state failed\n    wanted: 5\n    got:    4\n\
+                    warning: program.pl:5: test u:choice passes, but leaves a choice point\n\
+                    error: tests: 1 failed, 2 passed, 1 skipped\nerror: the goal run_tests,halt failed\n";
+    assert_eq!((all.status, &*all.out, &*all.err), (Some(1), "beforeafter", expected));
+    for (goal, status) in [("run_tests(u:choice)", 0), ("run_tests([off, u])", 1), ("run_tests(absent)", 2)] {
+        assert_eq!(run(beside("report", program).args(["program.pl", "-t", goal]), "").status, Some(status));
+    }
+}

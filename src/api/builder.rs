@@ -28,6 +28,7 @@ pub struct Builder {
     output: Option<SharedWriter>,
     error_output: Option<SharedWriter>,
     stack_limit: Option<usize>,
+    argv: Vec<String>,
     pub(super) listener: Option<Listener>,
 }
 
@@ -73,6 +74,11 @@ impl Builder {
         Builder { stack_limit: Some(bytes), ..self }
     }
 
+    /// Sets the flag `argv`, which holds the program's arguments as atoms. It is empty unless set.
+    pub fn argv(self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Builder {
+        Builder { argv: arguments.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// Shows the host each error and warning while a program is loading, whoever loads it.
     pub fn on_diagnostic(self, listener: impl Fn(&Diagnostic) + Send + Sync + 'static) -> Builder {
         Builder { listener: Some(Arc::new(listener)), ..self }
@@ -82,6 +88,7 @@ impl Builder {
     pub fn build(self) -> Engine {
         let mut machine = boot(self.iso);
         machine.host.grants = self.grants;
+        machine.host.flags.argv.clone_from(&self.argv);
         machine.host.streams = self.streams();
         if let Some(bytes) = self.stack_limit {
             machine.store.budget.memory_limit = bytes;

@@ -2,7 +2,7 @@
 
 use crate::error::{Exception, Formal, Raised, Result};
 use crate::machine::Flow;
-use crate::system::{Builtin, Prolog};
+use crate::system::{Builtin, Prolog, describe};
 use crate::term::names::atom;
 use crate::term::{Cell, View};
 
@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("garbage_collect_atoms", garbage_collect, "The same as garbage_collect/0."),
     test!("garbage_collect_clauses", garbage_collect, "The same as garbage_collect/0."),
     test!("trim_stacks", garbage_collect, "The same as garbage_collect/0."),
+    test!("$describe(+Ball, -Text)", description, "Text says what an exception means."),
     control!("$guard(:Cleanup)", guard, "Runs Cleanup when the choice point that this leaves is removed."),
     control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
     test!("$attributes(@Var, -Attributes)", attributes, "Var is a variable with these attributes."),
@@ -49,6 +50,12 @@ fn strip_module(m: &mut Prolog, [term, module, plain]: [Cell; 3]) -> Result<bool
 fn garbage_collect(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
     m.collect_soon();
     Ok(true)
+}
+
+fn description(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
+    let sentence = describe(m, ball);
+    let found = m.store.string(&sentence);
+    Ok(m.store.unify(text, found))
 }
 
 fn guard(m: &mut Prolog, [cleanup]: [Cell; 1]) -> Result<Flow> {

@@ -36,6 +36,7 @@ library! {
     "date"
     "dcg/basics"
     "dcg/high_order"
+    "debug"
     "depth"
     "edinburgh"
     "error"
@@ -47,6 +48,7 @@ library! {
     "layout"
     "listing"
     "main"
+    "messages"
     "modules"
     "naming"
     "nb_set"
@@ -58,6 +60,7 @@ library! {
     "pairs"
     "porter_stem"
     "pio"
+    "plunit"
     "portray"
     "random"
     "rbtrees"
@@ -68,6 +71,7 @@ library! {
     "streams"
     "strings"
     "terms"
+    "toplevel"
     "tries"
     "ugraphs"
     "variables"
@@ -77,7 +81,7 @@ library! {
 }
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
-const WITHOUT_A_FILE: &str = "apply_macros backcomp charsio ctypes edinburgh filesex prolog_stack \
+const WITHOUT_A_FILE: &str = "ansi_term apply_macros backcomp charsio ctypes edinburgh filesex prolog_stack \
     pure_input quintus readutil statistics strings system";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.

@@ -2,7 +2,8 @@
 
 use super::define::plain_clause;
 use super::{
-    abandon, checks, current_module, directive_of, exporting, read, report_exception, split_clause, state, take,
+    abandon, checks, current_module, directive_of, exporting, read, report_exception, split_clause, state,
+    take,
 };
 use crate::error::{Result, Severity};
 use crate::state::{Style, Translator, declarations_of};
@@ -47,7 +48,9 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     // The outermost file is taken into `user` even if it is a module, since its reading is made there.
     let header = directive_of(&m.store, found.term).and_then(|goal| m.store.args_of(goal, functor::MODULE));
     let outcome = match header.filter(|_| m.host.loading.stack.len() == 1) {
-        Some([_, exports]) => exporting(&m.store, exports).map(|own| m.host.syntax.ops.extend(&own.operators)),
+        Some([_, exports]) => {
+            exporting(&m.store, exports).map(|own| m.host.syntax.ops.extend(&own.operators))
+        }
         None => take(m, found.term).map(drop),
     };
     if let Err(exception) = outcome {

@@ -68,6 +68,9 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("resource_error", 1) => format!("not enough {}", words(0)),
         ("occurs_check", 2) => format!("{} cannot be bound to {}, which contains it", term(0), term(1)),
         ("format_argument_type", 2) => format!("cannot format {}", term(1)),
+        ("assertion_failed", 1) => {
+            format!("the assertion {} failed", show(m, m.store.strip_module(atom::USER, args[0]).1))
+        }
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
         ("format" | "mode_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),

@@ -11,44 +11,65 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use pegboard::{Engine, Error, Severity};
 
 use input::Input;
-use options::Options;
+use options::{Options, Reaction};
 
 /// The exit statuses, beside those of `halt/1`.
 const FAILURE: i32 = 1;
 const ERROR: i32 = 2;
 
+/// What the errors and warnings in files have asked for so far.
+#[derive(Default)]
+struct Faults {
+    spoil_status: AtomicBool,
+    halt: AtomicBool,
+}
+
+impl Faults {
+    fn note(&self, reaction: Reaction) {
+        self.spoil_status.fetch_or(reaction != Reaction::Print, Ordering::Relaxed);
+        self.halt.fetch_or(reaction == Reaction::Halt, Ordering::Relaxed);
+    }
+}
+
 fn main() {
     // A closed pipe ends the command quietly, as it does other filters.
     sigpipe::reset();
     let options = Options::parse();
-    let has_errors = Arc::new(AtomicBool::new(false));
-    let mut engine = engine(&options, has_errors.clone());
+    let faults = Arc::new(Faults::default());
+    let mut engine = engine(&options, faults.clone());
     if let Some(file) = &options.expand {
         std::process::exit(expand(&mut engine, file));
     }
 
     let mut is_interactive = false;
-    let status = run_arguments(&mut engine, &options, &has_errors).unwrap_or_else(|| {
+    let status = load_files(&mut engine, &options, &faults).or_else(|| run_goals(&mut engine, &options));
+    let status = status.unwrap_or_else(|| {
         let input = Input::open();
         is_interactive = input.is_interactive();
         repl::run(&mut engine, input, options.quiet)
     });
+    run_halt_goals(&mut engine);
     // Someone at a terminal has seen the errors, and may have mended them since.
-    let hides_errors = status == 0 && !is_interactive && has_errors.load(Ordering::Relaxed);
+    let hides_errors = status == 0 && !is_interactive && faults.spoil_status.load(Ordering::Relaxed);
     std::process::exit(if hides_errors { FAILURE } else { status });
 }
 
-fn engine(options: &Options, has_errors: Arc<AtomicBool>) -> Engine {
+fn engine(options: &Options, faults: Arc<Faults>) -> Engine {
     let mut builder =
         Engine::builder().iso(options.iso).allow_files(true).allow_environment(true).allow_stdin(true);
     if let Some(bytes) = options.stack_limit {
         builder = builder.stack_limit(bytes);
     }
-    let builder = builder.on_diagnostic(move |diagnostic| {
-        has_errors.fetch_or(diagnostic.severity() == Severity::Error, Ordering::Relaxed);
+    let (on_error, on_warning) = (options.on_error, options.on_warning);
+    let builder = builder.argv(&options.argv).on_diagnostic(move |diagnostic| {
+        faults.note(if diagnostic.severity() == Severity::Error { on_error } else { on_warning });
         report::diagnostic(diagnostic);
     });
-    builder.build()
+    let mut engine = builder.build();
+    if options.quiet && !options.iso {
+        run_goal(&mut engine, "set_prolog_flag(verbose, silent)");
+    }
+    engine
 }
 
 /// Prints the reading of a file, and gives the exit status.
@@ -64,26 +85,63 @@ fn expand(engine: &mut Engine, file: &str) -> i32 {
     }
 }
 
-/// Loads the files and runs the goals. Gives the exit status, if that ends the command.
-fn run_arguments(engine: &mut Engine, options: &Options, has_errors: &AtomicBool) -> Option<i32> {
-    for file in &options.files {
+/// Gives the exit status, if loading ends the command.
+fn load_files(engine: &mut Engine, options: &Options, faults: &Faults) -> Option<i32> {
+    options.files.iter().find_map(|file| {
         match engine.consult_file(file) {
             // Its diagnostics have been shown already.
             Ok(()) | Err(Error::Load(_)) => {}
             Err(Error::Halt(status)) => return Some(status),
             Err(error) => {
                 report::error(&error);
-                has_errors.store(true, Ordering::Relaxed);
-                if !options.goals.is_empty() {
-                    return Some(FAILURE);
-                }
+                let has_goals = !options.goals.is_empty() || options.toplevel.is_some();
+                faults.note(if has_goals { Reaction::Halt } else { options.on_error });
             }
         }
+        faults.halt.load(Ordering::Relaxed).then_some(FAILURE)
+    })
+}
+
+/// Gives the exit status, unless the REPL is to open.
+fn run_goals(engine: &mut Engine, options: &Options) -> Option<i32> {
+    options.goals.iter().find_map(|goal| run_goal(engine, goal)).or_else(|| {
+        if has_goal(engine, "main_goal") {
+            let outcome = engine.query(":('$command', main_goal(Goal)), call(Goal)").succeeds();
+            return status_after("the main goal", outcome).or(Some(0));
+        }
+        let goal = options.toplevel.as_ref().filter(|&goal| goal != "prolog")?;
+        run_goal(engine, goal).or(Some(0))
+    })
+}
+
+/// Each goal of `at_halt/1` runs, whatever became of the one before.
+fn run_halt_goals(engine: &mut Engine) {
+    while has_goal(engine, "halt_goal") {
+        let outcome = engine.query("once(retract(:('$command', halt_goal(Goal)))), call(Goal)").succeeds();
+        let is_stuck = matches!(outcome, Err(Error::Output(_)));
+        status_after("a goal of at_halt/1", outcome);
+        if is_stuck {
+            break;
+        }
     }
-    options.goals.iter().find_map(|goal| match engine.query(goal).succeeds() {
+}
+
+/// Whether the program has left a goal of this kind for the command to run.
+fn has_goal(engine: &mut Engine, kind: &str) -> bool {
+    let query = engine.query("current_predicate(:('$command', Kind/1)), call(:('$command', Kind), _)");
+    query.bind("Kind", kind).succeeds().unwrap_or(false)
+}
+
+fn run_goal(engine: &mut Engine, goal: &str) -> Option<i32> {
+    status_after(&format!("the goal {goal}"), engine.query(goal).succeeds())
+}
+
+/// Reports a goal that went wrong. Gives the exit status, if the goal ends the command.
+fn status_after(goal: &str, outcome: Result<bool, Error>) -> Option<i32> {
+    match outcome {
         Ok(true) => None,
         Ok(false) => {
-            report::message(&format_args!("the goal {goal} failed"));
+            report::message(&format_args!("{goal} failed"));
             Some(FAILURE)
         }
         Err(Error::Halt(status)) => Some(status),
@@ -91,5 +149,5 @@ fn run_arguments(engine: &mut Engine, options: &Options, has_errors: &AtomicBool
             report::error(&error);
             Some(ERROR)
         }
-    })
+    }
 }

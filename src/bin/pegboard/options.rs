@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, Command, value_parser};
 
@@ -10,50 +10,99 @@ pub struct Options {
     pub stack_limit: Option<usize>,
     pub expand: Option<String>,
     pub goals: Vec<String>,
+    pub toplevel: Option<String>,
     pub files: Vec<PathBuf>,
+    pub argv: Vec<String>,
+    pub on_error: Reaction,
+    pub on_warning: Reaction,
+}
+
+/// What an error or a warning in a file does, once it has been shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reaction {
+    Print,
+    /// The exit status will not be 0.
+    Status,
+    /// No goal runs after the file.
+    Halt,
 }
 
 impl Options {
     /// Reads the arguments. After `--help`, `--version` or a mistake, this ends the process.
     pub fn parse() -> Options {
         let mut matches = command().get_matches();
+        let mut paths = |name| matches.remove_many(name).into_iter().flatten().collect::<Vec<PathBuf>>();
+        let (first, scripts, mut words) = (paths("first"), paths("script"), paths("file"));
+        let programs = words.iter().skip(1).take_while(|word| is_program(word)).count() + 1;
+        let arguments = words.split_off(programs.min(words.len())).into_iter().chain(paths("argument"));
         Options {
+            files: first
+                .into_iter()
+                .filter(|file| file != Path::new("none"))
+                .chain(scripts)
+                .chain(words)
+                .collect(),
+            argv: arguments.map(|word| word.to_string_lossy().into_owned()).collect(),
+            toplevel: matches.remove_one("toplevel"),
+            on_error: matches.remove_one("on-error").unwrap_or(Reaction::Status),
+            on_warning: matches.remove_one("on-warning").unwrap_or(Reaction::Print),
             iso: matches.get_flag("iso"),
             quiet: matches.get_flag("quiet"),
             stack_limit: matches.remove_one("stack-limit"),
             expand: matches.remove_one("expand"),
             goals: matches.remove_many("goal").into_iter().flatten().collect(),
-            files: matches.remove_many("file").into_iter().flatten().collect(),
         }
     }
+}
+
+fn is_program(word: &Path) -> bool {
+    word.extension().is_some_and(|extension| ["pl", "plt", "prolog"].iter().any(|own| extension == *own))
 }
 
 fn command() -> Command {
     let flag = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
     let many = |name, value| Arg::new(name).value_name(value).action(ArgAction::Append);
+    let paths = |name, value| many(name, value).value_parser(value_parser!(PathBuf));
+    let on = |name| Arg::new(name).long(name).value_name("HOW").value_parser(reaction);
     Command::new("pegboard")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Loads Prolog files, runs goals, and then opens a REPL")
         .args_override_self(true)
         .args([
-            many("file", "FILE").value_parser(value_parser!(PathBuf)).help("A program to load"),
+            paths("file", "FILE").help("A program to load, more .pl files, and then its arguments"),
+            paths("argument", "ARGUMENT").last(true).help("More arguments, for the flag argv"),
+            paths("first", "FILE").short('f').help("Load a file before all others"),
+            paths("script", "FILE").short('s').short_alias('l').help("Load a file; -l is the same"),
             many("goal", "GOAL")
                 .short('g')
                 .allow_hyphen_values(true)
                 .help("Run a goal; end with -g halt to skip the REPL"),
+            Arg::new("toplevel").short('t').value_name("GOAL").help("Run a goal in place of the REPL"),
             Arg::new("expand")
                 .long("expand")
                 .value_name("FILE")
-                .conflicts_with_all(["file", "goal"])
+                .conflicts_with_all(["file", "first", "script", "goal", "toplevel"])
                 .help("Print a program as plain Prolog, without running it"),
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
-            flag("quiet").short('q').help("Print no greeting"),
+            flag("quiet").short('q').help("Print no greeting or informational message"),
+            Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),
+            on("on-error").help("print, status or halt [default: status]"),
+            on("on-warning").help("print, status or halt [default: print]"),
             Arg::new("stack-limit")
                 .long("stack-limit")
                 .value_name("SIZE")
                 .value_parser(size)
                 .help("Limit memory, as in 64m or 2g [default: 1g]"),
         ])
+}
+
+fn reaction(text: &str) -> Result<Reaction, &'static str> {
+    match text {
+        "print" => Ok(Reaction::Print),
+        "status" => Ok(Reaction::Status),
+        "halt" => Ok(Reaction::Halt),
+        _ => Err("expected print, status or halt"),
+    }
 }
 
 /// A number of bytes, with `b`, `k`, `m` or `g` after it if wanted.
