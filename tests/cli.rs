@@ -267,7 +267,7 @@ fn suites_pass_and_fail_as_in_swipl() {
         ("test(a, [fail]) :- fail", 0),
         ("test(a, fail) :- true", 1),
         ("test(a) :- member(_, [1, 2])", 0),
-        ("test(a) :- true. test(a) :- fail", 1),
+        ("test(a) :- true.\ntest(a) :- fail", 1),
         ("test(a) :- throw(oops)", 1),
         ("test(a, X == 2) :- member(X, [1, 2])", 1),
         ("test(a, [true(X =:= 1), condition(Y = 1.0)]) :- X = Y", 0),
