@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::checks::{check_clauses, current_offset, examine, only_argument};
-use super::conditions::{Conditional, conditional};
 use super::define::{Origin, add_clause, check_modifiable, define, split_clause};
 use crate::db::{self, Constant, End, Signature};
 use crate::error::Result;
@@ -179,19 +178,15 @@ fn is_setting(m: &Prolog, goal: Cell) -> bool {
 /// mistake. Returns the offset after which nothing can change what a clause means.
 fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     let Some(load) = m.host.loading.stack.last() else { return Ok(0) };
-    let (source, mut offset, mut settled) = (load.source.clone(), load.offset, 0);
-    let mut open_conditions = load.branches.len();
+    let (source, mut offset, mut settled) = (load.source.clone(), load.span.start, 0);
+    let mut open_blocks = load.branches.len();
     loop {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
         let mut reader = Reader::at(&source.text, offset);
         let is_neutral = match reader.read(&mut m.store, &m.host.syntax) {
             Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
-                match conditional(m, read.term) {
-                    Some(Conditional::If(_)) => open_conditions += 1,
-                    Some(Conditional::End) => open_conditions = open_conditions.saturating_sub(1),
-                    _ => {}
-                }
-                open_conditions == 0 && preview(m, module, read.term, read.span.start)?
+                open_blocks = open_blocks.saturating_add_signed(nesting(m, read.term));
+                open_blocks == 0 && preview(m, module, read.term, read.span.start)?
             }
             Ok(_) => return Ok(settled),
             Err(error) if error.exhausted.is_some() => return Err(error.into()),
@@ -200,6 +195,16 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
         offset = reader.offset();
         settled = if is_neutral { settled } else { offset };
         m.store.undo_to(heap_top, trail_top);
+    }
+}
+
+/// Whether a term opens or closes a block whose declarations may be skipped, or belong to another module.
+fn nesting(m: &Prolog, term: Cell) -> isize {
+    let goal = super::directive_of(&m.store, term).and_then(|goal| m.store.callable(goal));
+    match goal.map(|(functor, _)| m.store.text(functor.name())) {
+        Some("if" | "begin_tests") => 1,
+        Some("endif" | "end_tests") => -1,
+        _ => 0,
     }
 }
 
