@@ -39,5 +39,5 @@ mod term;
 
 pub use api::{
     Answer, Answers, Array, Builder, Diagnostic, Engine, Error, FromTerm, Interrupter, IntoTerm, Kind, Query,
-    Scan, Severity, Step, Term,
+    Row, Scan, Severity, Step, Term,
 };

@@ -188,6 +188,26 @@ fn store_clause(
     m.add_clause(predicate, clause, end)
 }
 
+/// A fact as the database stores it, for [`add_facts`]. It is charged to the memory account.
+pub fn fact(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Clause> {
+    let (_, [head, body]) = state::stored_form(m, module, functor, [head, atom::TRUE.cell()]);
+    let fact = Clause::new(&mut m.store, head, body, None)?;
+    m.store.charge(fact.bytes())?;
+    Ok(fact)
+}
+
+/// Adds all the facts to a dynamic predicate, or none. Unlike `assertz/1`, this hides no built-in.
+pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Clause>) -> Result<()> {
+    let is_builtin = m.db().builtin(functor).is_some() || is_inline(functor);
+    if is_builtin && m.db().keeps_builtin(module, functor) {
+        return Err(refusal(m, functor).because("it is built in"));
+    }
+    let predicate = predicate_to_assert(m, module, state::stored_functor(m, module, functor))?;
+    let add = |clauses: &mut db::Clauses| facts.into_iter().for_each(|fact| _ = clauses.add(fact, End::Back));
+    m.edit(|db| db.update(predicate, add));
+    Ok(())
+}
+
 /// A body with `call/1` around each goal that is a variable.
 fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
     if !is_body(store, body) {

@@ -1,0 +1,114 @@
+//! Rust values as facts, in bulk.
+
+use super::{Engine, Error, IntoTerm, Term};
+use crate::db::Clause;
+use crate::error::Result as Raising;
+use crate::load;
+use crate::system::Prolog;
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, Functor};
+
+/// The arguments of one fact, for [`Engine::add_facts`]: a tuple of one to eight [`IntoTerm`] values, or an
+/// array or a `Vec` of any number. No other type can implement it.
+pub trait Row: sealed::Row {}
+
+impl<T: sealed::Row> Row for T {}
+
+mod sealed {
+    pub trait Row {
+        /// How many arguments every row of this type has.
+        const ARITY: Option<usize>;
+
+        fn into_args(self) -> impl AsRef<[super::Term]>;
+    }
+}
+
+impl<T: IntoTerm> sealed::Row for Vec<T> {
+    const ARITY: Option<usize> = None;
+
+    fn into_args(self) -> impl AsRef<[Term]> {
+        self.into_iter().map(T::into_term).collect::<Vec<_>>()
+    }
+}
+
+impl<T: IntoTerm, const N: usize> sealed::Row for [T; N] {
+    const ARITY: Option<usize> = Some(N);
+
+    fn into_args(self) -> impl AsRef<[Term]> {
+        self.map(T::into_term)
+    }
+}
+
+macro_rules! rows {
+    ($($arity:literal: $($type:ident $field:tt)*;)*) => {$(
+        impl<$($type: IntoTerm),*> sealed::Row for ($($type,)*) {
+            const ARITY: Option<usize> = Some($arity);
+
+            fn into_args(self) -> impl AsRef<[Term]> {
+                [$(self.$field.into_term()),*]
+            }
+        }
+    )*};
+}
+
+rows! {
+    1: A 0;
+    2: A 0 B 1;
+    3: A 0 B 1 C 2;
+    4: A 0 B 1 C 2 D 3;
+    5: A 0 B 1 C 2 D 3 E 4;
+    6: A 0 B 1 C 2 D 3 E 4 F 5;
+    7: A 0 B 1 C 2 D 3 E 4 F 5 G 6;
+    8: A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7;
+}
+
+impl Engine {
+    /// Adds the fact `name(args...)` for each row, after any clauses that the predicate has. It is dynamic,
+    /// so Prolog code can `retract/1` them. Tuples and arrays define it even if there are no rows.
+    ///
+    /// ```
+    /// let mut engine = pegboard::Engine::new();
+    /// engine.add_facts("road", [("york", "leeds", 24), ("york", "hull", 38)])?;
+    /// engine.add_facts("port", [("hull",)])?;
+    /// assert!(engine.query("road(york, Town, 38), port(Town)").succeeds()?);
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the predicate is static or built in, if the rows differ in length, or if the facts do not fit in
+    /// the engine's memory. None of them is added then.
+    pub fn add_facts<R: Row>(&mut self, name: &str, rows: impl IntoIterator<Item = R>) -> Result<(), Error> {
+        self.begin();
+        let m = &mut *self.machine;
+        m.count_memory();
+        let (name, mut arity, mut facts) = (m.store.intern(name), R::ARITY, Vec::new());
+        for row in rows {
+            let args = row.into_args();
+            let (args, arity) = (args.as_ref(), *arity.get_or_insert(args.as_ref().len()));
+            if args.len() != arity {
+                return Err(Error::conversion(
+                    &format!("a row of {arity}, like the first"),
+                    &Term::list(args),
+                ));
+            }
+            facts.push(fact(m, name, args).map_err(|exception| Error::raised(m, exception))?);
+        }
+        let Some(arity) = arity else { return Ok(()) };
+        let added = load::add_facts(m, atom::USER, Functor::new(name, arity), facts);
+        added.map_err(|exception| Error::raised(m, exception))
+    }
+}
+
+fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Clause> {
+    let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+    // Arguments that may share a variable have to be built together.
+    let head = if args.iter().all(Term::is_atomic) {
+        let cells = args.iter().map(|arg| arg.to_heap(&mut m.store)).collect::<Raising<Vec<Cell>>>()?;
+        m.store.compound(Functor::new(name, args.len()), &cells)
+    } else {
+        Term::compound(m.store.text(name), args).to_heap(&mut m.store)?
+    };
+    let fact = load::fact(m, atom::USER, Functor::new(name, args.len()), head)?;
+    m.store.undo_to(heap_top, trail_top);
+    Ok(fact)
+}
