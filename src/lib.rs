@@ -38,6 +38,6 @@ mod system;
 mod term;
 
 pub use api::{
-    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, FromTerm, Interrupter, IntoTerm, Kind, Query,
-    Row, Scan, Severity, Step, Term,
+    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, FromTerm, Interrupter, IntoTerm, Kind, Limit,
+    Limits, Query, Row, Scan, Severity, Step, Term,
 };

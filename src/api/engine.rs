@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
-use super::{Answers, Builder, Diagnostic, Error, Query, Severity};
+use super::{Answers, Builder, Diagnostic, Error, Limits, Query, Severity};
 use crate::error::Source;
 use crate::load;
 use crate::machine::Outcome;
@@ -21,6 +21,7 @@ use crate::term::names::atom;
 pub struct Engine {
     pub(super) machine: Box<Prolog>,
     settings: Builder,
+    pub(super) limits: Limits,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -93,6 +94,11 @@ impl Engine {
         Query::new(self, text)
     }
 
+    /// Sets what each later query or load may spend, in place of the earlier limits. Forks inherit them.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
     /// A handle that stops this engine's queries.
     pub fn interrupter(&self) -> Interrupter {
         Interrupter(self.machine.store.budget.interrupt.clone())
@@ -102,7 +108,7 @@ impl Engine {
     /// sees the other's later changes. Open files and global variables are not passed on.
     pub fn fork(&self) -> Engine {
         let host = self.machine.host.fork(self.settings.streams());
-        Engine::with(self.machine.fork(host), self.settings.clone())
+        Engine { limits: self.limits, ..Engine::with(self.machine.fork(host), self.settings.clone()) }
     }
 
     /// Finds where the first query of a text ends, for a host that reads queries line by line.
@@ -129,7 +135,7 @@ impl Engine {
     }
 
     pub(super) fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
-        Engine { machine, settings, diagnostics: Vec::new() }
+        Engine { machine, settings, limits: Limits::default(), diagnostics: Vec::new() }
     }
 
     fn consult(
@@ -156,6 +162,7 @@ impl Engine {
     /// Drops the query, and any load that it was in the middle of.
     pub(super) fn reset(&mut self) {
         self.machine.reset();
+        self.machine.limit(None, None);
         while load::abandon(&mut self.machine) {}
     }
 

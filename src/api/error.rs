@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::{Diagnostic, Term};
+use super::{Diagnostic, Limit, Term};
 use crate::error::{self, Exception, Formal, Raised, Severity, Source};
 use crate::syntax::SyntaxError;
 use crate::system::{Prolog, describe};
@@ -28,6 +28,8 @@ pub enum Error {
     Halt(i32),
     /// An [`Interrupter`](crate::Interrupter) stopped the query.
     Interrupted,
+    /// The query or the load passed one of the host's [`Limits`](crate::Limits).
+    Limit(Limit),
     /// The text of a query or a term cannot be read.
     Syntax(Diagnostic),
     /// A program had errors, and the rest of it was loaded. These are all its errors and warnings.
@@ -70,12 +72,17 @@ impl Error {
     }
 
     pub(super) fn raised(m: &mut Prolog, exception: impl Into<Exception>) -> Error {
-        let mut resource = |name| Formal::Resource(name).into_ball(&mut m.store, None, None);
         let ball = match exception.into().into_raised() {
             Raised::Halt(status) => return Error::Halt(status),
             Raised::Exhausted(Exhausted::Interrupted) => return Error::Interrupted,
-            Raised::Exhausted(Exhausted::Memory) => resource("memory"),
-            Raised::Exhausted(Exhausted::Time) => resource("time"),
+            Raised::Exhausted(Exhausted::Inferences) => return Error::Limit(Limit::Inferences),
+            Raised::Exhausted(Exhausted::Time) => return Error::Limit(Limit::Time),
+            Raised::Exhausted(Exhausted::Memory) if m.store.budget.binding_quota().is_some() => {
+                return Error::Limit(Limit::Memory);
+            }
+            Raised::Exhausted(Exhausted::Memory) => {
+                Formal::Resource("memory").into_ball(&mut m.store, None, None)
+            }
             Raised::Ball(ball) => ball,
             Raised::Error { formal, culprit, message } => {
                 formal.into_ball(&mut m.store, culprit, message.as_deref())
@@ -91,6 +98,7 @@ impl fmt::Display for Error {
             Error::Exception { message, .. } => f.write_str(message),
             Error::Halt(status) => write!(f, "the program halted with status {status}"),
             Error::Interrupted => f.write_str("the query was interrupted"),
+            Error::Limit(limit) => write!(f, "the query passed its limit on {limit}"),
             Error::Syntax(diagnostic) => diagnostic.fmt(f),
             Error::Load(all) => {
                 f.write_str(&all.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))

@@ -3,7 +3,8 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::{Answer, Engine, Error, IntoTerm, Term, toplevel};
+use super::limits::Clock;
+use super::{Answer, Engine, Error, IntoTerm, Limits, Term, toplevel};
 use crate::load;
 use crate::machine::Outcome;
 use crate::syntax::parse_term;
@@ -30,6 +31,7 @@ pub struct Answers<'e> {
     engine: &'e mut Engine,
     names: Arc<[String]>,
     state: State,
+    clock: Clock,
 }
 
 #[derive(Debug)]
@@ -71,7 +73,7 @@ impl<'e> Query<'e> {
     /// The first answer, if there is one.
     ///
     /// # Errors
-    /// If the query cannot be read, or raises an exception, halts or is interrupted.
+    /// If the query cannot be read, or raises an exception, halts, passes a limit or is interrupted.
     pub fn first(self) -> Result<Option<Answer>, Error> {
         self.answers().first()
     }
@@ -155,7 +157,10 @@ impl<'e> Answers<'e> {
     pub fn answer_text(&mut self) -> Result<Option<String>, Error> {
         let State::Answered = self.state else { return Ok(None) };
         let m = &mut *self.engine.machine;
-        toplevel::answer_text(m, &self.names).map(Some).map_err(|exhausted| Error::raised(m, exhausted))
+        self.clock.start(m);
+        let text = toplevel::answer_text(m, &self.names);
+        self.clock.stop(m);
+        text.map(Some).map_err(|exhausted| Error::raised(m, exhausted))
     }
 
     /// [`Engine::finish_line`], while the query is open.
@@ -169,9 +174,9 @@ impl<'e> Answers<'e> {
     /// Gives up the other answers.
     ///
     /// # Errors
-    /// If a cleanup handler raises an exception, halts or is interrupted.
+    /// If a cleanup handler raises an exception, halts, passes a limit or is interrupted.
     pub fn close(mut self) -> Result<(), Error> {
-        self.abandon()
+        self.abandon(false)
     }
 
     pub(super) fn start(
@@ -179,11 +184,14 @@ impl<'e> Answers<'e> {
         start: impl FnOnce(&mut Prolog) -> Result<Vec<String>, Error>,
     ) -> Answers<'e> {
         engine.begin();
+        let mut clock = engine.limits.impose(&mut engine.machine);
+        clock.start(&mut engine.machine);
         let started = start(&mut engine.machine);
+        clock.stop(&mut engine.machine);
         engine.pass_on_diagnostics();
         match started {
-            Ok(names) => Answers { engine, names: names.into(), state: State::Searching },
-            Err(error) => Answers { engine, names: Arc::default(), state: State::Refused(error) },
+            Ok(names) => Answers { engine, names: names.into(), state: State::Searching, clock },
+            Err(error) => Answers { engine, names: Arc::default(), state: State::Refused(error), clock },
         }
     }
 
@@ -204,7 +212,7 @@ impl<'e> Answers<'e> {
             Err(error @ Error::Halt(_)) => return Err(error),
             Err(error) => {
                 // The first error is the one to report.
-                _ = self.clean_up();
+                _ = self.clean_up(matches!(error, Error::Interrupted) || self.is_limited());
                 return Err(error);
             }
         }
@@ -212,9 +220,11 @@ impl<'e> Answers<'e> {
     }
 
     fn run(&mut self, steps: u64) -> Result<State, Error> {
-        let outcome = self.engine.run(steps)?;
+        self.clock.start(&mut self.engine.machine);
+        let outcome = self.engine.run(steps);
         let m = &mut *self.engine.machine;
-        match outcome {
+        self.clock.stop(m);
+        match outcome? {
             Outcome::Answer => Ok(State::Answered),
             Outcome::Paused => Ok(State::Searching),
             Outcome::NoMoreAnswers => Ok(State::Over),
@@ -227,14 +237,36 @@ impl<'e> Answers<'e> {
         }
     }
 
-    fn clean_up(&mut self) -> Result<(), Error> {
-        if self.engine.machine.abandon() { self.run(u64::MAX).map(drop) } else { Ok(()) }
+    fn is_limited(&self) -> bool {
+        self.engine.limits != Limits::default()
     }
 
-    fn abandon(&mut self) -> Result<(), Error> {
+    /// Runs the cleanup handlers that are due, and gives the first error among them.
+    fn clean_up(&mut self, must_end: bool) -> Result<(), Error> {
+        let mut allowance = self.engine.limits.for_cleanup(must_end);
+        let (mut result, mut is_fresh) = (Ok(()), true);
+        while self.engine.machine.start_next_handler() {
+            if std::mem::take(&mut is_fresh) {
+                self.clock = allowance.impose(&mut self.engine.machine);
+            }
+            let Err(error) = self.run(u64::MAX) else { continue };
+            let next = match error {
+                Error::Halt(_) => None,
+                Error::Interrupted if allowance == Limits::default() => Some(allowance.for_cleanup(true)),
+                Error::Limit(_) | Error::Interrupted => allowance.halved(),
+                _ => Some(allowance),
+            };
+            result = result.and(Err(error));
+            let Some(next) = next else { break };
+            (is_fresh, allowance) = (next != allowance, next);
+        }
+        result
+    }
+
+    fn abandon(&mut self, must_end: bool) -> Result<(), Error> {
         let is_open =
             matches!(std::mem::replace(&mut self.state, State::Over), State::Searching | State::Answered);
-        if is_open { self.clean_up() } else { Ok(()) }
+        if is_open { self.clean_up(must_end) } else { Ok(()) }
     }
 }
 
@@ -257,7 +289,7 @@ impl FusedIterator for Answers<'_> {}
 
 impl Drop for Answers<'_> {
     fn drop(&mut self) {
-        _ = self.abandon();
+        _ = self.abandon(self.is_limited());
         self.engine.reset();
     }
 }

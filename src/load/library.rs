@@ -146,13 +146,13 @@ fn load(m: &mut Prolog, name: &str, text: &str) -> Result<Atom> {
     if m.db().is_library(module) {
         return Ok(module);
     }
-    // No limit may stop it halfway.
-    let budget = std::mem::take(&mut m.store.budget);
-    m.store.budget.memory_limit = usize::MAX;
-    let own_syntax = Syntax::new(&mut m.store, false);
-    let syntax = std::mem::replace(&mut m.host.syntax, own_syntax);
-    let loaded = load_clauses(m, module, text);
-    (m.store.budget, m.host.syntax) = (budget, syntax);
+    let loaded = m.free_of_charge(|m| {
+        let own_syntax = Syntax::new(&mut m.store, false);
+        let syntax = std::mem::replace(&mut m.host.syntax, own_syntax);
+        let loaded = load_clauses(m, module, text);
+        m.host.syntax = syntax;
+        loaded
+    });
     if is_autoloaded(name) {
         m.edit(|db| db.edit_modules(|all| all.export_to_all(module)));
     }

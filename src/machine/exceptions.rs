@@ -69,6 +69,9 @@ impl<H: Host> Machine<H> {
 
     /// Raises a resource error, which names the predicate whose code is at `culprit`.
     pub(super) fn out_of_memory(&mut self, culprit: Option<Pc>) -> Pc {
+        if self.store.budget.binding_quota().is_some() {
+            return self.stop(Outcome::Exhausted(Exhausted::Memory));
+        }
         let culprit = culprit.and_then(|pc| self.links.locate(pc)).map(|(code, _)| code.functor);
         let message = format!("the limit is {} MB", self.store.budget.memory_limit >> 20);
         let ball = Formal::Resource("memory").into_ball(&mut self.store, culprit, Some(&message));
@@ -122,7 +125,7 @@ impl<H: Host> Machine<H> {
     }
 
     /// The goal that runs the handler of the newest cleanup choice point, which is being removed.
-    fn take_handler(&mut self, level: usize) -> Cell {
+    pub(super) fn take_handler(&mut self, level: usize) -> Cell {
         self.cleanup = self.peek(saved_index(level, OUTER_CLEANUP)).index();
         self.store.compound(functor::IGNORE, &[self.peek(saved_index(level, HANDLER))])
     }

@@ -1,8 +1,10 @@
 //! Polling: counting steps and memory, noticing interrupts, and deciding when to collect.
 
+use std::time::Instant;
+
 use super::collect::Sweep;
 use super::{Host, Machine, Outcome, Pc};
-use crate::term::Cell;
+use crate::term::{Cell, Quota};
 
 /// The most calls between two polls.
 const SLICE: u64 = 1024;
@@ -15,8 +17,6 @@ const CODE_GROWTH: usize = 4 << 20;
 
 #[derive(Clone)]
 pub(super) struct Pace {
-    /// All the fuel that has been handed out.
-    granted: u64,
     /// The steps that this run may still be given.
     allowance: u64,
     /// The sizes past which a collection is due: cells, trail entries, and bytes of atoms and code.
@@ -33,7 +33,6 @@ pub(super) struct Pace {
 impl Default for Pace {
     fn default() -> Pace {
         Pace {
-            granted: 0,
             allowance: 0,
             heap: HEAP_GROWTH / size_of::<Cell>(),
             trail: TRAIL_GROWTH / size_of::<[Cell; 2]>(),
@@ -53,9 +52,40 @@ impl Pace {
 }
 
 impl<H: Host> Machine<H> {
-    /// How many calls the machine has made.
     pub fn inferences(&self) -> u64 {
-        self.pace.granted.wrapping_add_signed(-self.fuel as i64)
+        self.store.budget.inferences()
+    }
+
+    /// Allows so many more inferences and bytes. Running out of either ends the query.
+    pub fn limit(&mut self, inferences: Option<u64>, bytes: Option<usize>) {
+        let quota = bytes.map(|bytes| Quota { exempt: self.count_memory(), bytes });
+        let budget = &mut self.store.budget;
+        budget.last_inference = budget.inferences().saturating_add(inferences.unwrap_or(u64::MAX));
+        if std::mem::replace(&mut budget.quota, quota).or(quota).is_some() {
+            self.pace.low_room = None;
+        }
+    }
+
+    /// Does work that no limit may stop halfway, and that the query is not charged for.
+    pub fn free_of_charge<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut budget = std::mem::take(&mut self.store.budget);
+        self.store.budget.memory_limit = usize::MAX;
+        let (bytes, start) = (self.count_memory(), Instant::now());
+        let result = work(self);
+        let added = self.count_memory().saturating_sub(bytes);
+        budget.quota.iter_mut().for_each(|quota| quota.exempt += added);
+        budget.deadline = budget.deadline.and_then(|deadline| deadline.checked_add(start.elapsed()));
+        budget.outside = self.store.budget.outside;
+        self.store.budget = budget;
+        result
+    }
+
+    /// Counts an inference. Returns whether it is time to poll.
+    #[inline(always)]
+    pub(super) fn burn_fuel(&mut self) -> bool {
+        let fuel = self.store.budget.fuel.get_mut();
+        *fuel -= 1;
+        *fuel < 0
     }
 
     pub fn collections(&self) -> u64 {
@@ -87,10 +117,11 @@ impl<H: Host> Machine<H> {
     /// Takes back the fuel that is left, so that the next call polls.
     #[cold]
     pub(super) fn poll_soon(&mut self) {
-        let unspent = self.fuel.max(0);
-        self.fuel -= unspent;
-        self.pace.granted -= unspent as u64;
-        self.pace.allowance += unspent as u64;
+        let budget = &mut self.store.budget;
+        let unspent = budget.fuel.get().max(0);
+        *budget.fuel.get_mut() -= unspent;
+        budget.granted -= unspent as u64;
+        self.pace.allowance = self.pace.allowance.saturating_add(unspent as u64);
     }
 
     /// Follows a step that may have built a large term. Compiled code builds too little between two polls
@@ -103,9 +134,9 @@ impl<H: Host> Machine<H> {
     }
 
     pub(super) fn allow_steps(&mut self, steps: u64) {
-        self.pace.granted = self.inferences();
+        self.store.budget.granted = self.inferences();
+        self.store.budget.fuel.set(0);
         self.pace.allowance = steps;
-        self.fuel = 0;
     }
 
     /// Brings the memory account up to date, and gives its total.
@@ -134,15 +165,21 @@ impl<H: Host> Machine<H> {
         }
         self.heap_limit =
             self.pace.heap.min(self.store.heap_top() + self.store.headroom() / size_of::<Cell>());
-        if self.fuel < 0 {
+        let budget = &mut self.store.budget;
+        if budget.fuel.get() < 0 {
+            // Long built-ins may have run up a debt, beside this call's own inference.
+            let debt = budget.fuel.replace(-1).unsigned_abs() as u64 - 1;
+            budget.granted += debt;
+            self.pace.allowance = self.pace.allowance.saturating_sub(debt);
             if self.pace.allowance == 0 {
                 self.query.next = next;
                 return self.stop(Outcome::Paused);
             }
             let slice = self.pace.allowance.min(if self.pace.collects_always { 1 } else { SLICE });
+            let slice = slice.min(budget.last_inference.saturating_sub(budget.granted).max(1));
             self.pace.allowance -= slice;
-            self.pace.granted += slice;
-            self.fuel += slice as isize;
+            budget.granted += slice;
+            *budget.fuel.get_mut() += slice as isize;
         }
         next
     }
@@ -150,7 +187,7 @@ impl<H: Host> Machine<H> {
     /// Returns whether there is enough memory to go on.
     fn collect_if_due(&mut self, next: Pc, arity: usize) -> bool {
         let Pace { heap, trail, atoms, code, collects_always, .. } = self.pace;
-        let low_room = self.pace.low_room.unwrap_or(self.store.budget.memory_limit / 4);
+        let low_room = self.pace.low_room.unwrap_or(self.store.budget.capacity() / 4);
         let is_full = self.store.headroom() <= low_room;
         let sweep = if is_full || self.store.atoms.bytes() > atoms || self.store.atoms.nearly_full() {
             Sweep::Atoms
@@ -184,7 +221,7 @@ impl<H: Host> Machine<H> {
             self.pace.heap = 0;
         }
         // With less than this, the machine would do little but collect. Cleanup handlers run in what is left.
-        (!is_full || room > self.store.budget.memory_limit / 16) && !self.store.atoms.nearly_full()
+        (!is_full || room > self.store.budget.capacity() / 16) && !self.store.atoms.nearly_full()
     }
 
     fn release_stack(&mut self) {

@@ -95,8 +95,6 @@ pub struct Machine<H> {
     barrier: usize,
     /// The heap index of the arguments that are being read, or zero while they are being built.
     reading: usize,
-    /// How many more calls may be made before the machine polls.
-    fuel: isize,
     /// The heap top past which the machine polls.
     heap_limit: usize,
     /// The newest choice point that has a cleanup handler, or zero.
@@ -130,7 +128,6 @@ impl<H: Host> Machine<H> {
             continuation: Pc::answer(),
             barrier: 0,
             reading: 0,
-            fuel: 0,
             heap_limit: 0,
             cleanup: 0,
             stack: Vec::new(),

@@ -25,11 +25,18 @@ pub(super) struct Query {
     /// Where the next run starts.
     pub next: Pc,
     outcome: Outcome,
+    /// Whether this is a cleanup handler, whose template is the list of those that come after it.
+    is_handler: bool,
 }
 
 impl Default for Query {
     fn default() -> Query {
-        Query { template: Cell::NIL, next: Pc::no_more_answers(), outcome: Outcome::NoMoreAnswers }
+        Query {
+            template: Cell::NIL,
+            next: Pc::no_more_answers(),
+            outcome: Outcome::NoMoreAnswers,
+            is_handler: false,
+        }
     }
 }
 
@@ -71,15 +78,21 @@ impl<H: Host> Machine<H> {
         self.choice != BASE
     }
 
-    /// Gives up the query's other answers. If cleanup handlers are then due, this starts a query that
-    /// runs them, and returns `true`.
-    pub fn abandon(&mut self) -> bool {
-        let are_due = self.cleanup != 0;
-        if are_due {
-            let handlers = self.cut_for_handlers(BASE);
-            self.start(atom::SYSTEM, handlers, Cell::NIL);
+    /// Gives up what is running. If a cleanup handler is then due, this starts a query that runs it, and
+    /// returns `true`. Each handler is a query of its own, so however one ends, the next can be started.
+    pub fn start_next_handler(&mut self) -> bool {
+        let mut handlers = Vec::new();
+        while self.cleanup != 0 {
+            handlers.push(self.take_handler(self.cleanup));
         }
-        are_due
+        let waiting = if self.query.is_handler { self.query.template } else { Cell::NIL };
+        let due = self.store.list_with_tail(handlers, waiting);
+        let Some([handler, waiting]) = self.store.args_of(due, functor::DOT) else { return false };
+        self.drop_choices_to(BASE);
+        self.bags.clear();
+        self.start(atom::SYSTEM, handler, waiting);
+        self.query.is_handler = true;
+        true
     }
 
     pub(super) fn stop(&mut self, outcome: Outcome) -> Pc {

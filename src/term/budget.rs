@@ -1,20 +1,40 @@
-//! What a computation may still spend: one memory account, a deadline and an interrupt.
+//! What a computation may still spend: one memory account, inferences, a deadline and an interrupt.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+
+/// How many small steps of a built-in, such as visiting a cell or writing a byte, count as one inference.
+const STEPS_PER_INFERENCE: usize = 64;
 
 /// Why a computation cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhausted {
     Memory,
+    Inferences,
     Time,
     Interrupted,
 }
 
+/// The host's limit on the memory of one query.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    /// The bytes that the query is not charged for.
+    pub exempt: usize,
+    pub bytes: usize,
+}
+
 pub struct Budget {
+    /// How many more inferences may be made before the machine polls.
+    pub fuel: Cell<isize>,
+    /// All the fuel that has been handed out.
+    pub granted: u64,
+    /// The count of inferences that may not be passed.
+    pub last_inference: u64,
     /// The most bytes that the engine may hold.
     pub memory_limit: usize,
+    pub quota: Option<Quota>,
     /// Bytes held outside the store: stacks, clauses, code and findall results. The machine counts them
     /// afresh now and then, and `Store::charge` adds to them in between.
     pub outside: usize,
@@ -24,19 +44,62 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Budget {
-        Budget { memory_limit: 1 << 30, outside: 0, deadline: None, interrupt: Arc::default() }
+        Budget {
+            fuel: Cell::new(0),
+            granted: 0,
+            last_inference: u64::MAX,
+            memory_limit: 1 << 30,
+            quota: None,
+            outside: 0,
+            deadline: None,
+            interrupt: Arc::default(),
+        }
     }
 }
 
 impl Budget {
-    /// Long loops call this now and then, so that they can be stopped. An interrupt is reported once.
+    /// The calls that have been made, and the work of long built-ins.
+    pub fn inferences(&self) -> u64 {
+        self.granted.wrapping_add_signed(-self.fuel.get() as i64)
+    }
+
+    /// Counts work that cannot stop halfway. If there was much, the next call polls.
+    #[inline]
+    pub fn count(&self, steps: usize) {
+        self.fuel.set(self.fuel.get().saturating_sub_unsigned(steps / STEPS_PER_INFERENCE));
+    }
+
+    /// Long loops call this every so many steps, so that they can be stopped.
+    pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
+        self.count(steps);
+        self.keep_going()
+    }
+
+    /// An interrupt is reported once.
     pub fn keep_going(&self) -> Result<(), Exhausted> {
         if self.interrupt.load(Ordering::Relaxed) && self.interrupt.swap(false, Ordering::Relaxed) {
             Err(Exhausted::Interrupted)
+        } else if self.inferences() > self.last_inference {
+            Err(Exhausted::Inferences)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Exhausted::Time)
         } else {
             Ok(())
         }
+    }
+
+    /// The host's limit, if memory would run into it before the engine's own.
+    pub fn binding_quota(&self) -> Option<Quota> {
+        self.quota.filter(|quota| quota.exempt.saturating_add(quota.bytes) <= self.memory_limit)
+    }
+
+    /// The most bytes that the account may show.
+    pub fn ceiling(&self) -> usize {
+        self.binding_quota().map_or(self.memory_limit, |quota| quota.exempt + quota.bytes)
+    }
+
+    /// The size of the limit that memory would run into.
+    pub fn capacity(&self) -> usize {
+        self.binding_quota().map_or(self.memory_limit, |quota| quota.bytes)
     }
 }

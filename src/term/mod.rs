@@ -21,7 +21,7 @@ mod unify;
 mod visits;
 
 pub use atoms::{AtomMarks, Atoms};
-pub use budget::{Budget, Exhausted};
+pub use budget::{Budget, Exhausted, Quota};
 pub use cell::{Atom, Cell, Functor, Tag};
 pub use collect::{BitSet, Collector};
 pub use compare::compare_integer_with_float;

@@ -206,7 +206,7 @@ impl Store {
 
     /// How many more bytes the memory account allows.
     pub fn headroom(&self) -> usize {
-        self.budget.memory_limit.saturating_sub(self.term_bytes() + self.atoms.bytes() + self.budget.outside)
+        self.budget.ceiling().saturating_sub(self.term_bytes() + self.atoms.bytes() + self.budget.outside)
     }
 
     /// Asks the memory account before a large allocation.

@@ -64,8 +64,7 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(in crate::machine) fn enter(&mut self, entry: Pc, arity: &u16) -> Pc {
         self.barrier = self.choice;
-        self.fuel -= 1;
-        if self.fuel < 0 {
+        if self.burn_fuel() {
             return self.poll(entry, usize::from(*arity));
         }
         if matches!(entry.instruction(), Instruction::Switch { .. }) { self.switch(entry) } else { entry }
@@ -84,8 +83,7 @@ impl<H: Host> Machine<H> {
     /// Counts a step of backtracking within a clause, which could otherwise go on for ever without a call.
     #[inline(always)]
     pub(super) fn count_step(&mut self, safe_point: Pc) -> Pc {
-        self.fuel -= 1;
-        if self.fuel < 0 { self.call_out(safe_point, atom::TRUE.cell()) } else { safe_point }
+        if self.burn_fuel() { self.call_out(safe_point, atom::TRUE.cell()) } else { safe_point }
     }
 
     #[inline(never)]
