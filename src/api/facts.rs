@@ -93,6 +93,8 @@ impl Engine {
             }
             facts.push(fact(m, name, args).map_err(|exception| Error::raised(m, exception))?);
         }
+        // Or else each of this engine's forks would find that its atoms have outgrown those of its base.
+        m.store.atoms.review_inherited(false);
         let Some(arity) = arity else { return Ok(()) };
         let added = load::add_facts(m, atom::USER, Functor::new(name, arity), facts);
         added.map_err(|exception| Error::raised(m, exception))
@@ -102,7 +104,7 @@ impl Engine {
 fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Clause> {
     let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
     // Arguments that may share a variable have to be built together.
-    let head = if args.iter().all(Term::is_atomic) {
+    let head = if args.iter().all(|arg| arg.node().is_atomic()) {
         let cells = args.iter().map(|arg| arg.to_heap(&mut m.store)).collect::<Raising<Vec<Cell>>>()?;
         m.store.compound(Functor::new(name, args.len()), &cells)
     } else {

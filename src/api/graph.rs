@@ -29,6 +29,25 @@ impl Node {
         if let Node::Compound(_, args) = self { args } else { &[] }
     }
 
+    pub fn is_atomic(&self) -> bool {
+        !matches!(self, Node::Variable(_) | Node::Compound(..))
+    }
+
+    /// Builds it on the heap, with a new variable for each argument.
+    fn top(&self, store: &mut Store) -> Cell {
+        match self {
+            Node::Variable(_) => store.new_var(),
+            Node::Integer(value) => store.big(value),
+            Node::Float(bits) => store.float(f64::from_bits(*bits)),
+            Node::Atom(name) => store.atom(name),
+            Node::String(text) => store.string(text),
+            Node::Compound(name, args) => {
+                let functor = Functor::new(store.intern(name), args.len());
+                store.most_general(functor)
+            }
+        }
+    }
+
     /// The most heap cells that it takes.
     fn cells(&self) -> usize {
         2 + match self {
@@ -65,24 +84,20 @@ impl Graph {
 
     /// Builds a term on the heap. Gives it, and its variables with their names.
     pub fn to_heap(&self, root: usize, store: &mut Store) -> Result<(Cell, Vec<(String, Cell)>), Exhausted> {
+        if self.0[root].is_atomic() {
+            store.reserve(self.0[root].cells())?;
+            return Ok((self.0[root].top(store), Vec::new()));
+        }
         let parts = self.parts(root);
         store.reserve(parts.iter().map(|&part| self.0[part].cells()).sum())?;
         let (mut named, mut variables) = (HashMap::default(), Vec::new());
-        let build = |&part: &usize| match &self.0[part] {
-            Node::Variable(name) => {
-                let fresh = store.new_var();
+        let build = |&part: &usize| match (&self.0[part], self.0[part].top(store)) {
+            (Node::Variable(name), fresh) => {
                 let var = if &**name == ANONYMOUS { fresh } else { *named.entry(name).or_insert(fresh) };
                 variables.push((name.to_string(), var));
                 var
             }
-            Node::Integer(value) => store.big(value),
-            Node::Float(bits) => store.float(f64::from_bits(*bits)),
-            Node::Atom(name) => store.atom(name),
-            Node::String(text) => store.string(text),
-            Node::Compound(name, args) => {
-                let functor = Functor::new(store.intern(name), args.len());
-                store.most_general(functor)
-            }
+            (_, top) => top,
         };
         let cells: Vec<Cell> = parts.iter().map(build).collect();
         for (&part, &cell) in parts.iter().zip(&cells) {

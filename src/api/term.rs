@@ -134,10 +134,6 @@ impl Term {
         &self.graph.0[self.root]
     }
 
-    pub(super) fn is_atomic(&self) -> bool {
-        !matches!(self.node(), Node::Variable(_) | Node::Compound(..))
-    }
-
     fn at(&self, root: usize) -> Term {
         Term { graph: self.graph.clone(), root }
     }

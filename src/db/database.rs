@@ -48,6 +48,8 @@ pub enum MetaArg {
 pub struct Predicate {
     pub key: Key,
     clauses: Arc<Clauses>,
+    /// The depth of the database that last changed the clauses.
+    changed_at: u64,
     pub dynamic: bool,
     pub discontiguous: bool,
     pub multifile: bool,
@@ -90,6 +92,8 @@ pub struct Database {
     declarations: Arc<Declarations>,
     bytes: usize,
     meanings_changed: bool,
+    /// How many forks lie between this and the engine that was built.
+    depth: u64,
 }
 
 impl Database {
@@ -101,6 +105,7 @@ impl Database {
             modules: self.modules.clone(),
             builtins: self.builtins.clone(),
             declarations: self.declarations.clone(),
+            depth: self.depth + 1,
             ..*self
         }
     }
@@ -241,6 +246,7 @@ impl Database {
         let predicate = self.predicates[id.0 as usize].get_or_insert_with(|| Predicate {
             key,
             clauses: Arc::new(Clauses::new(functor.arity())),
+            changed_at: self.depth,
             dynamic: false,
             discontiguous: false,
             multifile: false,
@@ -254,6 +260,7 @@ impl Database {
         self.predicate(id)?;
         let predicate = self.predicates[id.0 as usize].as_mut()?;
         self.meanings_changed |= !predicate.dynamic;
+        predicate.changed_at = self.depth;
         let clauses = Arc::make_mut(&mut predicate.clauses);
         self.bytes -= clauses.bytes();
         let result = change(clauses);
@@ -276,7 +283,9 @@ impl Database {
         for predicate in self.predicates() {
             marks.mark(predicate.key.module);
             marks.mark(predicate.key.functor.name());
-            predicate.clauses.mark_atoms(marks);
+            if predicate.changed_at == self.depth || !marks.spares_inherited() {
+                predicate.clauses.mark_atoms(marks);
+            }
         }
         self.builtins.keys().for_each(|functor| marks.mark(functor.name()));
         self.modules.mark_atoms(marks);

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::collect::Sweep;
 use super::{Host, Machine, Outcome, Pc};
-use crate::term::{Cell, Quota};
+use crate::term::{Atoms, Cell, Quota};
 
 /// The most calls between two polls.
 const SLICE: u64 = 1024;
@@ -46,8 +46,9 @@ impl Default for Pace {
 }
 
 impl Pace {
-    pub fn for_fork(&self) -> Pace {
-        Pace { atoms: self.atoms, collects_always: self.collects_always, ..Pace::default() }
+    pub fn for_fork(&self, atoms: &Atoms) -> Pace {
+        let atoms = atoms.spared_until().min(atoms.bytes() + ATOM_GROWTH);
+        Pace { atoms, collects_always: self.collects_always, ..Pace::default() }
     }
 }
 

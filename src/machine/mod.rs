@@ -152,13 +152,13 @@ impl<H: Host> Machine<H> {
 
     /// A machine with the same program and an empty heap, made in constant time.
     pub fn fork(&self, host: H) -> Box<Self> {
-        let mut store = Store::with_atoms(self.store.atoms.clone());
+        let mut store = Store::with_atoms(self.store.atoms.fork());
         store.budget.memory_limit = self.store.budget.memory_limit;
         store.occurs_check = self.store.occurs_check;
         store.floats_first = self.store.floats_first;
         let mut fork = Machine::new(store, self.db.fork(), Arith::new(self.arith.iso), host);
         fork.arith.floats = self.arith.floats;
-        fork.pace = self.pace.for_fork();
+        fork.pace = self.pace.for_fork(&fork.store.atoms);
         fork
     }
 

@@ -14,6 +14,9 @@ type Link = Option<NonZeroU32>;
 /// What an atom takes beside its text: its entry, its bucket and the header of its allocation.
 const OVERHEAD: usize = 72;
 
+/// The least growth, in bytes, after which a line of forks collects the atoms that it has inherited.
+const INHERITED_GROWTH: usize = 8 << 20;
+
 #[derive(Clone, Default)]
 struct Entry {
     text: Option<Text>,
@@ -22,21 +25,36 @@ struct Entry {
     next: Link,
 }
 
-#[derive(Clone)]
 pub struct Atoms {
     entries: SharedVec<Entry>,
-    buckets: SharedVec<Link>,
+    buckets: SharedVec<Link, 1024>,
     free: Link,
     bytes: usize,
     hasher: foldhash::fast::RandomState,
+    /// How many entries a fork has from its base. A collection spares them, and so need not look at the
+    /// clauses that the two share.
+    inherited: usize,
+    /// The size past which they are spared no longer, or forks of forks would pile up garbage.
+    spared_until: usize,
 }
 
 /// The atoms that a collection has found in use.
-pub struct AtomMarks(BitSet);
+pub struct AtomMarks {
+    spared: usize,
+    /// Counted from the first atom that is not spared.
+    marked: BitSet,
+}
 
 impl AtomMarks {
     pub fn mark(&mut self, atom: Atom) {
-        self.0.insert(atom.0 as usize);
+        if let Some(number) = (atom.0 as usize).checked_sub(self.spared) {
+            self.marked.insert(number);
+        }
+    }
+
+    /// Whether the atoms that a fork has from its base need no marks.
+    pub fn spares_inherited(&self) -> bool {
+        self.spared > 0
     }
 
     /// Marks the atoms in a run of whole heap objects.
@@ -70,7 +88,8 @@ fn number(link: NonZeroU32) -> usize {
 impl Default for Atoms {
     fn default() -> Atoms {
         let (entries, buckets, hasher) = Default::default();
-        let mut atoms = Atoms { entries, buckets, free: None, bytes: 0, hasher };
+        let mut atoms =
+            Atoms { entries, buckets, free: None, bytes: 0, inherited: 0, spared_until: usize::MAX, hasher };
         atoms.buckets.grow_to(1024);
         for (position, text) in TEXTS.iter().enumerate() {
             let atom = atoms.intern(text);
@@ -81,6 +100,35 @@ impl Default for Atoms {
 }
 
 impl Atoms {
+    /// The same atoms. New ones are numbered after all of these.
+    pub fn fork(&self) -> Atoms {
+        Atoms {
+            entries: self.entries.clone(),
+            buckets: self.buckets.clone(),
+            free: None,
+            hasher: self.hasher.clone(),
+            inherited: self.entries.len(),
+            spared_until: self.spared_until.min(2 * self.bytes + INHERITED_GROWTH),
+            ..*self
+        }
+    }
+
+    pub fn spared_until(&self) -> usize {
+        self.spared_until
+    }
+
+    /// Lets collections free inherited atoms too, if the table has grown enough or memory is short.
+    pub fn review_inherited(&mut self, is_memory_short: bool) {
+        if is_memory_short || self.bytes > self.spared_until || self.nearly_full() {
+            self.spared_until = usize::MAX;
+            for at in 0..std::mem::take(&mut self.inherited) {
+                if self.entries[at].text.is_none() {
+                    self.entries[at].next = std::mem::replace(&mut self.free, link(at));
+                }
+            }
+        }
+    }
+
     pub fn intern(&mut self, text: &str) -> Atom {
         let hash = self.hasher.hash_one(text) as u32;
         let mut next = self.buckets[self.bucket(hash)];
@@ -118,13 +166,13 @@ impl Atoms {
     }
 
     pub fn no_marks(&self) -> AtomMarks {
-        AtomMarks(BitSet::new(self.entries.len()))
+        AtomMarks { spared: self.inherited, marked: BitSet::new(self.entries.len() - self.inherited) }
     }
 
     /// Frees every atom that is not marked.
     pub fn sweep(&mut self, marks: &AtomMarks) {
-        for at in (TEXTS.len()..self.entries.len()).rev() {
-            if !marks.0.contains(at) && self.entries[at].text.is_some() {
+        for at in (TEXTS.len().max(marks.spared)..self.entries.len()).rev() {
+            if !marks.marked.contains(at - marks.spared) && self.entries[at].text.is_some() {
                 self.remove(at);
             }
         }
@@ -135,7 +183,9 @@ impl Atoms {
     }
 
     fn insert(&mut self, text: &str, hash: u32) -> Atom {
-        if self.free.is_none() && self.entries.len() == self.buckets.len() {
+        // A fork bears longer chains, so that a few new atoms never make it rehash those of its base.
+        let capacity = self.buckets.len() * if self.inherited == 0 { 1 } else { 2 };
+        if self.free.is_none() && self.entries.len() >= capacity {
             self.double_buckets();
         }
         let at = self.free.map_or(self.entries.len(), number);
@@ -166,12 +216,14 @@ impl Atoms {
         }
     }
 
-    /// Called only when no entry is free.
     fn double_buckets(&mut self) {
         let size = self.buckets.len() * 2;
         self.buckets = SharedVec::default();
         self.buckets.grow_to(size);
         for at in 0..self.entries.len() {
+            if self.entries[at].text.is_none() {
+                continue;
+            }
             let bucket = self.bucket(self.entries[at].hash);
             self.entries[at].next = std::mem::replace(&mut self.buckets[bucket], link(at));
         }

@@ -3,16 +3,20 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-const CHUNK: usize = 128;
+/// How many chunks make a group.
+const GROUP: usize = 64;
 
-/// A vector that is cloned in constant time. A write copies only the chunk that it touches.
+type Group<T, const CHUNK: usize> = [Arc<[T; CHUNK]>; GROUP];
+
+/// A vector that is cloned in constant time. It is a tree of three levels, and a write copies only the path
+/// to the chunk that it touches.
 #[derive(Clone, Default)]
-pub struct SharedVec<T> {
-    chunks: Arc<Vec<Arc<[T; CHUNK]>>>,
+pub struct SharedVec<T, const CHUNK: usize = 128> {
+    groups: Arc<Vec<Arc<Group<T, CHUNK>>>>,
     len: usize,
 }
 
-impl<T: Clone + Default> SharedVec<T> {
+impl<T: Clone + Default, const CHUNK: usize> SharedVec<T, CHUNK> {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -23,28 +27,30 @@ impl<T: Clone + Default> SharedVec<T> {
 
     /// Pads the vector with default values until it has at least `len`.
     pub fn grow_to(&mut self, len: usize) {
-        while self.chunks.len() * CHUNK < len {
-            Arc::make_mut(&mut self.chunks).push(Arc::new(std::array::from_fn(|_| T::default())));
+        while self.groups.len() * GROUP * CHUNK < len {
+            let blank = Arc::new(std::array::from_fn(|_| T::default()));
+            Arc::make_mut(&mut self.groups).push(Arc::new(std::array::from_fn(|_| blank.clone())));
         }
         self.len = self.len.max(len);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.chunks.iter().flat_map(|chunk| chunk.iter()).take(self.len)
+        self.groups.iter().flat_map(|group| group.iter()).flat_map(|chunk| chunk.iter()).take(self.len)
     }
 }
 
-impl<T> Index<usize> for SharedVec<T> {
+impl<T, const CHUNK: usize> Index<usize> for SharedVec<T, CHUNK> {
     type Output = T;
 
     #[inline]
     fn index(&self, index: usize) -> &T {
-        &self.chunks[index / CHUNK][index % CHUNK]
+        &self.groups[index / CHUNK / GROUP][index / CHUNK % GROUP][index % CHUNK]
     }
 }
 
-impl<T: Clone> IndexMut<usize> for SharedVec<T> {
+impl<T: Clone, const CHUNK: usize> IndexMut<usize> for SharedVec<T, CHUNK> {
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut Arc::make_mut(&mut Arc::make_mut(&mut self.chunks)[index / CHUNK])[index % CHUNK]
+        let group = Arc::make_mut(&mut Arc::make_mut(&mut self.groups)[index / CHUNK / GROUP]);
+        &mut Arc::make_mut(&mut group[index / CHUNK % GROUP])[index % CHUNK]
     }
 }
