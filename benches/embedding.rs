@@ -12,7 +12,7 @@ const EXTRAS: [(&str, &str); 5] = [
     ("alone", "true"),
     ("making 5 atoms", "_ = f(north, south, east, west, centre)"),
     ("asserting", "assertz(seen(Key))"),
-    ("collecting", "garbage_collect, garbage_collect_atoms"),
+    ("collecting", "garbage_collect, edge(Key, _)"),
     ("loading member/2", "member(Key, [Key])"),
 ];
 

@@ -18,7 +18,8 @@
 //! # Ok::<(), pegboard::Error>(())
 //! ```
 //!
-//! The default feature `cli` builds the `pegboard` command. The library needs none of it.
+//! The default feature `cli` builds the `pegboard` command. The library needs none of it. The feature `serde`
+//! maps any struct or enum to a [`Term`] and back.
 
 #![warn(missing_docs)]
 

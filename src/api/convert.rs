@@ -11,7 +11,7 @@ use super::{Error, Term};
 /// |---|---|
 /// | integers, floats | numbers |
 /// | `bool` | `true`, `false` |
-/// | `&str`, `String` | an atom |
+/// | `&str`, `String`, `char` | an atom |
 /// | `Vec<T>`, `[T; N]`, `&[T]` | a list |
 /// | [`Array<T>`] | an array |
 /// | `(K, V)` | `K-V` |
@@ -114,6 +114,19 @@ impl FromTerm for bool {
     fn from_term(term: &Term) -> Result<bool, Error> {
         let value = if let Node::Atom(name) = term.node() { name.parse().ok() } else { None };
         value.ok_or_else(|| Error::conversion("true or false", term))
+    }
+}
+
+impl IntoTerm for char {
+    fn into_term(self) -> Term {
+        Term::atom(self.encode_utf8(&mut [0; 4]))
+    }
+}
+
+impl FromTerm for char {
+    fn from_term(term: &Term) -> Result<char, Error> {
+        let value = String::from_term(term).ok().and_then(|text| text.parse().ok());
+        value.ok_or_else(|| Error::conversion("one character", term))
     }
 }
 

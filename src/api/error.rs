@@ -46,6 +46,9 @@ pub enum Error {
         /// The term that does not.
         found: Term,
     },
+    /// Why [`Term::from_serde`] could not serialize a value.
+    #[cfg(feature = "serde")]
+    Serialize(String),
     /// What the program wrote could not be flushed.
     Output(io::Error),
 }
@@ -110,6 +113,8 @@ impl fmt::Display for Error {
                 let more = if found.chars().nth(SHOWN).is_some() { "..." } else { "" };
                 write!(f, "expected {expected}, found {found:.SHOWN$}{more}")
             }
+            #[cfg(feature = "serde")]
+            Error::Serialize(reason) => write!(f, "cannot make a term of the value: {reason}"),
             Error::Output(error) => write!(f, "cannot write the output: {error}"),
         }
     }

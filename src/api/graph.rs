@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dashu_int::IBig;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use crate::term::{Cell, Exhausted, Functor, Store, View};
 
@@ -12,7 +12,7 @@ type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 /// The name of a variable that is different from every other.
 pub(super) const ANONYMOUS: &str = "_";
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Hash)]
 pub(super) enum Node {
     Variable(Arc<str>),
     Integer(IBig),
@@ -109,7 +109,7 @@ impl Graph {
     }
 
     /// The nodes of a term, each once, starting with its root.
-    fn parts(&self, root: usize) -> IndexSet<usize> {
+    pub fn parts(&self, root: usize) -> IndexSet<usize> {
         let (mut parts, mut done) = (IndexSet::from_iter([root]), 0);
         while let Some(&part) = parts.get_index(done) {
             parts.extend(self.0[part].args());
@@ -137,22 +137,5 @@ impl Graph {
             leaf => leaf.clone(),
         }));
         base
-    }
-
-    /// Whether two terms unfold to the same tree.
-    pub fn same(&self, root: usize, other: &Graph, other_root: usize) -> bool {
-        let (mut work, mut seen) = (vec![(root, other_root)], HashSet::default());
-        while let Some((a, b)) = work.pop() {
-            match (&self.0[a], &other.0[b]) {
-                (Node::Compound(f, xs), Node::Compound(g, ys)) if f == g && xs.len() == ys.len() => {
-                    if seen.insert((a, b)) {
-                        work.extend(xs.iter().copied().zip(ys.iter().copied()));
-                    }
-                }
-                (x, y) if x == y => {}
-                _ => return false,
-            }
-        }
-        true
     }
 }

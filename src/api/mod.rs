@@ -9,7 +9,10 @@ mod error;
 mod facts;
 mod graph;
 mod limits;
+mod order;
 mod query;
+#[cfg(feature = "serde")]
+mod serde;
 mod term;
 mod toplevel;
 

@@ -1,13 +1,15 @@
 //! The owned term.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::graph::{ANONYMOUS, Graph, Node};
-use super::{Error, FromTerm, IntoTerm};
+use super::{Error, FromTerm, IntoTerm, order};
 use crate::syntax::{Syntax, WriteOptions, parse_term, write_term};
 use crate::term::{Cell, Store};
 
@@ -72,7 +74,21 @@ impl Term {
         Term::leaf(Node::Variable(name.into()))
     }
 
+    /// The integer of any size with these decimal digits, which may follow a `-`. To get the digits of an
+    /// integer, display it.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`] if the text is anything else.
+    pub fn integer(decimal: &str) -> Result<Term, Error> {
+        let is_plain = decimal.strip_prefix('-').unwrap_or(decimal).bytes().all(|byte| byte.is_ascii_digit());
+        let value = decimal.parse().ok().filter(|_| is_plain).map(Node::Integer);
+        value.map(Term::leaf).ok_or_else(|| Error::conversion("decimal digits", &Term::string(decimal)))
+    }
+
     /// The term `name(args...)`, or an atom if there are no arguments.
+    ///
+    /// An argument that has a clone elsewhere is copied. So to build a deep term in linear time, move each
+    /// level into the next.
     pub fn compound(name: &str, args: impl IntoIterator<Item: IntoTerm>) -> Term {
         let (mut graph, args) = gather(args);
         let name = name.into();
@@ -108,6 +124,11 @@ impl Term {
         if let Node::Atom(name) | Node::Compound(name, _) = self.node() { Some(name) } else { None }
     }
 
+    /// The name of a variable. Those of an answer are `_G1`, `_G2` and so on.
+    pub fn variable_name(&self) -> Option<&str> {
+        if let Node::Variable(name) = self.node() { Some(name) } else { None }
+    }
+
     /// The arguments of a compound term. Any other term has none.
     pub fn args(&self) -> impl ExactSizeIterator<Item = Term> + DoubleEndedIterator {
         self.node().args().iter().map(|&arg| self.at(arg))
@@ -132,6 +153,12 @@ impl Term {
 
     pub(super) fn node(&self) -> &Node {
         &self.graph.0[self.root]
+    }
+
+    /// How many arguments its parts have in all, if a shared part counts once.
+    #[cfg(feature = "serde")]
+    pub(super) fn size(&self) -> usize {
+        self.graph.parts(self.root).iter().map(|&part| self.graph.0[part].args().len()).sum()
     }
 
     fn at(&self, root: usize) -> Term {
@@ -195,11 +222,31 @@ fn gather(terms: impl IntoIterator<Item: IntoTerm>) -> (Graph, Vec<usize>) {
 
 impl PartialEq for Term {
     fn eq(&self, other: &Term) -> bool {
-        self.graph.same(self.root, &other.graph, other.root)
+        self.cmp(other).is_eq()
     }
 }
 
 impl Eq for Term {}
+
+/// The standard order of terms, as `compare/3` has it in the default dialect, with variables in the order of
+/// their names. It is a total order on cyclic terms too.
+impl Ord for Term {
+    fn cmp(&self, other: &Term) -> Ordering {
+        order::compare((&self.graph, self.root), (&other.graph, other.root))
+    }
+}
+
+impl PartialOrd for Term {
+    fn partial_cmp(&self, other: &Term) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        order::hash((&self.graph, self.root), state);
+    }
+}
 
 /// Reads one term, with or without a full stop.
 impl FromStr for Term {

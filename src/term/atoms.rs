@@ -217,15 +217,12 @@ impl Atoms {
     }
 
     fn double_buckets(&mut self) {
-        let size = self.buckets.len() * 2;
-        self.buckets = SharedVec::default();
-        self.buckets.grow_to(size);
-        for at in 0..self.entries.len() {
-            if self.entries[at].text.is_none() {
-                continue;
-            }
-            let bucket = self.bucket(self.entries[at].hash);
-            self.entries[at].next = std::mem::replace(&mut self.buckets[bucket], link(at));
+        let mut buckets = vec![None; self.buckets.len() * 2];
+        let mask = buckets.len() - 1;
+        for (at, entry) in self.entries.iter_mut().enumerate().filter(|(_, entry)| entry.text.is_some()) {
+            entry.next = std::mem::replace(&mut buckets[entry.hash as usize & mask], link(at));
         }
+        self.buckets.grow_to(buckets.len());
+        self.buckets.iter_mut().zip(buckets).for_each(|(bucket, first)| *bucket = first);
     }
 }

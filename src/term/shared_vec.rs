@@ -37,6 +37,13 @@ impl<T: Clone + Default, const CHUNK: usize> SharedVec<T, CHUNK> {
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.groups.iter().flat_map(|group| group.iter()).flat_map(|chunk| chunk.iter()).take(self.len)
     }
+
+    /// Copies all that is shared, and checks for that once a chunk rather than once an item.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        let groups = Arc::make_mut(&mut self.groups).iter_mut();
+        let chunks = groups.flat_map(|group| Arc::make_mut(group).iter_mut());
+        chunks.flat_map(|chunk| Arc::make_mut(chunk).iter_mut()).take(self.len)
+    }
 }
 
 impl<T, const CHUNK: usize> Index<usize> for SharedVec<T, CHUNK> {

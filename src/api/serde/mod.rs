@@ -1,0 +1,78 @@
+//! Any struct or enum as a term, and back.
+
+mod misfit;
+mod read;
+mod write;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Error, Term};
+
+/// How deeply values may nest. Serde recurses, so this is what keeps it on the stack.
+const DEEPEST: usize = 128;
+
+impl Term {
+    /// The term for any value that serde can serialize. This needs the feature `serde`.
+    ///
+    /// | Rust | Prolog |
+    /// |---|---|
+    /// | numbers, `bool`, text, pairs and longer tuples | as for [`IntoTerm`](crate::IntoTerm) |
+    /// | `Point { x, y }`, `Meters(m)` | `point(X,Y)`, `meters(M)` |
+    /// | a unit struct or variant, `Color::DarkRed` | the atom `dark_red` |
+    /// | any other variant, `Shape::Circle { radius }` | `circle(Radius)` |
+    /// | `None`, `Some(x)` | `none`, `some(X)` |
+    /// | a sequence, bytes, `()`, `(x,)` | a list |
+    /// | a map | a list of `Key-Value` |
+    ///
+    /// Names are put in snake case, and fields stand in the order of their declaration. One that
+    /// `skip_serializing_if` leaves out is `_`. To serde, `[T; N]` is a tuple.
+    ///
+    /// ```
+    /// # use pegboard::{Engine, Term};
+    /// #[derive(serde::Serialize, serde::Deserialize, Debug, PartialEq)]
+    /// struct Point { x: i32, y: i32 }
+    ///
+    /// let mut engine = Engine::new();
+    /// let point = Term::from_serde(&Point { x: 1, y: 2 })?;
+    /// let answer = engine.query("P = point(X, Y), Q = point(Y, X)").bind("P", point).first()?;
+    /// let mirrored: Term = answer.expect("it is a point").get("Q")?;
+    /// assert_eq!(mirrored.to_serde::<Point>()?, Point { x: 2, y: 1 });
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Serialize`] if the value refuses, or nests more than 128 deep.
+    pub fn from_serde(value: &(impl Serialize + ?Sized)) -> Result<Term, Error> {
+        value.serialize(write::Writer::default()).map_err(|refusal| Error::Serialize(refusal.0))
+    }
+
+    /// Undoes [`Term::from_serde`], and accepts whatever else [`FromTerm`](crate::FromTerm) does. This needs
+    /// the feature `serde`.
+    ///
+    /// A tuple is read from a list too, and a field that is an unbound variable counts as missing. Where a type
+    /// does not say what it wants, as an untagged enum does not, a list of pairs is a map, and any other
+    /// compound term is the sequence of its arguments.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`], which names the field, if the term does not fit. So too if it nests more than
+    /// 128 deep, not counting the cells of a list, or if shared parts make it millions of values and
+    /// many times its own size.
+    pub fn to_serde<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        read::read::<T>(self).map_err(|misfit| misfit.into_error(self))
+    }
+}
+
+/// `HttpError` and `HTTPError` are both `http_error`.
+fn snake_case(name: &str) -> String {
+    let (mut snake, mut before, mut rest) = (String::new(), '_', name.chars().peekable());
+    while let Some(letter) = rest.next() {
+        let ends_acronym = before.is_uppercase() && rest.peek().is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (before.is_lowercase() || before.is_numeric() || ends_acronym) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+        before = letter;
+    }
+    snake
+}

@@ -1,0 +1,205 @@
+//! Serializing a value as a term.
+
+use std::fmt;
+
+use serde::ser::{self, Serialize};
+
+use super::{DEEPEST, snake_case};
+use crate::api::graph::ANONYMOUS;
+use crate::api::{IntoTerm, Term};
+
+type Result<T = Term> = std::result::Result<T, Refusal>;
+
+#[derive(Debug)]
+pub struct Refusal(pub String);
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl ser::Error for Refusal {
+    fn custom<T: fmt::Display>(message: T) -> Refusal {
+        Refusal(message.to_string())
+    }
+}
+
+/// Writes one value, and holds its parts meanwhile.
+#[derive(Default)]
+pub struct Writer {
+    depth: usize,
+    name: &'static str,
+    parts: Vec<Term>,
+}
+
+impl Writer {
+    fn named(self, name: &'static str) -> Result<Writer> {
+        Ok(Writer { name, ..self })
+    }
+
+    fn push(&mut self, part: &(impl Serialize + ?Sized)) -> Result<()> {
+        if self.depth == DEEPEST {
+            return Err(Refusal(format!("it nests more than {DEEPEST} deep")));
+        }
+        self.parts.push(part.serialize(Writer { depth: self.depth + 1, ..Writer::default() })?);
+        Ok(())
+    }
+
+    fn compound(self) -> Result {
+        Ok(Term::compound(&snake_case(self.name), self.parts))
+    }
+
+    fn list(self) -> Result {
+        Ok(Term::list(self.parts))
+    }
+
+    fn tuple(mut self) -> Result {
+        match self.parts.len() {
+            0 | 1 => self.list(),
+            2 => Ok(Term::compound("-", self.parts)),
+            length => {
+                let last = self.parts.remove(length - 1);
+                Ok(self.parts.into_iter().rfold(last, |rest, first| Term::compound(",", [first, rest])))
+            }
+        }
+    }
+}
+
+macro_rules! plain {
+    ($($method:ident $type:ty),*) => {$(
+        fn $method(self, value: $type) -> Result {
+            Ok(value.into_term())
+        }
+    )*};
+}
+
+impl ser::Serializer for Writer {
+    type Ok = Term;
+    type Error = Refusal;
+    type SerializeSeq = Writer;
+    type SerializeTuple = Writer;
+    type SerializeTupleStruct = Writer;
+    type SerializeTupleVariant = Writer;
+    type SerializeMap = Writer;
+    type SerializeStruct = Writer;
+    type SerializeStructVariant = Writer;
+
+    plain! {
+        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128,
+        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128,
+        serialize_f32 f32, serialize_f64 f64, serialize_bool bool, serialize_char char, serialize_str &str,
+        serialize_bytes &[u8]
+    }
+
+    fn serialize_none(self) -> Result {
+        self.serialize_unit_struct("none")
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        self.serialize_newtype_struct("some", value)
+    }
+
+    fn serialize_unit(self) -> Result {
+        self.list()
+    }
+
+    fn serialize_unit_struct(self, name: &'static str) -> Result {
+        self.named(name)?.compound()
+    }
+
+    fn serialize_unit_variant(self, _: &str, _: u32, name: &'static str) -> Result {
+        self.serialize_unit_struct(name)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, name: &'static str, value: &T) -> Result {
+        self.push(value)?;
+        self.named(name)?.compound()
+    }
+
+    fn serialize_newtype_variant<T>(self, _: &str, _: u32, name: &'static str, value: &T) -> Result
+    where
+        T: Serialize + ?Sized,
+    {
+        self.serialize_newtype_struct(name, value)
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<Writer> {
+        Ok(self)
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<Writer> {
+        Ok(self)
+    }
+
+    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Writer> {
+        self.named(name)
+    }
+
+    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Writer> {
+        self.named(name)
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Writer> {
+        Ok(self)
+    }
+
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Writer> {
+        self.named(name)
+    }
+
+    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Writer> {
+        self.named(name)
+    }
+}
+
+macro_rules! parts {
+    ($($trait:ident::$method:ident($($key:ty)?) => $end:ident;)*) => {$(
+        impl ser::$trait for Writer {
+            type Ok = Term;
+            type Error = Refusal;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? part: &T) -> Result<()> {
+                self.push(part)
+            }
+
+            $(fn skip_field(&mut self, _: $key) -> Result<()> {
+                self.parts.push(Term::variable(ANONYMOUS));
+                Ok(())
+            })?
+
+            fn end(self) -> Result {
+                self.$end()
+            }
+        }
+    )*};
+}
+
+parts! {
+    SerializeSeq::serialize_element() => list;
+    SerializeTuple::serialize_element() => tuple;
+    SerializeTupleStruct::serialize_field() => compound;
+    SerializeTupleVariant::serialize_field() => compound;
+    SerializeStruct::serialize_field(&'static str) => compound;
+    SerializeStructVariant::serialize_field(&'static str) => compound;
+}
+
+impl ser::SerializeMap for Writer {
+    type Ok = Term;
+    type Error = Refusal;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
+        self.push(key)
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        self.push(value)
+    }
+
+    fn end(self) -> Result {
+        let mut parts = self.parts.into_iter();
+        Ok(Term::list(std::iter::from_fn(|| parts.next().zip(parts.next()))))
+    }
+}
