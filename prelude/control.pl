@@ -34,7 +34,7 @@ setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
     setup_call_cleanup(Setup, watch(Goal, Ending), ( arg(1, Ending, Catcher) -> Cleanup ; true )).
 
 watch(Goal, Ending) :-
-    catch(call_cleanup(Goal, IsLast = true), Ball, ( nb_setarg(1, Ending, exception(Ball)), throw(Ball) )),
+    catch(call_cleanup(Goal, IsLast = true), Ball, ( nb_setarg(1, Ending, exception(Ball)), '$rethrow'(Ball) )),
     ( IsLast == true -> !, nb_setarg(1, Ending, exit) ; true ).
 watch(_, Ending) :- nb_setarg(1, Ending, fail), fail.
 

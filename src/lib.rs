@@ -39,6 +39,6 @@ mod system;
 mod term;
 
 pub use api::{
-    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, FromTerm, Interrupter, IntoTerm, Kind, Limit,
-    Limits, Query, Row, Scan, Severity, Step, Term,
+    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Frame, FromTerm, Interrupter, IntoTerm, Kind,
+    Limit, Limits, Query, Row, Scan, Severity, Step, Term,
 };

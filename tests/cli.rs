@@ -247,7 +247,7 @@ fn messages_go_to_standard_error() {
               \\+ debugging(t), style_check(-singleton), \\+ style_check(?(singleton)),
               ansi_format([bold], ' ~w', [plain]), assertion(true), assertion(1 > 2).";
     let expected = "error: type error: expected integer, found a\nwarning: one 1\nwarning: two\n% note\n% on\n\
-                    error: the assertion 1>2 failed\n";
+                    error: the assertion 1>2 failed\n  in assertion/1\n";
     let loud = run(beside("messages", program).args(["program.pl", "-t", "go"]), "");
     assert_eq!((&*loud.out, &*loud.err), ("hooked plain", expected));
     let quiet = run(beside("messages", program).args(["-q", "program.pl", "-t", "go"]), "");

@@ -1,5 +1,7 @@
 //! Engines, queries and terms, through the public interface.
 
+#[path = "engine/backtraces.rs"]
+mod backtraces;
 mod common;
 
 use std::io::{self, Write};

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::{Diagnostic, Limit, Term};
+use super::{Diagnostic, Frame, Limit, Term};
 use crate::error::{self, Exception, Formal, Raised, Severity, Source};
 use crate::syntax::SyntaxError;
-use crate::system::{Prolog, describe};
+use crate::system::{Prolog, backtrace, describe};
 use crate::term::{Cell, Exhausted};
 
 /// The most characters of a term that a message shows.
@@ -23,6 +23,9 @@ pub enum Error {
         ball: Term,
         /// What it means, in words.
         message: String,
+        /// The clauses that were running, innermost first, each once and at most eight. A clause that had
+        /// made its last call may be missing.
+        backtrace: Vec<Frame>,
     },
     /// The program called `halt/0` or `halt/1`, with this status. The host goes on.
     Halt(i32),
@@ -59,6 +62,28 @@ impl Error {
         Error::Conversion { variable: None, expected: expected.into(), found: found.clone() }
     }
 
+    /// The file of the innermost clause of the program that was running, or of the first error in a text.
+    pub fn file(&self) -> Option<&str> {
+        self.place().map(|(file, _)| file)
+    }
+
+    /// The line in [`Error::file`], counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place().map(|(_, line)| line)
+    }
+
+    fn place(&self) -> Option<(&str, usize)> {
+        let diagnostic = match self {
+            Error::Exception { backtrace, .. } => {
+                return backtrace.iter().find_map(|frame| frame.file().zip(frame.line()));
+            }
+            Error::Syntax(diagnostic) => diagnostic,
+            Error::Load(all) => all.iter().find(|diagnostic| diagnostic.0.severity == Severity::Error)?,
+            _ => return None,
+        };
+        Some((diagnostic.file(), diagnostic.line()))
+    }
+
     pub(super) fn syntax(name: &str, text: &str, error: SyntaxError) -> Error {
         Error::Syntax(Diagnostic(error::Diagnostic {
             severity: Severity::Error,
@@ -71,7 +96,11 @@ impl Error {
     }
 
     pub(super) fn thrown(m: &Prolog, ball: Cell) -> Error {
-        Error::Exception { ball: Term::from_heap(&m.store, ball), message: describe(m, ball) }
+        Error::exception(m, ball, backtrace(m).into_iter().map(Frame).collect())
+    }
+
+    fn exception(m: &Prolog, ball: Cell, backtrace: Vec<Frame>) -> Error {
+        Error::Exception { ball: Term::from_heap(&m.store, ball), message: describe(m, ball), backtrace }
     }
 
     pub(super) fn raised(m: &mut Prolog, exception: impl Into<Exception>) -> Error {
@@ -91,14 +120,17 @@ impl Error {
                 formal.into_ball(&mut m.store, culprit, message.as_deref())
             }
         };
-        Error::thrown(m, ball)
+        Error::exception(m, ball, Vec::new())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Error::Exception { message, .. } => f.write_str(message),
+            Error::Exception { message, .. } => {
+                self.place().into_iter().try_for_each(|(file, line)| write!(f, "{file}:{line}: "))?;
+                f.write_str(message)
+            }
             Error::Halt(status) => write!(f, "the program halted with status {status}"),
             Error::Interrupted => f.write_str("the query was interrupted"),
             Error::Limit(limit) => write!(f, "the query passed its limit on {limit}"),
@@ -120,4 +152,8 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Error::Output(error) = self { Some(error) } else { None }
+    }
+}

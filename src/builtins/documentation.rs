@@ -8,11 +8,18 @@ use crate::machine::Flow;
 use crate::system::{Builtin, Grant, Prolog};
 use crate::term::{Cell, Functor, Store};
 
-pub const BUILTINS: &[Builtin] = &[control!(
-    "$documentation(?Topic, ?Indicator, ?Head, ?Help, ?Notes)",
-    documentation,
-    "Topic is built_in(Name) or library(Name). Head and Help are strings. Notes may list iso, files and environment."
-)];
+pub const BUILTINS: &[Builtin] = &[
+    control!(
+        "$documentation(?Topic, ?Indicator, ?Head, ?Help, ?Notes)",
+        |m, args| documentation(m, args, false),
+        "Topic is built_in(Name) or library(Name). Head and Help are strings. Notes may list iso, files and environment."
+    ),
+    control!(
+        "$internals(?Topic, ?Indicator, ?Head, ?Help, ?Notes)",
+        |m, args| documentation(m, args, true),
+        "The same as '$documentation'/5, for the names that start with a dollar."
+    ),
+];
 
 struct Entry {
     /// `built_in` or `library`, and the name of the file.
@@ -23,7 +30,7 @@ struct Entry {
     needs: Option<Grant>,
 }
 
-fn documentation(m: &mut Prolog, args: [Cell; 5]) -> Result<Flow> {
+fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<Flow> {
     let constructs = CONSTRUCTS.iter().map(|it| Entry {
         topic: ["built_in", it.topic],
         head: it.head,
@@ -48,9 +55,11 @@ fn documentation(m: &mut Prolog, args: [Cell; 5]) -> Result<Flow> {
             needs: None,
         })
     });
-    let public =
-        constructs.chain(natives).chain(comments).filter(|entry| !entry.functor().0.starts_with('$'));
-    let rows: Vec<_> = public.map(|entry| entry.row(&mut m.store)).collect();
+    let wanted = constructs
+        .chain(natives)
+        .chain(comments)
+        .filter(|entry| entry.functor().0.starts_with('$') == is_internal);
+    let rows: Vec<_> = wanted.map(|entry| entry.row(&mut m.store)).collect();
     Ok(each_row(m, args, rows))
 }
 

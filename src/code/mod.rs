@@ -19,7 +19,10 @@ pub const MAX_PREDICATE_ARITY: usize = 512;
 #[derive(Debug)]
 pub struct Code {
     /// The predicate, for messages.
+    pub module: Atom,
     pub functor: Functor,
+    /// In the order of their offsets. Code that no program wrote has none.
+    pub clauses: Box<[ClauseStart]>,
     pub instructions: Box<[Instruction]>,
     /// In the order of their offsets.
     pub safe_points: Box<[SafePoint]>,
@@ -27,6 +30,23 @@ pub struct Code {
     pub live: Box<[Reg]>,
     /// Every atom that the code needs, which may outlast its clauses.
     pub atoms: Box<[Atom]>,
+}
+
+/// Where a clause was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub file: Atom,
+    pub line: u32,
+    pub column: u32,
+    /// In bytes.
+    pub offset: u32,
+}
+
+/// The first of a run of instructions that belong to one clause.
+#[derive(Clone, Copy, Debug)]
+pub struct ClauseStart {
+    pub offset: u32,
+    pub origin: Option<Origin>,
 }
 
 /// A place where it is known which registers and slots hold terms, so that a clause can wait there for
@@ -42,9 +62,11 @@ pub struct SafePoint {
 impl Code {
     /// A few instructions that link a call to what it means.
     pub fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Code {
-        let (safe_points, live) = Default::default();
+        let (safe_points, live, clauses) = Default::default();
         Code {
+            module,
             functor,
+            clauses,
             instructions: instructions.into(),
             safe_points,
             live,
@@ -55,6 +77,10 @@ impl Code {
     /// The first safe point at or after an instruction.
     pub fn safe_point_from(&self, offset: usize) -> Option<&SafePoint> {
         self.safe_points.get(self.safe_points.partition_point(|point| (point.offset as usize) < offset))
+    }
+
+    pub fn clause_at(&self, offset: usize) -> Option<&ClauseStart> {
+        self.clauses[..self.clauses.partition_point(|start| start.offset as usize <= offset)].last()
     }
 
     pub fn live_at(&self, point: &SafePoint) -> &[Reg] {
@@ -70,6 +96,7 @@ impl Code {
             + size_of_val(&*self.instructions)
             + size_of_val(&*self.safe_points)
             + size_of_val(&*self.live)
+            + size_of_val(&*self.clauses)
             + literals.sum::<usize>()
     }
 }

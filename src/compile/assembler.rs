@@ -1,6 +1,6 @@
 //! Putting instructions in a row: labels, safe points, and fusing neighbours.
 
-use crate::code::{Code, Instruction, Offset, Reg, SafePoint, Slot};
+use crate::code::{ClauseStart, Code, Instruction, Offset, Origin, Reg, SafePoint, Slot};
 use crate::term::{Atom, Functor};
 
 /// A place in the code. Until the block is finished, an instruction's `Offset` holds a label's number.
@@ -15,6 +15,7 @@ pub struct Assembler {
     bound: Vec<Label>,
     safe_points: Vec<SafePoint>,
     live: Vec<Reg>,
+    clauses: Vec<ClauseStart>,
     /// The last position that something refers to. What goes there cannot be fused with what is before.
     sealed: usize,
 }
@@ -54,6 +55,11 @@ impl Assembler {
         let start = self.live.len() as u32;
         self.live.extend(live);
         self.safe_points.push(SafePoint { offset, has_frame, live: start..self.live.len() as u32 });
+    }
+
+    /// Says which clause the next instructions belong to.
+    pub fn start_clause(&mut self, origin: Option<Origin>) {
+        self.clauses.push(ClauseStart { offset: self.position() as u32, origin });
     }
 
     pub fn emit(&mut self, instruction: Instruction) {
@@ -104,7 +110,12 @@ impl Assembler {
             });
         }
         let (safe_points, live) = (self.safe_points.into(), self.live.into());
-        Code { safe_points, live, ..Code::stub(module, functor, self.instructions) }
+        Code {
+            safe_points,
+            live,
+            clauses: self.clauses.into(),
+            ..Code::stub(module, functor, self.instructions)
+        }
     }
 }
 

@@ -61,6 +61,9 @@ pub enum Test {
 pub enum Callee {
     Predicate(PredicateId),
     Local(Label),
+    /// A built-in and `call/N`, in last place only. They run from the clause, so that an error can name it.
+    Builtin(BuiltinId, Atom),
+    Goal(Atom),
 }
 
 /// Each comment names the operands.

@@ -16,7 +16,7 @@ mod skeleton;
 pub use goals::{is_body, is_control, is_inline, loop_functor, may_cut};
 pub use skeleton::Skeleton;
 
-use crate::code::{Code, Instruction, PredicateId};
+use crate::code::{Code, Instruction, Origin, PredicateId};
 use crate::db::Database;
 use crate::error::{Exception, Result};
 use crate::term::names::atom;
@@ -34,6 +34,8 @@ pub struct Definition {
     /// A clause of deterministic built-ins that runs before one of the others is picked.
     pub prologue: Option<[Cell; 2]>,
     pub body: Body,
+    /// Where each clause was read. Empty for code that backtraces leave out.
+    pub origins: Vec<Option<Origin>>,
 }
 
 pub enum Body {
@@ -44,7 +46,7 @@ pub enum Body {
 
 impl Definition {
     pub fn single(clause: [Cell; 2]) -> Definition {
-        Definition { prologue: None, body: Body::Clauses(vec![clause]) }
+        Definition { prologue: None, body: Body::Clauses(vec![clause]), origins: Vec::new() }
     }
 }
 
@@ -56,6 +58,8 @@ struct Loop {
     entry: Label,
     module: Atom,
     clause: [Cell; 2],
+    /// The number of the clause that it stands in.
+    within: usize,
 }
 
 /// One block of code in the making.
@@ -64,6 +68,9 @@ struct Compiler<'a> {
     db: &'a mut Database,
     assembler: Assembler,
     loops: Vec<Loop>,
+    origins: &'a [Option<Origin>],
+    /// The number of the clause that is being lowered.
+    lowering: usize,
 }
 
 /// Compiles a predicate. The heap is used as scratch space.
@@ -75,7 +82,8 @@ pub fn definition(
     definition: Definition,
 ) -> Result<Code> {
     let mut attempt = |as_terms| {
-        let compiler = Compiler { store, db, assembler: Assembler::default(), loops: Vec::new() };
+        let (assembler, loops, lowering) = Default::default();
+        let compiler = Compiler { store, db, assembler, loops, origins: &definition.origins, lowering };
         compiler.block(module, functor, &definition, as_terms)
     };
     attempt(false).or_else(|TooLarge| attempt(true)).map_err(|TooLarge| {
@@ -94,6 +102,7 @@ impl Compiler<'_> {
     ) -> Result<Code, TooLarge> {
         let entry = self.assembler.new_label();
         self.assembler.bind(entry);
+        self.start_clause(0);
         if let Some(prologue) = definition.prologue {
             let prologue = self.lower(module, prologue, Ending::FallThrough)?;
             self.generate(&prologue.parameters, &prologue.ops, Exits::default())?;
@@ -103,10 +112,11 @@ impl Compiler<'_> {
                 self.assembler.emit(Instruction::CallClauses { predicate, arity: functor.arity() as u16 });
             }
             Body::Clauses(clauses) if functor.name() == atom::AGAIN => {
-                self.loops.extend(clauses.first().map(|&clause| Loop { entry, module, clause }));
+                self.loops.extend(clauses.first().map(|&clause| Loop { entry, module, clause, within: 0 }));
             }
             Body::Clauses(clauses) => {
-                let lowered = clauses.iter().map(|&clause| {
+                let lowered = clauses.iter().enumerate().map(|(number, &clause)| {
+                    self.lowering = number;
                     let lowered =
                         if as_terms { Err(TooLarge) } else { self.lower(module, clause, Ending::Return) };
                     lowered.unwrap_or_else(|TooLarge| self.lower_as_term(module, clause))
@@ -116,13 +126,21 @@ impl Compiler<'_> {
             }
         }
         for _ in 0..MOST_LOOPS {
-            let Some(Loop { entry, module, clause }) = self.loops.pop() else {
+            let Some(Loop { entry, module, clause, within }) = self.loops.pop() else {
                 return Ok(self.assembler.finish(module, functor));
             };
+            self.lowering = within;
             let clause = self.lower(module, clause, Ending::Loop(entry))?;
             self.assembler.bind(entry);
+            self.start_clause(within);
             self.generate(&clause.parameters, &clause.ops, Exits::default())?;
         }
         Err(TooLarge)
+    }
+
+    fn start_clause(&mut self, number: usize) {
+        if let Some(&origin) = self.origins.get(number) {
+            self.assembler.start_clause(origin);
+        }
     }
 }

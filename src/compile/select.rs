@@ -64,6 +64,7 @@ impl Compiler<'_> {
                 Job::Choose(candidates) => selector.emit_choice(candidates)?,
                 Job::TryEach(candidates) => selector.emit_tries(&candidates),
                 Job::Clause(n) => {
+                    selector.compiler.start_clause(n);
                     selector.compiler.generate(&clauses[n].parameters, &clauses[n].ops, Exits::default())?
                 }
             }
@@ -119,6 +120,7 @@ impl Selector<'_, '_> {
         if guarded.may_be_undecided {
             exits.undecided = self.label(Job::TryEach(candidates.clauses.clone()));
         }
+        self.compiler.start_clause(candidates.clauses[0]);
         let first = &self.clauses[candidates.clauses.remove(0)];
         if guarded.has_tests {
             exits.next_clause = self.choose(candidates);

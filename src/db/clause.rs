@@ -3,18 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Declarations;
-use crate::code::Code;
+use crate::code::{Code, Origin};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, AtomMarks, Cell, Exhausted, Functor, Store, Stored};
-
-/// Where a clause was read.
-#[derive(Clone, Copy, Debug)]
-pub struct Origin {
-    pub file: Atom,
-    pub line: u32,
-    /// In bytes.
-    pub offset: u32,
-}
+use crate::term::{AtomMarks, Cell, Exhausted, Functor, Store, Stored};
 
 pub struct Clause {
     /// `Head :- Body`, or the head alone for a fact.

@@ -10,7 +10,8 @@ mod index;
 mod modules;
 mod reference;
 
-pub use clause::{Clause, CodeCache, Origin};
+pub use crate::code::Origin;
+pub use clause::{Clause, CodeCache};
 pub use clauses::{ClauseId, Clauses, Cursor, End};
 pub use database::{Builtin, Database, Entry, Key, MetaArg, Predicate};
 pub use declarations::{Check, Constant, Declarations, Mode, Parameter, Signature, Type};

@@ -113,8 +113,7 @@ fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
         load.offset = reader.offset();
         match outcome {
             Ok(Some(term)) if term.term != atom::END_OF_FILE.cell() => {
-                load.line += load.source.text[load.span.start..term.span.start].matches('\n').count() as u32;
-                load.span = term.span.clone();
+                load.move_to(term.span.clone());
                 return Ok(Some(term));
             }
             Ok(_) => {
@@ -162,7 +161,12 @@ pub fn current_module(m: &Prolog) -> Atom {
 
 /// Where the clause in hand stands.
 fn origin(m: &Prolog) -> Origin {
-    let place = |load: &Load| db::Origin { file: load.file, line: load.line, offset: load.span.start as u32 };
+    let place = |load: &Load| db::Origin {
+        file: load.file,
+        line: load.line,
+        column: load.column,
+        offset: load.span.start as u32,
+    };
     m.host.loading.stack.last().map_or(Origin::Asserted(End::Back), |load| Origin::File(place(load)))
 }
 

@@ -1,11 +1,14 @@
 //! Telling the host what is wrong with the text that is being loaded.
 
 use crate::error::{Diagnostic, Exception, Raised, Result, Severity, Span};
-use crate::system::{Prolog, describe, show};
+use crate::system::{Prolog, backtrace, describe, show};
 use crate::term::Cell;
 
+/// Reports the ball that has just been caught, with its backtrace as the hint.
 pub fn report_raised(m: &mut Prolog, ball: Cell) {
-    report(m, Severity::Error, describe(m, ball));
+    let frames: Vec<String> = backtrace(m).iter().map(|frame| format!("in {frame}")).collect();
+    let hint = (!frames.is_empty()).then(|| frames.join("\n"));
+    report_at(m, Severity::Error, describe(m, ball), span_in_hand(m), None, hint);
 }
 
 pub fn report_failed(m: &mut Prolog, goal: Cell) {
@@ -21,14 +24,17 @@ pub(super) fn report_exception(m: &mut Prolog, exception: Exception) -> Result<(
         Raised::Ball(ball) => ball,
         graver @ (Raised::Exhausted(_) | Raised::Halt(_)) => return Err(graver.into()),
     };
-    report_raised(m, ball);
+    report(m, Severity::Error, describe(m, ball));
     Ok(())
 }
 
 /// Reports a problem with the clause or directive in hand.
 pub(super) fn report(m: &mut Prolog, severity: Severity, message: String) {
-    let span = m.host.loading.stack.last().map(|load| load.span.clone()).unwrap_or_default();
-    report_at(m, severity, message, span, None, None);
+    report_at(m, severity, message, span_in_hand(m), None, None);
+}
+
+fn span_in_hand(m: &Prolog) -> Span {
+    m.host.loading.stack.last().map(|load| load.span.clone()).unwrap_or_default()
 }
 
 pub(super) fn report_at(

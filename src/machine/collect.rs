@@ -78,7 +78,7 @@ impl<H: Host> Machine<H> {
         walk.frames(self.frame, self.continuation);
         levels.iter().for_each(|&level| walk.choice(level));
         let Walk { roots, places, .. } = walk;
-        let running: Vec<Pc> = places.into_keys().chain([next]).collect();
+        let running: Vec<Pc> = places.into_keys().chain([next]).chain(self.trace.addresses()).collect();
         if sweep >= Sweep::Code {
             self.links.keep_only(&running);
         }

@@ -46,6 +46,17 @@ impl<H: Host> Machine<H> {
     #[cold]
     #[inline(never)]
     pub(super) fn raise(&mut self, exception: Exception) -> Pc {
+        self.raise_from(None, exception)
+    }
+
+    /// Raises an exception in the clause that an instruction belongs to.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn raise_at(&mut self, site: Pc, exception: Exception) -> Pc {
+        self.raise_from(Some(site), exception)
+    }
+
+    fn raise_from(&mut self, site: Option<Pc>, exception: Exception) -> Pc {
         let ball = match exception.into_raised() {
             Raised::Ball(ball) => ball,
             // A syntax error would be of little use without its message, which says where.
@@ -57,32 +68,34 @@ impl<H: Host> Machine<H> {
             Raised::Error { formal, culprit, message } => {
                 formal.into_ball(&mut self.store, culprit, message.as_deref())
             }
-            Raised::Exhausted(Exhausted::Memory) => return self.out_of_memory(None),
+            Raised::Exhausted(Exhausted::Memory) => return self.out_of_memory(site),
             Raised::Exhausted(exhausted) => return self.stop(Outcome::Exhausted(exhausted)),
             Raised::Halt(status) => return self.stop(Outcome::Halt(status)),
         };
         match self.store.save(ball) {
-            Ok(ball) => self.unwind(ball),
-            Err(exhausted) => self.raise(exhausted.into()),
+            Ok(ball) => self.unwind(site, ball),
+            Err(exhausted) => self.raise_from(site, exhausted.into()),
         }
     }
 
-    /// Raises a resource error, which names the predicate whose code is at `culprit`.
-    pub(super) fn out_of_memory(&mut self, culprit: Option<Pc>) -> Pc {
+    /// Raises a resource error, which names the predicate that is recursing.
+    pub(super) fn out_of_memory(&mut self, site: Option<Pc>) -> Pc {
         if self.store.budget.binding_quota().is_some() {
             return self.stop(Outcome::Exhausted(Exhausted::Memory));
         }
-        let culprit = culprit.and_then(|pc| self.links.locate(pc)).map(|(code, _)| code.functor);
+        let culprit = self.recursing(site);
         let message = format!("the limit is {} MB", self.store.budget.memory_limit >> 20);
         let ball = Formal::Resource("memory").into_ball(&mut self.store, culprit, Some(&message));
         self.collect_soon();
-        self.raise(Raised::Ball(ball).into())
+        self.raise_from(site, Raised::Ball(ball).into())
     }
 
     /// Goes to the newest catch or cleanup handler. A catch that does not match throws the ball on.
-    fn unwind(&mut self, ball: Stored) -> Pc {
+    fn unwind(&mut self, site: Option<Pc>, ball: Stored) -> Pc {
         let handles = |&level: &usize| level == self.cleanup || self.active_catch(level).is_some();
-        let Some(level) = self.choices().find(handles) else { return self.stop(Outcome::Exception(ball)) };
+        let level = self.choices().find(handles);
+        self.note_backtrace(site, level.unwrap_or(0));
+        let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
         while self.bags.pop_if(|(opened, _)| *opened >= level).is_some() {}
         self.drop_choices_to(level);
         let alternative = self.fail();
@@ -94,9 +107,12 @@ impl<H: Host> Machine<H> {
             self.set(register, ball);
             return alternative.next();
         }
+        self.trace.wait_for_cleanup();
         let parts = [self.take_handler(level), self.store.new_var(), atom::TRUE.cell()];
-        let parts =
-            [self.store.compound(functor::CATCH, &parts), self.store.compound(functor::THROW, &[ball])];
+        let parts = [
+            self.store.compound(functor::CATCH, &parts),
+            self.store.compound(functor::THROW_AFTER_CLEANUP, &[ball]),
+        ];
         let goal = self.store.compound(functor::COMMA, &parts);
         self.call_term(atom::SYSTEM, goal)
     }

@@ -95,13 +95,13 @@ impl Links {
 impl<H: Host> Machine<H> {
     #[cold]
     #[inline(never)]
-    pub(super) fn link_and_enter(&mut self, predicate: PredicateId, arity: u16) -> Pc {
+    pub(super) fn link_and_enter(&mut self, site: Pc, predicate: PredicateId, arity: u16) -> Pc {
         let key = self.db.key(predicate);
         let outcome = self.link(predicate).and_then(|entry| match entry {
             Some(entry) => Ok(self.enter(entry, &arity)),
             None => H::undefined(self, key.module, key.functor).map(|()| self.fail()),
         });
-        outcome.unwrap_or_else(|exception| self.raise(exception))
+        outcome.unwrap_or_else(|exception| self.raise_at(site, exception))
     }
 
     /// The entry of what a call means, or `None` if it is undefined.
@@ -194,7 +194,12 @@ impl<H: Host> Machine<H> {
                 clauses.iter().map(|(_, clause)| machine.plain_clause(module, clause, Style::InPlace));
             let body =
                 if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
-            Ok(Definition { prologue, body })
+            let named = if is_stored { usize::from(prologue.is_some()) } else { clauses.len() };
+            Ok(Definition {
+                prologue,
+                body,
+                origins: clauses.iter().take(named).map(|(_, clause)| clause.origin).collect(),
+            })
         })?;
         if !is_stored {
             clauses.code.set(self.db.declarations(), &code);
@@ -214,7 +219,8 @@ impl<H: Host> Machine<H> {
             None => {
                 self.load_callees_of(module, &clause)?;
                 self.compile(module, functor, |machine| {
-                    machine.plain_clause(module, &clause, Style::InPlace).map(Definition::single)
+                    let plain = machine.plain_clause(module, &clause, Style::InPlace)?;
+                    Ok(Definition { origins: vec![clause.origin], ..Definition::single(plain) })
                 })?
             }
         };
@@ -265,7 +271,8 @@ impl<H: Host> Machine<H> {
         let heap_top = self.store.heap_top();
         let definition = define(self)?;
         let mut code = compile::definition(&mut self.store, &mut self.db, module, functor, definition)?;
-        let mut atoms: Vec<Atom> = self.store.atoms_since(heap_top).chain(code.atoms).collect();
+        let files = code.clauses.iter().filter_map(|start| Some(start.origin?.file));
+        let mut atoms: Vec<Atom> = self.store.atoms_since(heap_top).chain(code.atoms).chain(files).collect();
         atoms.sort_unstable();
         atoms.dedup();
         code.atoms = atoms.into();

@@ -28,17 +28,17 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn call_term(&mut self, module: Atom, goal: Cell) -> Pc {
         self.registers[0] = goal;
-        self.call_goal(module, 0, Entry::Public)
+        self.call_goal(self.continuation, module, 0, Entry::Public)
     }
 
     /// Calls the goal in the first register, with the `extra` registers after it as more arguments.
     #[inline(never)]
-    pub(super) fn call_goal(&mut self, module: Atom, extra: usize, entry: Entry) -> Pc {
-        self.try_call_goal(module, extra, entry).unwrap_or_else(|exception| self.raise(exception))
+    pub(super) fn call_goal(&mut self, pc: Pc, module: Atom, extra: usize, entry: Entry) -> Pc {
+        self.try_call_goal(pc, module, extra, entry).unwrap_or_else(|exception| self.raise_at(pc, exception))
     }
 
     #[inline(always)]
-    fn try_call_goal(&mut self, module: Atom, extra: usize, entry: Entry) -> Result<Pc> {
+    fn try_call_goal(&mut self, pc: Pc, module: Atom, extra: usize, entry: Entry) -> Result<Pc> {
         let (module, goal) = self.store.strip_module(module, self.registers[0]);
         let Some((partial, args)) = self.store.callable(goal) else {
             return Err(Exception::expected(&self.store, "callable", goal));
@@ -62,7 +62,7 @@ impl<H: Host> Machine<H> {
             self.call_body(module, goal, self.choice, true)
         } else {
             let predicate = self.db.id(Key { module, functor, entry });
-            Ok(self.execute(&predicate, &(arity as u16)))
+            Ok(self.execute(pc, &predicate, &(arity as u16)))
         }
     }
 

@@ -3,6 +3,7 @@
 //! The loop is never re-entered. A built-in that needs a goal run asks for it with [`Flow::Call`], so a
 //! query can pause at any call and go on later.
 
+mod backtrace;
 mod call_out;
 mod clauses;
 mod collect;
@@ -22,6 +23,7 @@ use crate::error::Result;
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Bag, Cell, Functor, Store};
 
+pub use backtrace::Activation;
 use clauses::Cursors;
 use limits::Pace;
 use link::Links;
@@ -117,6 +119,7 @@ pub struct Machine<H> {
     pace: Pace,
     query: query::Query,
     scratch: meta_call::Scratch,
+    trace: backtrace::Trace,
 }
 
 impl<H: Host> Machine<H> {
@@ -145,6 +148,7 @@ impl<H: Host> Machine<H> {
             pace: Pace::default(),
             query: query::Query::default(),
             scratch: meta_call::Scratch::default(),
+            trace: backtrace::Trace::default(),
         });
         machine.push_choice(0, Pc::no_more_answers());
         machine

@@ -47,6 +47,7 @@ impl<H: Host> Machine<H> {
         self.restore_all();
         self.cleanup = 0;
         self.bags.clear();
+        self.trace = Default::default();
         self.query = Query::default();
     }
 

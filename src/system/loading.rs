@@ -62,9 +62,10 @@ pub struct Load {
     pub module: Atom,
     pub manner: Manner,
     pub stage: Stage,
-    /// The clause or directive in hand, and the line that it starts on.
+    /// The clause or directive in hand, and the line and column where it starts.
     pub span: Span,
     pub line: u32,
+    pub column: u32,
     /// Where the next clause starts.
     pub offset: usize,
     /// One for each open `if`, innermost last.
@@ -104,6 +105,7 @@ impl Load {
             stage: Stage::Reading,
             span: 0..0,
             line: 1,
+            column: 1,
             offset: 0,
             branches: Vec::new(),
             expanded: Vec::new(),
@@ -119,6 +121,15 @@ impl Load {
             importer: None,
             outer_operators: None,
         }
+    }
+
+    /// Goes on to a later clause or directive.
+    pub fn move_to(&mut self, span: Span) {
+        for passed in self.source.text[self.span.start..span.start].chars() {
+            (self.line, self.column) =
+                if passed == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.span = span;
     }
 
     /// Ends the changes of syntax that hold for this file alone.

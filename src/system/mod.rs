@@ -1,5 +1,6 @@
 //! What the loader and the built-ins share beside the machine: streams, syntax, flags and grants.
 
+mod backtrace;
 mod builtin;
 mod clocks;
 mod environment;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+pub use backtrace::{Frame, backtrace};
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
 pub use environment::Environment;

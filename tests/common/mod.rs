@@ -56,6 +56,11 @@ impl Capture {
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.0.lock().unwrap()).into()
     }
+
+    /// The text, which is then forgotten.
+    pub fn take(&self) -> String {
+        String::from_utf8_lossy(&std::mem::take(&mut *self.0.lock().unwrap())).into()
+    }
 }
 
 impl Write for Capture {

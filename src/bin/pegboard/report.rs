@@ -17,6 +17,10 @@ const AFTER: usize = 80;
 pub fn error(error: &Error) {
     match error {
         Error::Syntax(found) => diagnostic(found),
+        Error::Exception { message: text, backtrace, .. } => {
+            message(text);
+            backtrace.iter().for_each(|frame| _ = writeln!(io::stderr(), "  in {frame}"));
+        }
         _ => message(error),
     }
 }

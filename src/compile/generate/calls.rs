@@ -38,6 +38,12 @@ impl Generator<'_> {
                 return self.leave(Instruction::Execute { predicate, arity });
             }
             (Callee::Local(target), true) => return self.leave(Instruction::ExecuteLocal { target, arity }),
+            (Callee::Builtin(id, module), _) => {
+                return self.leave(Instruction::CallBuiltin { id, arity, module });
+            }
+            (Callee::Goal(module), _) => {
+                return self.leave(Instruction::CallGoal { extra: arity - 1, module });
+            }
             (Callee::Predicate(predicate), false) => self.emit(Instruction::Call { predicate, arity }),
             (Callee::Local(target), false) => self.emit(Instruction::CallLocal { target, arity }),
         }

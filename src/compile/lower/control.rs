@@ -72,7 +72,13 @@ impl Lowering<'_, '_> {
                 if loop_functor(self.compiler.store, head, start).is_some() =>
             {
                 let entry = self.compiler.assembler.new_label();
-                self.compiler.loops.push(Loop { entry, module: context.module, clause: [head, body] });
+                let within = self.compiler.lowering;
+                self.compiler.loops.push(Loop {
+                    entry,
+                    module: context.module,
+                    clause: [head, body],
+                    within,
+                });
                 let (_, args) = self.parts(start).unwrap_or((functor, Vec::new()));
                 self.emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, &args);
             }
@@ -205,7 +211,7 @@ impl Lowering<'_, '_> {
         let (caught, goal) = (self.new_point(), self.argument(goal));
         let [exited, level, ball] = [(); 3].map(|()| self.new_var());
         let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.build(functor::CALL, &[recovery])];
-        let parts = [self.build(functor::IF, &parts), self.build(functor::THROW, &[ball])];
+        let parts = [self.build(functor::IF, &parts), self.build(functor::RETHROW, &[ball])];
         let handler = self.build(functor::OR, &parts);
         self.emit(Kind::Catch(caught), &[exited]);
         self.branches(TRUE, emit(Kind::Caught(caught), &[exited, ball]), handler, context);

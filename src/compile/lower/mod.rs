@@ -284,7 +284,15 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn call(&mut self, key: Key, args: &[Cell], context: Context) {
-        let callee = Callee::Predicate(self.compiler.db.id(key));
+        let (db, Key { module, functor, entry }) = (&mut *self.compiler.db, key);
+        let is_native = context.is_last && entry == Entry::Public && db.keeps_builtin(module, functor);
+        let callee = match db.builtin(functor) {
+            Some(builtin) if is_native => Callee::Builtin(builtin.id, module),
+            _ if is_native && functor.name() == atom::CALL && (1..=8).contains(&args.len()) => {
+                Callee::Goal(module)
+            }
+            _ => Callee::Predicate(db.id(key)),
+        };
         self.emit(Kind::Call { callee, is_last: context.is_last }, args);
     }
 

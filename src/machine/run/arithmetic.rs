@@ -32,7 +32,7 @@ impl<H: Host> Machine<H> {
         self.mind_heap();
         match result {
             Ok(term) => self.put(pc, to, |_| term),
-            Err(exception) => self.raise(exception),
+            Err(exception) => self.raise_at(pc, exception),
         }
     }
 

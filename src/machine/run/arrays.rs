@@ -199,6 +199,6 @@ impl<H: Host> Machine<H> {
             (View::Var(_), _) if self.arith.iso => Exception::instantiation(),
             _ => Exception::expected(&self.store, "compound", term),
         };
-        self.raise(error.in_context(functor::ARG))
+        self.raise_at(pc, error.in_context(functor::ARG))
     }
 }

@@ -24,7 +24,7 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn call(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
         self.continuation = pc.next();
-        self.execute(predicate, arity)
+        self.execute(pc, predicate, arity)
     }
 
     #[inline(always)]
@@ -47,16 +47,16 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
-    pub(super) fn deallocate_execute(&mut self, predicate: &PredicateId, arity: &u16) -> Pc {
+    pub(super) fn deallocate_execute(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
         self.pop_frame();
-        self.execute(predicate, arity)
+        self.execute(pc, predicate, arity)
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn execute(&mut self, predicate: &PredicateId, arity: &u16) -> Pc {
+    pub(in crate::machine) fn execute(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
         match self.links.entry(*predicate) {
             Some(entry) => self.enter(entry, arity),
-            None => self.link_and_enter(*predicate, *arity),
+            None => self.link_and_enter(pc, *predicate, *arity),
         }
     }
 
@@ -99,18 +99,18 @@ impl<H: Host> Machine<H> {
         match outcome {
             Ok(true) => self.next_or_detour(pc),
             Ok(false) => self.fail(),
-            Err(exception) => self.raise(exception),
+            Err(exception) => self.raise_at(pc, exception),
         }
     }
 
     #[inline(always)]
-    pub(super) fn call_builtin(&mut self, id: BuiltinId, arity: u16, module: Atom) -> Pc {
+    pub(super) fn call_builtin(&mut self, pc: Pc, id: BuiltinId, arity: u16, module: Atom) -> Pc {
         self.running = Running { id, arity: arity.into(), module };
-        self.run_builtin()
+        self.run_builtin(pc)
     }
 
     #[inline(never)]
-    pub(super) fn run_builtin(&mut self) -> Pc {
+    pub(super) fn run_builtin(&mut self, pc: Pc) -> Pc {
         let Running { id, arity, module } = self.running;
         let mut args = std::mem::take(&mut self.scratch.args);
         args.clear();
@@ -125,7 +125,7 @@ impl<H: Host> Machine<H> {
             Ok(Flow::Clauses { predicate, visit, head, body }) => {
                 self.visit_clauses(predicate, visit, head, body)
             }
-            Err(exception) => self.raise(exception),
+            Err(exception) => self.raise_at(pc, exception),
         }
     }
 

@@ -144,10 +144,10 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(never)]
-    pub(super) fn add_to_bag(&mut self, term: Reg) -> Pc {
+    pub(super) fn add_to_bag(&mut self, pc: Pc, term: Reg) -> Pc {
         let term = self.read(term);
         match self.bags.last_mut().map(|(_, bag)| self.store.add_to_bag(bag, term)) {
-            Some(Err(exhausted)) => self.raise(exhausted.into()),
+            Some(Err(exhausted)) => self.raise_at(pc, exhausted.into()),
             _ => self.fail(),
         }
     }

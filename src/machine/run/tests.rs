@@ -36,7 +36,7 @@ impl<H: Host> Machine<H> {
     fn compare_slowly(&mut self, pc: Pc, accept: Accept, a: Cell, b: Cell, or: &Offset) -> Pc {
         match self.arith.compare(&mut self.store, a, b) {
             Ok(order) => self.branch(pc, accept.partial_order(order), or),
-            Err(exception) => self.raise(exception),
+            Err(exception) => self.raise_at(pc, exception),
         }
     }
 

@@ -1,0 +1,50 @@
+//! The entries of a backtrace.
+
+use std::fmt;
+
+use crate::system;
+
+/// A clause that was running when an exception was raised. It displays as `name/2 at FILE:LINE:COLUMN`.
+///
+/// Asserted clauses and the library have no place in a file.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Frame(pub(super) system::Frame);
+
+impl Frame {
+    /// The predicate, as `name/arity`, or as `module:name/arity` if it is in one of the program's modules.
+    pub fn predicate(&self) -> &str {
+        &self.0.predicate
+    }
+
+    /// The name of the clause's file, or the name that its text was loaded under.
+    pub fn file(&self) -> Option<&str> {
+        self.0.place.as_ref().map(|place| place.file.as_str())
+    }
+
+    /// The line where the clause starts, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column where the clause starts, in characters counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.column)
+    }
+
+    /// How many bytes of the text that was loaded lie before the clause.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.offset)
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Frame").field(&self.to_string()).finish()
+    }
+}

@@ -1,0 +1,124 @@
+//! Where an exception came from.
+//!
+//! A throw notes the return addresses of the frames that it discards, so it costs little beside having
+//! built them. The addresses are looked up only if somebody asks.
+
+use foldhash::HashMap;
+
+use super::stack::frame;
+use super::{Host, Machine, Pc};
+use crate::code::Origin;
+use crate::term::names::atom;
+use crate::term::{Atom, Functor};
+
+const MOST_FRAMES: usize = 8;
+/// More than the frames, since some turn out to be hidden or to lie in one clause.
+const MOST_ADDRESSES: usize = 48;
+/// How many of the newest frames show which predicate is recursing.
+const SAMPLE: usize = 256;
+
+/// A clause that was running.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Activation {
+    pub module: Atom,
+    pub functor: Functor,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Default)]
+pub(super) struct Trace {
+    /// Of the latest ball, innermost first and without repeats.
+    addresses: Vec<Pc>,
+    /// Of the balls that wait for a cleanup handler, which may throw and catch others.
+    waiting: Vec<Vec<Pc>>,
+    /// Whether the next throw passes the latest ball on.
+    is_continued: bool,
+}
+
+impl Trace {
+    pub fn wait_for_cleanup(&mut self) {
+        self.waiting.push(std::mem::take(&mut self.addresses));
+    }
+
+    /// The instructions whose code has to be kept.
+    pub fn addresses(&self) -> impl Iterator<Item = Pc> {
+        self.waiting.iter().flatten().chain(&self.addresses).copied()
+    }
+}
+
+impl<H: Host> Machine<H> {
+    /// Makes the next throw add to the backtrace of the latest ball.
+    pub fn continue_backtrace(&mut self) {
+        self.trace.is_continued = true;
+    }
+
+    /// The same, for the ball whose cleanup handler has just run.
+    pub fn resume_backtrace(&mut self) {
+        self.trace.addresses = self.trace.waiting.pop().unwrap_or_default();
+        self.continue_backtrace();
+    }
+
+    /// Notes the instruction that raised, and its callers as far as the choice point `level`.
+    pub(super) fn note_backtrace(&mut self, site: Option<Pc>, level: usize) {
+        let mut addresses = std::mem::take(&mut self.trace.addresses);
+        if !std::mem::take(&mut self.trace.is_continued) {
+            addresses.clear();
+        }
+        for pc in site.into_iter().chain(self.returns(level)) {
+            if addresses.len() == MOST_ADDRESSES {
+                break;
+            } else if !addresses.contains(&pc) {
+                addresses.push(pc);
+            }
+        }
+        self.trace.addresses = addresses;
+    }
+
+    /// Where the running clause returns to, and then each frame above `level`.
+    fn returns(&self, level: usize) -> impl Iterator<Item = Pc> {
+        let above = move |top: usize| (top > level).then_some(top);
+        let frames =
+            std::iter::successors(above(self.frame), move |&top| above(self.field(top, frame::PARENT)));
+        std::iter::once(self.continuation).chain(frames.map(|top| self.pc_field(top, frame::CONTINUATION)))
+    }
+
+    /// The clauses that the latest ball has left, innermost first and each of them once.
+    pub fn backtrace(&self) -> Vec<Activation> {
+        let mut found = Vec::new();
+        for activation in self.trace.addresses.iter().filter_map(|&pc| self.activation(pc)) {
+            if found.len() < MOST_FRAMES && !found.contains(&activation) {
+                found.push(activation);
+            }
+        }
+        found
+    }
+
+    /// The predicate that fills the stack, or else the innermost one.
+    pub(super) fn recursing(&self, site: Option<Pc>) -> Option<Functor> {
+        let running =
+            site.into_iter().chain(self.returns(0)).take(SAMPLE).filter_map(|pc| self.activation(pc));
+        let running: Vec<Functor> = running.map(|activation| activation.functor).collect();
+        let mut counts = HashMap::<Functor, usize>::default();
+        running.iter().for_each(|&functor| *counts.entry(functor).or_default() += 1);
+        let commonest = running.iter().rev().max_by_key(|functor| counts[functor]);
+        commonest.filter(|functor| counts[functor] > SAMPLE / 16).or(running.first()).copied()
+    }
+
+    /// Of the library, only exports show, and under the names that `user` calls them by. Nothing shows of
+    /// the code that the machine makes for itself.
+    fn activation(&self, pc: Pc) -> Option<Activation> {
+        let (code, offset) = self.links.locate(pc)?;
+        let (module, functor, origin) = (code.module, code.functor, code.clause_at(offset)?.origin);
+        if self.db.is_library(module) {
+            let is_public = self.db.modules().get(module)?.exports.contains(&functor)
+                && !self.store.text(functor.name()).starts_with('$');
+            return is_public.then_some(Activation { module: atom::USER, functor, origin: None });
+        }
+        let moded = self.db.declarations().pair_form(module, functor);
+        Some(Activation {
+            module,
+            functor: moded.map_or(functor, |(_, signature)| signature.declared),
+            origin,
+        })
+    }
+}
