@@ -108,7 +108,7 @@ impl Error {
             Raised::Halt(status) => return Error::Halt(status),
             Raised::Exhausted(Exhausted::Interrupted) => return Error::Interrupted,
             Raised::Exhausted(Exhausted::Inferences) => return Error::Limit(Limit::Inferences),
-            Raised::Exhausted(Exhausted::Time) => return Error::Limit(Limit::Time),
+            Raised::Exhausted(Exhausted::Time | Exhausted::Alarm) => return Error::Limit(Limit::Time),
             Raised::Exhausted(Exhausted::Memory) if m.store.budget.binding_quota().is_some() => {
                 return Error::Limit(Limit::Memory);
             }

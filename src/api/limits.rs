@@ -37,6 +37,9 @@ const GRACE: Duration = Duration::from_secs(1);
 ///
 /// If neither inferences nor time are limited, the allowance is one second after an interrupt, and also when a
 /// query with a memory limit fails with an error or is dropped.
+///
+/// After a limit, an interrupt or `halt`, every stream that the query opened is closed, and the current input
+/// and output are what they were before it. `halt` runs no handlers. Changes to the database stay.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Limits {

@@ -7,6 +7,7 @@ use super::limits::Clock;
 use super::{Answer, Engine, Error, IntoTerm, Limits, Term, toplevel};
 use crate::load;
 use crate::machine::Outcome;
+use crate::stream::Checkpoint;
 use crate::syntax::parse_term;
 use crate::system::Prolog;
 use crate::term::names::atom;
@@ -32,6 +33,7 @@ pub struct Answers<'e> {
     names: Arc<[String]>,
     state: State,
     clock: Clock,
+    streams: Checkpoint,
 }
 
 #[derive(Debug)]
@@ -184,14 +186,17 @@ impl<'e> Answers<'e> {
         start: impl FnOnce(&mut Prolog) -> Result<Vec<String>, Error>,
     ) -> Answers<'e> {
         engine.begin();
+        let streams = engine.machine.host.streams.checkpoint();
         let mut clock = engine.limits.impose(&mut engine.machine);
         clock.start(&mut engine.machine);
         let started = start(&mut engine.machine);
         clock.stop(&mut engine.machine);
         engine.pass_on_diagnostics();
         match started {
-            Ok(names) => Answers { engine, names: names.into(), state: State::Searching, clock },
-            Err(error) => Answers { engine, names: Arc::default(), state: State::Refused(error), clock },
+            Ok(names) => Answers { engine, names: names.into(), state: State::Searching, clock, streams },
+            Err(error) => {
+                Answers { engine, names: Arc::default(), state: State::Refused(error), clock, streams }
+            }
         }
     }
 
@@ -209,10 +214,14 @@ impl<'e> Answers<'e> {
         }
         match self.run(steps) {
             Ok(state) => self.state = state,
-            Err(error @ Error::Halt(_)) => return Err(error),
             Err(error) => {
-                // The first error is the one to report.
-                _ = self.clean_up(matches!(error, Error::Interrupted) || self.is_limited());
+                if !matches!(error, Error::Halt(_)) {
+                    // The first error is the one to report.
+                    _ = self.clean_up(matches!(error, Error::Interrupted) || self.is_limited());
+                }
+                if matches!(error, Error::Halt(_) | Error::Interrupted | Error::Limit(_)) {
+                    self.close_streams();
+                }
                 return Err(error);
             }
         }
@@ -264,9 +273,18 @@ impl<'e> Answers<'e> {
     }
 
     fn abandon(&mut self, must_end: bool) -> Result<(), Error> {
-        let is_open =
-            matches!(std::mem::replace(&mut self.state, State::Over), State::Searching | State::Answered);
-        if is_open { self.clean_up(must_end) } else { Ok(()) }
+        let state = std::mem::replace(&mut self.state, State::Over);
+        let (State::Searching | State::Answered) = state else { return Ok(()) };
+        let result = self.clean_up(must_end);
+        if matches!(state, State::Searching) || result.is_err() {
+            self.close_streams();
+        }
+        result
+    }
+
+    /// A query that is cut short may be just before a cleanup handler is set up, or in the middle of one.
+    fn close_streams(&mut self) {
+        self.engine.machine.host.streams.return_to(self.streams);
     }
 }
 

@@ -1,9 +1,9 @@
 //! What a big-integer operation will take. It cannot be stopped, so it must be affordable before it starts.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Exception, Formal, Result};
-use crate::term::{Exhausted, Store};
+use crate::term::Store;
 
 /// No single operation may be expected to take longer than this.
 const LONGEST: Duration = Duration::from_secs(30);
@@ -47,18 +47,15 @@ impl Cost {
         Cost { nanoseconds: self.nanoseconds * repeats, ..self }
     }
 
-    /// Refuses what would overrun the memory account or the deadline, or hold up an interrupt for long.
+    /// Refuses what would overrun the budget, or hold up an interrupt for long.
     pub fn admit(self, store: &Store) -> Result<()> {
-        store.afford((self.words * size_of::<u64>() as f64) as usize)?;
-        store.budget.keep_going()?;
         let time = Duration::from_nanos(self.nanoseconds as u64);
+        store.foresee((self.words * size_of::<u64>() as f64) as usize, time)?;
         if time > LONGEST {
             let error = Exception::from(Formal::Resource("time"));
             return Err(error.because("the integers are too large for this operation"));
         }
-        match store.budget.deadline {
-            Some(deadline) if Instant::now() + time > deadline => Err(Exhausted::Time.into()),
-            _ => Ok(()),
-        }
+        store.budget.count_time(time);
+        Ok(())
     }
 }

@@ -200,7 +200,7 @@ impl Arith {
             return Err(Exception::type_error("expression", expression).because("it contains itself"));
         }
         store.afford(self.held + self.frames.capacity() * size_of::<Frame>())?;
-        Ok(store.budget.keep_going()?)
+        Ok(store.budget.spend(CHECK_EVERY as usize)?)
     }
 }
 

@@ -154,8 +154,8 @@ pub(super) fn power(store: &Store, base: IBig, exponent: IBig) -> Result<IBig> {
     let (exponent, twos) = (saturated(exponent), base.trailing_zeros().unwrap_or(0));
     let odd = base >> twos;
     let odd_words = f64::from(odd.log2_bounds().1) * exponent as f64 / WORD_BITS;
-    Cost::linear(odd_words + twos as f64 * exponent as f64 / WORD_BITS).admit(store)?;
     Cost::product(odd_words / 2.0, odd_words / 2.0).times(2.0).admit(store)?;
+    Cost::linear(odd_words + twos as f64 * exponent as f64 / WORD_BITS).admit(store)?;
     Ok(odd.pow(exponent) << (twos * exponent))
 }
 

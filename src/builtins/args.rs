@@ -84,18 +84,22 @@ pub fn partial_list(m: &Prolog, term: Cell) -> Result<Vec<Cell>> {
 
 /// The text of an atom, a string or a number. Here `[]` is an atom of two characters.
 pub fn atomic_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
-    Ok(match m.store.view(term) {
+    let text: Arc<str> = match m.store.view(term) {
         View::Atom(atom) => m.store.atoms.shared_text(atom),
         View::String(text) => text.into(),
         View::Int(value) => value.to_string().into(),
-        View::Big(value) => value.value().to_string().into(),
+        View::Big(value) => {
+            m.store.admit_conversion(value.bits()).map(|()| value.value().to_string())?.into()
+        }
         View::Float(value) => {
             let mut text = String::new();
             write_float(&mut text, value);
             text.into()
         }
         View::Var(_) | View::Compound(..) => return Err(Exception::expected(&m.store, "atomic", term)),
-    })
+    };
+    m.store.budget.count(text.len());
+    Ok(text)
 }
 
 /// The text of an atom, a string, a number, or a list of codes or of characters. Here `[]` is empty.

@@ -191,7 +191,12 @@ pub fn sub_text(m: &mut Prolog, args: &[Cell], kind: Kind) -> Result<Flow> {
         [before, length] => Place { before: before.index(), length: length.index() },
         _ => Place::default(),
     };
-    let Some((place, next)) = pattern.next(text, from) else { return Ok(Flow::Fail) };
+    let found = pattern.next(text, from);
+    if pattern.part.is_some() && pattern.before.or(pattern.after).is_none() {
+        let searched = found.map_or(text.length(), |(place, _)| place.before).saturating_sub(from.before);
+        m.store.budget.count(searched);
+    }
+    let Some((place, next)) = found else { return Ok(Flow::Fail) };
     let end = place.before + place.length;
     let found = text.slice(place.before..end);
     if pattern.part.is_some_and(|wanted| *wanted != *found) {

@@ -1,10 +1,13 @@
 //! Control, beyond what compiles to instructions.
 
+use std::time::{Duration, Instant};
+
+use super::args;
 use crate::error::{Exception, Formal, Raised, Result};
 use crate::machine::{Activation, Flow};
 use crate::system::{Builtin, Prolog, describe};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, View};
+use crate::term::{Alarm, Cell, View};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("throw(+Ball)", throw, "Raises Ball as an exception.").standard(),
@@ -30,9 +33,19 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$describe(+Ball, -Text)", description, "Text says what an exception means."),
     control!("$guard(:Cleanup)", guard, "Runs Cleanup when the choice point that this leaves is removed."),
     control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
+    test!("$alarms(-Count)", alarms, "So many alarms are set."),
+    test!(
+        "$set_alarm(+When)",
+        set_alarm,
+        "Sets an alarm: in seconds for a float, and otherwise in inferences."
+    ),
+    test!("$cancel_alarms(+Kept, -HasRung)", cancel_alarms, "Keeps so many alarms, and tells of the next."),
     test!("$attributes(@Var, -Attributes)", attributes, "Var is a variable with these attributes."),
     test!("$set_attributes(-Var, +Attributes)", set_attributes, "Replaces the attributes of a variable."),
 ];
+
+/// Each poll looks at every alarm.
+const MOST_ALARMS: usize = 1000;
 
 fn throw(_: &mut Prolog, [ball]: [Cell; 1]) -> Result<bool> {
     Err(if ball.is_var() { Exception::instantiation() } else { Raised::Ball(ball).into() })
@@ -104,6 +117,33 @@ fn guard(m: &mut Prolog, [cleanup]: [Cell; 1]) -> Result<Flow> {
 
 fn unguard(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {
     Ok(Flow::Call(m.exit_cleanup().unwrap_or(atom::TRUE.cell())))
+}
+
+fn alarms(m: &mut Prolog, [count]: [Cell; 1]) -> Result<bool> {
+    Ok(m.store.unify(count, Cell::count(m.store.budget.alarms.0.len())))
+}
+
+fn set_alarm(m: &mut Prolog, [when]: [Cell; 1]) -> Result<bool> {
+    if m.store.budget.alarms.0.len() >= MOST_ALARMS {
+        return Err(Formal::Resource("alarms").into());
+    }
+    let alarm = match m.store.as_float(when) {
+        Some(seconds) => {
+            let length = Duration::try_from_secs_f64(seconds).ok();
+            length.and_then(|length| Instant::now().checked_add(length)).map_or(Alarm::Silent, Alarm::At)
+        }
+        // The call of the goal itself is free.
+        None => Alarm::After((m.inferences() + 1).saturating_add(args::count(m, when)? as u64)),
+    };
+    m.set_alarm(alarm);
+    Ok(true)
+}
+
+fn cancel_alarms(m: &mut Prolog, [kept, has_rung]: [Cell; 2]) -> Result<bool> {
+    let (kept, alarms) = (args::count(m, kept)?, &mut m.store.budget.alarms.0);
+    let verdict = if alarms.get(kept) == Some(&Alarm::Silent) { atom::TRUE } else { atom::FALSE };
+    alarms.truncate(kept);
+    Ok(m.store.unify(has_rung, verdict.cell()))
 }
 
 fn attributes(m: &mut Prolog, [var, attributes]: [Cell; 2]) -> Result<bool> {

@@ -31,7 +31,7 @@ fn tab(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [count]) = Port::of_text(m, Output, args)?;
     let count = m.arith.eval(&mut m.store, count)?;
     let count = usize::try_from(args::integer(m, count)?.max(0)).unwrap_or(usize::MAX);
-    m.store.afford(count.saturating_mul(2))?;
+    m.store.admit_text(0, count)?;
     port.write(m, &" ".repeat(count))
 }
 

@@ -23,6 +23,9 @@ pub const BUILTINS: &[Builtin] = &[
 /// How many items are merged between two looks at the budget.
 const POLL: usize = 256;
 
+/// How many integers are sorted between two looks at the budget.
+const FIRST_RUN: usize = 1 << 17;
+
 #[derive(Clone, Copy)]
 struct Order {
     descends: bool,
@@ -111,7 +114,20 @@ fn entries(
 fn unify_sorted(store: &mut Store, mut entries: Vec<Entry>, order: Order, sorted: Cell) -> Result<bool> {
     if entries.iter().all(|entry| entry.key.is_int()) {
         let sign = if order.descends { -1 } else { 1 };
-        entries.sort_by_key(|entry| sign * entry.key.int_value());
+        // Rust's sort cannot be stopped, but it merges sorted runs in linear time.
+        let mut width = FIRST_RUN;
+        loop {
+            for run in entries.chunks_mut(width) {
+                if run.len() > POLL {
+                    store.budget.spend(4 * run.len())?;
+                }
+                run.sort_by_key(|entry| sign * entry.key.int_value());
+            }
+            if width >= entries.len() {
+                break;
+            }
+            width *= 8;
+        }
     } else {
         let out_of_order = if order.descends { Ordering::Less } else { Ordering::Greater };
         merge_sort(store, &mut entries, out_of_order)?;
@@ -130,7 +146,7 @@ fn merge_sort(store: &Store, entries: &mut [Entry], out_of_order: Ordering) -> R
     let mut must_swap = |a: Entry, b: Entry| -> Result<bool> {
         comparisons += 1;
         if comparisons.is_multiple_of(POLL) {
-            store.budget.keep_going()?;
+            store.budget.spend(POLL)?;
         }
         Ok(store.compare(a.key, b.key) == out_of_order)
     };

@@ -71,6 +71,7 @@ library! {
     "streams"
     "strings"
     "terms"
+    "time"
     "toplevel"
     "tries"
     "ugraphs"

@@ -41,6 +41,9 @@ use crate::term::{Atom, Cell, Functor, Store};
 /// How many clauses are read before the machine gets to poll.
 const BATCH: usize = 1000;
 
+/// What taking in a clause costs the budget, beside a step for each byte.
+const STEPS_PER_CLAUSE: usize = 256;
+
 /// Starts to load a text, and gives the goal that does it. Clauses that an earlier text of the same name
 /// gave are erased.
 pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
@@ -110,7 +113,8 @@ fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
     while let Some(load) = m.host.loading.stack.last_mut() {
         let mut reader = Reader::at(&load.source.text, load.offset);
         let outcome = reader.read(&mut m.store, &m.host.syntax);
-        load.offset = reader.offset();
+        let length = reader.offset() - std::mem::replace(&mut load.offset, reader.offset());
+        m.store.budget.spend(STEPS_PER_CLAUSE + length)?;
         match outcome {
             Ok(Some(term)) if term.term != atom::END_OF_FILE.cell() => {
                 load.move_to(term.span.clone());

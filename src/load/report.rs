@@ -46,6 +46,10 @@ pub(super) fn report_at(
     hint: Option<String>,
 ) {
     m.pause_soon();
+    // The host keeps it until the next query, outside the memory account.
+    if let Some(quota) = &mut m.store.budget.quota {
+        quota.exempt = quota.exempt.saturating_sub(size_of::<Diagnostic>() + message.len());
+    }
     if let Some(load) = m.host.loading.stack.last() {
         m.host.diagnostics.push(Diagnostic {
             severity,

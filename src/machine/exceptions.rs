@@ -69,6 +69,11 @@ impl<H: Host> Machine<H> {
                 formal.into_ball(&mut self.store, culprit, message.as_deref())
             }
             Raised::Exhausted(Exhausted::Memory) => return self.out_of_memory(site),
+            Raised::Exhausted(Exhausted::Alarm) => {
+                let inferences = self.inferences();
+                let name = self.store.budget.alarms.ring(inferences);
+                self.store.atom(name)
+            }
             Raised::Exhausted(exhausted) => return self.stop(Outcome::Exhausted(exhausted)),
             Raised::Halt(status) => return self.stop(Outcome::Halt(status)),
         };

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::collect::Sweep;
 use super::{Host, Machine, Outcome, Pc};
-use crate::term::{Atoms, Cell, Quota};
+use crate::term::{Alarm, Atoms, Cell, Exhausted, Quota};
 
 /// The most calls between two polls.
 const SLICE: u64 = 1024;
@@ -65,6 +65,11 @@ impl<H: Host> Machine<H> {
         if std::mem::replace(&mut budget.quota, quota).or(quota).is_some() {
             self.pace.low_room = None;
         }
+    }
+
+    pub fn set_alarm(&mut self, alarm: Alarm) {
+        self.store.budget.alarms.0.push(alarm);
+        self.poll_soon();
     }
 
     /// Does work that no limit may stop halfway, and that the query is not charged for.
@@ -134,6 +139,12 @@ impl<H: Host> Machine<H> {
         }
     }
 
+    /// Looks at the budget if built-ins have done much more work than there was fuel for.
+    #[inline(always)]
+    pub(super) fn mind_debt(&self) -> Result<(), Exhausted> {
+        if self.store.budget.fuel.get() < -(SLICE as isize) { self.store.budget.keep_going() } else { Ok(()) }
+    }
+
     pub(super) fn allow_steps(&mut self, steps: u64) {
         self.store.budget.granted = self.inferences();
         self.store.budget.fuel.set(0);
@@ -177,7 +188,8 @@ impl<H: Host> Machine<H> {
                 return self.stop(Outcome::Paused);
             }
             let slice = self.pace.allowance.min(if self.pace.collects_always { 1 } else { SLICE });
-            let slice = slice.min(budget.last_inference.saturating_sub(budget.granted).max(1));
+            let last = budget.last_inference.min(budget.alarms.last_inference());
+            let slice = slice.min(last.saturating_sub(budget.granted).max(1));
             self.pace.allowance -= slice;
             budget.granted += slice;
             *budget.fuel.get_mut() += slice as isize;
@@ -223,6 +235,13 @@ impl<H: Host> Machine<H> {
         }
         // With less than this, the machine would do little but collect. Cleanup handlers run in what is left.
         (!is_full || room > self.store.budget.capacity() / 16) && !self.store.atoms.nearly_full()
+    }
+
+    /// Gives back the memory that a query which is over has made the heap and the stack take.
+    pub(super) fn release_memory(&mut self) {
+        self.pace.heap = self.pace.heap.min(3 * self.store.heap_top() + HEAP_GROWTH / size_of::<Cell>());
+        self.store.release_beyond(self.pace.heap);
+        self.release_stack();
     }
 
     fn release_stack(&mut self) {

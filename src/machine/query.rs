@@ -48,6 +48,8 @@ impl<H: Host> Machine<H> {
         self.cleanup = 0;
         self.bags.clear();
         self.trace = Default::default();
+        self.store.budget.alarms.0.clear();
+        self.release_memory();
         self.query = Query::default();
     }
 
@@ -91,6 +93,7 @@ impl<H: Host> Machine<H> {
         let Some([handler, waiting]) = self.store.args_of(due, functor::DOT) else { return false };
         self.drop_choices_to(BASE);
         self.bags.clear();
+        self.store.budget.alarms.0.clear();
         self.start(atom::SYSTEM, handler, waiting);
         self.query.is_handler = true;
         true
@@ -103,12 +106,15 @@ impl<H: Host> Machine<H> {
 
     #[cold]
     pub(super) fn answer(&mut self) -> Pc {
+        if let Err(exhausted) = self.mind_debt() {
+            return self.stop(Outcome::Exhausted(exhausted));
+        }
         self.query.next = Pc::fail();
         self.stop(Outcome::Answer)
     }
 
     #[cold]
     pub(super) fn no_more_answers(&mut self) -> Pc {
-        self.stop(Outcome::NoMoreAnswers)
+        self.stop(self.mind_debt().map_or_else(Outcome::Exhausted, |()| Outcome::NoMoreAnswers))
     }
 }

@@ -205,7 +205,7 @@ impl Stream {
             if text.len() >= next_poll {
                 next_poll += BLOCK;
                 store.afford(text.capacity())?;
-                store.budget.keep_going()?;
+                store.budget.spend(BLOCK)?;
             }
         }
         Ok(None)

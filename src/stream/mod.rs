@@ -20,7 +20,7 @@ pub use open::Mode;
 pub use output::Buffering;
 pub use position::{Position, column_after};
 pub use source::decode_source;
-pub use table::{StreamId, Streams};
+pub use table::{Checkpoint, StreamId, Streams};
 
 use self::input::Input;
 use self::output::Output;

@@ -26,6 +26,14 @@ const STANDARD_ALIASES: [(Atom, StreamId); 3] = [
     (atom::USER_ERROR, StreamId::STDERR),
 ];
 
+/// How a table stood at some time.
+#[derive(Clone, Copy, Debug)]
+pub struct Checkpoint {
+    next: StreamId,
+    input: StreamId,
+    output: StreamId,
+}
+
 /// The three standard streams are always open, and the standard aliases always name an open stream.
 pub struct Streams {
     open: BTreeMap<StreamId, Stream>,
@@ -115,6 +123,19 @@ impl Streams {
         let flushed = if stream.direction() == Direction::Output { stream.flush() } else { Ok(()) };
         self.remove(id);
         flushed
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { next: StreamId(self.next_id), input: self.current_input, output: self.current_output }
+    }
+
+    /// Closes the streams opened since a checkpoint, and makes current those that were current then.
+    pub fn return_to(&mut self, checkpoint: Checkpoint) {
+        while let Some((&id, _)) = self.open.range(checkpoint.next..).next() {
+            _ = self.close(id);
+        }
+        _ = self.set_current(Direction::Input, checkpoint.input);
+        _ = self.set_current(Direction::Output, checkpoint.output);
     }
 
     /// Flushes every output stream, and reports the first that failed.

@@ -90,6 +90,7 @@ impl Number<'_> {
 
 fn big_integer(store: &mut Store, digits: &str, radix: u8, negative: bool) -> Result<Cell, Problem> {
     store.reserve(digits.len() / 4).map_err(Problem::Exhausted)?;
+    store.admit_conversion(digits.len() * radix.ilog2() as usize).map_err(Problem::Exhausted)?;
     let digits: String = digits.chars().filter(char::is_ascii_alphanumeric).collect();
     let value = IBig::from(UBig::from_str_radix(&digits, radix.into()).map_err(|_| Problem::NotANumber)?);
     Ok(store.big(&if negative { -value } else { value }))

@@ -3,10 +3,15 @@
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use super::Alarms;
 
 /// How many small steps of a built-in, such as visiting a cell or writing a byte, count as one inference.
 const STEPS_PER_INFERENCE: usize = 64;
+
+/// About how long such a step takes.
+const NANOSECONDS_PER_STEP: u128 = 4;
 
 /// Why a computation cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +20,8 @@ pub enum Exhausted {
     Inferences,
     Time,
     Interrupted,
+    /// One of the program's own limits is due.
+    Alarm,
 }
 
 /// The host's limit on the memory of one query.
@@ -38,6 +45,7 @@ pub struct Budget {
     /// Bytes held outside the store: stacks, clauses, code and findall results. The machine counts them
     /// afresh now and then, and `Store::charge` adds to them in between.
     pub outside: usize,
+    pub alarms: Alarms,
     pub deadline: Option<Instant>,
     pub interrupt: Arc<AtomicBool>,
 }
@@ -51,10 +59,15 @@ impl Default for Budget {
             memory_limit: 1 << 30,
             quota: None,
             outside: 0,
+            alarms: Alarms::default(),
             deadline: None,
             interrupt: Arc::default(),
         }
     }
+}
+
+fn steps_in(time: Duration) -> usize {
+    (time.as_nanos() / NANOSECONDS_PER_STEP).try_into().unwrap_or(usize::MAX)
 }
 
 impl Budget {
@@ -66,13 +79,31 @@ impl Budget {
     /// Counts work that cannot stop halfway. If there was much, the next call polls.
     #[inline]
     pub fn count(&self, steps: usize) {
-        self.fuel.set(self.fuel.get().saturating_sub_unsigned(steps / STEPS_PER_INFERENCE));
+        if steps >= STEPS_PER_INFERENCE {
+            self.fuel.set(self.fuel.get() - (steps / STEPS_PER_INFERENCE) as isize);
+        }
     }
 
     /// Long loops call this every so many steps, so that they can be stopped.
     pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
         self.count(steps);
         self.keep_going()
+    }
+
+    /// Asks before work that cannot stop halfway, and is expected to take so long. This counts nothing.
+    pub fn foresee(&self, time: Duration) -> Result<(), Exhausted> {
+        self.keep_going()?;
+        if (steps_in(time) / STEPS_PER_INFERENCE) as u64 > self.last_inference - self.inferences() {
+            Err(Exhausted::Inferences)
+        } else if self.deadline.is_some_and(|end| time > end.saturating_duration_since(Instant::now())) {
+            Err(Exhausted::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn count_time(&self, time: Duration) {
+        self.count(steps_in(time));
     }
 
     /// An interrupt is reported once.
@@ -83,6 +114,8 @@ impl Budget {
             Err(Exhausted::Inferences)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Exhausted::Time)
+        } else if self.alarms.due(self.inferences()).is_some() {
+            Err(Exhausted::Alarm)
         } else {
             Ok(())
         }

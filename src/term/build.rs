@@ -16,6 +16,7 @@ impl Store {
     }
 
     pub fn intern(&mut self, text: &str) -> Atom {
+        self.budget.count(text.len());
         self.atoms.intern(text)
     }
 
@@ -63,6 +64,7 @@ impl Store {
         });
         self.heap.cells_mut().extend(cells);
         if text.len() >= LONG_STRING {
+            self.budget.count(text.len());
             self.heap.cells_mut().extend(ruler(text).into_iter().chain([Cell::count(text.len())]));
             self.heap.set(at, Cell::raw_header(Raw::String, size_of_val(&self.heap.cells()[at + 1..])));
         }

@@ -70,7 +70,7 @@ impl Store {
         match (a, b) {
             (View::Atom(a), View::Atom(b)) => self.compare_atoms(a, b),
             (View::Var(a), View::Var(b)) => a.index().cmp(&b.index()),
-            (View::String(a), View::String(b)) => a.cmp(b),
+            (View::String(a), View::String(b)) => self.compare_texts(a, b),
             (View::Float(a), View::Float(b)) => b.is_nan().cmp(&a.is_nan()).then(a.total_cmp(&b)),
             _ if rank(a) != rank(b) => rank(a).cmp(&rank(b)),
             (_, View::Float(b)) => self.compare_with_float(a, b),
@@ -86,10 +86,23 @@ impl Store {
     }
 
     fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
-        self.text(a).cmp(self.text(b))
+        self.compare_texts(self.text(a), self.text(b))
     }
 
-    fn compare_compounds(&self, mut a: Cell, mut b: Cell) -> Ordering {
+    fn compare_texts(&self, a: &str, b: &str) -> Ordering {
+        self.budget.count(a.len().min(b.len()) / size_of::<Cell>());
+        a.cmp(b)
+    }
+
+    fn compare_compounds(&self, a: Cell, b: Cell) -> Ordering {
+        let mut steps = 0;
+        let order = self.compare_pairs(a, b, &mut steps);
+        self.budget.count(steps);
+        order
+    }
+
+    #[inline(always)]
+    fn compare_pairs(&self, mut a: Cell, mut b: Cell, steps: &mut usize) -> Ordering {
         let mut visits = Visits::default();
         let mut unfinished = Vec::new();
         loop {
@@ -107,6 +120,7 @@ impl Store {
                 }
                 (a, b) = (self.deref(self.heap.get(left)), self.deref(self.heap.get(right)));
                 (left, right, remaining) = (left + 1, right + 1, remaining - 1);
+                *steps += 1;
                 if a.is_compound() && b.is_compound() {
                     break;
                 }

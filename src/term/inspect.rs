@@ -37,6 +37,11 @@ impl Big<'_> {
         self.sign == Sign::Negative
     }
 
+    /// Its size, rounded up to whole words.
+    pub fn bits(self) -> usize {
+        8 * size_of_val(self.digits)
+    }
+
     pub fn value(self) -> IBig {
         IBig::from_parts(self.sign, UBig::from_words(self.digits))
     }
@@ -180,12 +185,14 @@ impl Store {
             rest = self.deref(self.heap.get(rest.index() + 1));
             length += 1;
             if rest == landmark {
+                self.budget.count(length);
                 return (length, ListEnd::Cycle);
             }
             if length.is_power_of_two() {
                 landmark = rest;
             }
         }
+        self.budget.count(length);
         let end = match rest {
             Cell::NIL => ListEnd::Nil,
             _ if rest.is_var() => ListEnd::Var(rest),
@@ -211,12 +218,13 @@ impl Store {
     pub fn walk<B>(&self, term: Cell, mut visit: impl FnMut(Cell) -> ControlFlow<B>) -> Option<B> {
         let mut visits = Visits::default();
         let mut unfinished = Vec::new();
-        let (mut term, mut siblings) = (term, 0..0);
-        loop {
+        let (mut term, mut siblings, mut steps) = (term, 0..0, 0);
+        let result = loop {
+            steps += 1;
             term = self.deref(term);
             if !(term.is_compound() && visits.seen(term)) {
                 if let ControlFlow::Break(result) = visit(term) {
-                    return Some(result);
+                    break Some(result);
                 }
                 if term.is_compound() {
                     let (functor, first) = self.open(term);
@@ -225,10 +233,13 @@ impl Store {
                 }
             }
             if siblings.is_empty() {
-                siblings = unfinished.pop()?;
+                siblings = unfinished.pop().unwrap_or_default();
             }
-            term = self.heap.get(siblings.next()?);
-        }
+            let Some(next) = siblings.next() else { break None };
+            term = self.heap.get(next);
+        };
+        self.budget.count(steps);
+        result
     }
 
     pub fn any_subterm(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {

@@ -3,6 +3,7 @@
 //! Nothing here recurses, so a term may be as deep as memory allows. Cyclic and heavily shared terms
 //! end too, through [`Visits`].
 
+mod alarms;
 mod array;
 mod atoms;
 mod budget;
@@ -20,12 +21,13 @@ mod text;
 mod unify;
 mod visits;
 
+pub use alarms::{Alarm, Alarms};
 pub use atoms::{AtomMarks, Atoms};
 pub use budget::{Budget, Exhausted, Quota};
 pub use cell::{Atom, Cell, Functor, Tag};
 pub use collect::{BitSet, Collector};
 pub use compare::compare_integer_with_float;
-pub use inspect::{ListEnd, View};
+pub use inspect::{Big, ListEnd, View};
 pub use shared_vec::SharedVec;
 pub use store::Store;
 pub use stored::{Bag, Stored};

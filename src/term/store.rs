@@ -1,5 +1,7 @@
 //! The term store: a heap, the trail that undoes changes to it, and the atoms that it names.
 
+use std::time::Duration;
+
 use super::heap::Heap;
 use super::names::functor;
 use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, OccursCheck, Tag};
@@ -7,6 +9,9 @@ use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, OccursChec
 /// The heap cell that holds the list of bound attributed variables whose hooks have yet to run. It is
 /// assigned like any other cell, so backtracking forgets them.
 pub(super) const WOKEN: usize = 0;
+
+/// So many cells can be built without a look at the time or the inferences.
+const UNPOLLED_CELLS: usize = 1024;
 
 /// A heap cell, and what backtracking puts back in it.
 #[derive(Clone, Copy)]
@@ -214,6 +219,32 @@ impl Store {
         if bytes < self.headroom() { Ok(()) } else { Err(Exhausted::Memory) }
     }
 
+    /// Asks before work that cannot stop halfway. The host's limits are named before the engine's own.
+    pub fn foresee(&self, bytes: usize, time: Duration) -> Result<(), Exhausted> {
+        let affordable = self.afford(bytes);
+        if affordable.is_ok() || self.budget.binding_quota().is_none() {
+            self.budget.foresee(time)?;
+        }
+        affordable
+    }
+
+    /// Asks before a text of `length` bytes grows by `more`. Delivering it takes as much again.
+    pub fn admit_text(&self, length: usize, more: usize) -> Result<(), Exhausted> {
+        let time = Duration::from_nanos(more as u64);
+        self.foresee(length.saturating_add(more).saturating_mul(2), time)
+            .map(|()| self.budget.count_time(time))
+    }
+
+    /// Asks before an integer of so many bits is turned into digits, or read from them.
+    pub fn admit_conversion(&self, bits: usize) -> Result<(), Exhausted> {
+        let words = bits as u64 / 64;
+        if words < 2 {
+            return Ok(());
+        }
+        let time = Duration::from_nanos(8 * words * u64::from(words.ilog2()).pow(2));
+        self.foresee(bits, time).map(|()| self.budget.count_time(time))
+    }
+
     /// Records an allocation that is kept outside the store.
     pub fn charge(&mut self, bytes: usize) -> Result<(), Exhausted> {
         self.afford(bytes)?;
@@ -226,6 +257,9 @@ impl Store {
         self.afford(cells.saturating_mul(size_of::<Cell>()))?;
         if cells > Functor::MAX_ARITY {
             return Err(Exhausted::Memory);
+        }
+        if cells > UNPOLLED_CELLS {
+            self.budget.spend(cells)?;
         }
         self.heap.cells_mut().try_reserve(cells).map_err(|_| Exhausted::Memory)
     }

@@ -211,6 +211,7 @@ impl Store {
             };
             at += 1;
         };
+        self.budget.count(image.len() - root);
         while let Some(var) = self.copied_vars.pop() {
             self.heap.set(var.index(), var);
         }

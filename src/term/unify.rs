@@ -91,7 +91,9 @@ impl Store {
         } else if b.is_var() {
             self.bind_attributed(b, a);
         } else {
-            return a.tag() == Tag::Boxed && b.tag() == Tag::Boxed && self.boxed(a) == self.boxed(b);
+            let are_boxed = a.tag() == Tag::Boxed && b.tag() == Tag::Boxed;
+            self.budget.count(if are_boxed { self.boxed(a).len().min(self.boxed(b).len()) } else { 0 });
+            return are_boxed && self.boxed(a) == self.boxed(b);
         }
         true
     }
@@ -118,8 +120,13 @@ impl Store {
 
     #[inline(never)]
     fn unify_large<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {
-        let mut visits = Visits::default();
-        self.unify_pairs::<OCCURS_CHECK>(a, b, |a, b| Some(visits.seen((a, b)))) == Some(true)
+        let (mut visits, mut steps) = (Visits::default(), 0);
+        let outcome = self.unify_pairs::<OCCURS_CHECK>(a, b, |a, b| {
+            steps += 1;
+            Some(visits.seen((a, b)))
+        });
+        self.budget.count(steps);
+        outcome == Some(true)
     }
 
     /// `seen` says whether a nested pair is being unified already, or gives up.
@@ -141,6 +148,7 @@ impl Store {
                     return Some(false);
                 }
                 (left, right, remaining) = (left + 1, right + 1, functor.arity());
+                self.budget.count(remaining);
             }
             loop {
                 if remaining == 0 {

@@ -160,6 +160,7 @@ impl Formatter<'_> {
         };
         let decimals = if matches!(letter, 'd' | 'D') { count.unwrap_or(0) } else { 0 };
         self.afford(numbers::most_bytes(&value).saturating_add(decimals))?;
+        self.m.store.admit_conversion(numbers::most_bytes(&value))?;
         match letter {
             'd' => numbers::scaled(&mut self.out, &value, decimals, None),
             'D' => numbers::scaled(&mut self.out, &value, decimals, Some(Groups { size: 3, separator: ',' })),
@@ -184,6 +185,7 @@ impl Formatter<'_> {
         } else {
             let value = number.into_integer(&mut self.m.store)?;
             self.afford(numbers::most_bytes(&value).saturating_add(digits))?;
+            self.m.store.admit_conversion(numbers::most_bytes(&value))?;
             numbers::integer_as_float(&mut self.out, &value, letter, digits);
         }
         Ok(())
@@ -204,13 +206,11 @@ impl Formatter<'_> {
         self.arguments.next(&self.m.store).ok_or_else(|| self.error("not enough arguments"))
     }
 
-    /// Asks whether the text may grow by so many bytes. Delivering it takes as much again.
+    /// Asks whether the text may grow by so many bytes.
     #[inline]
     fn afford(&self, bytes: usize) -> Result<()> {
-        let length = self.out.len().saturating_add(bytes);
-        if length > UNCHECKED {
-            self.m.store.afford(length.saturating_mul(2))?;
-            self.m.store.budget.keep_going()?;
+        if self.out.len().saturating_add(bytes) > UNCHECKED {
+            self.m.store.admit_text(self.out.len(), bytes)?;
         }
         Ok(())
     }

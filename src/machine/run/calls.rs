@@ -97,6 +97,8 @@ impl<H: Host> Machine<H> {
         let outcome = H::test(self, id, values);
         self.mind_heap();
         match outcome {
+            // A clause may run many long built-ins between two calls.
+            Ok(true) if let Err(exhausted) = self.mind_debt() => self.raise(exhausted.into()),
             Ok(true) => self.next_or_detour(pc),
             Ok(false) => self.fail(),
             Err(exception) => self.raise_at(pc, exception),

@@ -136,7 +136,10 @@ impl<'t> Parser<'_, 't> {
     fn take(&mut self) -> Result<Token<'t>, Fault> {
         self.taken += 1;
         if self.taken.is_multiple_of(POLL_INTERVAL) {
-            let allowed = self.store.afford(self.work.bytes()).and_then(|()| self.store.budget.keep_going());
+            let allowed = self
+                .store
+                .afford(self.work.bytes())
+                .and_then(|()| self.store.budget.spend(8 * POLL_INTERVAL));
             allowed.map_err(|exhausted| Problem::Exhausted(exhausted).at(self.next.span()))?;
         }
         self.last = std::mem::replace(&mut self.next, self.lexer.token()?);

@@ -12,7 +12,7 @@ use super::chars::{is_variable_name, is_word};
 use super::quoted::Escapes;
 use super::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Operator, Syntax};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Exhausted, Functor, Store, View};
+use crate::term::{Atom, Big, Cell, Exhausted, Functor, Store, View};
 
 /// How many tasks, or bytes of output, go by between looks at the budget.
 const POLL_INTERVAL: usize = 1 << 14;
@@ -54,6 +54,7 @@ enum Task<'a> {
     Arguments(&'a [Cell], usize),
     /// The rest of a list, and then the closing bracket.
     Tail(Cell, usize),
+    Big(Big<'a>),
     Infix(Atom),
     Postfix(Atom),
     Punctuation(&'static str),
@@ -127,13 +128,17 @@ impl<'a> Writer<'a> {
             if done + self.tokens.out.len() >= next_poll {
                 next_poll = done + self.tokens.out.len() + POLL_INTERVAL;
                 self.store.afford(self.tokens.out.len() + size_of_val(&*self.tasks))?;
-                self.store.budget.keep_going()?;
+                self.store.budget.spend(POLL_INTERVAL)?;
             }
             match self.tasks.pop() {
                 None => return Ok(()),
                 Some(Task::Term(term, place, depth)) => self.term(term, place, depth),
                 Some(Task::Arguments(args, depth)) => self.next_argument(args, depth),
                 Some(Task::Tail(tail, depth)) => self.tail(tail, depth),
+                Some(Task::Big(big)) => {
+                    self.store.admit_conversion(big.bits())?;
+                    self.tokens.integer(big.is_negative(), big.value());
+                }
                 Some(Task::Infix(name)) => self.infix(name),
                 Some(Task::Postfix(name)) => _ = self.tokens.atom(self.store.text(name)),
                 Some(Task::Punctuation(text)) => self.tokens.punctuation(text),
@@ -158,7 +163,7 @@ impl<'a> Writer<'a> {
         match self.store.view(term) {
             View::Var(var) => self.tokens.unnamed_variable(var.index()),
             View::Int(value) => self.tokens.integer(value < 0, value),
-            View::Big(big) => self.tokens.integer(big.is_negative(), big.value()),
+            View::Big(big) => self.tasks.push(Task::Big(big)),
             View::Float(value) => self.tokens.float(value),
             View::String(text) => _ = self.tokens.string(text),
             View::Atom(name) => {
