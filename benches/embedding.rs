@@ -1,9 +1,12 @@
 //! What embedding costs: `cargo bench --bench embedding`.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use pegboard::{Engine, Error, IntoTerm, Term};
+
+type Key = fn(u32) -> Term;
 
 const MILLION: u32 = 1_000_000;
 
@@ -16,11 +19,11 @@ const EXTRAS: [(&str, &str); 5] = [
     ("loading member/2", "member(Key, [Key])"),
 ];
 
-/// The mean time of one run, in the best of several batches.
+/// The mean CPU time of one run, in the best of several batches.
 fn time<T>(runs: u32, mut work: impl FnMut() -> Result<T, Error>) -> Result<Duration, Error> {
     let mut best = Duration::MAX;
     for _ in 0..7 {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         for _ in 0..runs {
             black_box(work()?);
         }
@@ -33,15 +36,14 @@ fn report(what: &str, time: Duration, aim: Duration) {
     println!("{what:<44}{time:>12.2?}{aim:>12.0?}");
 }
 
-fn with_facts(count: u32, key: fn(u32) -> Term) -> Result<Engine, Error> {
+fn with_facts(count: u32, key: Key) -> Result<Engine, Error> {
     let mut engine = Engine::new();
     engine.add_facts("edge", (0..count).map(|n| (key(n), n + 1)))?;
     Ok(engine)
 }
 
 fn main() -> Result<(), Error> {
-    let keys: [(&str, fn(u32) -> Term); 2] =
-        [("integer", u32::into_term), ("atom", |n| format!("node{n}").into_term())];
+    let keys: [(&str, Key); 2] = [("integer", u32::into_term), ("atom", |n| format!("node{n}").into_term())];
     let mut engine = Engine::new();
     engine.consult_str("policy.pl", "role(ada, admin). role(bob, guest). may(Who) :- role(Who, admin).")?;
 
@@ -55,7 +57,7 @@ fn main() -> Result<(), Error> {
 
     let mut bases = Vec::new();
     for (kind, key) in keys {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         let large = with_facts(MILLION, key)?;
         report(&format!("adding a million facts, {kind} keys"), start.elapsed(), Duration::from_secs(1));
         bases.push((kind, key(500), [with_facts(1000, key)?, large]));

@@ -1,12 +1,14 @@
 //! Rust values as facts, in bulk.
 
+use std::sync::Arc;
+
 use super::{Engine, Error, IntoTerm, Term};
 use crate::db::Clause;
 use crate::error::Result as Raising;
 use crate::load;
 use crate::system::Prolog;
 use crate::term::names::atom;
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Functor};
 
 /// The arguments of one fact, for [`Engine::add_facts`]: a tuple of one to eight [`IntoTerm`] values, or an
 /// array or a `Vec` of any number. No other type can implement it.
@@ -101,16 +103,22 @@ impl Engine {
     }
 }
 
-fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Clause> {
+fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Arc<Clause>> {
     let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+    m.store.reserve(args.len())?;
+    let functor = Functor::new(name, args.len());
     // Arguments that may share a variable have to be built together.
     let head = if args.iter().all(|arg| arg.node().is_atomic()) {
-        let cells = args.iter().map(|arg| arg.to_heap(&mut m.store)).collect::<Raising<Vec<Cell>>>()?;
-        m.store.compound(Functor::new(name, args.len()), &cells)
+        let head = m.store.most_general(functor);
+        for (n, arg) in args.iter().enumerate() {
+            let value = arg.to_heap(&mut m.store)?;
+            m.store.overwrite(m.store.open(head).1 + n, value);
+        }
+        head
     } else {
         Term::compound(m.store.text(name), args).to_heap(&mut m.store)?
     };
-    let fact = load::fact(m, atom::USER, Functor::new(name, args.len()), head)?;
+    let fact = load::fact(m, atom::USER, functor, head)?;
     m.store.undo_to(heap_top, trail_top);
     Ok(fact)
 }

@@ -206,11 +206,11 @@ impl Clauses {
         }
     }
 
-    pub fn add(&mut self, clause: Clause, end: End) -> ClauseId {
+    pub fn add(&mut self, clause: Arc<Clause>, end: End) -> ClauseId {
         self.next_generation();
         self.bytes += clause.bytes();
         let order = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
-        let record = Record { clause: Some(Arc::new(clause)), order, died: Record::ALIVE };
+        let record = Record { clause: Some(clause), order, died: Record::ALIVE };
         let position = self.free.pop().unwrap_or(self.records.len() as u32);
         self.newest = position;
         match self.records.get_mut(position as usize) {

@@ -1,5 +1,7 @@
 //! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
 
+use std::sync::Arc;
+
 use super::{grammar, matching, origin, report, state};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_body, is_control, is_inline};
@@ -189,15 +191,15 @@ fn store_clause(
 }
 
 /// A fact as the database stores it, for [`add_facts`]. It is charged to the memory account.
-pub fn fact(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Clause> {
+pub fn fact(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Arc<Clause>> {
     let (_, [head, body]) = state::stored_form(m, module, functor, [head, atom::TRUE.cell()]);
     let fact = Clause::new(&mut m.store, head, body, None)?;
     m.store.charge(fact.bytes())?;
-    Ok(fact)
+    Ok(Arc::new(fact))
 }
 
 /// Adds all the facts to a dynamic predicate, or none. Unlike `assertz/1`, this hides no built-in.
-pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Clause>) -> Result<()> {
+pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Arc<Clause>>) -> Result<()> {
     let is_builtin = m.db().builtin(functor).is_some() || is_inline(functor);
     if is_builtin && m.db().keeps_builtin(module, functor) {
         return Err(refusal(m, functor).because("it is built in"));

@@ -64,7 +64,7 @@ impl<H: Host> Machine<H> {
     pub fn add_clause(&mut self, predicate: PredicateId, clause: Clause, end: End) -> Result<()> {
         self.store.charge(clause.bytes())?;
         self.purge(predicate);
-        let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end)));
+        let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause.into(), end)));
         self.cursors.last_added = added.map(|id| Reference { predicate, id });
         Ok(())
     }

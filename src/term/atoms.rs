@@ -90,7 +90,7 @@ impl Default for Atoms {
         let (entries, buckets, hasher) = Default::default();
         let mut atoms =
             Atoms { entries, buckets, free: None, bytes: 0, inherited: 0, spared_until: usize::MAX, hasher };
-        atoms.buckets.grow_to(1024);
+        atoms.buckets.grow_to(2048);
         for (position, text) in TEXTS.iter().enumerate() {
             let atom = atoms.intern(text);
             debug_assert_eq!(atom.0 as usize, position, "{text} is listed twice");
@@ -184,7 +184,7 @@ impl Atoms {
 
     fn insert(&mut self, text: &str, hash: u32) -> Atom {
         // A fork bears longer chains, so that a few new atoms never make it rehash those of its base.
-        let capacity = self.buckets.len() * if self.inherited == 0 { 1 } else { 2 };
+        let capacity = self.buckets.len() / if self.inherited == 0 { 2 } else { 1 };
         if self.free.is_none() && self.entries.len() >= capacity {
             self.double_buckets();
         }
