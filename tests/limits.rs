@@ -91,6 +91,7 @@ fn work_and_time_are_limited_inside_built_ins() {
         "format('~*c', [400_000_000, 0'x])",
         "numlist(1, 1_000_000_000, _)",
         "doubled(a)",
+        "format(atom(A), '~*c', [99_000, 0'a]), upcase_atom(A, B), repeat, split_string(A, B, B, [])",
         "read(_)",
         "read_line_to_string(user_input, _)",
     ];
@@ -119,6 +120,14 @@ fn built_ins_are_charged_for_large_terms() {
         let often = format!("nb_getval(a, A), nb_getval(b, B), forall(between(1, 50, _), {goal})");
         stops(&mut engine, &often, Limit::Inferences);
     }
+}
+
+#[test]
+fn trying_a_clause_is_an_inference() {
+    let mut engine = engine(Limits::default());
+    holds(&mut engine, "forall(between(1, 5000, N), assertz(done(f(N))))");
+    engine.set_limits(inferences(10_000));
+    stops(&mut engine, "forall(between(1, 5, _), \\+ done(f(g(_))))", Limit::Inferences);
 }
 
 #[test]

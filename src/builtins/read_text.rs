@@ -4,7 +4,7 @@ use super::args;
 use super::atoms::unify_text;
 use super::spelling::Unit;
 use super::stream_terms::{Port, stream_term};
-use super::strings::{is_among, strict_text};
+use super::strings::{CharSet, strict_text};
 use crate::error::Result;
 use crate::stream::Direction::Input;
 use crate::stream::Stream;
@@ -73,7 +73,8 @@ fn read_string(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
 fn read_field(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [separators, padding, separator, string]) = Port::of_text(m, Input, args)?;
     let (separators, padding) = (strict_text(m, separators)?, strict_text(m, padding)?);
-    let (separates, pads) = (|c| is_among(&separators, c), |c| is_among(&padding, c));
+    let (separator_set, padding_set) = (CharSet::new(&separators), CharSet::new(&padding));
+    let (separates, pads) = (|c| separator_set.has(c), |c| padding_set.has(c));
     let mut text = String::new();
     let found = port.with(m, |stream, store| {
         stream.read_while(&mut text, store, |text| text.ends_with(pads))?;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::args;
 use super::atoms::{self, Kind, STRING, list_of, unify_text};
 use super::char_types::{to_lower, to_upper};
@@ -91,7 +93,8 @@ fn text_to_string(m: &mut Prolog, [text, string]: [Cell; 2]) -> Result<bool> {
 fn split_string(m: &mut Prolog, [text, separators, padding, parts]: [Cell; 4]) -> Result<bool> {
     let (text, separators, padding) =
         (strict_text(m, text)?, strict_text(m, separators)?, strict_text(m, padding)?);
-    let (separates, pads) = (|c| is_among(&separators, c), |c| is_among(&padding, c));
+    let (separator_set, padding_set) = (CharSet::new(&separators), CharSet::new(&padding));
+    let (separates, pads) = (|c| separator_set.has(c), |c| padding_set.has(c));
     let mut rest = Some(text.trim_matches(pads));
     let pieces = std::iter::from_fn(|| {
         let text = rest.take()?;
@@ -109,8 +112,22 @@ fn split_string(m: &mut Prolog, [text, separators, padding, parts]: [Cell; 4]) -
     Ok(m.store.unify(parts, pieces))
 }
 
-/// For sets this small, a plain loop beats `str::contains`.
-#[inline]
-pub fn is_among(set: &str, wanted: char) -> bool {
-    set.chars().any(|c| c == wanted)
+pub enum CharSet<'t> {
+    /// For the usual few characters, a plain loop beats both hashing and `str::contains`.
+    Few(&'t str),
+    Many(HashSet<char>),
+}
+
+impl CharSet<'_> {
+    pub fn new(members: &str) -> CharSet<'_> {
+        if members.len() <= 32 { CharSet::Few(members) } else { CharSet::Many(members.chars().collect()) }
+    }
+
+    #[inline]
+    pub fn has(&self, wanted: char) -> bool {
+        match self {
+            CharSet::Few(members) => members.chars().any(|c| c == wanted),
+            CharSet::Many(members) => members.contains(&wanted),
+        }
+    }
 }

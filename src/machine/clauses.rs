@@ -186,6 +186,8 @@ impl<H: Host> Machine<H> {
 
     #[inline(never)]
     pub(super) fn next_clause(&mut self, visit: Visit) -> Pc {
+        // The clauses are finite, so it is enough that the next call polls.
+        self.burn_fuel();
         let (saved, level) = (self.restore_all(), self.choice);
         self.barrier = self.previous_choice();
         self.find_keys(visit, saved);
