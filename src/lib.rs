@@ -18,6 +18,11 @@
 //! # Ok::<(), pegboard::Error>(())
 //! ```
 //!
+//! Rust functions become predicates through [`Engine::define`]. An engine is a sandbox unless its
+//! [`Builder`] grants more, [`Limits`] bound each query, and [`Engine::fork`] lets many threads use one
+//! program. No Prolog program makes the library panic, and a panic of the host's own function ends the query
+//! with [`Error::Panic`]. `docs/embedding.md` is the guide.
+//!
 //! The default feature `cli` builds the `pegboard` command. The library needs none of it. The feature `serde`
 //! maps any struct or enum to a [`Term`] and back.
 
@@ -39,6 +44,11 @@ mod system;
 mod term;
 
 pub use api::{
-    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Frame, FromTerm, Interrupter, IntoTerm, Kind,
-    Limit, Limits, Query, Row, Scan, Severity, Step, Term,
+    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Frame, FromTerm, Handle, HostFunction,
+    HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Query, Row, Scan, Severity, Step, Term,
 };
+
+/// The code of the guide runs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Guide;

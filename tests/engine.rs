@@ -46,7 +46,7 @@ fn values_go_in_and_come_back() {
 #[test]
 fn a_value_that_does_not_fit_names_its_variable() {
     let message = value_of::<Vec<u8>>("X = [1, 300]").unwrap_err().to_string();
-    assert_eq!(message, "in X: expected an integer that fits u8, found 300");
+    assert_eq!(message, "in X: expected u8, found 300");
     for goal in ["X = [1|_]", "X = [1|X]", "X = f(1)", "X = _"] {
         assert!(matches!(value_of::<Vec<u8>>(goal), Err(Error::Conversion { .. })), "{goal}");
     }

@@ -238,10 +238,7 @@ mod with_serde {
     #[test]
     fn errors_say_which_field_does_not_fit() {
         for (text, message) in [
-            (
-                "path([point(1, 2), point(3, 256)], none)",
-                "an integer that fits u8 for points[1].y, found 256",
-            ),
+            ("path([point(1, 2), point(3, 256)], none)", "u8 for points[1].y, found 256"),
             ("path([], 3)", "none or some(_) for length, found 3"),
             ("line(point(1, 2), dot(3, 4))", "a term named point for [1], found dot(3,4)"),
             ("line(point(1, 2, 3), x)", "only 2 parts for [0], found point(1,2,3)"),
@@ -267,7 +264,7 @@ mod with_serde {
             assert!(misfit::<Shape>(deep(129)).contains("128 levels"));
             assert!(misfit::<Shape>(value("T = group(T, T)")).contains("128 levels"));
             assert!(misfit::<Loose>(value("T = [T]")).contains("128 levels"));
-            assert!(misfit::<Vec<u8>>(value("T = [1|T]")).contains("a list"));
+            assert!(misfit::<Vec<u8>>(value("T = [1|T]")).contains("expected list"));
             let shared = (0..100).fold(term("dark_red"), |half, _| group(half.clone(), half));
             assert!(misfit::<Shape>(shared).contains("shared parts"));
             assert_eq!(value("numlist(1, 1100000, T)").to_serde::<Vec<u32>>().unwrap().len(), 1_100_000);

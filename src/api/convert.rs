@@ -14,6 +14,7 @@ use super::{Error, Term};
 /// | `&str`, `String`, `char` | an atom |
 /// | `Vec<T>`, `[T; N]`, `&[T]` | a list |
 /// | [`Array<T>`] | an array |
+/// | [`Handle<T>`](crate::Handle) | an opaque atom |
 /// | `(K, V)` | `K-V` |
 /// | `(A, B, C)`, up to six | `(A,B,C)` |
 pub trait IntoTerm {
@@ -65,8 +66,8 @@ macro_rules! integers {
 
         impl FromTerm for $type {
             fn from_term(term: &Term) -> Result<$type, Error> {
-                let value = if let Node::Integer(value) = term.node() { value.try_into().ok() } else { None };
-                value.ok_or_else(|| Error::conversion(concat!("an integer that fits ", stringify!($type)), term))
+                let Node::Integer(value) = term.node() else { return Err(Error::conversion("integer", term)) };
+                value.try_into().map_err(|_| Error::conversion(stringify!($type), term))
             }
         }
     )*};
@@ -85,9 +86,9 @@ impl FromTerm for f64 {
         let value = match term.node() {
             Node::Float(bits) => Some(f64::from_bits(*bits)),
             Node::Integer(value) => Some(value.to_f64().value()).filter(|value| value.is_finite()),
-            _ => None,
+            _ => return Err(Error::conversion("number", term)),
         };
-        value.ok_or_else(|| Error::conversion("a number that fits f64", term))
+        value.ok_or_else(|| Error::conversion("f64", term))
     }
 }
 
@@ -99,8 +100,8 @@ impl IntoTerm for f32 {
 
 impl FromTerm for f32 {
     fn from_term(term: &Term) -> Result<f32, Error> {
-        let wide = f64::from_term(term).ok().filter(|&wide| (wide as f32).is_finite() == wide.is_finite());
-        wide.map(|wide| wide as f32).ok_or_else(|| Error::conversion("a number that fits f32", term))
+        let wide = Some(f64::from_term(term)?).filter(|&wide| (wide as f32).is_finite() == wide.is_finite());
+        wide.map(|wide| wide as f32).ok_or_else(|| Error::conversion("f32", term))
     }
 }
 
@@ -113,7 +114,7 @@ impl IntoTerm for bool {
 impl FromTerm for bool {
     fn from_term(term: &Term) -> Result<bool, Error> {
         let value = if let Node::Atom(name) = term.node() { name.parse().ok() } else { None };
-        value.ok_or_else(|| Error::conversion("true or false", term))
+        value.ok_or_else(|| Error::conversion("boolean", term))
     }
 }
 
@@ -146,7 +147,7 @@ impl FromTerm for String {
     fn from_term(term: &Term) -> Result<String, Error> {
         match term.node() {
             Node::Atom(text) | Node::String(text) => Ok(text.to_string()),
-            _ => Err(Error::conversion("an atom or a string", term)),
+            _ => Err(Error::conversion("text", term)),
         }
     }
 }
@@ -174,11 +175,7 @@ impl<T: FromTerm> FromTerm for Vec<T> {
         if term.name() == Some("array") {
             return term.args().map(|element| element.get()).collect();
         }
-        term.items()
-            .ok_or_else(|| Error::conversion("a list or an array", term))?
-            .iter()
-            .map(Term::get)
-            .collect()
+        term.items().ok_or_else(|| Error::conversion("list", term))?.iter().map(Term::get).collect()
     }
 }
 
@@ -193,7 +190,7 @@ impl<T: FromTerm> FromTerm for Array<T> {
         if term.name() == Some("array") {
             term.get().map(Array)
         } else {
-            Err(Error::conversion("an array", term))
+            Err(Error::conversion("array", term))
         }
     }
 }
@@ -207,13 +204,13 @@ impl<K: IntoTerm, V: IntoTerm> IntoTerm for (K, V) {
 impl<K: FromTerm, V: FromTerm> FromTerm for (K, V) {
     fn from_term(term: &Term) -> Result<(K, V), Error> {
         let parts = term.args_of("-").or_else(|| term.args_of(","));
-        let [key, value] = parts.ok_or_else(|| Error::conversion("a pair", term))?;
+        let [key, value] = parts.ok_or_else(|| Error::conversion("pair", term))?;
         Ok((key.get()?, value.get()?))
     }
 }
 
 macro_rules! tuple {
-    ($($value:ident $type:ident)*, $last:ident $last_type:ident, $shape:literal) => {
+    ($($value:ident $type:ident)*, $last:ident $last_type:ident) => {
         impl<$($type: IntoTerm,)* $last_type: IntoTerm> IntoTerm for ($($type,)* $last_type) {
             fn into_term(self) -> Term {
                 let ($($value,)* $last) = self;
@@ -225,14 +222,14 @@ macro_rules! tuple {
         impl<$($type: FromTerm,)* $last_type: FromTerm> FromTerm for ($($type,)* $last_type) {
             fn from_term(term: &Term) -> Result<Self, Error> {
                 let rest = term;
-                $(let [$value, rest] = rest.args_of(",").ok_or_else(|| Error::conversion($shape, term))?;)*
+                $(let [$value, rest] = rest.args_of(",").ok_or_else(|| Error::conversion("tuple", term))?;)*
                 Ok(($($value.get()?,)* rest.get()?))
             }
         }
     };
 }
 
-tuple!(a A b B, c C, "a tuple of three");
-tuple!(a A b B c C, d D, "a tuple of four");
-tuple!(a A b B c C d D, e E, "a tuple of five");
-tuple!(a A b B c C d D e E, f F, "a tuple of six");
+tuple!(a A b B, c C);
+tuple!(a A b B c C, d D);
+tuple!(a A b B c C d D, e E);
+tuple!(a A b B c C d D e E, f F);

@@ -163,6 +163,7 @@ impl Engine {
     pub(super) fn reset(&mut self) {
         self.machine.reset();
         self.machine.limit(None, None);
+        self.machine.host.predicates.open().clear();
         while load::abandon(&mut self.machine) {}
     }
 

@@ -1,9 +1,10 @@
 //! The one error type of the interface.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::{Diagnostic, Frame, Limit, Term};
+use super::{Diagnostic, Frame, IntoTerm, Limit, Term};
 use crate::error::{self, Exception, Formal, Raised, Severity, Source};
 use crate::syntax::SyntaxError;
 use crate::system::{Prolog, backtrace, describe};
@@ -33,6 +34,8 @@ pub enum Error {
     Interrupted,
     /// The query or the load passed one of the host's [`Limits`](crate::Limits).
     Limit(Limit),
+    /// A host function panicked, with this message. Prolog code cannot catch that.
+    Panic(String),
     /// The text of a query or a term cannot be read.
     Syntax(Diagnostic),
     /// A program had errors, and the rest of it was loaded. These are all its errors and warnings.
@@ -44,7 +47,7 @@ pub enum Error {
     Conversion {
         /// The variable of the query whose value holds the term.
         variable: Option<String>,
-        /// What would fit, such as "a pair".
+        /// The type that would fit, such as "pair".
         expected: String,
         /// The term that does not.
         found: Term,
@@ -57,9 +60,25 @@ pub enum Error {
 }
 
 impl Error {
-    /// The error for a [`FromTerm`](crate::FromTerm) to give. `expected` is a phrase such as "a pair".
+    /// The error for a [`FromTerm`](crate::FromTerm) to give. `expected` names a type, such as "pair". In
+    /// a host predicate it becomes `type_error(Expected, Found)`.
     pub fn conversion(expected: &str, found: &Term) -> Error {
         Error::Conversion { variable: None, expected: expected.into(), found: found.clone() }
+    }
+
+    /// The error with which a host predicate throws a ball of its own.
+    pub fn exception(ball: impl IntoTerm) -> Error {
+        let ball = ball.into_term();
+        Error::Exception {
+            message: format!("uncaught exception: {ball:.SHOWN$}"),
+            ball,
+            backtrace: Vec::new(),
+        }
+    }
+
+    pub(super) fn panic(payload: &(dyn Any + Send)) -> Error {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        Error::Panic(text.unwrap_or("no message").into())
     }
 
     /// The file of the innermost clause of the program that was running, or of the first error in a text.
@@ -96,10 +115,10 @@ impl Error {
     }
 
     pub(super) fn thrown(m: &Prolog, ball: Cell) -> Error {
-        Error::exception(m, ball, backtrace(m).into_iter().map(Frame).collect())
+        Error::described(m, ball, backtrace(m).into_iter().map(Frame).collect())
     }
 
-    fn exception(m: &Prolog, ball: Cell, backtrace: Vec<Frame>) -> Error {
+    fn described(m: &Prolog, ball: Cell, backtrace: Vec<Frame>) -> Error {
         Error::Exception { ball: Term::from_heap(&m.store, ball), message: describe(m, ball), backtrace }
     }
 
@@ -120,7 +139,7 @@ impl Error {
                 formal.into_ball(&mut m.store, culprit, message.as_deref())
             }
         };
-        Error::exception(m, ball, Vec::new())
+        Error::described(m, ball, Vec::new())
     }
 }
 
@@ -134,6 +153,7 @@ impl fmt::Display for Error {
             Error::Halt(status) => write!(f, "the program halted with status {status}"),
             Error::Interrupted => f.write_str("the query was interrupted"),
             Error::Limit(limit) => write!(f, "the query passed its limit on {limit}"),
+            Error::Panic(message) => write!(f, "the query was ended by a panic: {message}"),
             Error::Syntax(diagnostic) => diagnostic.fmt(f),
             Error::Load(all) => {
                 f.write_str(&all.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dashu_int::IBig;
 use foldhash::HashMap;
 
-use crate::term::{Cell, Exhausted, Functor, Store, View};
+use crate::term::{Cell, Exhausted, Functor, Opaque, Store, View};
 
 type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
@@ -20,6 +20,7 @@ pub(super) enum Node {
     Float(u64),
     Atom(Arc<str>),
     String(Arc<str>),
+    Handle(Opaque),
     /// A name, and the numbers of the nodes of one or more arguments.
     Compound(Arc<str>, Box<[usize]>),
 }
@@ -41,6 +42,7 @@ impl Node {
             Node::Float(bits) => store.float(f64::from_bits(*bits)),
             Node::Atom(name) => store.atom(name),
             Node::String(text) => store.string(text),
+            Node::Handle(opaque) => store.atoms.intern_opaque(opaque).cell(),
             Node::Compound(name, args) => {
                 let functor = Functor::new(store.intern(name), args.len());
                 store.most_general(functor)
@@ -71,6 +73,9 @@ impl Graph {
                 View::Int(value) => Node::Integer(value.into()),
                 View::Big(big) => Node::Integer(big.value()),
                 View::Float(value) => Node::Float(value.to_bits()),
+                View::Atom(atom) if let Some(opaque) = store.atoms.opaque(atom) => {
+                    Node::Handle(opaque.clone())
+                }
                 View::Atom(atom) => Node::Atom(store.atoms.shared_text(atom)),
                 View::String(text) => Node::String(text.into()),
                 View::Compound(functor, args) => {

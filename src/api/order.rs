@@ -78,6 +78,7 @@ fn compare_tops(x: &Node, y: &Node) -> Ordering {
             let (x, y) = (f64::from_bits(x), f64::from_bits(y));
             y.is_nan().cmp(&x.is_nan()).then(x.total_cmp(&y))
         }
+        (Node::Handle(x), Node::Handle(y)) => x.address().cmp(&y.address()),
         (Node::Compound(f, xs), Node::Compound(g, ys)) => (xs.len(), f).cmp(&(ys.len(), g)),
         _ => rank(x).cmp(&rank(y)),
     }
@@ -88,6 +89,7 @@ fn rank(node: &Node) -> u8 {
         Node::Variable(_) => 0,
         Node::Integer(_) | Node::Float(_) => 1,
         Node::String(_) => 2,
+        Node::Handle(_) => 3,
         Node::Atom(_) => 4,
         Node::Compound(..) => 5,
     }

@@ -1,6 +1,7 @@
 //! Queries, and their answers one at a time.
 
 use std::iter::FusedIterator;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use super::limits::Clock;
@@ -230,7 +231,8 @@ impl<'e> Answers<'e> {
 
     fn run(&mut self, steps: u64) -> Result<State, Error> {
         self.clock.start(&mut self.engine.machine);
-        let outcome = self.engine.run(steps);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.engine.run(steps)));
+        let outcome = outcome.unwrap_or_else(|payload| Err(Error::panic(&*payload)));
         let m = &mut *self.engine.machine;
         self.clock.stop(m);
         match outcome? {

@@ -56,6 +56,8 @@ pub enum Kind {
     String,
     /// A name with arguments. A list cell has the name `.` and two.
     Compound,
+    /// A [`Handle`](crate::Handle).
+    Handle,
 }
 
 impl Term {
@@ -116,6 +118,7 @@ impl Term {
             Node::Atom(_) => Kind::Atom,
             Node::String(_) => Kind::String,
             Node::Compound(..) => Kind::Compound,
+            Node::Handle(_) => Kind::Handle,
         }
     }
 
@@ -184,16 +187,27 @@ impl Term {
 
     /// Copies a term from the heap. Its variables are `_G1`, `_G2` and so on.
     pub(super) fn from_heap(store: &Store, term: Cell) -> Term {
+        Term::from_heap_as(store, term, "_G")
+    }
+
+    pub(super) fn from_heap_as(store: &Store, term: Cell, stem: &str) -> Term {
         let mut count = 0;
         let graph = Graph::from_heap(store, term, |_| {
             count += 1;
-            format!("_G{count}").into()
+            format!("{stem}{count}").into()
         });
         Term { graph: Arc::new(graph), root: 0 }
     }
 
     pub(super) fn to_heap(&self, store: &mut Store) -> crate::error::Result<Cell> {
         Ok(self.graph.to_heap(self.root, store)?.0)
+    }
+
+    pub(super) fn to_heap_with_variables(
+        &self,
+        store: &mut Store,
+    ) -> crate::error::Result<(Cell, Vec<(String, Cell)>)> {
+        Ok(self.graph.to_heap(self.root, store)?)
     }
 }
 

@@ -26,10 +26,10 @@ pub const BUILTINS: &[Builtin] = &[
     test!("halt", |m, []: [Cell; 0]| halt(m, [Cell::int(0)]), "Ends the program.").standard(),
     test!("halt(+Status)", halt, "Ends the program with an exit status.").standard(),
     test!("strip_module(:Term, -Module, -Plain)", strip_module, "Term is Plain, as Module sees it."),
-    test!("garbage_collect", garbage_collect, "Collects the heap, the atoms and unused code."),
-    test!("garbage_collect_atoms", garbage_collect, "The same as garbage_collect/0."),
-    test!("garbage_collect_clauses", garbage_collect, "The same as garbage_collect/0."),
-    test!("trim_stacks", garbage_collect, "The same as garbage_collect/0."),
+    control!("garbage_collect", garbage_collect, "Collects the heap, the atoms and unused code."),
+    control!("garbage_collect_atoms", garbage_collect, "The same as garbage_collect/0."),
+    control!("garbage_collect_clauses", garbage_collect, "The same as garbage_collect/0."),
+    control!("trim_stacks", garbage_collect, "The same as garbage_collect/0."),
     test!("$describe(+Ball, -Text)", description, "Text says what an exception means."),
     control!("$guard(:Cleanup)", guard, "Runs Cleanup when the choice point that this leaves is removed."),
     control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
@@ -98,9 +98,9 @@ fn strip_module(m: &mut Prolog, [term, module, plain]: [Cell; 3]) -> Result<bool
     Ok(m.store.unify(module, found.cell()) && m.store.unify(plain, rest))
 }
 
-fn garbage_collect(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
+fn garbage_collect(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {
     m.collect_soon();
-    Ok(true)
+    Ok(Flow::Call(atom::TRUE.cell()))
 }
 
 fn description(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {

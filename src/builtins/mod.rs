@@ -44,6 +44,7 @@ mod flags;
 mod format;
 mod get;
 mod grammar;
+mod host;
 mod lists;
 mod modules;
 mod numbers;
@@ -98,6 +99,7 @@ const TOPICS: &[&[Builtin]] = &[
     format::BUILTINS,
     get::BUILTINS,
     grammar::BUILTINS,
+    host::BUILTINS,
     lists::BUILTINS,
     modules::BUILTINS,
     numbers::BUILTINS,

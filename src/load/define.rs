@@ -86,6 +86,8 @@ pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Resul
         Err(Exception::representation("max_procedure_arity"))
     } else if is_reserved(m, functor) || m.db().is_library(module) && !is_hook(module, functor) {
         Err(refusal(m, functor).because("it is built in"))
+    } else if module == atom::USER && m.host.predicates.defined.contains_key(&functor) {
+        Err(refusal(m, functor).because("the host defines it"))
     } else {
         Ok(())
     }
@@ -111,6 +113,29 @@ pub fn define(
         change(predicate);
         id
     }))
+}
+
+/// Makes a name in `user` call the host's function. The clause is in the library, where no program can
+/// change it.
+pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Functor> {
+    let functor = Functor::new(name, arity.min(MAX_PREDICATE_ARITY + 1));
+    if m.host.predicates.defined.contains_key(&functor) {
+        return Ok(functor);
+    }
+    check_modifiable(m, atom::USER, functor)?;
+    let old = m.db().resolve(atom::USER, state::stored_functor(m, atom::USER, functor));
+    if old.is_some_and(|(_, old)| !m.db().is_library(old.key.module)) {
+        return Err(refusal(m, functor).because("the program defines it"));
+    }
+    let (module, head) = (m.store.intern("library(host)"), m.store.most_general(functor));
+    let body = m.store.named("$host", &[head]);
+    let clause = Clause::new(&mut m.store, head, body, None)?;
+    let predicate = m.edit(|db| {
+        db.edit_modules(|all| all.declare(module).is_library = true);
+        db.define(module, functor).0
+    });
+    m.add_clause(predicate, clause, End::Back)?;
+    super::import(m, atom::USER, name, (module, functor)).map(|()| functor)
 }
 
 /// Records which arguments of a predicate are goals.

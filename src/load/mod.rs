@@ -20,7 +20,8 @@ use std::sync::Arc;
 
 pub use conditions::take_branch;
 pub use define::{
-    Origin, add_clause, add_facts, check_modifiable, declare_meta, define, fact, indicator_of, split_clause,
+    Origin, add_clause, add_facts, check_modifiable, declare_meta, define, define_for_host, fact,
+    indicator_of, split_clause,
 };
 pub use files::{begin_file, find_file, loaded_file, path_of};
 pub use library::{FILES as LIBRARY, autoload, library_name, load_library, use_library};

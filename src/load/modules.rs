@@ -1,6 +1,6 @@
 //! Module files, and importing what they export.
 
-use super::define::indicator_of;
+use super::define::{check_modifiable, indicator_of};
 use super::{current_module, report};
 use crate::db::Module;
 use crate::error::{Exception, Result, Severity};
@@ -109,13 +109,16 @@ fn import_each(m: &mut Prolog, importer: Atom, source: Atom, exports: &[Functor]
 
 /// Lets a module call another's predicate by a name. Its own definition of that name still comes first.
 pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor)) -> Result<()> {
-    let (db, local) = (m.db(), Functor::new(name, source.1.arity()));
-    let is_library = db.is_library(source.0);
+    let (local, is_library) = (Functor::new(name, source.1.arity()), m.db().is_library(source.0));
+    // The library's modules import from each other; a program's are held to what it may define.
+    if !(is_library && m.db().is_library(importer))
+        && let Err(refusal) = check_modifiable(m, importer, local)
+    {
+        return if is_library { Ok(()) } else { Err(refusal) };
+    }
+    let db = m.db();
     match db.imported(importer, local) {
         _ if (importer, local) == source => return Ok(()),
-        _ if db.is_library(importer) && !is_library => {
-            return Err(Exception::permission("modify", "module", importer.cell()));
-        }
         Some(old) if db.origin(old) == db.origin(source) || is_library && !db.is_library(old.0) => {
             return Ok(());
         }
@@ -131,7 +134,9 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
         db.edit_modules(|all| all.import(importer, name, source));
         // An import may bring modes with it, or hide a built-in.
         if !db.is_library(importer) {
-            let hides = db.builtin(local).is_some() || crate::compile::is_inline(local);
+            let hides = db.builtin(local).is_some()
+                || crate::compile::is_inline(local)
+                || crate::state::is_keyword(local);
             db.declare(|all| all.redefined.extend(hides.then_some(local)));
         }
     });

@@ -180,7 +180,7 @@ impl<H: Host> Machine<H> {
         let budget = &mut self.store.budget;
         if budget.fuel.get() < 0 {
             // Long built-ins may have run up a debt, beside this call's own inference.
-            let debt = budget.fuel.replace(-1).unsigned_abs() as u64 - 1;
+            let debt = std::mem::replace(budget.fuel.get_mut(), -1).unsigned_abs() as u64 - 1;
             budget.granted += debt;
             self.pace.allowance = self.pace.allowance.saturating_sub(debt);
             if self.pace.allowance == 0 {

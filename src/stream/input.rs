@@ -28,7 +28,7 @@ pub(super) enum Source {
     Memory,
     File(File),
     Stdin,
-    Reader(Box<dyn Read + Send>),
+    Reader(Box<dyn Read + Send + Sync>),
 }
 
 pub(super) struct Input {

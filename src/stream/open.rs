@@ -66,11 +66,11 @@ impl Stream {
         Ok(stream)
     }
 
-    pub fn from_reader(reader: Box<dyn Read + Send>) -> Stream {
+    pub fn from_reader(reader: Box<dyn Read + Send + Sync>) -> Stream {
         Stream::reading(Source::Reader(reader), Vec::new())
     }
 
-    pub fn from_writer(writer: Box<dyn Write + Send>, buffering: Buffering) -> Stream {
+    pub fn from_writer(writer: Box<dyn Write + Send + Sync>, buffering: Buffering) -> Stream {
         Stream::writing(Sink::Writer(writer), buffering)
     }
 

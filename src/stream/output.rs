@@ -21,7 +21,7 @@ pub(super) enum Sink {
     /// Everything stays in the buffer.
     Memory,
     File(File),
-    Writer(Box<dyn Write + Send>),
+    Writer(Box<dyn Write + Send + Sync>),
 }
 
 pub(super) struct Output {

@@ -72,7 +72,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
             format!("the assertion {} failed", show(m, m.store.strip_module(atom::USER, args[0]).1))
         }
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
-        ("format" | "mode_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
+        ("format" | "mode_error" | "host_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),
         _ => return None,
     })

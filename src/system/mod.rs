@@ -5,6 +5,7 @@ mod builtin;
 mod clocks;
 mod environment;
 mod flags;
+mod host;
 mod loading;
 mod messages;
 
@@ -17,6 +18,7 @@ pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
 pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
+pub use host::{HostPredicates, Solutions};
 pub use loading::{Branch, Declared, Load, Loading, Manner, Stage};
 pub use messages::{describe, show};
 
@@ -40,6 +42,7 @@ pub struct System {
     pub environment: Environment,
     /// By `BuiltinId`.
     pub builtins: Arc<Vec<&'static Builtin>>,
+    pub predicates: HostPredicates,
     /// The values of global variables. They lie on the heap, below its floor.
     pub globals: HashMap<Atom, Cell>,
     pub loading: Loading,
@@ -59,6 +62,7 @@ impl System {
             clocks: Clocks::default(),
             environment: Environment::default(),
             builtins,
+            predicates: HostPredicates::default(),
             globals,
             loading,
             diagnostics,
@@ -73,6 +77,7 @@ impl System {
             flags: self.flags.clone(),
             environment: self.environment.fork(),
             builtins: self.builtins.clone(),
+            predicates: self.predicates.fork(),
             globals: HashMap::default(),
             loading: self.loading.fork(),
             diagnostics: Vec::new(),

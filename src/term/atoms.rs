@@ -1,6 +1,7 @@
 //! The atom table: a chained hash table in [`SharedVec`]s, so that a fork shares all of it.
 
-use std::hash::BuildHasher;
+use std::any::Any;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -12,7 +13,32 @@ use super::{Atom, BitSet, Cell, Indexed, SharedVec};
 type Link = Option<NonZeroU32>;
 
 /// What an atom takes beside its text: its entry, its bucket and the header of its allocation.
-const OVERHEAD: usize = 72;
+const OVERHEAD: usize = 80;
+
+/// What a host's value is taken to hold beyond its own size, so that many of them start a collection.
+const OPAQUE_OVERHEAD: usize = 1024;
+
+/// A value of the host's, which an atom of its own stands for. It is known by its address.
+#[derive(Clone)]
+pub struct Opaque(pub Arc<dyn Any + Send + Sync>);
+
+impl Opaque {
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
+impl PartialEq for Opaque {
+    fn eq(&self, other: &Opaque) -> bool {
+        self.address() == other.address()
+    }
+}
+
+impl Hash for Opaque {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
+    }
+}
 
 /// The least growth, in bytes, after which a line of forks collects the atoms that it has inherited.
 const INHERITED_GROWTH: usize = 8 << 20;
@@ -20,6 +46,8 @@ const INHERITED_GROWTH: usize = 8 << 20;
 #[derive(Clone, Default)]
 struct Entry {
     text: Option<Text>,
+    /// No text finds an entry that has one. The second `Arc` keeps the other entries small.
+    opaque: Option<Arc<Opaque>>,
     hash: u32,
     /// The next entry in the same bucket, or the next free one.
     next: Link,
@@ -36,6 +64,13 @@ pub struct Atoms {
     inherited: usize,
     /// The size past which they are spared no longer, or forks of forks would pile up garbage.
     spared_until: usize,
+}
+
+impl Entry {
+    fn bytes(&self) -> usize {
+        let held = self.opaque.as_ref().map_or(0, |opaque| OPAQUE_OVERHEAD + size_of_val(&*opaque.0));
+        OVERHEAD + self.text.as_ref().map_or(0, Text::footprint) + held
+    }
 }
 
 /// The atoms that a collection has found in use.
@@ -131,15 +166,33 @@ impl Atoms {
 
     pub fn intern(&mut self, text: &str) -> Atom {
         let hash = self.hasher.hash_one(text) as u32;
+        let has_text = |entry: &Entry| entry.text.as_ref().is_some_and(|own| *own.utf8 == *text);
+        let found = self.find(hash, |entry| has_text(entry) && entry.opaque.is_none());
+        found.unwrap_or_else(|| self.insert(hash, None, |_| Text::new(text)))
+    }
+
+    pub fn intern_opaque(&mut self, opaque: &Opaque) -> Atom {
+        let hash = self.hasher.hash_one(opaque) as u32;
+        let text = |number| Text::new(&format!("<handle>({number})"));
+        let found = self.find(hash, |entry| entry.opaque.as_deref() == Some(opaque));
+        found.unwrap_or_else(|| self.insert(hash, Some(Arc::new(opaque.clone())), text))
+    }
+
+    #[inline]
+    fn find(&self, hash: u32, fits: impl Fn(&Entry) -> bool) -> Option<Atom> {
         let mut next = self.buckets[self.bucket(hash)];
         while let Some(at) = next.map(number) {
             let entry = &self.entries[at];
-            if entry.hash == hash && entry.text.as_ref().is_some_and(|own| *own.utf8 == *text) {
-                return Atom(at as u32);
+            if entry.hash == hash && fits(entry) {
+                return Some(Atom(at as u32));
             }
             next = entry.next;
         }
-        self.insert(text, hash)
+        None
+    }
+
+    pub fn opaque(&self, atom: Atom) -> Option<&Opaque> {
+        self.entries[atom.0 as usize].opaque.as_deref()
     }
 
     #[inline]
@@ -182,7 +235,7 @@ impl Atoms {
         hash as usize & (self.buckets.len() - 1)
     }
 
-    fn insert(&mut self, text: &str, hash: u32) -> Atom {
+    fn insert(&mut self, hash: u32, opaque: Option<Arc<Opaque>>, text: impl FnOnce(usize) -> Text) -> Atom {
         // A fork bears longer chains, so that a few new atoms never make it rehash those of its base.
         let capacity = self.buckets.len() / if self.inherited == 0 { 2 } else { 1 };
         if self.free.is_none() && self.entries.len() >= capacity {
@@ -193,9 +246,9 @@ impl Atoms {
         self.free = self.entries[at].next;
         let bucket = self.bucket(hash);
         let next = std::mem::replace(&mut self.buckets[bucket], link(at));
-        let text = Text::new(text);
-        self.bytes += OVERHEAD + text.footprint();
-        self.entries[at] = Entry { text: Some(text), hash, next };
+        let entry = Entry { text: Some(text(at)), opaque, hash, next };
+        self.bytes += entry.bytes();
+        self.entries[at] = entry;
         Atom(at as u32)
     }
 
@@ -203,7 +256,7 @@ impl Atoms {
         let vacant = Entry { next: self.free, ..Entry::default() };
         let entry = std::mem::replace(&mut self.entries[at], vacant);
         self.free = link(at);
-        self.bytes -= OVERHEAD + entry.text.map_or(0, |text| text.footprint());
+        self.bytes -= entry.bytes();
 
         let bucket = self.bucket(entry.hash);
         let (mut before, mut current) = (None, self.buckets[bucket]);

@@ -1,8 +1,7 @@
 //! What a computation may still spend: one memory account, inferences, a deadline and an interrupt.
 
-use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Alarms;
@@ -32,9 +31,30 @@ pub struct Quota {
     pub bytes: usize,
 }
 
+/// A counter that reading a term can lower. It is atomic only so that threads can share an idle engine.
+#[derive(Default)]
+pub struct Fuel(AtomicIsize);
+
+impl Fuel {
+    #[inline(always)]
+    pub fn get(&self) -> isize {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: isize) {
+        self.0.store(value, Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self) -> &mut isize {
+        self.0.get_mut()
+    }
+}
+
 pub struct Budget {
     /// How many more inferences may be made before the machine polls.
-    pub fuel: Cell<isize>,
+    pub fuel: Fuel,
     /// All the fuel that has been handed out.
     pub granted: u64,
     /// The count of inferences that may not be passed.
@@ -53,7 +73,7 @@ pub struct Budget {
 impl Default for Budget {
     fn default() -> Budget {
         Budget {
-            fuel: Cell::new(0),
+            fuel: Fuel::default(),
             granted: 0,
             last_inference: u64::MAX,
             memory_limit: 1 << 30,

@@ -85,8 +85,9 @@ impl Store {
         by_value.filter(|order| order.is_ne() && !self.floats_first).unwrap_or(Ordering::Greater)
     }
 
+    /// Only a handle can have the text of another atom.
     fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
-        self.compare_texts(self.text(a), self.text(b))
+        self.compare_texts(self.text(a), self.text(b)).then(a.cmp(&b))
     }
 
     fn compare_texts(&self, a: &str, b: &str) -> Ordering {

@@ -22,7 +22,7 @@ mod unify;
 mod visits;
 
 pub use alarms::{Alarm, Alarms};
-pub use atoms::{AtomMarks, Atoms};
+pub use atoms::{AtomMarks, Atoms, Opaque};
 pub use budget::{Budget, Exhausted, Quota};
 pub use cell::{Atom, Cell, Functor, Tag};
 pub use collect::{BitSet, Collector};
