@@ -9,7 +9,7 @@ use super::{Answers, Builder, Diagnostic, Error, Limits, Query, Severity};
 use crate::error::Source;
 use crate::load;
 use crate::machine::Outcome;
-use crate::stream::{StreamError, StreamId};
+use crate::stream::{StreamError, StreamId, tidy_source};
 use crate::syntax::ClauseScanner;
 use crate::system::{Manner, Prolog};
 use crate::term::Cell;
@@ -77,7 +77,7 @@ impl Engine {
             Ok(load::begin_text(
                 m,
                 atom::USER,
-                Source { name: name.into(), text: text.into() },
+                Source { name: name.into(), text: tidy_source(text.into()) },
                 Manner::Consulted,
             ))
         })

@@ -52,8 +52,7 @@ fn sleep(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
         Number::of(&m.store, seconds).ok_or_else(|| Exception::expected(&m.store, "float", seconds))?;
     let length = Duration::try_from_secs_f64(seconds.to_float()?.max(0.0)).unwrap_or(Duration::MAX);
     let start = Instant::now();
-    // A stream that fails here fails again when the program next uses it.
-    _ = m.host.streams.flush_all();
+    m.host.streams.flush_early();
     while let Some(left) = length.checked_sub(start.elapsed()) {
         m.store.budget.keep_going()?;
         thread::sleep(left.min(NAP));

@@ -182,7 +182,7 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     let mut open_blocks = load.branches.len();
     loop {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
-        let mut reader = Reader::at(&source.text, offset);
+        let mut reader = Reader::at(&source.text, offset).of_program();
         let is_neutral = match reader.read(&mut m.store, &m.host.syntax) {
             Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
                 open_blocks = open_blocks.saturating_add_signed(nesting(m, read.term));

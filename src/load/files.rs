@@ -32,7 +32,7 @@ pub fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
 /// The file that a name means: beside the file that is being loaded or else from the working folder,
 /// and with `.pl` added if need be.
 pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
-    let folder = m.host.loading.stack.last().and_then(|load| Path::new(&load.source.name).parent());
+    let folder = m.host.loading.stack.last().and_then(|load| load.path.parent());
     let places =
         folder.map(|folder| folder.join(name)).into_iter().chain([m.host.environment.directory.join(name)]);
     places
@@ -56,13 +56,16 @@ pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path, manner: Manner) -> 
         ErrorKind::OutOfMemory => crate::term::Exhausted::Memory.into(),
         _ => refusal(error.to_string()),
     })?;
-    let (text, warning) = decode_source(bytes).map_err(|_| refusal("it is not a text file".into()))?;
+    let (text, warning) = decode_source(bytes).map_err(|binary| refusal(binary.to_string()))?;
     let name = loaded_file(m, name)
         .map_or_else(|| path.to_string_lossy().into_owned(), |old| m.store.text(old).into());
     if m.host.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
         return Err(refusal("it is being loaded already".into()));
     }
     let goal = begin_text(m, module, Source { name, text }, manner);
+    if let Some(load) = m.host.loading.stack.last_mut() {
+        load.path = path;
+    }
     if let Some(warning) = warning {
         report_at(
             m,

@@ -30,11 +30,11 @@ pub use outline::{expansion, next_item, variable_names};
 pub use report::{report_failed, report_raised};
 pub use state::{query_goal, stored_functor};
 
-use report::{report, report_at, report_exception};
+use report::{report, report_at, report_exception, report_syntax};
 
 use crate::db::{self, End};
-use crate::error::{Result, Severity, Source};
-use crate::syntax::{ReadTerm, Reader};
+use crate::error::{Result, Severity, Source, Span};
+use crate::syntax::{Passage, ReadTerm, Reader};
 use crate::system::{Load, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
@@ -112,14 +112,17 @@ pub fn take_expanded(m: &mut Prolog, terms: &[Cell], is_changed: bool) -> Result
 /// The next clause that can be read. Syntax errors before it are reported.
 fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
     while let Some(load) = m.host.loading.stack.last_mut() {
-        let mut reader = Reader::at(&load.source.text, load.offset);
+        let mut reader = Reader::at(&load.source.text, load.offset).of_program();
         let outcome = reader.read(&mut m.store, &m.host.syntax);
         let length = reader.offset() - std::mem::replace(&mut load.offset, reader.offset());
         m.store.budget.spend(STEPS_PER_CLAUSE + length)?;
         match outcome {
             Ok(Some(term)) if term.term != atom::END_OF_FILE.cell() => {
+                let previous = load.span.clone();
                 load.move_to(term.span.clone());
-                return Ok(Some(term));
+                if conditions::is_skipping(m) || check_layout(m, term.term, previous) {
+                    return Ok(Some(term));
+                }
             }
             Ok(_) => {
                 load.stage = Stage::Read;
@@ -127,13 +130,27 @@ fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
             }
             Err(error) if error.exhausted.is_some() => return Err(error.into()),
             Err(_) if conditions::is_skipping(m) => {}
-            Err(error) => {
-                let message = format!("syntax error: {}", error.message);
-                report_at(m, Severity::Error, message, error.span, Some("here".into()), error.hint);
-            }
+            Err(error) => report_syntax(m, Severity::Error, error),
         }
     }
     Ok(None)
+}
+
+/// Reports the slips that the layout of the clause in hand shows. Returns whether it is to be loaded.
+fn check_layout(m: &mut Prolog, term: Cell, previous: Span) -> bool {
+    let head = m.store.args_of(term, Functor::new(atom::NECK, 2)).map_or(term, |[head, _]| head);
+    let is_wrong = m.store.args_of::<2>(head, functor::COMMA).is_some() && !m.host.loading.has_hooks;
+    let Some(load) = m.host.loading.stack.last_mut() else { return true };
+    let passage = Passage { text: &load.source.text, span: load.span.clone(), iso: m.host.syntax.iso };
+    if is_wrong && let Some((error, next)) = passage.comma_for_stop() {
+        (load.offset, load.span.end) = (next, error.span.end);
+        report_syntax(m, Severity::Error, error);
+        return false;
+    }
+    if let Some(doubt) = passage.doubt(previous) {
+        report_syntax(m, Severity::Warning, doubt);
+    }
+    true
 }
 
 /// The goal of `:- Goal` or `?- Goal`.

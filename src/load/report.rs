@@ -1,6 +1,7 @@
 //! Telling the host what is wrong with the text that is being loaded.
 
 use crate::error::{Diagnostic, Exception, Raised, Result, Severity, Span};
+use crate::syntax::SyntaxError;
 use crate::system::{Prolog, backtrace, describe, show};
 use crate::term::Cell;
 
@@ -26,6 +27,11 @@ pub(super) fn report_exception(m: &mut Prolog, exception: Exception) -> Result<(
     };
     report(m, Severity::Error, describe(m, ball));
     Ok(())
+}
+
+pub(super) fn report_syntax(m: &mut Prolog, severity: Severity, error: SyntaxError) {
+    let kind = if severity == Severity::Error { "syntax error: " } else { "" };
+    report_at(m, severity, format!("{kind}{}", error.message), error.span, Some("here".into()), error.hint);
 }
 
 /// Reports a problem with the clause or directive in hand.

@@ -19,7 +19,7 @@ pub use input::{EndOfStream, EofAction};
 pub use open::Mode;
 pub use output::Buffering;
 pub use position::{Position, column_after};
-pub use source::decode_source;
+pub use source::{decode_source, tidy_source};
 pub use table::{Checkpoint, StreamId, Streams};
 
 use self::input::Input;

@@ -19,11 +19,15 @@ pub struct SourceWarning {
 
 /// A file is binary, and not a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NotText;
+pub struct NotText {
+    /// The first line that shows it, and the byte there.
+    pub line: usize,
+    pub byte: u8,
+}
 
 impl fmt::Display for NotText {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("this is a binary file, not Prolog text")
+        write!(f, "it is a binary file, not text: line {} has the byte {:#04x}", self.line, self.byte)
     }
 }
 
@@ -41,11 +45,12 @@ pub fn decode_source(bytes: impl Into<Vec<u8>>) -> Result<(String, Option<Source
         },
         _ => (decode_all(&bytes, encoding), false),
     };
-    let text = tidy(text);
+    let text = tidy_source(text);
     // Text that is not even UTF-8 gets less benefit of the doubt.
-    let is_odd = |byte: u8| matches!(byte, 1..=6 | 0x0e..=0x19);
-    if text.contains('\0') || guessed && text.bytes().any(is_odd) {
-        return Err(NotText);
+    let odd =
+        if guessed { text.find(|c| matches!(c, '\0'..='\x06' | '\x0e'..='\x19')) } else { text.find('\0') };
+    if let Some(at) = odd {
+        return Err(NotText { line: text[..at].matches('\n').count() + 1, byte: text.as_bytes()[at] });
     }
     let guess = if guessed { text.char_indices().find(|(_, c)| !c.is_ascii()) } else { None };
     let warning = guess.map(|(at, c)| SourceWarning {
@@ -72,8 +77,9 @@ fn decode_all(mut bytes: &[u8], encoding: Encoding) -> String {
     text
 }
 
-/// Mends line ends, and drops a closing Ctrl-Z and what a `#!` line says.
-fn tidy(mut text: String) -> String {
+/// Mends line ends, and drops a byte-order mark, a closing Ctrl-Z and what a `#!` line says.
+pub fn tidy_source(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }

@@ -149,6 +149,11 @@ impl Streams {
         result
     }
 
+    /// Flushes every output stream. One that fails says so when it is next written or flushed.
+    pub fn flush_early(&mut self) {
+        self.open.values_mut().for_each(Stream::flush_early);
+    }
+
     pub fn by_alias(&self, alias: Atom) -> Option<StreamId> {
         self.aliases.get(&alias).copied()
     }

@@ -213,6 +213,6 @@ fn program_files_are_read_as_people_save_them() {
     }
     let (text, warning) = decode_source(b"a.\r\n\xe9\x80\x93\x9f").unwrap();
     assert_eq!((text.as_str(), warning.unwrap().span), ("a.\né€“Ÿ", 3..5));
-    assert_eq!(decode_source(b"\x7fELF\x02\x01\x00"), Err(super::source::NotText));
-    assert_eq!(decode_source(b"\x89\x03\x10\xfa"), Err(super::source::NotText));
+    assert_eq!(decode_source(b"\x7fELF\x02\x01\x00"), Err(super::source::NotText { line: 1, byte: 0 }));
+    assert_eq!(decode_source(b"\x89\x03\x10\xfa"), Err(super::source::NotText { line: 1, byte: 3 }));
 }

@@ -47,6 +47,9 @@ pub(super) enum Problem {
     MissingStop,
     MissingCommaOrStop,
     MissingLastStop,
+    CommaForStop,
+    StopForComma,
+    CommentRunsOn,
     TextAfterStop,
     UnclosedBracket(char),
     UnopenedBracket(char),
@@ -75,7 +78,7 @@ impl Problem {
             Problem::IllegalCharacter(_) | Problem::CurlyQuote | Problem::ControlInQuotes => {
                 "illegal_character"
             }
-            Problem::UnclosedComment => "end_of_file_in_block_comment",
+            Problem::UnclosedComment | Problem::CommentRunsOn => "end_of_file_in_block_comment",
             Problem::UnclosedQuote(_) => "unclosed_quote",
             Problem::UnknownEscape => "undefined_char_escape",
             Problem::NoSuchCharacter => "illegal_character_code",
@@ -83,7 +86,7 @@ impl Problem {
             Problem::NotANumber => "illegal_number",
             Problem::FloatOverflow => "float_overflow",
             Problem::TermExpected => "cannot_start_term",
-            Problem::UnfinishedClause => "end_of_clause",
+            Problem::UnfinishedClause | Problem::StopForComma => "end_of_clause",
             Problem::OperatorExpected
             | Problem::SpaceBeforeArguments
             | Problem::VariableAsFunctor
@@ -92,7 +95,7 @@ impl Problem {
             | Problem::MissingCommaOrStop
             | Problem::SecondIndex => "operator_expected",
             Problem::MissingLastStop => "end_of_file",
-            Problem::TextAfterStop => "end_of_clause_expected",
+            Problem::TextAfterStop | Problem::CommaForStop => "end_of_clause_expected",
             Problem::UnclosedBracket(_) | Problem::UnopenedBracket(_) => "unbalanced_brackets",
             Problem::AfterListTail => "list_rest",
             Problem::PriorityClash | Problem::OperatorAsOperand => "operator_clash",
@@ -124,6 +127,9 @@ impl Problem {
             Problem::StopWithoutSpace => "this full stop has no space after it",
             Problem::MissingStop | Problem::MissingLastStop => "a full stop is missing after this",
             Problem::MissingCommaOrStop => "a comma or a full stop is missing after this",
+            Problem::CommaForStop => "this comma joins what look like two clauses",
+            Problem::StopForComma => "this full stop ends the clause before the indented line that follows",
+            Problem::CommentRunsOn => "this comment is not closed before the next one starts",
             Problem::TextAfterStop => "there is more text after the full stop",
             Problem::AfterListTail => "only one term can follow the `|` of a list",
             Problem::SecondIndex => "a subscript takes one index",
@@ -138,7 +144,7 @@ impl Problem {
     fn hint(self) -> Option<&'static str> {
         Some(match self {
             Problem::CurlyQuote => "word processors put these in: type ' or \" instead",
-            Problem::UnclosedComment => "end it with */",
+            Problem::UnclosedComment | Problem::CommentRunsOn => "end it with */",
             Problem::UnclosedQuote(_) => "close it; a quote inside quoted text is written twice",
             Problem::ControlInQuotes => "write an escape sequence, such as \\t",
             Problem::UnknownEscape => "a backslash itself is written \\\\",
@@ -146,9 +152,11 @@ impl Problem {
             Problem::SpaceBeforeArguments => "write name(...), with nothing before the bracket",
             Problem::VariableAsFunctor => "start the name with a small letter, or use call/N",
             Problem::StopWithoutSpace => "a clause ends with a full stop and then a space or a new line",
-            Problem::MissingStop | Problem::MissingCommaOrStop | Problem::MissingLastStop => {
-                "end each clause with a full stop, and put commas between its goals"
-            }
+            Problem::MissingStop
+            | Problem::MissingCommaOrStop
+            | Problem::MissingLastStop
+            | Problem::CommaForStop
+            | Problem::StopForComma => "end each clause with a full stop, and put commas between its goals",
             Problem::SecondIndex => "write A[I][J] for an array of arrays",
             Problem::PriorityClash => "add parentheses to show what belongs together",
             Problem::OperatorAsOperand => "put it in parentheses",

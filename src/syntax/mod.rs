@@ -11,6 +11,7 @@ mod parser;
 mod quoted;
 mod reader;
 mod scanner;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -24,6 +25,7 @@ pub use number::write_float;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
 pub use scanner::ClauseScanner;
+pub use slips::Passage;
 pub use writer::{WriteOptions, write_term};
 
 use crate::term::{AtomMarks, Store};

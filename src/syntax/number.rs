@@ -6,7 +6,7 @@ use dashu_int::{IBig, UBig};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
 use nom::character::complete::{char, digit1, multispace0, one_of};
-use nom::combinator::{opt, recognize, value};
+use nom::combinator::{opt, recognize, value, verify};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -65,13 +65,11 @@ fn float(input: &str, iso: bool) -> IResult<&str, Number<'_>, ()> {
     let finite = |text: &str| {
         text.parse().ok().filter(|value: &f64| value.is_finite()).map_or(Number::Overflow, Number::Float)
     };
-    if iso {
-        return standard.map(finite).parse(input);
-    }
     alt((
+        // No standard text has a variable directly after a number, so these can be read in both dialects.
         value(Number::Float(f64::INFINITY), tag("1.0Inf")),
         value(Number::Float(f64::NAN), preceded((tag("1."), digit1), tag("NaN"))),
-        alt((standard, recognize((digit1, exponent())))).map(finite),
+        alt((standard, verify(recognize((digit1, exponent())), |_: &str| !iso))).map(finite),
     ))
     .parse(input)
 }

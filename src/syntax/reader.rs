@@ -1,9 +1,10 @@
 //! Reading clauses from a text, and finding the next one after an error.
 
+use super::chars::is_curly_quote;
 use super::error::{Fault, Problem};
 use super::lexer::{Kind, Lexer};
 use super::parser::{Spans, Workspace, parse};
-use super::{ClauseScanner, Syntax, SyntaxError};
+use super::{ClauseScanner, Passage, Syntax, SyntaxError};
 use crate::error::Span;
 use crate::term::{Cell, Store};
 
@@ -29,6 +30,7 @@ pub struct Reader<'t> {
     offset: usize,
     work: Workspace<'t>,
     stop_optional: bool,
+    is_program: bool,
 }
 
 impl<'t> Reader<'t> {
@@ -43,12 +45,19 @@ impl<'t> Reader<'t> {
             offset: text.ceil_char_boundary(offset),
             work: Workspace::default(),
             stop_optional: false,
+            is_program: false,
         }
     }
 
     /// Makes the reader remember what [`Reader::argument_span`] tells.
     pub fn with_spans(mut self) -> Reader<'t> {
         self.work.spans = Some(Spans::default());
+        self
+    }
+
+    /// Makes a faulty clause end where its layout shows that the next one starts, even without a full stop.
+    pub fn of_program(mut self) -> Reader<'t> {
+        self.is_program = true;
         self
     }
 
@@ -97,22 +106,46 @@ impl<'t> Reader<'t> {
         let origin = |at: usize| origins.get(at).copied().unwrap_or(self.offset);
         let restore = |span: &mut Span| *span = origin(span.start)..origin(span.end);
 
-        let mut reader = Reader { stop_optional: self.stop_optional, ..Reader::new(&converted) };
+        let mut reader = Reader {
+            stop_optional: self.stop_optional,
+            is_program: self.is_program,
+            ..Reader::new(&converted)
+        };
         reader.work.spans = self.work.spans.take();
         let mut result = reader.read_verbatim(store, syntax);
         match &mut result {
             Ok(Some(ReadTerm { span, .. })) | Err(SyntaxError { span, .. }) => restore(span),
             Ok(None) => {}
         }
+        let end = match &result {
+            // The scanner knows nothing of curly quotes, and may have stopped between them.
+            Err(error) if self.text[error.span.start..].starts_with(is_curly_quote) && self.is_program => {
+                clause_end(self.text, error.span.start, syntax.iso)
+            }
+            _ if self.is_program => origin(reader.offset),
+            _ => self.offset,
+        };
         self.work.spans = reader.work.spans;
         self.work.spans.iter_mut().flat_map(|spans| spans.arguments.values_mut()).for_each(restore);
+        self.offset = end;
         result
     }
 
     /// Skips the clause that has this fault.
     #[cold]
     fn recover(&mut self, fault: Fault, iso: bool) -> SyntaxError {
+        if self.is_program
+            && fault.problem == Problem::PriorityClash
+            && matches!(&self.text[fault.span.clone()], ":-" | "-->" | "=>")
+            && let Ok(first) = Lexer::new(self.text, self.offset, iso).token()
+            && let passage = (Passage { text: self.text, span: first.start..fault.span.end, iso })
+            && let Some((error, next)) = passage.comma_for_stop()
+        {
+            self.offset = next;
+            return error;
+        }
         self.offset = match fault.problem {
+            Problem::MissingStop if self.is_program => fault.span.end,
             Problem::UnclosedQuote(_) => clause_end(self.text, fault.span.start, true),
             _ => clause_end(self.text, self.offset, iso),
         };
@@ -134,6 +167,13 @@ fn clause_end(text: &str, start: usize, iso: bool) -> usize {
                 if text[..lexer.offset].trim_end().ends_with('.') =>
             {
                 return lexer.offset;
+            }
+            // What curly quotes enclose was meant as text.
+            Err(Fault { problem: Problem::CurlyQuote, span })
+                if text[span.start..].starts_with(['‘', '“']) =>
+            {
+                let mut line = text[span.end..].char_indices().take_while(|&(_, c)| c != '\n');
+                lexer.offset += line.find(|&(_, c)| is_curly_quote(c)).map_or(0, |(at, _)| at);
             }
             _ => {}
         }

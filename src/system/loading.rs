@@ -1,5 +1,6 @@
 //! The state of the files that are being loaded, which lasts while their directives run.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -58,6 +59,8 @@ pub enum Branch {
 
 pub struct Load {
     pub source: Arc<Source>,
+    /// Where the text came from, which its name cannot tell if that is not UTF-8.
+    pub path: PathBuf,
     pub file: Atom,
     pub module: Atom,
     pub manner: Manner,
@@ -98,6 +101,7 @@ pub struct Load {
 impl Load {
     pub fn new(source: Source, file: Atom, module: Atom, manner: Manner, double_quotes: Quotes) -> Load {
         Load {
+            path: source.name.as_str().into(),
             source: Arc::new(source),
             file,
             module,

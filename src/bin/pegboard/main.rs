@@ -48,7 +48,7 @@ fn main() {
         is_interactive = input.is_interactive();
         repl::run(&mut engine, input, options.quiet)
     });
-    run_halt_goals(&mut engine);
+    let status = run_halt_goals(&mut engine).filter(|_| status == 0).unwrap_or(status);
     // Someone at a terminal has seen the errors, and may have mended them since.
     let hides_errors = status == 0 && !is_interactive && faults.spoil_status.load(Ordering::Relaxed);
     std::process::exit(if hides_errors { FAILURE } else { status });
@@ -63,7 +63,9 @@ fn engine(options: &Options, faults: Arc<Faults>) -> Engine {
     let (on_error, on_warning) = (options.on_error, options.on_warning);
     let builder = builder.argv(&options.argv).on_diagnostic(move |diagnostic| {
         faults.note(if diagnostic.severity() == Severity::Error { on_error } else { on_warning });
-        report::diagnostic(diagnostic);
+        if report::diagnostic(diagnostic).is_err() {
+            faults.note(Reaction::Status);
+        }
     });
     let mut engine = builder.build();
     if options.quiet && !options.iso {
@@ -114,16 +116,17 @@ fn run_goals(engine: &mut Engine, options: &Options) -> Option<i32> {
     })
 }
 
-/// Each goal of `at_halt/1` runs, whatever became of the one before.
-fn run_halt_goals(engine: &mut Engine) {
+/// Each goal of `at_halt/1` runs, whatever became of the one before. Gives an exit status if output fails.
+fn run_halt_goals(engine: &mut Engine) -> Option<i32> {
     while has_goal(engine, "halt_goal") {
         let outcome = engine.query("once(retract(:('$command', halt_goal(Goal)))), call(Goal)").succeeds();
         let is_stuck = matches!(outcome, Err(Error::Output(_)));
         status_after("a goal of at_halt/1", outcome);
         if is_stuck {
-            break;
+            return Some(ERROR);
         }
     }
+    None
 }
 
 /// Whether the program has left a goal of this kind for the command to run.

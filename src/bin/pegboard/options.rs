@@ -30,7 +30,10 @@ pub enum Reaction {
 impl Options {
     /// Reads the arguments. After `--help`, `--version` or a mistake, this ends the process.
     pub fn parse() -> Options {
-        let mut matches = command().get_matches();
+        let mut matches = command().try_get_matches().unwrap_or_else(|answer| {
+            let printed = answer.print().inspect_err(|error| crate::report::message(error));
+            std::process::exit(if printed.is_ok() { answer.exit_code() } else { crate::ERROR })
+        });
         let mut paths = |name| matches.remove_many(name).into_iter().flatten().collect::<Vec<PathBuf>>();
         let (first, scripts, mut words) = (paths("first"), paths("script"), paths("file"));
         let programs = words.iter().skip(1).take_while(|word| is_program(word)).count() + 1;

@@ -16,7 +16,7 @@ const AFTER: usize = 80;
 
 pub fn error(error: &Error) {
     match error {
-        Error::Syntax(found) => diagnostic(found),
+        Error::Syntax(found) => _ = diagnostic(found),
         Error::Exception { message: text, backtrace, .. } => {
             message(text);
             backtrace.iter().for_each(|frame| _ = writeln!(io::stderr(), "  in {frame}"));
@@ -29,7 +29,7 @@ pub fn message(message: &dyn Display) {
     _ = writeln!(io::stderr(), "error: {message}");
 }
 
-pub fn diagnostic(diagnostic: &Diagnostic) {
+pub fn diagnostic(diagnostic: &Diagnostic) -> io::Result<()> {
     let mut theme =
         if has_colour(&io::stderr()) { GraphicalTheme::unicode() } else { GraphicalTheme::none() };
     (theme.characters.error, theme.characters.warning) = ("error:".into(), "warning:".into());
@@ -38,7 +38,7 @@ pub fn diagnostic(diagnostic: &Diagnostic) {
     if handler.render_report(&mut text, &Report::new(diagnostic)).is_err() {
         text = format!("{diagnostic}\n");
     }
-    _ = io::stderr().write_all(text.as_bytes());
+    io::stderr().write_all(text.as_bytes())
 }
 
 pub fn has_colour(stream: &impl IsTerminal) -> bool {

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use self::brackets::Bracket;
 use super::error::{Fault, Problem};
 use super::lexer::{Kind, Lexer, Token};
+use super::slips::is_at_margin;
 use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Syntax};
 use crate::error::Span;
 use crate::term::names::atom;
@@ -63,6 +64,8 @@ struct Parser<'a, 't> {
     next: Token<'t>,
     /// The token before that.
     last: Token<'t>,
+    /// Where the first token starts.
+    start: usize,
     taken: usize,
 }
 
@@ -80,7 +83,8 @@ pub(super) fn parse<'t>(
     if first.kind == Kind::EndOfText {
         return Ok(None);
     }
-    let mut parser = Parser { store, syntax, lexer, work, next: first, last: first, taken: 0 };
+    let mut parser =
+        Parser { store, syntax, lexer, work, next: first, last: first, start: first.start, taken: 0 };
     let Operand { term, end, .. } = parser.term()?;
     match parser.next.kind {
         Kind::Stop => Ok(Some((term, first.start..parser.next.end))),
@@ -252,7 +256,7 @@ impl<'t> Parser<'_, 't> {
 
     /// Whether the next token stands where people start a clause.
     fn at_new_clause(&self) -> bool {
-        self.work.brackets.is_empty() && self.lexer.text[..self.next.start].ends_with('\n')
+        self.work.brackets.is_empty() && is_at_margin(self.lexer.text, self.start, self.next.start)
     }
 
     #[cold]
