@@ -6,7 +6,7 @@
 
 mod common;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -16,18 +16,36 @@ use common::{files_under, project, scratch, swipl};
 const END_OF_GOAL: &str = "\n==end==\n";
 const CHOICE_LEFT: &str = " ==more==";
 
-#[test]
-fn goals_do_what_they_do_in_swipl() {
+fn goal_files() -> Vec<PathBuf> {
     let filter = env::var("CASE").unwrap_or_default();
     let mut files = files_under(&project("tests/differential"), "goals");
     files.retain(|file| file.file_name().unwrap().to_string_lossy().contains(&filter));
     assert!(!files.is_empty(), "no file has {filter:?} in its name");
+    files
+}
 
+#[test]
+fn goals_do_the_same_when_collecting_at_every_chance() {
+    for file in &goal_files() {
+        let [plain, collecting] = ["true", "always"].map(|gc| {
+            let mut pegboard = Command::new(env!("CARGO_BIN_EXE_pegboard"));
+            pegboard.args(["-g", &format!("set_prolog_flag(gc, {gc})")]);
+            outcomes(pegboard, file, "differential_collecting")
+        });
+        assert!(!plain.is_empty() && plain.len() == collecting.len(), "{}", file.display());
+        for (n, (plain, collecting)) in plain.iter().zip(&collecting).enumerate() {
+            assert_eq!(plain, collecting, "goal {} of {}", n + 1, file.display());
+        }
+    }
+}
+
+#[test]
+fn goals_do_what_they_do_in_swipl() {
     let mut faults = Vec::new();
-    for file in &files {
+    for file in &goal_files() {
         let Some(swipl) = swipl() else { return };
-        let theirs = outcomes(swipl, file);
-        let ours = outcomes(Command::new(env!("CARGO_BIN_EXE_pegboard")), file);
+        let theirs = outcomes(swipl, file, "differential");
+        let ours = outcomes(Command::new(env!("CARGO_BIN_EXE_pegboard")), file, "differential");
         let text = fs::read_to_string(file).unwrap();
         let starts_goal = |line: &str| line.starts_with(|first: char| !first.is_whitespace() && first != '%');
         let goals: Vec<_> = text.lines().zip(1..).filter(|(line, _)| starts_goal(line)).collect();
@@ -42,8 +60,8 @@ fn goals_do_what_they_do_in_swipl() {
     assert!(faults.is_empty(), "{} goals differ:\n\n{}", faults.len(), faults.join("\n\n"));
 }
 
-fn outcomes(mut prolog: Command, file: &Path) -> Vec<String> {
-    let folder = scratch("differential");
+fn outcomes(mut prolog: Command, file: &Path, folder: &str) -> Vec<String> {
+    let folder = scratch(folder);
     fs::copy(file, folder.join("goals")).unwrap();
     prolog.args(["-q", "-g", "try_goals(goals)", "-g", "halt"]).arg(project("tests/differential/driver.pl"));
     let output = prolog.current_dir(folder).env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).output().unwrap();

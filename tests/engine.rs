@@ -7,16 +7,16 @@ mod common;
 use std::io::{self, Write};
 use std::{fs, thread};
 
-use common::{Capture, scratch};
+use common::{Capture, build, new_engine, scratch};
 use pegboard::{Array, Engine, Error, FromTerm, IntoTerm, Kind, Severity, Step, Term};
 
 fn value_of<T: FromTerm>(goal: &str) -> Result<T, Error> {
-    Engine::new().query(goal).first()?.expect("an answer").get("X")
+    new_engine().query(goal).first()?.expect("an answer").get("X")
 }
 
 fn captured() -> (Engine, Capture) {
     let output = Capture::default();
-    (Engine::builder().output(output.clone()).build(), output)
+    (build(Engine::builder().output(output.clone())), output)
 }
 
 fn on_a_small_stack(work: fn()) {
@@ -26,7 +26,7 @@ fn on_a_small_stack(work: fn()) {
 #[test]
 fn values_go_in_and_come_back() {
     fn check<T: IntoTerm + FromTerm + Clone + PartialEq + std::fmt::Debug>(value: T, text: &str) {
-        let mut engine = Engine::new();
+        let mut engine = new_engine();
         let answer = engine.query(&format!("X == ({text})")).bind("X", &value).first().unwrap();
         assert_eq!(answer.expect(text).get::<T>("X").unwrap(), value);
     }
@@ -56,7 +56,7 @@ fn a_value_that_does_not_fit_names_its_variable() {
 
 #[test]
 fn variables_in_a_bound_value_are_its_own() -> Result<(), Error> {
-    let (mut engine, term) = (Engine::new(), "f(A, A, _, _)".parse::<Term>()?);
+    let (mut engine, term) = (new_engine(), "f(A, A, _, _)".parse::<Term>()?);
     assert!(engine.query("T = f(1, B, 2, 3), B == 1, var(A)").bind("T", &term).succeeds()?);
     assert!(
         engine.query("T = f(1, _, _, _), U = f(2, _, _, _)").bind("T", &term).bind("U", &term).succeeds()?
@@ -80,7 +80,7 @@ fn terms_can_be_inspected() -> Result<(), Error> {
 fn deep_terms_need_no_stack() {
     on_a_small_stack(|| {
         let deep = (0..200_000).fold(Term::atom("z"), |term, n| Term::compound("s", [n.into_term(), term]));
-        let answer = Engine::new().query("X = Y").bind("Y", &deep).first().unwrap().unwrap();
+        let answer = new_engine().query("X = Y").bind("Y", &deep).first().unwrap().unwrap();
         assert!(answer.get::<Term>("X").unwrap() == deep);
         assert!(deep.to_string().parse::<Term>().unwrap() == deep);
     });
@@ -92,10 +92,10 @@ fn cyclic_and_shared_terms_stay_small() {
         let cycle: Term = value_of("X = f(X)").unwrap();
         assert_eq!(cycle, value_of("X = f(f(X))").unwrap());
         assert_eq!(cycle.to_string(), "@(S_1,[S_1=f(S_1)])");
-        assert!(Engine::new().query("X = f(Y), X == Y").bind("X", cycle).succeeds().unwrap());
+        assert!(new_engine().query("X = f(Y), X == Y").bind("X", cycle).succeeds().unwrap());
 
         let shared = (0..100).fold(Term::atom("leaf"), |term, _| Term::compound("f", [term.clone(), term]));
-        let answer = Engine::new().query("X = f(Y, Y)").bind("X", &shared).first().unwrap().unwrap();
+        let answer = new_engine().query("X = f(Y, Y)").bind("X", &shared).first().unwrap().unwrap();
         assert!(Some(answer.get("Y").unwrap()) == shared.arg(0));
         assert!(shared.to_string().ends_with("..."));
     });
@@ -103,7 +103,7 @@ fn cyclic_and_shared_terms_stay_small() {
 
 #[test]
 fn answers_say_whether_a_choice_is_left() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     let mut answers = engine.query("(X = 1 ; X = 2), Y = a").answers();
     for (x, more) in [("X=1", true), ("X=2", false)] {
         let answer = answers.next().unwrap()?;
@@ -116,7 +116,7 @@ fn answers_say_whether_a_choice_is_left() -> Result<(), Error> {
 
 #[test]
 fn a_query_in_small_steps_gives_the_same_answer() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.consult_str("sum.pl", "sum(0, 0) :- !.\nsum(N, S) :- M is N - 1, sum(M, T), S is T + N.")?;
     let (mut answers, mut pauses) = (engine.query("sum(1000, S)").answers(), 0);
     let last = loop {
@@ -156,7 +156,7 @@ fn cleanup_runs_however_a_query_is_given_up() -> Result<(), Error> {
 fn a_load_that_was_cut_short_leaves_nothing_behind() -> Result<(), Error> {
     let file = scratch("cut_short").join("halts.pl");
     fs::write(&file, ":- halt(3).").unwrap();
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     for _ in 0..2 {
         assert!(matches!(engine.consult_file(&file), Err(Error::Halt(3))));
     }
@@ -166,7 +166,7 @@ fn a_load_that_was_cut_short_leaves_nothing_behind() -> Result<(), Error> {
 
 #[test]
 fn a_load_gives_every_diagnostic_and_keeps_the_rest() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     let Err(Error::Load(all)) = engine.consult_str("a.pl", "a b.\n:- fail.\nok.\n  c d.") else { panic!() };
     let places: Vec<_> = all.iter().map(|d| (d.severity(), d.line(), d.column())).collect();
     assert_eq!(places, [(Severity::Error, 1, 3), (Severity::Warning, 2, 1), (Severity::Error, 4, 5)]);
@@ -193,15 +193,15 @@ fn only_the_host_loads_files_in_a_sandbox() -> Result<(), Error> {
     fs::write(&file, "fact.").unwrap();
     let consult =
         |mut engine: Engine| engine.query("consult(F), fact").bind("F", file.to_str().unwrap()).succeeds();
-    assert!(consult(Engine::new()).unwrap_err().to_string().contains("no permission"));
-    assert!(consult(Engine::new().fork()).is_err());
-    assert!(consult(Engine::builder().allow_files(true).build())?);
-    Engine::new().consult_file(&file)
+    assert!(consult(new_engine()).unwrap_err().to_string().contains("no permission"));
+    assert!(consult(new_engine().fork()).is_err());
+    assert!(consult(build(Engine::builder().allow_files(true)))?);
+    new_engine().consult_file(&file)
 }
 
 #[test]
 fn a_failed_flush_is_an_error() {
-    let mut engine = Engine::builder().output(io::Cursor::new([0; 2])).build();
+    let mut engine = build(Engine::builder().output(io::Cursor::new([0; 2])));
     assert!(matches!(engine.query("write(hello)").succeeds(), Err(Error::Output(_))));
     assert!(engine.query("true").succeeds().unwrap());
 }
@@ -231,19 +231,19 @@ fn a_fork_runs_on_another_thread_with_its_own_changes() -> Result<(), Error> {
 #[test]
 fn input_and_environment_come_only_from_the_host() {
     let read = "read_line_to_string(user_input, Line)";
-    let mut engine = Engine::builder().input(&b"first\r\nsecond"[..]).allow_environment(true).build();
+    let mut engine = build(Engine::builder().input(&b"first\r\nsecond"[..]).allow_environment(true));
     for expected in ["first", "second", "end_of_file"] {
         assert_eq!(engine.query(read).first().unwrap().unwrap().get::<String>("Line").unwrap(), expected);
     }
     let name = engine.query("getenv('CARGO_PKG_NAME', Name)").first().unwrap().unwrap();
     assert_eq!(name.get::<String>("Name").unwrap(), "pegboard");
-    assert!(Engine::new().query("getenv('CARGO_PKG_NAME', _)").succeeds().is_err());
+    assert!(new_engine().query("getenv('CARGO_PKG_NAME', _)").succeeds().is_err());
 }
 
 #[test]
 fn a_program_changes_only_its_own_directory_and_environment() {
     let before = std::env::current_dir().unwrap();
-    let mut engine = Engine::builder().allow_files(true).allow_environment(true).build();
+    let mut engine = build(Engine::builder().allow_files(true).allow_environment(true));
     let change =
         "chdir(prelude), exists_file('lists.pl'), setenv('PEGBOARD_OWN', 1), tmp_file_stream(text, F, _)";
     let temporary: String = engine.query(change).first().unwrap().unwrap().get("F").unwrap();
@@ -255,14 +255,14 @@ fn a_program_changes_only_its_own_directory_and_environment() {
 
     for goal in ["exists_file(a)", "absolute_file_name(a, _)", "tmp_file_stream(text, _, _)", "setenv(a, b)"]
     {
-        let refusal = Engine::new().query(goal).succeeds().unwrap_err().to_string();
+        let refusal = new_engine().query(goal).succeeds().unwrap_err().to_string();
         assert!(refusal.contains("sandboxed"), "{goal}: {refusal}");
     }
 }
 
 #[test]
 fn a_file_sets_double_quotes_for_itself_alone() {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.consult_str("codes.pl", ":- set_prolog_flag(double_quotes, codes).\nword(\"a\").").unwrap();
     assert!(engine.query("word([97]), string(\"a\")").succeeds().unwrap());
 }

@@ -1,9 +1,12 @@
 //! Rust functions as predicates, and host values as handles.
 
+mod common;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use common::new_engine;
 use pegboard::{Engine, Error, Handle, IntoTerm, Kind, Limits, Term};
 
 fn holds(engine: &mut Engine, query: &str) {
@@ -25,7 +28,7 @@ fn numbers(alive: &Arc<()>) -> impl Iterator<Item = i64> + use<> {
 
 #[test]
 fn arguments_that_do_not_fit_and_errors_become_exceptions() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.define("byte", |_: u8| ())?;
     engine.define("refuse", || Err::<bool, _>("not today"))?;
     engine.define("late", |days: u8| Err::<(), _>(Error::exception(Term::compound("late", [days]))))?;
@@ -43,7 +46,7 @@ fn arguments_that_do_not_fit_and_errors_become_exceptions() -> Result<(), Error>
 
 #[test]
 fn a_host_predicate_is_called_like_any_other() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.consult_str("early.pl", "both(A, B) :- double(1, A), succ_or_zero(A, B).")?;
     engine.define("double", |n: i64| Some(2 * n))?;
     engine.define("succ_or_zero", |_: i64| Some("mine"))?;
@@ -63,7 +66,7 @@ fn a_host_predicate_is_called_like_any_other() -> Result<(), Error> {
 
 #[test]
 fn only_the_host_changes_its_predicates_and_forks_keep_theirs() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.define("level", || Some(1))?;
     for attack in ["assertz(level(9))", "abolish(level/1)", "assertz(m:level(9)), import(m:level/1)"] {
         assert!(ball(&mut engine, attack).starts_with("error(permission_error("), "{attack}");
@@ -83,7 +86,7 @@ fn only_the_host_changes_its_predicates_and_forks_keep_theirs() -> Result<(), Er
 
 #[test]
 fn rows_bind_any_argument_and_share_its_variables() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.define_terms("either", 3, |args| {
         let row = |chosen: &Term| vec![args[0].clone(), args[1].clone(), Term::compound("got", [chosen])];
         Ok(vec![row(&args[0]), row(&args[1])])
@@ -99,7 +102,7 @@ fn rows_bind_any_argument_and_share_its_variables() -> Result<(), Error> {
 
 #[test]
 fn an_iterator_is_dropped_as_soon_as_it_is_not_needed() -> Result<(), Error> {
-    let (mut engine, alive) = (Engine::new(), Arc::new(()));
+    let (mut engine, alive) = (new_engine(), Arc::new(()));
     let (source, watcher) = (Arc::downgrade(&alive), Arc::downgrade(&alive));
     engine.define_iter("count", move |_: Term| numbers(&source.upgrade().unwrap()))?;
     engine.define("open", move || Some(watcher.strong_count() - 1))?;
@@ -116,7 +119,7 @@ fn an_iterator_is_dropped_as_soon_as_it_is_not_needed() -> Result<(), Error> {
 
 #[test]
 fn a_panic_ends_the_query_and_leaves_the_engine_working() -> Result<(), Error> {
-    let (mut engine, alive) = (Engine::new(), Arc::new(()));
+    let (mut engine, alive) = (new_engine(), Arc::new(()));
     let source = Arc::downgrade(&alive);
     engine.define("fall", |n: i64| -> bool { panic!("fell at {n}") })?;
     engine.define_iter("trip", move || {
@@ -150,7 +153,7 @@ impl Drop for Counted {
 
 #[test]
 fn a_handle_comes_back_as_itself_and_cannot_be_forged() -> Result<(), Error> {
-    let (mut engine, handle) = (Engine::new(), Handle::new(7_u8));
+    let (mut engine, handle) = (new_engine(), Handle::new(7_u8));
     engine.define("inside", |handle: Handle<u8>| Some(*handle))?;
     let query = "A == B, A \\== C, assertz(kept(A)), kept(Back), inside(Back, 7), atom_codes(A, Text),
                  atom_codes(Forged, Text), sort([A, Forged], [_, _]), catch(inside(Forged, _), error(Why, _), true)";
@@ -167,7 +170,7 @@ fn a_handle_comes_back_as_itself_and_cannot_be_forged() -> Result<(), Error> {
 
 #[test]
 fn a_handle_is_dropped_when_it_is_collected() -> Result<(), Error> {
-    let (mut engine, drops) = (Engine::new(), Arc::new(AtomicUsize::new(0)));
+    let (mut engine, drops) = (new_engine(), Arc::new(AtomicUsize::new(0)));
     let (counter, dropped) = (drops.clone(), || drops.load(Ordering::Relaxed));
     engine.define("made", move || Some(Handle::new(Counted(counter.clone()))))?;
 
@@ -183,7 +186,7 @@ fn a_handle_is_dropped_when_it_is_collected() -> Result<(), Error> {
 
 #[test]
 fn threads_can_fork_one_base_at_once() -> Result<(), Error> {
-    let mut base = Engine::new();
+    let mut base = new_engine();
     base.define("double", |n: i64| Some(2 * n))?;
     thread::scope(|scope| (0..2).for_each(|_| _ = scope.spawn(|| holds(&mut base.fork(), "double(2, 4)"))));
     Ok(())

@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::{Capture, project};
+use common::{Capture, build, new_engine, project};
 use pegboard::{Engine, Severity};
 
 /// Stands after each program, so every use of these comes before its declaration.
@@ -105,7 +105,7 @@ const CORRECT: &[(&str, &str)] = &[
 
 fn load(program: &str) -> (Engine, String) {
     let output = Capture::default();
-    let mut engine = Engine::builder().output(output.clone()).build();
+    let mut engine = build(Engine::builder().output(output.clone()));
     _ = engine.consult_str("program.pl", program);
     (engine, output.text())
 }
@@ -157,7 +157,7 @@ fn only_a_clause_with_an_error_is_left_out() {
 
 #[test]
 fn loading_a_file_again_replaces_its_declarations() {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     let moded = ":- type t = 0..9. :- const c = array(1). :- mode p(inout(t)). p(X) :- X := X + c[0].";
     for (program, goal) in [
         (moded, "p(1, 2)"),

@@ -29,13 +29,15 @@ struct Generator {
     rng: Rng,
     arities: Vec<usize>,
     callable: usize,
+    /// The module that the goal being made runs in.
+    module: &'static str,
 }
 
 impl Generator {
     fn program(seed: u64) -> Program {
         let mut rng = Rng::with_seed(seed);
         let arities = (0..PREDICATES).map(|_| rng.usize(1..=4)).collect();
-        let mut this = Generator { rng, arities, callable: 0 };
+        let mut this = Generator { rng, arities, callable: 0, module: "user" };
         let (mut clauses, mut queries) = (Vec::new(), Vec::new());
         for n in 0..PREDICATES {
             this.callable = n;
@@ -104,7 +106,7 @@ impl Generator {
     }
 
     fn simple_goal(&mut self) -> String {
-        match self.rng.u8(..24) {
+        match self.rng.u8(..28) {
             0..=4 if self.callable > 0 => self.call(),
             0..=6 => format!("say({})", self.term(1)),
             7..=9 => self.test(),
@@ -113,18 +115,44 @@ impl Generator {
             15 => format!("{} is {}", self.var(), self.expression(2)),
             16 => format!("arg({}, g({}), {})", self.var(), self.terms(3, 0).join(","), self.term(0)),
             17 => format!("fact({})", self.terms(2, 0).join(",")),
-            18 => format!("retract(fact({}))", self.terms(2, 0).join(",")),
+            18 => format!("retract(user:fact({}))", self.terms(2, 0).join(",")),
             19 => format!("add({}, {})", self.pick(&["a", "z"]), self.terms(2, 1).join(",")),
             20 => format!("watch({}, {})", self.var(), self.var()),
             21 => format!("member({}, [{}])", self.var(), self.terms(2, 1).join(",")),
             22 if self.rng.bool() => format!("throw(ball({}))", self.term(1)),
+            23 => format!("is_in({})", self.module),
+            24 => format!(
+                "add({}, {}, ({}))",
+                self.pick(&["a", "z"]),
+                self.terms(2, 0).join(","),
+                self.rule_body()
+            ),
+            25 if self.rng.bool() => format!("retractall(user:fact({}))", self.terms(2, 0).join(",")),
+            25 => format!("retract(user:(fact({}) :- _))", self.terms(2, 0).join(",")),
+            26 => format!("functor({}, {}, {})", self.term(1), self.var(), self.pick(&["_", "1"])),
             _ => self.pick(&["true", "true", "fail"]),
         }
+    }
+
+    /// The body of a rule that is asserted as the program runs. It may erase itself.
+    fn rule_body(&mut self) -> String {
+        let middle = self.pick(&["!", "true", "(true ; !)", "retractall(fact(_,_))"]);
+        format!("{} = {}, {middle}, say({})", self.var(), self.term(0), self.var())
+    }
+
+    fn goal_in(&mut self, module: &'static str, depth: u8) -> String {
+        let outer = std::mem::replace(&mut self.module, module);
+        let body = self.body(depth, 2);
+        self.module = outer;
+        format!("{module}:({body})")
     }
 
     fn goal(&mut self, depth: u8) -> String {
         if depth == 0 || self.rng.u8(..5) < 3 {
             return self.simple_goal();
+        }
+        if self.rng.u8(..8) == 0 {
+            return self.goal_in(if self.module == "user" { "other" } else { "user" }, depth - 1);
         }
         let [a, b, c] = [(); 3].map(|()| self.body(depth - 1, 2));
         match self.rng.u8(..15) {
@@ -134,7 +162,7 @@ impl Generator {
             4 => format!("({a} *-> {b} ; {c})"),
             5 => format!("({a} {} {b})", self.pick(&["->", "*->"])),
             6 | 7 => format!("({a} ; {b})"),
-            8 => format!("{}(({a}))", self.pick(&["\\+", "once", "call"])),
+            8 => format!("{}(({a}))", self.pick(&["\\+", "once", "call", "ignore"])),
             9 => format!("findall({}, ({a}), {})", self.term(1), self.var()),
             10 => format!("catch(({a}), ball({}), ({b}))", self.term(0)),
             11 | 12 => format!("catch(({a}), error(_,_), ({b}))"),

@@ -1,9 +1,12 @@
 //! Terms and facts, as a host builds and reads them.
 
+mod common;
+
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::{iter, thread};
 
+use common::new_engine;
 use pegboard::{Engine, Error, IntoTerm, Term};
 
 fn term(text: &str) -> Term {
@@ -16,7 +19,7 @@ fn holds(engine: &mut Engine, goal: &str) -> bool {
 
 #[test]
 fn each_row_is_a_dynamic_fact() -> Result<(), Error> {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.consult_str("old.pl", ":- dynamic one/1. one(old).")?;
     engine.add_facts("one", [("a",), ("X), true ; (b",)])?;
     engine.add_facts("eight", [(1, 2.5, "c", true, vec![5], (6, 6), Term::string("g"), u128::MAX)])?;
@@ -55,7 +58,7 @@ fn hash_of(term: &Term) -> u64 {
 }
 
 fn value(goal: &str) -> Term {
-    Engine::new().query(goal).first().unwrap().unwrap().get("T").unwrap()
+    new_engine().query(goal).first().unwrap().unwrap().get("T").unwrap()
 }
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {

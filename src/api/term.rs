@@ -284,7 +284,8 @@ impl fmt::Display for Term {
         let ((mut store, syntax), mut text) = (scratch(), String::new());
         let written = self.graph.to_heap(self.root, &mut store).and_then(|(term, variable_names)| {
             store.budget.memory_limit = SPARE_TEXT + 16 * (store.term_bytes() + store.atoms.bytes());
-            let options = WriteOptions { quoted: true, variable_names, ..WriteOptions::default() };
+            let enough = f.precision().map_or(usize::MAX, |characters| characters * char::MAX.len_utf8());
+            let options = WriteOptions { quoted: true, variable_names, enough, ..WriteOptions::default() };
             write_term(&mut text, &store, &syntax, term, &options)
         });
         if written.is_err() {

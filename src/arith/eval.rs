@@ -2,12 +2,14 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashMap;
+
 use super::functions::{Nullary, POWM};
 use super::number::FloatRules;
 use super::{Binary, Number, Random, Unary, integer};
 use crate::error::{Exception, Formal, Result};
 use crate::term::names::functor;
-use crate::term::{Cell, Functor, Store, View};
+use crate::term::{Cell, Functor, Store, View, Visits};
 
 /// How many operands are evaluated between looks at the budget.
 const CHECK_EVERY: u64 = 1024;
@@ -23,7 +25,9 @@ pub struct Arith {
     pub random: Random,
     /// The functions that wait for an operand, outermost first. Empty between evaluations.
     frames: Vec<Frame>,
-    /// The bytes of the big integers in `frames`.
+    /// The values of shared subterms. Empty between evaluations.
+    known: HashMap<Cell, Number>,
+    /// The bytes of the big integers in `frames` and `known`.
     held: usize,
 }
 
@@ -36,11 +40,20 @@ enum Frame {
     Base(Cell, Cell),
     Exponent(Number, Cell),
     Modulus(Box<(Number, Number)>),
+    /// A shared subterm whose value is to be kept, unless it has drawn from this generator.
+    Shared(Cell, Random),
 }
 
 impl Arith {
     pub fn new(iso: bool) -> Arith {
-        Arith { iso, floats: FloatRules::default(), random: Random::default(), frames: Vec::new(), held: 0 }
+        Arith {
+            iso,
+            floats: FloatRules::default(),
+            random: Random::default(),
+            frames: Vec::new(),
+            known: HashMap::default(),
+            held: 0,
+        }
     }
 
     /// The value of an expression, as a term.
@@ -110,18 +123,23 @@ impl Arith {
         let result = self.run(store, expression);
         self.frames.clear();
         self.frames.shrink_to(KEPT_FRAMES);
+        if !self.known.is_empty() {
+            self.known = HashMap::default();
+        }
         self.held = 0;
         result
     }
 
     fn run(&mut self, store: &mut Store, expression: Cell) -> Result<Number> {
-        let (mut term, mut steps) = (expression, 0);
+        let (mut term, mut steps, mut visits) = (expression, 0, Visits::default());
         loop {
             steps += 1;
             if steps % CHECK_EVERY == 0 {
                 self.check(store, expression, steps)?;
             }
-            let Some(mut value) = self.descend(store, &mut term)? else { continue };
+            let known = if steps > CHECK_EVERY { self.recall(store.deref(term), &mut visits) } else { None };
+            let found = if known.is_some() { known } else { self.descend(store, &mut term)? };
+            let Some(mut value) = found else { continue };
             term = loop {
                 value = match self.frames.pop() {
                     None => return Ok(value),
@@ -141,6 +159,13 @@ impl Arith {
                         let frame = |exponent| Frame::Modulus(Box::new((base, exponent)));
                         break self.hold(store, value, frame, modulus)?;
                     }
+                    Some(Frame::Shared(term, random)) => {
+                        if random == self.random {
+                            self.held += value.extra_bytes();
+                            self.known.insert(term, value.clone());
+                        }
+                        value
+                    }
                     Some(Frame::Modulus(operands)) => {
                         let (base, exponent) = *operands;
                         self.held -= base.extra_bytes() + exponent.extra_bytes();
@@ -149,6 +174,19 @@ impl Arith {
                 };
             };
         }
+    }
+
+    /// The value of a shared subterm, if it is known. Otherwise it will be, the next time.
+    #[cold]
+    fn recall(&mut self, term: Cell, visits: &mut Visits<Cell>) -> Option<Number> {
+        if !term.is_compound() || !visits.seen(term) {
+            return None;
+        }
+        let known = self.known.get(&term).cloned();
+        if known.is_none() {
+            self.frames.push(Frame::Shared(term, self.random.clone()));
+        }
+        known
     }
 
     /// Gives the value of a leaf, or pushes a function's frame and moves `term` to its first operand.

@@ -16,7 +16,7 @@ pub(super) fn seconds_since_1970() -> i64 {
 }
 
 /// A generator of random numbers, unfit for secrets. A clone gives the same numbers as its original.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Random(fastrand::Rng);
 
 impl Default for Random {

@@ -8,7 +8,7 @@ use crate::load;
 use crate::machine::Flow;
 use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, View};
+use crate::term::{Atom, Cell, Store, View, Visits};
 
 pub const BUILTINS: &[Builtin] = &[
     control!(
@@ -64,10 +64,11 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
     };
     if files == Cell::NIL {
         Ok(Flow::Proceed)
-    } else if let Some(parts) = m.store.args_of::<2>(files, functor::DOT) {
-        let goals = parts.map(|part| m.store.named(how, &[part]));
-        let both = m.store.compound(functor::COMMA, &goals);
-        Ok(Flow::Call(m.store.qualified(module, both)))
+    } else if m.store.args_of::<2>(files, functor::DOT).is_some() {
+        if !m.store.cycles(files).is_empty() {
+            return Err(Exception::type_error("list", files));
+        }
+        Ok(Flow::Call(load_each(&mut m.store, module, files, how)))
     } else if let Some(name) = load::library_name(m, files) {
         if manner != Manner::WithoutImports {
             load::use_library(m, module, &name)?;
@@ -82,6 +83,24 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
         let path = load::path_of(m, files)?;
         load_file(m, module, &path, manner, matches!(how, "consult" | "include"))
     }
+}
+
+/// The goal that loads each file of a list, which may be nested.
+fn load_each(store: &mut Store, module: Atom, files: Cell, how: &str) -> Cell {
+    let (mut work, mut visits, mut goal) = (vec![(module, files)], Visits::default(), atom::TRUE.cell());
+    while let Some((module, files)) = work.pop() {
+        let (module, files) = store.strip_module(module, files);
+        match store.args_of::<2>(files, functor::DOT) {
+            Some(parts) if !visits.seen(files) => work.extend(parts.map(|part| (module, part))),
+            None if files != Cell::NIL => {
+                let one = store.named(how, &[files]);
+                let one = store.qualified(module, one);
+                goal = store.compound(functor::COMMA, &[one, goal]);
+            }
+            _ => {}
+        }
+    }
+    goal
 }
 
 fn load_file(m: &mut Prolog, module: Atom, path: &Path, manner: Manner, again: bool) -> Result<Flow> {

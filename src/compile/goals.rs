@@ -90,20 +90,30 @@ pub(super) fn is_fixed_body(store: &Store, body: Cell) -> bool {
 }
 
 fn has_only_goals(store: &Store, body: Cell, or_variables: bool) -> bool {
-    let (mut visits, mut rest) = (Visits::default(), Vec::new());
+    let (mut visits, mut rest, mut may_loop) = (Visits::default(), Vec::new(), false);
     let mut next = Some(body);
     while let Some(goal) = next {
         match store.view(goal) {
             View::Compound(functor, args) if is_control(functor) && !visits.seen(store.deref(goal)) => {
                 rest.extend(args.iter().rev());
             }
-            View::Compound(..) | View::Atom(_) => {}
+            View::Compound(functor, _) => may_loop |= holds_goals(functor),
+            View::Atom(_) => {}
             View::Var(_) if or_variables => {}
             _ => return false,
         }
         next = rest.pop();
     }
-    true
+    !(may_loop && is_cyclic_body(store, body))
+}
+
+fn holds_goals(functor: Functor) -> bool {
+    is_control(functor) || functor == functor::COLON
+}
+
+/// Whether a control construct contains itself. The arguments of goals may be cyclic.
+pub fn is_cyclic_body(store: &Store, body: Cell) -> bool {
+    !store.cycles_through(body, holds_goals).is_empty()
 }
 
 /// The functor of the head of a `'$loop'/3`, if that fits the call that starts it.

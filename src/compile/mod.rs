@@ -13,7 +13,7 @@ mod lower;
 mod select;
 mod skeleton;
 
-pub use goals::{is_body, is_control, is_inline, loop_functor, may_cut};
+pub use goals::{is_body, is_control, is_cyclic_body, is_inline, loop_functor, may_cut};
 pub use skeleton::Skeleton;
 
 use crate::code::{Code, Instruction, Origin, PredicateId};

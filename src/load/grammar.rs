@@ -4,6 +4,9 @@ use crate::error::{Exception, Result};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, ListEnd, Store, View};
 
+/// A body with so many parts may be cyclic.
+const MANY_PARTS: usize = 256;
+
 /// A part of a body, the text before and after it, and the unbound cell that its translation goes into.
 struct Part {
     body: Cell,
@@ -64,9 +67,14 @@ fn is_construct(functor: Functor) -> bool {
 /// The goal that takes what a body describes from the start of a text.
 pub fn translate_body(store: &mut Store, body: Cell, span: [Cell; 2]) -> Result<Cell> {
     let root = store.new_var();
-    let mut work = vec![Part { body, span, place: root }];
+    let (mut work, whole, mut parts) = (vec![Part { body, span, place: root }], body, 0);
+    let has_parts =
+        |it| it == functor::COLON || is_construct(it) && ![functor::DOT, functor::CURLY].contains(&it);
     while let Some(Part { body, span, place }) = work.pop() {
-        // A cyclic body ends here, when memory does.
+        parts += 1;
+        if parts == MANY_PARTS && !store.cycles_through(whole, has_parts).is_empty() {
+            return Err(Exception::representation("acyclic_term"));
+        }
         store.reserve(2 * size_of::<Part>())?;
         let goal = translate_part(store, store.deref(body), span, &mut work)?;
         store.overwrite(place.index(), goal);

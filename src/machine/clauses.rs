@@ -214,7 +214,6 @@ impl<H: Host> Machine<H> {
             }
             Visit::Call if self.db.declarations().checks_occurs => return self.link_clause(predicate, id),
             Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
-            Visit::Retract if !found.clauses().is_live(id) => false,
             Visit::Inspect | Visit::Identify | Visit::Retract => {
                 let [head, mut body] = if clause.is_fact() {
                     clause.load(&mut self.store)?

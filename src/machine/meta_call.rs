@@ -81,7 +81,11 @@ impl<H: Host> Machine<H> {
         let skeleton = &mut self.scratch.skeleton;
         skeleton.split(&self.store, module, goal);
         if is_new && !skeleton.is_whole() && !compile::is_body(&self.store, goal) {
-            return Err(Exception::type_error("callable", goal));
+            return Err(if compile::is_cyclic_body(&self.store, goal) {
+                Exception::representation("acyclic_term")
+            } else {
+                Exception::type_error("callable", goal)
+            });
         }
         let arity = skeleton.args().len();
         self.registers[..arity].copy_from_slice(skeleton.args());

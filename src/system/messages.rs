@@ -14,7 +14,7 @@ const LENGTH: usize = 500;
 /// A term as a message shows it.
 pub fn show(m: &Prolog, term: Cell) -> String {
     let mut text = String::new();
-    let options = WriteOptions { max_depth: DEPTH, ..WriteOptions::writeq() };
+    let options = WriteOptions { max_depth: DEPTH, enough: LENGTH, ..WriteOptions::writeq() };
     if write_term(&mut text, &m.store, &m.host.syntax, term, &options).is_err() || text.len() > LENGTH {
         text.truncate(text.floor_char_boundary(LENGTH));
         text.push_str("...");

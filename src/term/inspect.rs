@@ -288,9 +288,11 @@ impl Store {
 
     /// The compound subterms through which a term comes back to itself: cutting these leaves no cycle.
     pub fn cycles(&self, term: Cell) -> Vec<Cell> {
-        if self.is_surely_finite(term) {
-            return Vec::new();
-        }
+        if self.is_surely_finite(term) { Vec::new() } else { self.cycles_through(term, |_| true) }
+    }
+
+    /// The same, looking only inside the compound terms with some functors.
+    pub fn cycles_through(&self, term: Cell, is_open: impl Fn(Functor) -> bool) -> Vec<Cell> {
         let mut on_path = foldhash::HashMap::<Cell, bool>::default();
         let mut cycles = IndexSet::<Cell, foldhash::fast::RandomState>::default();
         let mut work = vec![(self.deref(term), false)];
@@ -298,7 +300,7 @@ impl Store {
             match (on_path.get(&term), self.view(term)) {
                 _ if leaving => _ = on_path.insert(term, false),
                 (Some(true), _) => _ = cycles.insert(term),
-                (None, View::Compound(_, args)) => {
+                (None, View::Compound(functor, args)) if is_open(functor) => {
                     on_path.insert(term, true);
                     work.push((term, true));
                     work.extend(args.iter().rev().map(|&arg| (self.deref(arg), false)));

@@ -8,6 +8,22 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
+use pegboard::{Builder, Engine};
+
+/// A sandbox, as [`build`] makes it.
+pub fn new_engine() -> Engine {
+    build(Engine::builder())
+}
+
+/// The engine collects garbage at every chance if `COLLECT` is set.
+pub fn build(builder: Builder) -> Engine {
+    let mut engine = builder.build();
+    if env::var_os("COLLECT").is_some() {
+        assert!(engine.query("set_prolog_flag(gc, always)").succeeds().unwrap());
+    }
+    engine
+}
+
 /// A path from the root of the project.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -3,6 +3,7 @@
 use std::error::Error as _;
 use std::io;
 
+use crate::common::new_engine;
 use pegboard::{Engine, Error, Frame};
 
 fn error_of(program: &str, goal: &str) -> Error {
@@ -115,13 +116,13 @@ fn errors_say_their_file_and_line() {
     let error = error_of("", "throw(x)");
     assert_eq!((error.file(), error.line(), &*error.to_string()), (None, None, "uncaught exception: x"));
 
-    let error = Engine::new().consult_str("t.pl", "p(Alone).\n\nbad(one two).").unwrap_err();
+    let error = new_engine().consult_str("t.pl", "p(Alone).\n\nbad(one two).").unwrap_err();
     assert_eq!((error.file(), error.line()), (Some("t.pl"), Some(3)));
 }
 
 #[test]
 fn an_error_in_a_directive_has_its_frames_as_a_hint() {
-    let mut engine = Engine::new();
+    let mut engine = new_engine();
     engine.consult_str("t.pl", "p :- _ is 1 // 0.\nq :- p, p.\n:- q.").unwrap_err();
     assert_eq!(engine.diagnostics()[0].hint(), Some("in p/0 at t.pl:1:1\nin q/0 at t.pl:2:1"));
     let goal = "catch(q, _, '$backtrace'([frame(user:p/0, 't.pl':1), frame(user:q/0, 't.pl':2)]))";

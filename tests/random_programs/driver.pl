@@ -8,7 +8,7 @@ report(Query, Goal) :-
     add(z, 1, a), add(z, 2, f(_)), add(z, a, 1),
     nb_setval(answers, 0),
     catch(answers(Query, Goal), Ball, raised(Ball)),
-    findall(Key-Value, fact(Key, Value), Facts),
+    findall(Key-Value, clause(fact(Key, Value), _), Facts),
     say(Facts), nl.
 
 answers(Query, Goal) :-
@@ -24,10 +24,18 @@ raised(Ball) :- say(Ball).
 say(Term) :- cyclic_term(Term), !, write('cyclic ').
 say(Term) :- findall(Term, true, [Copy]), numbervars(Copy, 0, _), writeq(Copy), write(' ').
 
-add(_, Key, Value) :- cyclic_term(Key-Value), !.
-add(_, _, _) :- findall(x, fact(_, _), Facts), length(Facts, Count), Count > 10, !.
-add(a, Key, Value) :- asserta(fact(Key, Value)).
-add(z, Key, Value) :- assertz(fact(Key, Value)).
+add(End, Key, Value) :- add(End, Key, Value, true).
+
+add(_, Key, Value, Body) :- cyclic_term(Key-Value-Body), !.
+add(_, _, _, _) :- snapshot(Clauses), length(Clauses, Count), Count > 10, !.
+add(a, Key, Value, Body) :- asserta((fact(Key, Value) :- Body)).
+add(z, Key, Value, Body) :- assertz((fact(Key, Value) :- Body)).
+
+snapshot(Clauses) :- findall((fact(K, V) :- Body)-Ref, clause(fact(K, V), Body, Ref), Clauses).
+
+% A program says which module it expects each such goal to run in.
+is_in(Module) :- Module == user.
+other:is_in(Module) :- Module == other.
 
 % Binding Var shows in Echo. The order in which such hooks run makes no difference.
 watch(Var, Echo) :- var(Var), !, put_attr(Var, user, Echo).
@@ -46,6 +54,12 @@ solve((A ; B), Signal) :- !, either(A, B, Branch), solve(Branch, Signal).
 solve((If -> Then), Signal) :- !, solve((If -> Then ; fail), Signal).
 solve((If *-> Then), Signal) :- !, solve((If *-> Then ; fail), Signal).
 solve(\+ Goal, Signal) :- !, solve((Goal -> fail ; true), Signal).
+solve(_:Goal, Signal) :- !, solve(Goal, Signal).
+solve(is_in(_), go) :- !.
+solve(fact(K, V), go) :- !, visible((fact(K, V) :- Body), _), solve(Body, Signal), ( Signal == cut, !, fail ; true ).
+solve(retract(_:fact(K, V)), go) :- !, visible((fact(K, V) :- true), Ref), ignore(erase(Ref)).
+solve(retract(_:Rule), go) :- !, visible(Rule, Ref), ignore(erase(Ref)).
+solve(ignore(Goal), Signal) :- !, solve((Goal -> true ; true), Signal).
 solve(once(Goal), Signal) :- !, solve((Goal -> true ; fail), Signal).
 solve(forall(Each, Test), Signal) :- !, solve(\+ (call(Each), \+ Test), Signal).
 solve(call(Goal), go) :- !, interpret(Goal).
@@ -56,6 +70,9 @@ solve(Goal, go) :- functor(Goal, Name, _), atom_concat(p, _, Name), !, resolve(G
 solve(Goal, go) :- call(Goal).
 
 resolve(Goal) :- rule(Rule), same(Rule, (Goal :- Body)), solve(Body, Signal), ( Signal == cut, !, fail ; true ).
+
+% The logical update view: a goal sees the clauses that there were when it was called.
+visible(Clause, Ref) :- snapshot(Clauses), member(Clause-Ref, Clauses).
 
 cut_signal(go).
 cut_signal(cut).

@@ -126,6 +126,9 @@ impl<'a> Writer<'a> {
         loop {
             done += 1;
             if done + self.tokens.out.len() >= next_poll {
+                if self.tokens.out.len() > self.options.enough {
+                    return Ok(());
+                }
                 next_poll = done + self.tokens.out.len() + POLL_INTERVAL;
                 self.store.afford(self.tokens.out.len() + size_of_val(&*self.tasks))?;
                 self.store.budget.spend(POLL_INTERVAL)?;

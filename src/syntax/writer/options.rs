@@ -13,6 +13,8 @@ pub struct WriteOptions {
     pub numbervars: bool,
     /// Write `...` for what lies deeper than this, unless it is 0.
     pub max_depth: usize,
+    /// Stop at some point after the text has passed so many bytes.
+    pub enough: usize,
     /// Write a space after each comma, as `spacing(next_argument)` asks.
     pub spacing: bool,
     /// Put the term in parentheses if its priority is higher than this.
@@ -36,6 +38,7 @@ impl Default for WriteOptions {
             ignore_ops: false,
             numbervars: false,
             max_depth: 0,
+            enough: usize::MAX,
             spacing: false,
             priority: MAX_PRIORITY,
             variable_names: Vec::new(),
