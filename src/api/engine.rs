@@ -77,7 +77,7 @@ impl Engine {
             Ok(load::begin_text(
                 m,
                 atom::USER,
-                Source { name: name.into(), text: tidy_source(text.into()) },
+                Source::new(name.into(), tidy_source(text.into())),
                 Manner::Consulted,
             ))
         })

@@ -107,7 +107,7 @@ impl Error {
         Error::Syntax(Diagnostic(error::Diagnostic {
             severity: Severity::Error,
             message: format!("syntax error: {}", error.message),
-            source: Arc::new(Source { name: name.into(), text: text.into() }),
+            source: Arc::new(Source::new(name.into(), text.into())),
             span: error.span,
             label: Some("here".into()),
             hint: error.hint,

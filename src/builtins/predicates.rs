@@ -66,7 +66,11 @@ fn matching_keys(m: &Prolog, module: Cell, name: Cell, arity: Cell) -> Vec<Key> 
         return functor.filter(is_visible).map(|functor| Key::new(module, functor)).into_iter().collect();
     }
     let fits = |pattern: Cell, value: Cell| pattern.is_var() || pattern == value;
-    let keys = m.db().predicates().filter(|found| is_own(found)).map(|found| found.key);
+    let candidates = match module.as_atom().zip(name.as_atom()) {
+        Some((module, name)) => m.db().named(module, name),
+        None => m.db().predicates().collect(),
+    };
+    let keys = candidates.into_iter().filter(|found| is_own(found)).map(|found| found.key);
     keys.filter(|&key| key == Key::new(key.module, key.functor) && fits(module, key.module.cell()))
         .filter(|key| fits(name, key.functor.name().cell()) && fits(arity, Cell::count(key.functor.arity())))
         .collect()

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Declarations;
+use super::index::Basis;
 use crate::code::{Code, Origin};
 use crate::term::names::{atom, functor};
 use crate::term::{AtomMarks, Cell, Exhausted, Functor, Store, Stored};
@@ -60,9 +61,13 @@ impl Clause {
         self.term.args(if self.is_fact { root } else { self.term.args(root)[0] })
     }
 
-    /// The index key of an argument of the head.
-    pub(super) fn key(&self, position: usize) -> Option<Cell> {
-        self.term.key(self.args()[position])
+    /// The key of the head in an index.
+    pub(super) fn key(&self, basis: Basis) -> Option<Cell> {
+        match basis {
+            Basis::Nothing => None,
+            Basis::Argument(position) => self.term.key(self.args()[position]),
+            Basis::AllBut(holes) => self.term.deep_key(self.args(), holes),
+        }
     }
 
     /// Whether the head could unify with a call whose arguments have these keys.

@@ -3,12 +3,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::index::{Chain, Index, NONE};
+use super::index::{Basis, Chain, Index, NONE};
 use super::{Clause, CodeCache};
-use crate::term::{AtomMarks, Cell};
+use crate::term::{AtomMarks, Cell, Holes, Store};
 
 /// Scanning this many clauses costs less than looking for a better index.
 const FEW: u32 = 8;
+/// Trying more than this many costs more than hashing all that a call has bound.
+const MANY: u32 = 16;
+/// For how many patterns of bound and unbound parts a predicate keeps an index on all its arguments.
+const DEEP_INDEXES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -43,8 +47,30 @@ impl Record {
         self.died == Record::ALIVE
     }
 
-    fn key(&self, arg: usize) -> Option<Cell> {
-        self.clause.as_ref()?.key(arg)
+    fn key(&self, basis: Basis) -> Option<Cell> {
+        self.clause.as_ref()?.key(basis)
+    }
+}
+
+/// The clauses with a call's key in one index, and those with none.
+struct Candidates {
+    slot: Option<u16>,
+    chains: [Chain; 2],
+}
+
+impl Candidates {
+    #[inline]
+    fn size(&self) -> u32 {
+        self.chains[0].live + self.chains[1].live
+    }
+
+    /// Changes to another index, if it leaves fewer.
+    #[inline]
+    fn narrow(&mut self, slot: usize, index: &Index, key: Cell) {
+        let other = Candidates { slot: Some(slot as u16), chains: [index.chain(key), index.unkeyed] };
+        if other.size() < self.size() {
+            *self = other;
+        }
     }
 }
 
@@ -52,8 +78,8 @@ impl Record {
 #[derive(Clone, Copy)]
 pub struct Cursor {
     pub generation: u64,
-    /// The argument whose index is followed.
-    arg: Option<u16>,
+    /// Which index is followed.
+    slot: Option<u16>,
     /// The next match among the clauses with the call's key, and among those with none.
     next: [u32; 2],
 }
@@ -72,8 +98,8 @@ pub struct Clauses {
     lingering: Vec<u32>,
     /// One chain of all the clauses.
     all: Index,
-    /// Each is built when a call first needs it.
-    by_arg: Box<[OnceLock<Box<Index>>]>,
+    /// One for each argument, and then the deep ones. Each is built when a call first needs it.
+    indexes: Box<[OnceLock<Box<Index>>]>,
     generation: u64,
     /// The position of the clause that was added last.
     newest: u32,
@@ -83,10 +109,10 @@ pub struct Clauses {
 }
 
 impl Clauses {
-    pub(super) fn new(arity: usize) -> Clauses {
+    pub(super) fn new(arity: usize, generation: u64) -> Clauses {
         let (records, free, lingering, all, code) = Default::default();
-        let by_arg = (0..arity).map(|_| OnceLock::new()).collect();
-        Clauses { records, free, lingering, all, by_arg, generation: 0, newest: 0, bytes: 0, code }
+        let indexes = (0..arity + DEEP_INDEXES).map(|_| OnceLock::new()).collect();
+        Clauses { records, free, lingering, all, indexes, generation, newest: 0, bytes: 0, code }
     }
 
     pub fn len(&self) -> usize {
@@ -99,6 +125,10 @@ impl Clauses {
 
     pub(super) fn bytes(&self) -> usize {
         self.bytes
+    }
+
+    pub(super) fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn has_lingering(&self) -> bool {
@@ -125,29 +155,61 @@ impl Clauses {
 
     /// The live clauses, in order.
     pub fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
-        let mut cursor = self.cursor(&[]);
+        let mut cursor = self.start(&self.everything(), &[]);
         std::iter::from_fn(move || self.advance(&mut cursor, &[]))
     }
 
-    /// Starts on the clauses that could match a call whose arguments have these keys.
+    /// Starts on the clauses that could match a call with these arguments, which have these keys.
     #[inline]
-    pub fn cursor(&self, keys: &[Option<Cell>]) -> Cursor {
-        let (mut arg, mut best) = (None, [Chain::default(), self.all.unkeyed]);
+    pub fn cursor(&self, store: &Store, args: &[Cell], keys: &[Option<Cell>]) -> Cursor {
+        let mut best = self.everything();
         for (position, key) in keys.iter().enumerate() {
-            let size = best[0].live + best[1].live;
-            if size <= FEW {
+            if best.size() <= FEW {
                 break;
             }
-            let Some(key) = *key else { continue };
-            let index = self.index(Some(position as u16));
-            let chains = [index.chain(key), index.unkeyed];
-            if chains[0].live + chains[1].live < size {
-                (arg, best) = (Some(position as u16), chains);
+            if let Some(key) = *key {
+                best.narrow(position, self.index_in(position, Basis::Argument(position)), key);
             }
         }
-        let index = self.index(arg);
-        let next = best.map(|chain| self.seek(index, chain.first_live, self.generation, keys));
-        Cursor { generation: self.generation, arg, next }
+        if best.size() > MANY {
+            self.look_deeper(&mut best, store, args, keys);
+        }
+        self.start(&best, keys)
+    }
+
+    #[inline]
+    fn everything(&self) -> Candidates {
+        Candidates { slot: None, chains: [Chain::default(), self.all.unkeyed] }
+    }
+
+    /// Tries an index on all that a call has bound, when no one argument tells the clauses apart.
+    #[inline(never)]
+    fn look_deeper(&self, best: &mut Candidates, store: &Store, args: &[Cell], keys: &[Option<Cell>]) {
+        let (mut holes, mut clues): (Holes, usize) = (0, 0);
+        for (position, &arg) in args.iter().enumerate().take(Holes::BITS as usize) {
+            // An argument that is a variable in many clauses would leave them all without a key.
+            let is_telling = |index: &Index| index.unkeyed.live <= best.size() / 4;
+            if keys[position].is_some() && is_telling(self.index(Some(position as u16))) {
+                clues += if store.deref(arg).is_compound() { 2 } else { 1 };
+            } else {
+                holes |= 1 << position;
+            }
+        }
+        if clues > 1 {
+            let (key, holes) = store.deep_key(args, holes);
+            let basis = Basis::AllBut(holes);
+            let mut deep = (self.arity()..self.indexes.len()).map(|slot| (slot, self.index_in(slot, basis)));
+            if let Some((slot, index)) = deep.find(|(_, index)| index.basis == basis) {
+                best.narrow(slot, index, key);
+            }
+        }
+    }
+
+    #[inline]
+    fn start(&self, &Candidates { slot, chains }: &Candidates, keys: &[Option<Cell>]) -> Cursor {
+        let index = self.index(slot);
+        let next = chains.map(|chain| self.seek(index, chain.first_live, self.generation, keys));
+        Cursor { generation: self.generation, slot, next }
     }
 
     /// The next clause of a cursor, which looks ahead so that the last one leaves no choice point.
@@ -158,7 +220,7 @@ impl Clauses {
         let chain = usize::from(rank(cursor.next[1]) < rank(cursor.next[0]));
         let position = cursor.next[chain];
         let record = self.records.get(position as usize)?;
-        let index = self.index(cursor.arg);
+        let index = self.index(cursor.slot);
         cursor.next[chain] = self.seek(index, index.next(position), cursor.generation, keys);
         Some((ClauseId { position, born: record.born() }, record.clause.as_ref()?))
     }
@@ -178,20 +240,32 @@ impl Clauses {
         NONE
     }
 
-    #[inline]
-    fn index(&self, arg: Option<u16>) -> &Index {
-        arg.map(usize::from).map_or(&self.all, |arg| self.by_arg[arg].get_or_init(|| self.build_index(arg)))
+    fn arity(&self) -> usize {
+        self.indexes.len() - DEEP_INDEXES
     }
 
-    fn build_index(&self, arg: usize) -> Box<Index> {
-        let mut index = Box::<Index>::default();
+    /// An index that a call has chosen.
+    #[inline]
+    fn index(&self, slot: Option<u16>) -> &Index {
+        slot.and_then(|slot| self.indexes[usize::from(slot)].get()).map_or(&self.all, |index| index)
+    }
+
+    /// The index in a slot. If the slot is empty, it gets one on this basis.
+    #[inline]
+    fn index_in(&self, slot: usize, basis: Basis) -> &Index {
+        self.indexes[slot].get_or_init(|| self.build_index(basis))
+    }
+
+    fn build_index(&self, basis: Basis) -> Box<Index> {
+        let mut index = Box::new(Index::new(basis));
         let mut position = self.all.unkeyed.last;
         while let Some(record) = self.records.get(position as usize) {
-            index.insert(position, record.key(arg), End::Front);
+            index.insert(position, record.key(basis), End::Front);
             position = self.all.previous(position);
         }
         for &position in &self.lingering {
-            index.retire(self.records[position as usize].key(arg), |at| self.records[at as usize].is_live());
+            index
+                .retire(self.records[position as usize].key(basis), |at| self.records[at as usize].is_live());
         }
         index
     }
@@ -199,10 +273,9 @@ impl Clauses {
     /// Shows `update` each index that exists, with the key that a clause has in it.
     fn update_indexes(&mut self, position: u32, update: impl Fn(&mut Index, Option<Cell>, &[Record])) {
         update(&mut self.all, None, &self.records);
-        for (arg, index) in self.by_arg.iter_mut().enumerate() {
-            if let Some(index) = index.get_mut() {
-                update(index, self.records[position as usize].key(arg), &self.records);
-            }
+        for index in self.indexes.iter_mut().filter_map(OnceLock::get_mut) {
+            let key = self.records[position as usize].key(index.basis);
+            update(index, key, &self.records);
         }
     }
 
@@ -242,7 +315,7 @@ impl Clauses {
             self.free.push(position);
         }
         if self.free.len() == self.records.len() && self.records.len() > 1024 {
-            *self = Clauses { generation: self.generation, ..Clauses::new(self.by_arg.len()) };
+            *self = Clauses::new(self.arity(), self.generation);
         }
     }
 

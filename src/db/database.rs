@@ -79,6 +79,9 @@ pub struct Builtin {
 /// The most imports and bases that a name is followed through, which ends a circle of them.
 const LONGEST_PATH: usize = 32;
 
+/// What a predicate takes beside its clauses: its entry, its number and its empty indexes.
+const OVERHEAD: usize = 640;
+
 #[derive(Default)]
 pub struct Database {
     /// Shared with every fork, so that code compiled in one is right in all. A key is only numbers here:
@@ -94,6 +97,11 @@ pub struct Database {
     meanings_changed: bool,
     /// How many forks lie between this and the engine that was built.
     depth: u64,
+    /// The latest that a forgotten predicate had reached. New ones go on from it, so that a reference to an
+    /// erased clause never comes to name another.
+    forgotten_generation: u64,
+    /// The greatest arity that a predicate has had.
+    widest: usize,
 }
 
 impl Database {
@@ -130,6 +138,14 @@ impl Database {
 
     pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {
         self.predicates.iter().flatten()
+    }
+
+    /// A module's own predicates of this name, oldest first.
+    pub fn named(&self, module: Atom, name: Atom) -> Vec<&Predicate> {
+        let with_arity = |arity| self.find(module, Functor::new(name, arity));
+        let mut found: Vec<_> = (0..=self.widest).filter_map(with_arity).collect();
+        found.sort_by_key(|(id, _)| id.0);
+        found.into_iter().map(|(_, predicate)| predicate).collect()
     }
 
     /// A module's own predicate of this name, if anything has been said of it.
@@ -242,10 +258,12 @@ impl Database {
         let key = Key::new(module, functor);
         let id = self.id(key);
         self.meanings_changed = true;
+        self.widest = self.widest.max(functor.arity());
+        self.bytes += if self.predicate(id).is_none() { OVERHEAD } else { 0 };
         self.predicates.grow_to(id.0 as usize + 1);
         let predicate = self.predicates[id.0 as usize].get_or_insert_with(|| Predicate {
             key,
-            clauses: Arc::new(Clauses::new(functor.arity())),
+            clauses: Arc::new(Clauses::new(functor.arity(), self.forgotten_generation)),
             changed_at: self.depth,
             dynamic: false,
             discontiguous: false,
@@ -278,7 +296,21 @@ impl Database {
         self.bytes
     }
 
+    /// Drops the predicates of which nothing is left. When their names are reused, so are their numbers.
+    fn forget_abolished(&mut self) {
+        for at in 0..self.predicates.len() {
+            let Some(found) = &self.predicates[at] else { continue };
+            let is_empty = !found.is_defined() && found.meta.is_none() && !found.clauses.has_lingering();
+            if is_empty && found.changed_at == self.depth {
+                self.forgotten_generation = self.forgotten_generation.max(found.clauses.generation());
+                self.bytes -= OVERHEAD;
+                self.predicates[at] = None;
+            }
+        }
+    }
+
     pub fn mark_atoms(&mut self, marks: &mut AtomMarks) {
+        self.forget_abolished();
         self.numbers = HashMap::default();
         for predicate in self.predicates() {
             marks.mark(predicate.key.module);

@@ -1,11 +1,11 @@
-//! Chains of clauses, in clause order, that have the same key in one argument.
+//! Chains of clauses, in clause order, that have the same key.
 
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
 use super::End;
-use crate::term::Cell;
+use crate::term::{Cell, Holes};
 
 /// The position of no clause.
 pub(super) const NONE: u32 = u32::MAX;
@@ -31,16 +31,31 @@ impl Default for Chain {
     }
 }
 
+/// What the keys of an index are made from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Basis {
+    #[default]
+    Nothing,
+    Argument(usize),
+    /// All the arguments, with their insides.
+    AllBut(Holes),
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Index {
+    pub basis: Basis,
     /// By the position of each clause.
     links: Vec<Link>,
     keyed: HashMap<Cell, Chain>,
-    /// The clauses that have a variable in this argument.
+    /// The clauses that have a variable in place of a key.
     pub unkeyed: Chain,
 }
 
 impl Index {
+    pub fn new(basis: Basis) -> Index {
+        Index { basis, ..Index::default() }
+    }
+
     pub fn chain(&self, key: Cell) -> Chain {
         self.keyed.get(&key).copied().unwrap_or_default()
     }
@@ -57,7 +72,7 @@ impl Index {
     /// Adds a live clause. The front is just before the first live one: no call sees both the new clause
     /// and one that was erased earlier, so their order does not matter.
     pub fn insert(&mut self, position: u32, key: Option<Cell>, end: End) {
-        let Index { links, keyed, unkeyed } = self;
+        let Index { links, keyed, unkeyed, .. } = self;
         let chain = key.map_or(unkeyed, |key| keyed.entry(key).or_default());
         let next = if end == End::Front { chain.first_live } else { NONE };
         let before_next = if next == NONE { &mut chain.last } else { &mut links[next as usize].previous };
@@ -77,7 +92,7 @@ impl Index {
 
     /// Notes that a clause has been erased.
     pub fn retire(&mut self, key: Option<Cell>, is_live: impl Fn(u32) -> bool) {
-        let Index { links, keyed, unkeyed } = self;
+        let Index { links, keyed, unkeyed, .. } = self;
         let chain = key.map_or(unkeyed, |key| keyed.entry(key).or_default());
         chain.live -= 1;
         while chain.first_live != NONE && !is_live(chain.first_live) {

@@ -62,7 +62,7 @@ pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path, manner: Manner) -> 
     if m.host.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
         return Err(refusal("it is being loaded already".into()));
     }
-    let goal = begin_text(m, module, Source { name, text }, manner);
+    let goal = begin_text(m, module, Source::new(name, text), manner);
     if let Some(load) = m.host.loading.stack.last_mut() {
         load.path = path;
     }

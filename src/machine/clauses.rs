@@ -10,7 +10,7 @@ use crate::db::{Clause, ClauseId, Cursor, End, Reference};
 use crate::error::Result;
 use crate::state::{self, Style};
 use crate::term::names::functor;
-use crate::term::{Atom, Cell};
+use crate::term::{Atom, Cell, Store};
 
 /// A walk that has left a choice point.
 struct OpenCursor {
@@ -57,6 +57,12 @@ fn alternative(visit: Visit) -> Pc {
         Visit::Identify => Pc::next_identify(),
         Visit::Retract => Pc::next_retract(),
     }
+}
+
+/// The arguments that a walk with these registers matches heads against.
+#[inline]
+fn head_args<'m>(store: &'m Store, registers: &'m [Cell], visit: Visit) -> &'m [Cell] {
+    if visit == Visit::Call { registers } else { store.callable(registers[0]).map_or(&[], |(_, args)| args) }
 }
 
 impl<H: Host> Machine<H> {
@@ -108,7 +114,7 @@ impl<H: Host> Machine<H> {
         let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else { return Ok(()) };
         let args = self.store.callable(head).map_or(&[][..], |(_, args)| args);
         let keys: Vec<Option<Cell>> = args.iter().map(|&arg| self.store.key(arg)).collect();
-        let (mut cursor, mut doomed) = (clauses.cursor(&keys), Vec::new());
+        let (mut cursor, mut doomed) = (clauses.cursor(&self.store, args, &keys), Vec::new());
         while let Some((id, clause)) = clauses.advance(&mut cursor, &keys) {
             if self.store.tentatively(|store| clause.load(store).map(|[own, _]| store.unify(own, head)))? {
                 doomed.push(id);
@@ -164,8 +170,7 @@ impl<H: Host> Machine<H> {
     }
 
     fn find_keys(&mut self, visit: Visit, saved: usize) {
-        let head_args = || self.store.callable(self.registers[0]).map_or(&[][..], |(_, args)| args);
-        let args = if visit == Visit::Call { &self.registers[..saved] } else { head_args() };
+        let args = head_args(&self.store, &self.registers[..saved], visit);
         self.cursors.keys.clear();
         self.cursors.keys.extend(args.iter().map(|&arg| self.store.key(arg)));
     }
@@ -175,7 +180,8 @@ impl<H: Host> Machine<H> {
         let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else {
             return self.fail();
         };
-        let mut cursor = clauses.cursor(&self.cursors.keys);
+        let args = head_args(&self.store, &self.registers[..saved], visit);
+        let mut cursor = clauses.cursor(&self.store, args, &self.cursors.keys);
         let Some((id, _)) = clauses.advance(&mut cursor, &self.cursors.keys) else { return self.fail() };
         if !cursor.is_done() {
             self.push_choice(saved, alternative(visit));

@@ -6,8 +6,9 @@
 use foldhash::HashMap;
 
 use super::atoms::without_raw_words;
+use super::deep_key::deep_key_in;
 use super::inspect::key_in;
-use super::{AtomMarks, Cell, Exhausted, Functor, Store, Tag, Visits};
+use super::{AtomMarks, Cell, Exhausted, Functor, Holes, Store, Tag, Visits};
 
 /// One term, in its first cell. It is valid in any store that has the same atoms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +66,12 @@ impl Stored {
     #[inline]
     pub fn key(&self, part: Cell) -> Option<Cell> {
         key_in(&self.0, part)
+    }
+
+    /// [`Store::deep_key`] for parts of this term, unless they have a variable outside the holes.
+    pub fn deep_key(&self, parts: &[Cell], holes: Holes) -> Option<Cell> {
+        let (key, needed) = deep_key_in(&self.0, parts, holes, |part| part);
+        (needed == holes).then_some(key)
     }
 }
 
