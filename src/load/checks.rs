@@ -6,7 +6,7 @@ use super::declare::declare_modes;
 use super::define::{plain_clause, split_clause};
 use super::report_at;
 use super::state::{stored_form, stored_functor};
-use crate::db::{Clause, Mode, Origin, Parameter, Signature, Type};
+use crate::db::{Clause, Mode, Parameter, Reference, Signature, Type};
 use crate::error::{Result, Severity, Span};
 use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, Style, Translator};
 use crate::syntax::{ReadTerm, Reader};
@@ -93,20 +93,13 @@ pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
 /// Checks the clauses that have been read since the last time, and erases the faulty ones.
 pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
     let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
-    let (file, checked) = (load.file, std::mem::replace(&mut load.checked, load.offset));
-    let defined: Vec<_> = load.defined.iter().copied().collect();
-    let is_new = |origin: &Origin| origin.file == file && origin.offset as usize >= checked;
-    let mut suspects = Vec::new();
-    for (id, predicate) in defined.into_iter().filter_map(|id| Some((id, m.db().predicate(id)?))) {
-        for (clause_id, clause) in predicate.clauses().iter() {
-            let origin = clause.origin.filter(|origin| is_new(origin) && state::may_be_used(m.db(), clause));
-            suspects.extend(
-                origin.map(|origin| (origin.offset, predicate.key.module, id, clause_id, clause.clone())),
-            );
-        }
-    }
-    suspects.sort_by_key(|&(offset, ..)| offset);
-    for (offset, module, predicate, id, clause) in suspects {
+    for Reference { predicate, id } in std::mem::take(&mut load.unchecked) {
+        let Some(found) = m.db().predicate(predicate).filter(|found| found.clauses().is_live(id)) else {
+            continue;
+        };
+        let suspect = found.clauses().get(id).filter(|clause| state::may_be_used(m.db(), clause));
+        let Some(clause) = suspect.cloned() else { continue };
+        let (module, offset) = (found.key.module, clause.origin.map_or(0, |origin| origin.offset));
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
         if is_faulty(m, module, &clause, offset as usize)? {
             m.erase_clause(predicate, id);

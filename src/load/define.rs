@@ -212,7 +212,10 @@ fn store_clause(
         Origin::Asserted(end) => (predicate_to_assert(m, module, functor)?, None, end),
     };
     let clause = Clause::new(&mut m.store, head, body, place)?;
-    m.add_clause(predicate, clause, end)
+    m.add_clause(predicate, clause, end)?;
+    let loaded = m.last_added().filter(|_| place.is_some());
+    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.unchecked.extend(loaded));
+    Ok(())
 }
 
 /// A fact as the database stores it, for [`add_facts`]. It is charged to the memory account.

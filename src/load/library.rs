@@ -93,7 +93,8 @@ fn is_autoloaded(name: &str) -> bool {
 /// Whether the `module/2` directive that opens a file lists a predicate. This parses nothing.
 fn exports(text: &str, name: &str, arity: usize) -> bool {
     let list = text.split_once(":- module(").and_then(|(_, rest)| rest.split_once("]).")?.0.split_once('['));
-    let mut items = list.into_iter().flat_map(|(_, items)| items.split(','));
+    let mut items =
+        list.into_iter().filter(|(_, items)| items.contains(name)).flat_map(|(_, items)| items.split(','));
     items.any(|item| {
         let (listed, count) = item.trim().rsplit_once('/').unwrap_or_default();
         let (listed, added) = listed.strip_suffix('/').map_or((listed, 0), |nonterminal| (nonterminal, 2));

@@ -101,7 +101,8 @@ impl<H: Host> Machine<H> {
         let mut counts = HashMap::<Functor, usize>::default();
         running.iter().for_each(|&functor| *counts.entry(functor).or_default() += 1);
         let commonest = running.iter().rev().max_by_key(|functor| counts[functor]);
-        commonest.filter(|functor| counts[functor] > SAMPLE / 16).or(running.first()).copied()
+        let hidden = || self.returns(0).take(SAMPLE).find_map(|pc| Some(self.links.locate(pc)?.0.functor));
+        commonest.filter(|functor| counts[functor] > SAMPLE / 16).or(running.first()).copied().or_else(hidden)
     }
 
     /// Of the library, only exports show, and under the names that `user` calls them by. Nothing shows of

@@ -118,7 +118,7 @@ impl<H: Host> Machine<H> {
             root.as_atom().into_iter().for_each(|atom| marks.mark(atom))
         });
         self.store.mark_atoms(&mut marks);
-        self.bags.iter().for_each(|(_, bag)| bag.mark_atoms(&mut marks));
+        self.bags.iter().for_each(|open| open.bag.mark_atoms(&mut marks));
         self.links.mark_atoms(&mut marks);
         self.db.mark_atoms(&mut marks);
         self.host.mark_atoms(&mut marks);

@@ -91,7 +91,7 @@ impl<H: Host> Machine<H> {
         let culprit = self.recursing(site);
         let message = format!("the limit is {} MB", self.store.budget.memory_limit >> 20);
         let ball = Formal::Resource("memory").into_ball(&mut self.store, culprit, Some(&message));
-        self.collect_soon();
+        self.allow_recovery();
         self.raise_from(site, Raised::Ball(ball).into())
     }
 
@@ -101,7 +101,7 @@ impl<H: Host> Machine<H> {
         let level = self.choices().find(handles);
         self.note_backtrace(site, level.unwrap_or(0));
         let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
-        while self.bags.pop_if(|(opened, _)| *opened >= level).is_some() {}
+        while self.bags.pop_if(|open| open.level >= level).is_some() {}
         self.drop_choices_to(level);
         let alternative = self.fail();
         self.restore_all();

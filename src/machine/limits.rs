@@ -26,6 +26,8 @@ pub(super) struct Pace {
     code: usize,
     /// The headroom at which everything is collected, early enough that garbage makes no allocation fail.
     low_room: Option<usize>,
+    /// The inference before which a full memory is no error.
+    recovers_until: u64,
     collects_always: bool,
     collections: u64,
 }
@@ -39,6 +41,7 @@ impl Default for Pace {
             atoms: ATOM_GROWTH,
             code: CODE_GROWTH,
             low_room: None,
+            recovers_until: 0,
             collects_always: false,
             collections: 0,
         }
@@ -114,6 +117,12 @@ impl<H: Host> Machine<H> {
         self.poll_soon();
     }
 
+    /// Lets handlers run for a moment after memory has run out, since it may be up to them to free it.
+    pub(super) fn allow_recovery(&mut self) {
+        self.pace.recovers_until = self.inferences() + SLICE / 4;
+        self.collect_soon();
+    }
+
     /// Makes the query pause at its next call, as if its steps had run out.
     pub fn pause_soon(&mut self) {
         self.poll_soon();
@@ -151,12 +160,14 @@ impl<H: Host> Machine<H> {
         self.pace.allowance = steps;
     }
 
+    pub(super) fn bag_bytes(&self) -> usize {
+        self.bags.last().map_or(0, |open| open.outer_bytes + size_of_val(open) + open.bag.bytes())
+    }
+
     /// Brings the memory account up to date, and gives its total.
     pub fn count_memory(&mut self) -> usize {
-        // Only the newest bags are counted here, since there may be very many. Growth is charged anyway.
-        let bags: usize = self.bags.iter().rev().take(SLICE as usize).map(|(_, bag)| bag.bytes()).sum();
         self.store.budget.outside = self.stack_top() * size_of::<Cell>()
-            + bags
+            + self.bag_bytes()
             + self.db.bytes()
             + self.links.bytes()
             + self.host.bytes();
@@ -234,7 +245,9 @@ impl<H: Host> Machine<H> {
             self.pace.heap = 0;
         }
         // With less than this, the machine would do little but collect. Cleanup handlers run in what is left.
-        (!is_full || room > self.store.budget.capacity() / 16) && !self.store.atoms.nearly_full()
+        let capacity = self.store.budget.capacity();
+        let is_recovering = self.inferences() < self.pace.recovers_until && total / 2 < capacity;
+        (!is_full || room > capacity / 16 || is_recovering) && !self.store.atoms.nearly_full()
     }
 
     /// Gives back the memory that a query which is over has made the heap and the stack take.

@@ -54,6 +54,16 @@ pub trait Host: Sized {
     fn mark_atoms(&self, marks: &mut AtomMarks);
 }
 
+/// The results of a `findall/3` that is running.
+#[derive(Default)]
+struct OpenBag {
+    /// The newest choice point when it was opened.
+    level: usize,
+    /// The memory of the bags around it, which cannot grow while it is open.
+    outer_bytes: usize,
+    bag: Bag,
+}
+
 /// How a built-in goes on.
 pub enum Flow {
     Fail,
@@ -110,8 +120,8 @@ pub struct Machine<H> {
     pub arith: Arith,
     pub host: H,
     running: Running,
-    /// The open `findall/3` bags, each with the newest choice point when it was opened.
-    bags: Vec<(usize, Bag)>,
+    /// Innermost last.
+    bags: Vec<OpenBag>,
     cursors: Cursors,
     /// The heap copies of the constants that have been used, by number.
     constants: Vec<Option<Cell>>,

@@ -42,6 +42,9 @@ pub struct Streams {
     current_input: StreamId,
     current_output: StreamId,
     scratch: String,
+    /// The only stream that may have changed since it was last counted, and the memory of all the others.
+    in_use: StreamId,
+    idle_bytes: usize,
 }
 
 /// The process's standard output and error, and an empty standard input.
@@ -55,6 +58,8 @@ impl Default for Streams {
 impl Streams {
     pub fn new(input: Stream, output: Stream, error: Stream) -> Streams {
         Streams {
+            in_use: StreamId::STDOUT,
+            idle_bytes: input.bytes() + error.bytes(),
             open: [(StreamId::STDIN, input), (StreamId::STDOUT, output), (StreamId::STDERR, error)].into(),
             aliases: STANDARD_ALIASES.into(),
             next_id: 3,
@@ -67,6 +72,9 @@ impl Streams {
     pub fn add(&mut self, stream: Stream) -> StreamId {
         let id = StreamId(self.next_id);
         self.next_id += 1;
+        // A program may have named this stream before it existed.
+        self.turn_to(StreamId::STDOUT);
+        self.idle_bytes += stream.bytes();
         self.open.insert(id, stream);
         id
     }
@@ -81,7 +89,15 @@ impl Streams {
     }
 
     pub fn get_mut(&mut self, id: StreamId) -> Result<&mut Stream> {
+        self.turn_to(id);
         self.open.get_mut(&id).ok_or(StreamError::Closed)
+    }
+
+    #[inline]
+    fn turn_to(&mut self, id: StreamId) {
+        if id != self.in_use {
+            (self.idle_bytes, self.in_use) = (self.bytes() - self.bytes_of(id), id);
+        }
     }
 
     /// A stream that is about to be read or written. Standard output is flushed first if a prompt on it
@@ -114,6 +130,7 @@ impl Streams {
         if self.current_output == id {
             self.current_output = self.user_output();
         }
+        self.turn_to(id);
         self.open.remove(&id)
     }
 
@@ -141,10 +158,9 @@ impl Streams {
     /// Flushes every output stream, and reports the first that failed.
     pub fn flush_all(&mut self) -> std::result::Result<(), (StreamId, StreamError)> {
         let mut result = Ok(());
-        for (&id, stream) in
-            self.open.iter_mut().filter(|(_, stream)| stream.direction() == Direction::Output)
-        {
-            result = result.and(stream.flush().map_err(|error| (id, error)));
+        let outputs = self.iter().filter(|(_, stream)| stream.direction() == Direction::Output);
+        for id in outputs.map(|(id, _)| id).collect::<Vec<_>>() {
+            result = result.and(self.get_mut(id).and_then(Stream::flush).map_err(|error| (id, error)));
         }
         result
     }
@@ -213,7 +229,11 @@ impl Streams {
 
     /// The memory that the streams hold, for the engine's account.
     pub fn bytes(&self) -> usize {
-        self.open.values().map(Stream::bytes).sum()
+        self.idle_bytes + self.bytes_of(self.in_use)
+    }
+
+    fn bytes_of(&self, id: StreamId) -> usize {
+        self.open.get(&id).map_or(0, Stream::bytes)
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {

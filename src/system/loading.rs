@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::code::PredicateId;
+use crate::db::Reference;
 use crate::error::{Source, Span};
 use crate::syntax::{Operators, Quotes, Syntax};
 use crate::term::{Atom, AtomMarks, Functor, Stored};
@@ -86,8 +87,8 @@ pub struct Load {
     pub refused: Vec<Atom>,
     /// The offset after which nothing changes what a clause means, once the rest has been looked at.
     pub settled: Option<usize>,
-    /// The offset up to which the clauses have been checked.
-    pub checked: usize,
+    /// The clauses that have been read and not yet checked.
+    pub unchecked: Vec<Reference>,
     /// Goals to run after the checks, last first once the file has ended, and where each was given.
     pub initializations: Vec<(Stored, Span)>,
     /// What the flag was before the file, which may change it for itself alone.
@@ -119,7 +120,7 @@ impl Load {
             declarations: Vec::new(),
             refused: Vec::new(),
             settled: None,
-            checked: 0,
+            unchecked: Vec::new(),
             initializations: Vec::new(),
             double_quotes,
             importer: None,

@@ -1,6 +1,7 @@
 //! Instructions that pick clauses, backtrack, cut and collect solutions.
 
 use crate::code::{Instruction, Offset, Part, Reg, Register};
+use crate::machine::OpenBag;
 use crate::machine::{Host, Machine, Pc};
 use crate::term::names::functor;
 use crate::term::{Bag, Cell, Tag};
@@ -139,14 +140,14 @@ impl<H: Host> Machine<H> {
 
     #[inline(never)]
     pub(super) fn open_bag(&mut self, pc: Pc) -> Pc {
-        self.bags.push((self.choice, Bag::default()));
+        self.bags.push(OpenBag { level: self.choice, outer_bytes: self.bag_bytes(), bag: Bag::default() });
         pc.next()
     }
 
     #[inline(never)]
     pub(super) fn add_to_bag(&mut self, pc: Pc, term: Reg) -> Pc {
         let term = self.read(term);
-        match self.bags.last_mut().map(|(_, bag)| self.store.add_to_bag(bag, term)) {
+        match self.bags.last_mut().map(|open| self.store.add_to_bag(&mut open.bag, term)) {
             Some(Err(exhausted)) => self.raise_at(pc, exhausted.into()),
             _ => self.fail(),
         }
@@ -154,7 +155,7 @@ impl<H: Host> Machine<H> {
 
     #[inline(never)]
     pub(super) fn close_bag(&mut self, pc: Pc, to: Register, tail: Reg) -> Pc {
-        let (_, bag) = self.bags.pop().unwrap_or_default();
+        let bag = self.bags.pop().unwrap_or_default().bag;
         let list = self.store.load_bag(bag, self.read(tail));
         self.deliver(pc, to, list.map_err(Into::into))
     }
