@@ -125,9 +125,9 @@ fn built_ins_are_charged_for_large_terms() {
 #[test]
 fn trying_a_clause_is_an_inference() {
     let mut engine = engine(Limits::default());
-    holds(&mut engine, "forall(between(1, 5000, N), assertz(done(f(N))))");
+    holds(&mut engine, "forall(between(1, 5000, N), assertz(done(N-a)))");
     engine.set_limits(inferences(10_000));
-    stops(&mut engine, "forall(between(1, 5, _), \\+ done(f(g(_))))", Limit::Inferences);
+    stops(&mut engine, "forall(between(1, 5, _), \\+ done(X-X))", Limit::Inferences);
 }
 
 #[test]
