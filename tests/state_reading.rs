@@ -5,7 +5,7 @@
 
 mod common;
 
-use common::{Capture, build, project};
+use common::{Capture, project};
 use pegboard::Engine;
 
 /// `tick` ends a run that has gone on for long enough, at the same point in both programs.
@@ -399,7 +399,7 @@ impl Generator {
 
 fn output(text: &str, setup: &str) -> String {
     let output = Capture::default();
-    let mut engine = build(Engine::builder().output(output.clone()).error_output(std::io::sink()));
+    let mut engine = Engine::builder().output(output.clone()).error_output(std::io::sink()).build();
     let outcome = (engine.consult_str("random.pl", &format!("{SUPPORT}{text}")))
         .and_then(|()| engine.query(&format!("{setup}, run")).succeeds());
     assert!(matches!(outcome, Ok(true)), "{outcome:?} from\n{text}");

@@ -1,12 +1,9 @@
 //! Terms and facts, as a host builds and reads them.
 
-mod common;
-
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::{iter, thread};
 
-use common::new_engine;
 use pegboard::{Engine, Error, IntoTerm, Term};
 
 fn term(text: &str) -> Term {
@@ -19,7 +16,7 @@ fn holds(engine: &mut Engine, goal: &str) -> bool {
 
 #[test]
 fn each_row_is_a_dynamic_fact() -> Result<(), Error> {
-    let mut engine = new_engine();
+    let mut engine = Engine::new();
     engine.consult_str("old.pl", ":- dynamic one/1. one(old).")?;
     engine.add_facts("one", [("a",), ("X), true ; (b",)])?;
     engine.add_facts("eight", [(1, 2.5, "c", true, vec![5], (6, 6), Term::string("g"), u128::MAX)])?;
@@ -58,7 +55,7 @@ fn hash_of(term: &Term) -> u64 {
 }
 
 fn value(goal: &str) -> Term {
-    new_engine().query(goal).first().unwrap().unwrap().get("T").unwrap()
+    Engine::new().query(goal).first().unwrap().unwrap().get("T").unwrap()
 }
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {

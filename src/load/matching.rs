@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::db::Clause;
 use crate::error::{Exception, Result};
@@ -23,7 +23,6 @@ pub(super) fn translate_rule(store: &mut Store, rule: Cell) -> Result<Option<Cel
     let general = matcher.outline(store, plain);
     let mut goals = Vec::new();
     while let Some([var, pattern]) = matcher.compounds.pop_front() {
-        // A cyclic head ends here, when memory does.
         store.reserve(64)?;
         let outline = matcher.outline(store, pattern);
         goals.push(store.compound(Functor::new(atom::NONVAR, 1), &[var]));
@@ -40,6 +39,8 @@ pub(super) fn translate_rule(store: &mut Store, rule: Cell) -> Result<Option<Cel
 #[derive(Default)]
 struct Matcher {
     seen: HashSet<Cell>,
+    /// The variable for each compound pattern. Where the same one comes again, so must what it matched.
+    matched: HashMap<Cell, Cell>,
     /// Pairs of a new variable and what it has to match.
     compounds: VecDeque<[Cell; 2]>,
     identities: Vec<[Cell; 2]>,
@@ -52,7 +53,10 @@ impl Matcher {
         let mut args: Vec<Cell> = args.iter().map(|&arg| store.deref(arg)).collect();
         for arg in args.iter_mut().filter(|arg| !(arg.is_var() && self.seen.insert(**arg))) {
             let pair = [store.new_var(), *arg];
-            if arg.is_compound() {
+            if let Some(&first) = self.matched.get(arg) {
+                self.identities.push([pair[0], first])
+            } else if arg.is_compound() {
+                self.matched.insert(*arg, pair[0]);
                 self.compounds.push_back(pair)
             } else {
                 self.identities.push(pair)

@@ -57,8 +57,8 @@ solve(\+ Goal, Signal) :- !, solve((Goal -> fail ; true), Signal).
 solve(_:Goal, Signal) :- !, solve(Goal, Signal).
 solve(is_in(_), go) :- !.
 solve(fact(K, V), go) :- !, visible((fact(K, V) :- Body), _), solve(Body, Signal), ( Signal == cut, !, fail ; true ).
-solve(retract(_:fact(K, V)), go) :- !, visible((fact(K, V) :- true), Ref), ignore(erase(Ref)).
-solve(retract(_:Rule), go) :- !, visible(Rule, Ref), ignore(erase(Ref)).
+solve(retract(_:fact(K, V)), go) :- !, take((fact(K, V) :- true)).
+solve(retract(_:Rule), go) :- !, take(Rule).
 solve(ignore(Goal), Signal) :- !, solve((Goal -> true ; true), Signal).
 solve(once(Goal), Signal) :- !, solve((Goal -> true ; fail), Signal).
 solve(forall(Each, Test), Signal) :- !, solve(\+ (call(Each), \+ Test), Signal).
@@ -73,6 +73,9 @@ resolve(Goal) :- rule(Rule), same(Rule, (Goal :- Body)), solve(Body, Signal), ( 
 
 % The logical update view: a goal sees the clauses that there were when it was called.
 visible(Clause, Ref) :- snapshot(Clauses), member(Clause-Ref, Clauses).
+
+% A clause is erased before the hooks of attributed variables run.
+take(Clause) :- copy_term_nat(Clause, Plain), visible(Plain, Ref), ignore(erase(Ref)), same(Clause, Plain).
 
 cut_signal(go).
 cut_signal(cut).

@@ -5,6 +5,9 @@ main :- forall(case(Goal), (catch(Goal, error(Formal, _), (functor(Formal, Name,
 case((doubled(60, T, T + T, 1, Sum), Value is Sum, write(Value))).
 case((set_random(seed(1)), doubled(14, T, T + T, random(2), Sum), Value is Sum, abs(Value - 8192) < 300, write(drawn_each_time))).
 case((doubled(60, T, [T, T], [], Files), use_module(Files), write(loaded))).
+case((doubled(60, T, f(T, T), _, Head), assertz((match(Head) => write(matched))), match(Head))).
+case((Head = f(Head), assertz((loop(Head) => write(matched))), loop(f(Head)))).
+case((Part = f(_), assertz((twice(Part, Part) => write(same))), twice(f(1), f(1)), twice(f(1), f(2)))).
 case((Files = [library(lists)|Files], use_module(Files))).
 case((Goal = (Goal, true), call(Goal))).
 case((Goal = (fail ; Goal), call(Goal))).
