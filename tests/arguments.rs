@@ -141,7 +141,7 @@ impl Call {
 
     /// Whether it has a large term, or a number that may ask for one.
     fn is_large(&self) -> bool {
-        let is_large_number = |word: &str| word.len() > 4 && word.starts_with(|c: char| c.is_ascii_digit());
+        let is_large_number = |word: &str| word.len() > 3 && word.starts_with(|c: char| c.is_ascii_digit());
         self.mentions(LARGE) || words(&self.program).chain(words(&self.query)).any(is_large_number)
     }
 
@@ -213,7 +213,8 @@ fn may_run_out(predicate: &Predicate, call: &Call) -> bool {
     let takes_goal =
         predicate.parameters.iter().any(|it| it.starts_with(':')) || predicate.name == "dcg_translate_rule";
     let writes = WRITERS.iter().any(|name| predicate.name.trim_start_matches("'$").starts_with(name));
-    takes_goal && call.mentions(&["CyclicNot", "CyclicCaret", "SharedAnd"])
+    predicate.name == "while"
+        || takes_goal && call.mentions(&["CyclicNot", "CyclicCaret", "SharedAnd"])
         || writes && call.mentions(&["Shared"])
 }
 
