@@ -36,7 +36,7 @@ const PROGRAM: &str = "
     hoard(L) :- hoard([L|L]), L = L.
     shared(0, a) :- !.
     shared(N, f(T, T)) :- M is N - 1, shared(M, T).
-    sum(0, 1) :- !.
+    sum(0, random_float) :- !.
     sum(N, T + T) :- M is N - 1, sum(M, T).
     doubled(A) :- atom_concat(A, A, B), doubled(B).
     item(1). item(2). item(3).
