@@ -40,6 +40,9 @@ fn main() {
     if let Some(file) = &options.expand {
         std::process::exit(expand(&mut engine, file));
     }
+    if options.check {
+        std::process::exit(check(&mut engine, &options, &faults));
+    }
 
     let mut is_interactive = false;
     let status = load_files(&mut engine, &options, &faults).or_else(|| run_goals(&mut engine, &options));
@@ -85,6 +88,13 @@ fn expand(engine: &mut Engine, file: &str) -> i32 {
             FAILURE
         }
     }
+}
+
+/// Reports what is wrong with the files, and gives the exit status.
+fn check(engine: &mut Engine, options: &Options, faults: &Faults) -> i32 {
+    let files: Vec<String> = options.files.iter().map(|file| file.to_string_lossy().into()).collect();
+    let outcome = engine.query("'$check'(Files)").bind("Files", files).succeeds().inspect_err(report::error);
+    if matches!(outcome, Ok(true)) && !faults.spoil_status.load(Ordering::Relaxed) { 0 } else { FAILURE }
 }
 
 /// Gives the exit status, if loading ends the command.

@@ -9,6 +9,7 @@ pub struct Options {
     pub quiet: bool,
     pub stack_limit: Option<usize>,
     pub expand: Option<String>,
+    pub check: bool,
     pub goals: Vec<String>,
     pub toplevel: Option<String>,
     pub files: Vec<PathBuf>,
@@ -34,9 +35,10 @@ impl Options {
             let printed = answer.print().inspect_err(|error| crate::report::message(error));
             std::process::exit(if printed.is_ok() { answer.exit_code() } else { crate::ERROR })
         });
+        let check = matches.get_flag("check");
         let mut paths = |name| matches.remove_many(name).into_iter().flatten().collect::<Vec<PathBuf>>();
         let (first, scripts, mut words) = (paths("first"), paths("script"), paths("file"));
-        let programs = words.iter().skip(1).take_while(|word| is_program(word)).count() + 1;
+        let programs = words.iter().skip(1).take_while(|word| check || is_program(word)).count() + 1;
         let arguments = words.split_off(programs.min(words.len())).into_iter().chain(paths("argument"));
         Options {
             files: first
@@ -53,6 +55,7 @@ impl Options {
             quiet: matches.get_flag("quiet"),
             stack_limit: matches.remove_one("stack-limit"),
             expand: matches.remove_one("expand"),
+            check,
             goals: matches.remove_many("goal").into_iter().flatten().collect(),
         }
     }
@@ -86,6 +89,10 @@ fn command() -> Command {
                 .value_name("FILE")
                 .conflicts_with_all(["file", "first", "script", "goal", "toplevel"])
                 .help("Print a program as plain Prolog, without running it"),
+            flag("check")
+                .requires("file")
+                .conflicts_with_all(["expand", "goal", "toplevel", "on-error"])
+                .help("Report errors and undefined predicates; run nothing"),
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
             flag("quiet").short('q').help("Print no greeting or informational message"),
             Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),
