@@ -1,7 +1,7 @@
 % Ways to call a goal, and to give one up.
 :- module(control, [
     setup_call_cleanup/3, call_cleanup/2, setup_call_catcher_cleanup/4, call_cleanup/3, catch_with_backtrace/3,
-    apply/2, abort/0, notrace/0, nodebug/0
+    apply/2, abort/0
 ]).
 :- meta_predicate setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), apply(:, +).
 :- meta_predicate setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, ?, 0), catch_with_backtrace(0, ?, 0).
@@ -46,9 +46,3 @@ catch_with_backtrace(Goal, Ball, Recovery) :- catch(Goal, Ball, Recovery).
 
 %! abort: Gives up the query, by raising '$aborted'.
 abort :- throw('$aborted').
-
-%! notrace: Succeeds, since there is no tracer to stop.
-notrace.
-
-%! nodebug: Succeeds, since there is no debugger to stop.
-nodebug.

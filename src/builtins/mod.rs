@@ -36,6 +36,7 @@ mod constructs;
 mod consult;
 mod control;
 mod database;
+mod debugging;
 mod documentation;
 mod environment;
 mod expansion;
@@ -91,6 +92,7 @@ const TOPICS: &[&[Builtin]] = &[
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
+    debugging::BUILTINS,
     documentation::BUILTINS,
     environment::BUILTINS,
     expansion::BUILTINS,

@@ -78,6 +78,9 @@ library! {
     "variables"
     "varnumbers"
     "writef"
+    "stepping"
+    "tracer"
+    "why"
     "yall"
 }
 

@@ -18,6 +18,13 @@ use crate::term::{Atom, AtomMarks, Cell, Functor, Stored};
 /// indexes that are built on demand.
 const MOST_COMPILED_CLAUSES: usize = 200;
 
+/// The predicates whose calls go to `'$debug'/1`. Others run the same code as ever.
+#[derive(Default)]
+pub struct Watch {
+    pub all: bool,
+    pub spied: Vec<Functor>,
+}
+
 /// What this machine has linked. Code is shared with forks, but links are not.
 #[derive(Default)]
 pub(super) struct Links {
@@ -30,6 +37,7 @@ pub(super) struct Links {
     pub loops: HashMap<Stored, Pc>,
     /// By address, all the code that the machine may be running.
     held: BTreeMap<usize, Arc<Code>>,
+    watch: Watch,
     bytes: usize,
 }
 
@@ -130,6 +138,9 @@ impl<H: Host> Machine<H> {
             stub(Instruction::CallTransparent { module })
         } else if let Some((id, predicate)) = self.db.resolve(module, functor) {
             let predicate = predicate.clone();
+            if self.is_watched(module, predicate.key) {
+                return self.watching_code(module, functor, predicate.key).map(Some);
+            }
             self.entry_code(module, entry, id, &predicate).map(Some)
         } else if functor.name() == atom::CALL && arity > 0 {
             stub(Instruction::CallGoal { extra: arity - 1, module })
@@ -149,6 +160,32 @@ impl<H: Host> Machine<H> {
         } else {
             Ok(None)
         }
+    }
+
+    pub fn watch(&mut self, watch: Watch) {
+        self.links.watch = watch;
+        self.links.forget();
+    }
+
+    /// The library's calls of its own predicates are not watched, and neither are internal ones.
+    fn is_watched(&self, caller: Atom, callee: Key) -> bool {
+        let Watch { all, spied } = &self.links.watch;
+        (*all || spied.contains(&callee.functor))
+            && !(self.db.is_library(caller) && self.db.is_library(callee.module))
+            && !self.store.text(callee.functor.name()).starts_with('$')
+    }
+
+    fn watching_code(&mut self, caller: Atom, functor: Functor, callee: Key) -> Result<Arc<Code>> {
+        self.compile(caller, functor, |machine| {
+            let store = &mut machine.store;
+            let prologue = state::prologue(store, &machine.db, callee.module, callee.functor, true);
+            let goal = store.most_general(functor);
+            let qualified = store.compound(functor::COLON, &[caller.cell(), goal]);
+            Ok(Definition {
+                prologue,
+                ..Definition::single([goal, store.compound(functor::DEBUG, &[qualified])])
+            })
+        })
     }
 
     /// The way into a predicate, for a call from `caller`.

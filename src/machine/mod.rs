@@ -27,6 +27,7 @@ pub use backtrace::Activation;
 use clauses::Cursors;
 use limits::Pace;
 use link::Links;
+pub use link::Watch;
 use pc::Pc;
 pub use query::Outcome;
 

@@ -53,7 +53,7 @@ atoms! {
     TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"
     CHECK_BAG "$check_bag"
     ONCE "once"  IGNORE "ignore"  NEGATION "not"  FORALL "forall"  FINDALL "findall"  CATCH "catch"
-    RETHROW "$rethrow"  THROW_AFTER_CLEANUP "$throw_after_cleanup"
+    DEBUG "$debug"  RETHROW "$rethrow"  THROW_AFTER_CLEANUP "$throw_after_cleanup"
     THROW "throw"  BETWEEN "between"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
 
     // Goals that compile to instructions
@@ -98,7 +98,7 @@ functors! {
     ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  WAKE/1  TRANSPARENT/1
     RETHROW/1  THROW_AFTER_CLEANUP/1
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
-    ERROR/2  CONTEXT/2  MODULE/2  OP/3
+    DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3
     GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
     DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
     CLAUSE_REFERENCE/3

@@ -20,6 +20,7 @@ section('Modules', [modules], [modules]).
 section('Grammar rules', [grammar], []).
 section('Flags and operators', [flags, own_flags, operators], []).
 section('Files and the environment', [files, environment], [files]).
+section('Seeing why', [], [why, tracer]).
 section('Time and memory', [statistics], [statistics]).
 
 print_reference :-

@@ -1,0 +1,179 @@
+% Proofs, and the reasons why there is none. The goal runs once, so its side effects happen once.
+%
+% A proof is proof(Goal, Clause, Proofs). A failure is failed(Goal, Reason), where the reason is `none`, a term
+% holds(Goal) or fails_for(Goal), tried(Indicator, Attempts), or skipping(Failure) for a long chain of calls.
+:- module(why, [why/1]).
+:- meta_predicate why(0).
+
+most_lines(200).
+% Below this, a failure keeps only its innermost cause.
+most_depth(8).
+most_unmatched(5).
+
+%! why(:Goal): Runs Goal, and draws the proof of each solution. If there is none, shows where each clause stopped.
+why(Module:Goal) :-
+    must_be(callable, Goal),
+    Progress = progress(0, none),
+    (   body(Module, 1, Progress, Goal, Proofs, Run), call(Run)
+    *-> draw(Proofs)
+    ;   Progress = progress(_, stopped(_, Done, Failure)), append(Done, [Failure], Nodes), draw(Nodes), fail
+    ).
+
+% Running
+
+% Run does what Body does, with the same cuts. Progress keeps the furthest goal that failed.
+body(Module, Depth, Progress, Body, Proofs, Run) :-
+    parts(Body, Module, within(Depth, Progress, Proofs, Count), Run, Proofs, [], 0, Count).
+
+parts(Qualified, Context, Within, Run, Proofs, Rest, Count0, Count) :-
+    strip_module(Context:Qualified, Module, Body),
+    (   nonvar(Body), construct(Body, Module, Within, Run, Proofs, Rest, Count0, Count) -> true
+    ;   Count is Count0 + 1, Run = step(Module:Body, Within, Count, Proofs, Rest)
+    ).
+
+construct(true, _, _, Proofs = Rest, Proofs, Rest, Count, Count).
+construct(!, _, _, (!, Proofs = Rest), Proofs, Rest, Count, Count).
+construct(once(Goal), Module, Within, once(Run), Proofs, Rest, Count0, Count) :-
+    parts(Goal, Module, Within, Run, Proofs, Rest, Count0, Count).
+construct(ignore(Goal), Module, Within, Run, Proofs, Rest, Count0, Count) :-
+    construct((Goal -> true ; true), Module, Within, Run, Proofs, Rest, Count0, Count).
+construct(catch(Goal, Ball, Recovery), Module, Within, catch(A, Ball, B), Proofs, Rest, Count0, Count) :-
+    parts(Goal, Module, Within, A, Proofs, Rest, Count0, Count1),
+    parts(Recovery, Module, Within, B, Proofs, Rest, Count1, Count).
+construct(Body, Module, Within, Run, Proofs, Rest, Count0, Count) :-
+    Body =.. [Name, First, Second],
+    (   Name == (;) -> FirstRest = Rest, SecondProofs = Proofs
+    ;   memberchk(Name, [',', ->, *->]), FirstRest = SecondProofs
+    ),
+    parts(First, Module, Within, A, Proofs, FirstRest, Count0, Count1),
+    parts(Second, Module, Within, B, SecondProofs, Rest, Count1, Count),
+    Run =.. [Name, A, B].
+
+step(Goal, Within, Position, Proofs, Rest) :-
+    arg(1, Within, Depth),
+    plan(Goal, Plan),
+    (   follow(Plan, Depth, Proofs, Rest) *-> true
+    ;   note_failure(Within, Position, Goal, Plan), fail
+    ).
+
+plan(Qualified, Plan) :-
+    strip_module(Qualified, Module, Goal),
+    (   '$definition'(Module:Goal, program, Own)
+    ->  '$matching_clauses'(Own, Clauses), maplist(try, Clauses, Tries), Plan = clauses(Own, Tries)
+    ;   '$inner_goal'(Module:Goal, Inner) -> Plan = inner(Inner, progress(0, none))
+    ;   nonvar(Goal), memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _)]) -> Plan = inner(Module:Goal, progress(0, none))
+    ;   nonvar(Goal), denial(Goal, Witness, Reason)
+    ->  findall(Brief, ( once(Module:Witness), '$brief'(Reason, Brief) ), Reasons), Plan = denial(Goal, Reasons)
+    ;   Plan = call(Module:Goal)
+    ).
+
+try(clause(Head, Body, Reference), Head-attempt(Reference, Body, progress(0, untried))).
+
+denial(\+ Goal, Goal, holds(Goal)).
+denial(not(Goal), Goal, holds(Goal)).
+denial(forall(Condition, Action), (Condition, \+ Action), fails_for(Action)).
+
+follow(clauses(Module:Goal, Tries), Depth, [Proof|Rest], Rest) :-
+    Deeper is Depth + 1,
+    '$try_clauses'(Tries, Goal, attempt(Module, Deeper, Goal, Proof)).
+follow(inner(Module:Goal, Progress), Depth, Proofs, Rest) :-
+    body(Module, Depth, Progress, Goal, Own, Run), call(Run), append(Own, Rest, Proofs).
+follow(denial(Goal, []), _, [proof(Goal, none, [])|Rest], Rest).
+follow(call(Module:Goal), _, [proof(Goal, none, [])|Rest], Rest) :- call(Module:Goal).
+
+attempt(Module, Depth, Goal, Proof, attempt(Reference, Body, Progress), (Run, Proof = proof(Goal, Reference, Proofs))) :-
+    nb_setarg(2, Progress, none),
+    body(Module, Depth, Progress, Body, Proofs, Run).
+
+note_failure(within(Depth, Progress, Proofs, Count), Position, _:Goal, Plan) :-
+    (   arg(1, Progress, Furthest), Position > Furthest
+    ->  '$brief'(Goal, Brief), failure(Plan, Depth, Brief, Failure), proved(Proofs, Done),
+        nb_setarg(1, Progress, Position),
+        nb_setarg(2, Progress, stopped(Position/Count, Done, Failure))
+    ;   true
+    ).
+
+proved(Proofs, Done) :-
+    (   var(Proofs) -> Done = []
+    ;   Proofs = [proof(Goal, _, _)|Rest], '$brief'(Goal, Brief), Done = [holds(Brief)|More], proved(Rest, More)
+    ).
+
+failure(call(_), _, Goal, failed(Goal, none)).
+failure(denial(_, [Reason]), _, Goal, failed(Goal, Reason)).
+failure(inner(_, progress(_, Stop)), _, Goal, Failure) :- ( Stop = stopped(_, _, Failure) -> true ; Failure = failed(Goal, none) ).
+failure(clauses(Module:Own, Tries), Depth, Goal, failed(Goal, Reason)) :-
+    maplist(outcome, Tries, Attempts),
+    (   most_depth(Most), Depth >= Most, last(Attempts, _-stopped(_, _, Inner)), Inner = failed(_, Cause),
+        ( Cause = skipping(_) -> Reason = Cause ; Cause = tried(_, [_|_]), Reason = skipping(Inner) )
+    ->  true
+    ;   functor(Own, Name, Arity), Reason = tried(Module:Name/Arity, Attempts)
+    ).
+
+outcome(_-attempt(Reference, _, progress(_, Stop)), Reference-Stop).
+
+% Drawing
+
+draw(Nodes) :-
+    format('~N'),
+    most_lines(Most),
+    foldl(draw('', ''), Nodes, Most, Left),
+    ( Left < 0 -> format('... and more: only the first ~d lines are shown~n', [Most]) ; true ).
+
+draw(Lead, Indent, Node, Lines0, Lines) :-
+    (   Lines0 =< 0 -> Lines = -1
+    ;   write(Lead), line(Node, Children), nl,
+        Lines1 is Lines0 - 1,
+        draw_children(Children, Indent, Lines1, Lines)
+    ).
+
+draw_children([], _, Lines, Lines).
+draw_children([Child|Children], Indent, Lines0, Lines) :-
+    ( Children == [] -> Branch = '└─ ', Stem = '   ' ; Branch = '├─ ', Stem = '│  ' ),
+    atom_concat(Indent, Branch, Lead),
+    atom_concat(Indent, Stem, Deeper),
+    draw(Lead, Deeper, Child, Lines0, Lines1),
+    draw_children(Children, Indent, Lines1, Lines).
+
+show(Goal) :- current_output(Out), '$show_goal'(Out, Goal).
+
+% Writes the line of a node, and gives the nodes below it.
+line(proof(Goal, Reference, Proofs), Proofs) :-
+    show(Goal),
+    ( Reference == none -> true ; '$place'(Reference, Place), format('  % ~w', [Place]) ).
+line(holds(Goal), []) :- show(Goal), write(' holds').
+line(fails_for(Goal), []) :- show(Goal), write(' fails').
+line(failed(Goal, Reason), Children) :- show(Goal), write(' fails'), reasons(Reason, Children).
+line(skipping(Failure), [Failure]) :- write('more calls lead to').
+line(Reference-Stop, Children) :- '$place'(Reference, Place), format('~w ', [Place]), clause_line(Stop, Children).
+line(says(Format, Arguments), []) :- format(Format, Arguments).
+
+clause_line(untried, []) :- write('is not tried, because of a cut').
+clause_line(none, []) :- write('fails').
+clause_line(unmatched(Head), []) :- write('does not match: '), show(Head).
+clause_line(stopped(Position/Count, Done, Failure), Children) :-
+    format('stops at goal ~d of ~d', [Position, Count]),
+    append(Done, [Failure], Children).
+
+reasons(Reason, Children) :-
+    (   Reason == none -> Children = []
+    ;   Reason = tried(Indicator, Attempts) -> clause_nodes(Indicator, Attempts, Children)
+    ;   Children = [Reason]
+    ).
+
+% A few clauses are shown one by one, in order, even those that do not match.
+clause_nodes(Module:Name/Arity, Attempts, Nodes) :-
+    functor(Head, Name, Arity),
+    ( predicate_property(Module:Head, number_of_clauses(Total)) -> true ; Total = 0 ),
+    length(Attempts, Matched),
+    Unmatched is Total - Matched,
+    (   Total =:= 0, Attempts == [] -> Nodes = [says('~q has no clauses', [Name/Arity])]
+    ;   Unmatched =< 0 -> Nodes = Attempts
+    ;   most_unmatched(Most), Unmatched =< Most
+    ->  findall(Reference-Stop,
+                (   '$any_clause'(Module:Head, _, Reference),
+                    ( memberchk(Reference-Stop, Attempts) -> true ; Stop = unmatched(Head) )
+                ),
+                Nodes)
+    ;   Attempts == [] -> Nodes = [says('none of the ~D clauses of ~q matches', [Total, Name/Arity])]
+    ;   append(Attempts, [says('~D other clauses do not match', [Unmatched])], Nodes)
+    ).
