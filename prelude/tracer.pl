@@ -87,7 +87,7 @@ watched(Context, Qualified, Run) :-
     strip_module(Context:Qualified, Module, Body),
     (   Body == ! -> Run = !
     ;   Body == true -> Run = true
-    ;   nonvar(Body), memberchk(Body, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _])
+    ;   ( '$is_branching'(Body) ; subsumes_term(\+ _, Body) )
     ->  Body =.. [Name|Parts], maplist(watched(Module), Parts, Runs), Run =.. [Name|Runs]
     ;   Run = step(Module:Body)
     ).

@@ -7,14 +7,14 @@
 
 most_lines(200).
 % Below this, a failure keeps only its innermost cause.
-most_depth(8).
+most_depth(5).
 most_unmatched(5).
 
 %! why(:Goal): Runs Goal, and draws the proof of each solution. If there is none, shows where each clause stopped.
 why(Module:Goal) :-
     must_be(callable, Goal),
     Progress = progress(0, none),
-    (   body(Module, 1, Progress, Goal, Proofs, Run), call(Run)
+    (   body(Module, 1, Progress, Goal, Run, Proofs, []), call(Run)
     *-> draw(Proofs)
     ;   Progress = progress(_, stopped(_, Done, Failure)), append(Done, [Failure], Nodes), draw(Nodes), fail
     ).
@@ -22,8 +22,8 @@ why(Module:Goal) :-
 % Running
 
 % Run does what Body does, with the same cuts. Progress keeps the furthest goal that failed.
-body(Module, Depth, Progress, Body, Proofs, Run) :-
-    parts(Body, Module, within(Depth, Progress, Proofs, Count), Run, Proofs, [], 0, Count).
+body(Module, Depth, Progress, Body, Run, Proofs, Rest) :-
+    parts(Body, Module, within(Depth, Progress, Proofs, Count), Run, Proofs, Rest, 0, Count).
 
 parts(Qualified, Context, Within, Run, Proofs, Rest, Count0, Count) :-
     strip_module(Context:Qualified, Module, Body),
@@ -41,10 +41,9 @@ construct(catch(Goal, Ball, Recovery), Module, Within, catch(A, Ball, B), Proofs
     parts(Goal, Module, Within, A, Proofs, Rest, Count0, Count1),
     parts(Recovery, Module, Within, B, Proofs, Rest, Count1, Count).
 construct(Body, Module, Within, Run, Proofs, Rest, Count0, Count) :-
+    '$is_branching'(Body),
     Body =.. [Name, First, Second],
-    (   Name == (;) -> FirstRest = Rest, SecondProofs = Proofs
-    ;   memberchk(Name, [',', ->, *->]), FirstRest = SecondProofs
-    ),
+    ( Name == (;) -> FirstRest = Rest, SecondProofs = Proofs ; FirstRest = SecondProofs ),
     parts(First, Module, Within, A, Proofs, FirstRest, Count0, Count1),
     parts(Second, Module, Within, B, SecondProofs, Rest, Count1, Count),
     Run =.. [Name, A, B].
@@ -61,7 +60,7 @@ plan(Qualified, Plan) :-
     (   '$definition'(Module:Goal, program, Own)
     ->  '$matching_clauses'(Own, Clauses), maplist(try, Clauses, Tries), Plan = clauses(Own, Tries)
     ;   '$inner_goal'(Module:Goal, Inner) -> Plan = inner(Inner, progress(0, none))
-    ;   nonvar(Goal), memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _)]) -> Plan = inner(Module:Goal, progress(0, none))
+    ;   '$is_branching'(Goal) -> Plan = inner(Module:Goal, progress(0, none))
     ;   nonvar(Goal), denial(Goal, Witness, Reason)
     ->  findall(Brief, ( once(Module:Witness), '$brief'(Reason, Brief) ), Reasons), Plan = denial(Goal, Reasons)
     ;   Plan = call(Module:Goal)
@@ -77,13 +76,13 @@ follow(clauses(Module:Goal, Tries), Depth, [Proof|Rest], Rest) :-
     Deeper is Depth + 1,
     '$try_clauses'(Tries, Goal, attempt(Module, Deeper, Goal, Proof)).
 follow(inner(Module:Goal, Progress), Depth, Proofs, Rest) :-
-    body(Module, Depth, Progress, Goal, Own, Run), call(Run), append(Own, Rest, Proofs).
+    body(Module, Depth, Progress, Goal, Run, Proofs, Rest), call(Run).
 follow(denial(Goal, []), _, [proof(Goal, none, [])|Rest], Rest).
 follow(call(Module:Goal), _, [proof(Goal, none, [])|Rest], Rest) :- call(Module:Goal).
 
 attempt(Module, Depth, Goal, Proof, attempt(Reference, Body, Progress), (Run, Proof = proof(Goal, Reference, Proofs))) :-
     nb_setarg(2, Progress, none),
-    body(Module, Depth, Progress, Body, Proofs, Run).
+    body(Module, Depth, Progress, Body, Run, Proofs, []).
 
 note_failure(within(Depth, Progress, Proofs, Count), Position, _:Goal, Plan) :-
     (   arg(1, Progress, Furthest), Position > Furthest
@@ -94,7 +93,7 @@ note_failure(within(Depth, Progress, Proofs, Count), Position, _:Goal, Plan) :-
     ).
 
 proved(Proofs, Done) :-
-    (   var(Proofs) -> Done = []
+    (   ( var(Proofs) ; Proofs == [] ) -> Done = []
     ;   Proofs = [proof(Goal, _, _)|Rest], '$brief'(Goal, Brief), Done = [holds(Brief)|More], proved(Rest, More)
     ).
 

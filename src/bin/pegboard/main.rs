@@ -1,7 +1,9 @@
 //! The `pegboard` command: it loads files, runs goals and opens a REPL, through the public interface alone.
 
 mod input;
+mod json;
 mod options;
+mod query;
 mod repl;
 mod report;
 
@@ -106,7 +108,8 @@ fn load_files(engine: &mut Engine, options: &Options, faults: &Faults) -> Option
             Err(Error::Halt(status)) => return Some(status),
             Err(error) => {
                 report::error(&error);
-                let has_goals = !options.goals.is_empty() || options.toplevel.is_some();
+                let has_goals =
+                    !options.goals.is_empty() || options.toplevel.is_some() || options.query.is_some();
                 faults.note(if has_goals { Reaction::Halt } else { options.on_error });
             }
         }
@@ -117,7 +120,12 @@ fn load_files(engine: &mut Engine, options: &Options, faults: &Faults) -> Option
 /// Gives the exit status, unless the REPL is to open.
 fn run_goals(engine: &mut Engine, options: &Options) -> Option<i32> {
     options.goals.iter().find_map(|goal| run_goal(engine, goal)).or_else(|| {
-        if has_goal(engine, "main_goal") {
+        if let Some(query) = &options.query {
+            return match query::print_answers(engine, query) {
+                Ok(false) => Some(FAILURE),
+                outcome => status_after("the query", outcome).or(Some(0)),
+            };
+        } else if has_goal(engine, "main_goal") {
             let outcome = engine.query(":('$command', main_goal(Goal)), call(Goal)").succeeds();
             return status_after("the main goal", outcome).or(Some(0));
         }

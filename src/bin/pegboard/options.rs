@@ -12,10 +12,18 @@ pub struct Options {
     pub check: bool,
     pub goals: Vec<String>,
     pub toplevel: Option<String>,
+    pub query: Option<Query>,
     pub files: Vec<PathBuf>,
     pub argv: Vec<String>,
     pub on_error: Reaction,
     pub on_warning: Reaction,
+}
+
+/// A goal whose answers are printed.
+pub struct Query {
+    pub goal: String,
+    pub limit: u64,
+    pub as_json: bool,
 }
 
 /// What an error or a warning in a file does, once it has been shown.
@@ -49,6 +57,11 @@ impl Options {
                 .collect(),
             argv: arguments.map(|word| word.to_string_lossy().into_owned()).collect(),
             toplevel: matches.remove_one("toplevel"),
+            query: matches.remove_one("query").map(|goal| Query {
+                goal,
+                limit: matches.remove_one("limit").unwrap_or(u64::MAX),
+                as_json: matches.get_flag("json"),
+            }),
             on_error: matches.remove_one("on-error").unwrap_or(Reaction::Status),
             on_warning: matches.remove_one("on-warning").unwrap_or(Reaction::Print),
             iso: matches.get_flag("iso"),
@@ -84,10 +97,23 @@ fn command() -> Command {
                 .allow_hyphen_values(true)
                 .help("Run a goal; end with -g halt to skip the REPL"),
             Arg::new("toplevel").short('t').value_name("GOAL").help("Run a goal in place of the REPL"),
+            Arg::new("query")
+                .long("query")
+                .value_name("GOAL")
+                .allow_hyphen_values(true)
+                .conflicts_with("toplevel")
+                .help("Print every answer, and exit with 1 if there is none"),
+            Arg::new("limit")
+                .long("limit")
+                .value_name("N")
+                .value_parser(value_parser!(u64).range(1..))
+                .requires("query")
+                .help("Print at most N answers"),
+            flag("json").requires("query").help("Print each answer as a JSON object"),
             Arg::new("expand")
                 .long("expand")
                 .value_name("FILE")
-                .conflicts_with_all(["file", "first", "script", "goal", "toplevel"])
+                .conflicts_with_all(["file", "first", "script", "goal", "toplevel", "query"])
                 .help("Print a program as plain Prolog, without running it"),
             flag("check")
                 .requires("file")
@@ -96,8 +122,8 @@ fn command() -> Command {
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
             flag("quiet").short('q').help("Print no greeting or informational message"),
             Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),
-            on("on-error").help("print, status or halt [default: status]"),
-            on("on-warning").help("print, status or halt [default: print]"),
+            on("on-error").hide(true),
+            on("on-warning").hide(true),
             Arg::new("stack-limit")
                 .long("stack-limit")
                 .value_name("SIZE")
