@@ -18,7 +18,14 @@ stream_position_data(line_count, '$stream_position'(_, Count, _, _), Count).
 stream_position_data(line_position, '$stream_position'(_, _, Count, _), Count).
 stream_position_data(byte_count, '$stream_position'(_, _, _, Count), Count).
 
-%! get_single_char(-Code): Reads a line from the user. Code is its first character that is not blank, or -1 at the end.
+%! get_single_char(-Code): Reads one key at a terminal, and otherwise a line, for its first character that is not blank. Code is -1 at the end.
+get_single_char(Code) :-
+    stream_property(user_input, tty(true)),
+    predicate_property(user:'$terminal_key'(_), defined),
+    !,
+    flush_output(user_output),
+    call(user:'$terminal_key', Key),
+    Code = Key.
 get_single_char(Code) :-
     get_code(user_input, First),
     (   memberchk(First, `\s\t`)

@@ -165,6 +165,12 @@ fn answers_are_laid_out_as_in_swipl() {
 }
 
 #[test]
+fn user_is_consulted_from_a_pipe() {
+    let input = "[user].\nlast(X) :- X == end_of_file.\nend_of_file.\n[user].\nb(2). end_of_file.\nlast(end_of_file), b(X).";
+    assert_eq!(repl(input).out, "true.\n\ntrue.\n\nX = 2.\n\n");
+}
+
+#[test]
 fn the_repl_goes_on_after_errors() {
     let run = repl("nothing.\na b.\nassertz((r :- r, r)), r.\nconsult(absent).\nX = alive.");
     for complaint in ["unknown predicate nothing/0", "query:1:3", "endless recursion", "no file absent"] {

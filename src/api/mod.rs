@@ -11,6 +11,7 @@ mod facts;
 mod frame;
 mod function;
 mod graph;
+mod grid;
 mod handle;
 mod limits;
 mod order;

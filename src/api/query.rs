@@ -11,7 +11,7 @@ use crate::machine::Outcome;
 use crate::stream::Checkpoint;
 use crate::syntax::parse_term;
 use crate::system::Prolog;
-use crate::term::names::atom;
+use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 
 /// A query that has not started yet. [`Engine::query`] makes one.
@@ -35,6 +35,7 @@ pub struct Answers<'e> {
     state: State,
     clock: Clock,
     streams: Checkpoint,
+    earlier_inferences: u64,
 }
 
 #[derive(Debug)]
@@ -155,15 +156,59 @@ impl<'e> Answers<'e> {
     /// The answer that was just given, as a REPL shows it: a binding on each line, written with the engine's
     /// operators so that it reads back, or `true`. It has no full stop. Without an answer, this is `None`.
     ///
+    /// The goals left on attributed variables come last. A grid is written as rows. A value of more than a
+    /// million bytes is cut short, after a comment that says so.
+    ///
     /// # Errors
-    /// If the text is too long for the engine's memory, or writing it is interrupted.
+    /// If the text is too long for the engine's memory, writing it is interrupted, or an
+    /// `attribute_goals//1` hook raises an exception.
     pub fn answer_text(&mut self) -> Result<Option<String>, Error> {
         let State::Answered = self.state else { return Ok(None) };
         let m = &mut *self.engine.machine;
+        let template = m.template();
         self.clock.start(m);
-        let text = toplevel::answer_text(m, &self.names);
+        let attributed = m
+            .store
+            .tentatively(|store| toplevel::with_attributes(store, template).map(|term| store.save(term)));
         self.clock.stop(m);
-        text.map(Some).map_err(|exhausted| Error::raised(m, exhausted))
+        let Some(attributed) = attributed.transpose().map_err(|exhausted| Error::raised(m, exhausted))?
+        else {
+            return self.text_of(template, Cell::NIL).map(Some);
+        };
+        // The hooks run in a fork, since this machine is in the middle of a query.
+        let mut fork = self.engine.fork();
+        fork.machine.store.budget.interrupt = self.engine.machine.store.budget.interrupt.clone();
+        let mut hooks = Answers::start(&mut fork, |m| {
+            let attributed = m.store.load(&attributed).map_err(|exhausted| Error::raised(m, exhausted))?;
+            let result = m.store.new_var();
+            let goal = m.store.named("$left_over_goals", &[attributed, result]);
+            m.start(atom::USER, goal, result);
+            Ok(self.names.to_vec())
+        });
+        while hooks.search(u64::MAX)? {}
+        let m = &hooks.engine.machine;
+        match m.store.args_of(m.template(), functor::DOT) {
+            Some([template, goals]) => hooks.text_of(template, goals).map(Some),
+            None => self.text_of(template, Cell::NIL).map(Some),
+        }
+    }
+
+    fn text_of(&mut self, template: Cell, goals: Cell) -> Result<String, Error> {
+        let m = &mut *self.engine.machine;
+        self.clock.start(m);
+        let text = toplevel::answer_text(m, &self.names, template, goals);
+        self.clock.stop(m);
+        text.map_err(|exhausted| Error::raised(m, exhausted))
+    }
+
+    /// The inferences that the query has made so far.
+    pub fn inferences(&self) -> u64 {
+        self.engine.machine.inferences() - self.earlier_inferences
+    }
+
+    /// The bytes that the engine's stacks, terms and clauses take now.
+    pub fn memory(&mut self) -> usize {
+        self.engine.machine.count_memory()
     }
 
     /// [`Engine::finish_line`], while the query is open.
@@ -187,6 +232,7 @@ impl<'e> Answers<'e> {
         start: impl FnOnce(&mut Prolog) -> Result<Vec<String>, Error>,
     ) -> Answers<'e> {
         engine.begin();
+        let earlier_inferences = engine.machine.inferences();
         let streams = engine.machine.host.streams.checkpoint();
         let mut clock = engine.limits.impose(&mut engine.machine);
         clock.start(&mut engine.machine);
@@ -194,10 +240,22 @@ impl<'e> Answers<'e> {
         clock.stop(&mut engine.machine);
         engine.pass_on_diagnostics();
         match started {
-            Ok(names) => Answers { engine, names: names.into(), state: State::Searching, clock, streams },
-            Err(error) => {
-                Answers { engine, names: Arc::default(), state: State::Refused(error), clock, streams }
-            }
+            Ok(names) => Answers {
+                engine,
+                names: names.into(),
+                state: State::Searching,
+                clock,
+                streams,
+                earlier_inferences,
+            },
+            Err(error) => Answers {
+                engine,
+                names: Arc::default(),
+                state: State::Refused(error),
+                clock,
+                streams,
+                earlier_inferences,
+            },
         }
     }
 

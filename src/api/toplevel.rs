@@ -4,14 +4,19 @@ use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::syntax::{WriteOptions, write_term};
+use super::grid::grid_text;
+use crate::syntax::{ARGUMENT_PRIORITY, Syntax, WriteOptions, write_term};
 use crate::system::Prolog;
 use crate::term::{Cell, Exhausted, Store, View};
 
 /// The highest priority of the right side of `=`.
 const VALUE_PRIORITY: u16 = 699;
 
-/// A value, and the variables of the query that have it.
+/// A value whose text has more bytes than this is shortened to so many characters.
+const ENORMOUS: usize = 1_000_000;
+const SHORTENED: usize = 500;
+
+/// A value, and the variables of the query that have it. A goal that is left over has none.
 struct Group {
     names: Vec<String>,
     value: Cell,
@@ -23,38 +28,91 @@ impl Group {
     }
 }
 
-/// The text of the machine's current answer, whose template has an argument for each name.
-pub(super) fn answer_text(m: &mut Prolog, names: &[String]) -> Result<String, Exhausted> {
-    let (template, syntax) = (m.template(), &m.host.syntax);
+/// A term and the list of `Variable-Attributes` for all that it leads to, unless there are none.
+pub(super) fn with_attributes(store: &mut Store, term: Cell) -> Option<Cell> {
+    let (mut seen, mut pairs, mut reached) = (HashSet::default(), Vec::new(), term);
+    loop {
+        let variables = store.variables(reached).into_iter();
+        let found: Vec<[Cell; 2]> = variables
+            .filter_map(|var| Some([var, store.attributes(var)?]))
+            .filter(|&[var, _]| seen.insert(var))
+            .collect();
+        if found.is_empty() {
+            break;
+        }
+        reached = store.list_with_tail(found.iter().map(|&[_, attributes]| attributes), Cell::NIL);
+        pairs.extend(found.iter().map(|pair| store.named("-", pair)));
+    }
+    (!pairs.is_empty()).then(|| {
+        let pairs = store.list(&pairs);
+        store.named("-", &[term, pairs])
+    })
+}
+
+/// The text of an answer: a template with an argument for each name, and the list of the goals that are left.
+pub(super) fn answer_text(
+    m: &mut Prolog,
+    names: &[String],
+    template: Cell,
+    goals: Cell,
+) -> Result<String, Exhausted> {
+    let syntax = &m.host.syntax;
     let taken: HashSet<&String> = names.iter().collect();
     m.store.tentatively(|store| {
         let mut groups = groups(store, names, template);
-        let unbound = groups.iter().filter(|group| group.value.is_var());
+        let goals = store.list_items(goals).0.into_iter();
+        groups.extend(goals.map(|goal| Group { names: Vec::new(), value: store.deref(goal) }));
+        let unbound = groups.iter().filter(|group| group.value.is_var() && !group.names.is_empty());
         let mut variable_names: Vec<_> = unbound.map(|group| (group.last_name(), group.value)).collect();
         let spare = (1..).map(|n| format!("_S{n}")).filter(|name| !taken.contains(name));
         variable_names.extend(cut_cycles(store, &mut groups, spare));
         let spare = (0..).map(letter_name).filter(|name| !taken.contains(name));
         variable_names.extend(name_the_rest(store, &groups, &variable_names, spare));
 
-        let options = WriteOptions {
+        let mut options = WriteOptions {
             quoted: true,
             spacing: true,
-            priority: VALUE_PRIORITY,
+            enough: ENORMOUS,
             variable_names,
             ..WriteOptions::default()
         };
         let mut lines = Vec::new();
-        for group in groups {
-            let mut equations: Vec<String> = group.names.windows(2).map(|pair| pair.join(" = ")).collect();
-            if !group.value.is_var() {
-                let mut equation = format!("{} = ", group.last_name());
-                write_term(&mut equation, store, syntax, group.value, &options)?;
-                equations.push(equation);
-            }
-            lines.extend((!equations.is_empty()).then(|| equations.join(", ")));
+        for group in groups.iter().filter(|group| !group.value.is_var() || group.names.len() > 1) {
+            options.priority = if group.names.is_empty() { ARGUMENT_PRIORITY } else { VALUE_PRIORITY };
+            lines.push(group_text(store, syntax, group, &options)?);
         }
         Ok(if lines.is_empty() { "true".into() } else { lines.join(",\n") })
     })
+}
+
+fn group_text(
+    store: &Store,
+    syntax: &Syntax,
+    group: &Group,
+    options: &WriteOptions,
+) -> Result<String, Exhausted> {
+    let mut equations: Vec<String> = group.names.windows(2).map(|pair| pair.join(" = ")).collect();
+    if group.value.is_var() {
+        return Ok(equations.join(", "));
+    }
+    equations.extend(group.names.last().map(|name| format!("{name} = ")));
+    let mut text = equations.join(", ");
+    if let Some(grid) = grid_text(store, syntax, group.value, text.chars().count(), ENORMOUS)? {
+        return Ok(text + &grid);
+    }
+    write_term(&mut text, store, syntax, group.value, options)?;
+    if text.len() <= ENORMOUS {
+        return Ok(text);
+    }
+    let note = match group.names.last() {
+        Some(name) => format!(
+            "{name} is enormous, so it is shortened. To see it whole, add `, print({name})` to the query."
+        ),
+        None => {
+            "This goal is enormous, so it is shortened. To see it whole, print what get_attr/3 gives.".into()
+        }
+    };
+    Ok(format!("% {note}\n{text:.SHORTENED$} ..."))
 }
 
 fn groups(store: &Store, names: &[String], template: Cell) -> Vec<Group> {
@@ -77,7 +135,8 @@ fn cut_cycles(
     mut spare: impl Iterator<Item = String>,
 ) -> Vec<(String, Cell)> {
     let all = store.list_with_tail(groups.iter().map(|group| group.value), Cell::NIL);
-    let own: HashMap<Cell, String> = groups.iter().map(|group| (group.value, group.last_name())).collect();
+    let own: HashMap<Cell, String> =
+        groups.iter().filter_map(|group| Some((group.value, group.names.last()?.clone()))).collect();
     let (mut names, mut stand_ins) = (Vec::new(), HashMap::default());
     for value in store.cycles(all) {
         let name = own.get(&value).cloned().unwrap_or_else(|| {

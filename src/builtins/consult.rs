@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::args;
-use crate::error::{Exception, Result};
+use crate::error::{Exception, Result, Source};
 use crate::load;
 use crate::machine::Flow;
+use crate::stream::tidy_source;
 use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Store, View, Visits};
@@ -14,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     control!(
         "consult(:Files)",
         |m, [files]: [Cell; 1]| load_files(m, files, "consult"),
-        "Loads a file or a list of them, replacing what each gave before."
+        "Loads a file or a list of them, replacing what each gave before. `user` means the text of user_input."
     ),
     control!("ensure_loaded(:Files)", ensure_loaded, "Loads the files that are not loaded yet."),
     control!(
@@ -38,6 +39,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$is_source(+File)", is_source, "File is a library, or a file that may be loaded."),
     test!("$loading(-Source, -File, -Line, -Module)", loading, "Tells where the term in hand stands."),
     test!("$loaded_files(-Files)", loaded_files, "Files have been loaded."),
+    test!("$changed_files(-Files)", changed_files, "Files have changed since they were loaded.")
+        .needs(Grant::Files),
+    control!("$load_again(+File)", load_again, "Loads a file as before, or fails if it has not changed.")
+        .needs(Grant::Files),
+    control!("$load_text(+Module, +Name, +Text)", load_text, "Loads an atom's text as the file user://Name."),
     control!("$load", advance, "Goes on loading the innermost file."),
     test!("$load_raised(+Ball)", raised, "Reports an exception from a directive."),
     test!("$load_failed(+Goal)", failed, "Reports that a directive failed."),
@@ -69,6 +75,8 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
             return Err(Exception::type_error("list", files));
         }
         Ok(Flow::Call(load_each(&mut m.store, module, files, how)))
+    } else if files == atom::USER.cell() && how == "consult" {
+        Ok(Flow::Call(m.store.named("$consult_user", &[module.cell()])))
     } else if let Some(name) = load::library_name(m, files) {
         if manner != Manner::WithoutImports {
             load::use_library(m, module, &name)?;
@@ -139,6 +147,26 @@ fn loaded_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
     let files: Vec<Cell> = m.host.loading.files.iter().map(|file| file.cell()).collect();
     let files = m.store.list(&files);
     Ok(m.store.unify(list, files))
+}
+
+fn changed_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
+    let files: Vec<Cell> =
+        load::changed_files(m).iter().map(|path| m.store.atom(&path.to_string_lossy())).collect();
+    let files = m.store.list(&files);
+    Ok(m.store.unify(list, files))
+}
+
+fn load_again(m: &mut Prolog, [file]: [Cell; 1]) -> Result<Flow> {
+    let path = load::path_of(m, file)?;
+    Ok(Flow::Call(load::begin_again(m, &path)?.unwrap_or(atom::FAIL.cell())))
+}
+
+/// The name is only ever that of a typed text, so that this cannot erase the clauses of a file.
+fn load_text(m: &mut Prolog, [module, number, text]: [Cell; 3]) -> Result<Flow> {
+    let (module, number, text) = (args::atom(m, module)?, args::atom(m, number)?, args::atom(m, text)?);
+    let source =
+        Source::new(format!("user://{}", m.store.text(number)), tidy_source(m.store.text(text).into()));
+    Ok(Flow::Call(load::begin_text(m, module, source, Manner::Consulted)))
 }
 
 fn initialization(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<Flow> {

@@ -3,6 +3,7 @@
 //! A file is loaded by a goal of the one run loop. [`advance`] reads up to the next directive, and gives
 //! the goal that runs it and then advances again.
 
+mod changes;
 mod checks;
 mod conditions;
 mod declare;
@@ -18,6 +19,7 @@ mod state;
 
 use std::sync::Arc;
 
+pub use changes::{begin_again, changed_files};
 pub use conditions::take_branch;
 pub use define::{
     Origin, add_clause, add_facts, check_modifiable, declare_meta, define, define_for_host, fact,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 
@@ -17,10 +18,24 @@ pub struct Loading {
     pub stack: Vec<Load>,
     /// The names of the files that have been loaded.
     pub files: Arc<HashSet<Atom>>,
+    /// Those that came from the file system, in order.
+    pub readings: Arc<Vec<Reading>>,
     /// The file and offset of each declaration that holds.
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
     /// Whether any module has defined `term_expansion` or `goal_expansion`.
     pub has_hooks: bool,
+}
+
+/// A file as it was when it was read.
+#[derive(Clone)]
+pub struct Reading {
+    pub path: PathBuf,
+    /// When it had last changed, and its size.
+    pub stamp: Option<(SystemTime, u64)>,
+    /// The file itself or the one that includes it, and how that was loaded.
+    pub whole: PathBuf,
+    pub module: String,
+    pub manner: Manner,
 }
 
 /// What a `mode`, `type` or `const` is about.
@@ -159,7 +174,13 @@ impl Load {
 
 impl Loading {
     pub(super) fn fork(&self) -> Loading {
-        Loading { stack: Vec::new(), files: self.files.clone(), declared: self.declared.clone(), ..*self }
+        Loading {
+            stack: Vec::new(),
+            files: self.files.clone(),
+            readings: self.readings.clone(),
+            declared: self.declared.clone(),
+            ..*self
+        }
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {

@@ -1,19 +1,16 @@
 //! What the REPL reads: queries, and whether another answer is wanted.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal};
 
-use console::{Key, Term};
-use pegboard::{Engine, Scan};
-use rustyline::DefaultEditor;
+use pegboard::{Engine, Error, Scan, Term};
 use rustyline::error::ReadlineError;
 
-use crate::report::{has_colour, takes_escapes};
-
-const HINT: &str = "  (; for more, Enter to stop)";
+use crate::editor::{Editor, UNFINISHED};
+use crate::keys::{self, Wish};
 
 pub struct Input {
     /// The line editor, if someone is at a terminal.
-    editor: Option<DefaultEditor>,
+    editor: Option<Editor>,
     /// Text that has been read and not yet used.
     pending: String,
 }
@@ -21,7 +18,7 @@ pub struct Input {
 impl Input {
     pub fn open() -> Input {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Input { editor: is_terminal.then(DefaultEditor::new).and_then(Result::ok), pending: String::new() }
+        Input { editor: is_terminal.then(Editor::open).and_then(Result::ok), pending: String::new() }
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -29,7 +26,7 @@ impl Input {
     }
 
     /// The next query, or `None` at the end of the input.
-    pub fn query(&mut self, engine: &Engine) -> io::Result<Option<String>> {
+    pub fn query(&mut self, engine: &Engine, prompt: &str) -> io::Result<Option<String>> {
         loop {
             // A `;` that no choice was left for must not become the start of the next query.
             while self.take_semicolon() {}
@@ -38,7 +35,7 @@ impl Input {
                 Scan::Blank => self.pending.clear(),
                 _ => {}
             }
-            if !self.read_line()? {
+            if !self.edit_line(engine, prompt)? {
                 // What is left lacks its full stop. From a pipe, it is a query all the same.
                 let is_query = !self.pending.is_empty() && !self.is_interactive();
                 return Ok(is_query.then(|| self.take(self.pending.len())));
@@ -47,19 +44,33 @@ impl Input {
     }
 
     /// Asks whether to look for another answer.
-    pub fn wants_more(&mut self) -> io::Result<bool> {
+    pub fn wish(&mut self) -> io::Result<Wish> {
         if self.is_interactive() {
-            return ask_for_key();
+            return keys::ask();
         }
         while self.pending.trim().is_empty() && self.read_line()? {}
-        Ok(self.take_semicolon())
+        Ok(if self.take_semicolon() { Wish::Next } else { Wish::None })
+    }
+
+    /// A line for `[user]` from the terminal, or `None` at Ctrl-D. What was pasted with the query comes first.
+    pub fn program_line(&mut self) -> Result<Option<String>, Error> {
+        if self.pending.trim().is_empty() {
+            self.pending = match self.editor.as_mut().map(|editor| editor.read_line("|: ", "", None)) {
+                Some(Ok(line)) => line + "\n",
+                Some(Err(ReadlineError::Interrupted)) => {
+                    return Err(Error::exception(Term::atom("$aborted")));
+                }
+                _ => return Ok(None),
+            };
+        }
+        let end = self.pending.find('\n').map_or(self.pending.len(), |at| at + 1);
+        Ok(Some(self.pending.drain(..end).as_str().trim_end_matches('\n').into()))
     }
 
     fn take(&mut self, bytes: usize) -> String {
         let query = self.pending.drain(..bytes).as_str().trim().to_owned();
         if let Some(editor) = &mut self.editor {
-            // History in memory cannot fail.
-            _ = editor.add_history_entry(&query);
+            editor.remember(&query);
         }
         query
     }
@@ -77,13 +88,21 @@ impl Input {
 
     /// Adds a line to the pending text. Returns whether the input goes on.
     fn read_line(&mut self) -> io::Result<bool> {
-        let Some(editor) = &mut self.editor else {
-            let mut line = Vec::new();
-            io::stdin().lock().read_until(b'\n', &mut line)?;
-            self.pending += String::from_utf8_lossy(&line).trim_start_matches('\u{feff}');
-            return Ok(!line.is_empty());
-        };
-        match editor.readline(if self.pending.is_empty() { "?- " } else { "|    " }) {
+        let mut line = Vec::new();
+        io::stdin().lock().read_until(b'\n', &mut line)?;
+        self.pending += String::from_utf8_lossy(&line).trim_start_matches('\u{feff}');
+        Ok(!line.is_empty())
+    }
+
+    /// The same, through the editor if there is one.
+    fn edit_line(&mut self, engine: &Engine, prompt: &str) -> io::Result<bool> {
+        let Some(editor) = &mut self.editor else { return self.read_line() };
+        let is_first = self.pending.is_empty();
+        match editor.read_line(if is_first { prompt } else { "|    " }, &self.pending, Some(engine)) {
+            Ok(line) if !is_first && line.trim().is_empty() => {
+                self.pending.extend([&line, "\n"]);
+                crate::report::note(&UNFINISHED.trim_start_matches("% "));
+            }
             Ok(line) => self.pending.extend([&line, "\n"]),
             Err(ReadlineError::Interrupted) => self.pending.clear(),
             Err(ReadlineError::Eof) => return Ok(false),
@@ -94,29 +113,4 @@ impl Input {
         }
         Ok(true)
     }
-}
-
-/// Shows the hint until a key says whether to go on.
-fn ask_for_key() -> io::Result<bool> {
-    let mut out = io::stdout();
-    let can_erase = takes_escapes(&out);
-    let (dim, plain) = if has_colour(&out) { ("\x1b[2m", "\x1b[0m") } else { ("", "") };
-    if can_erase {
-        // Save the cursor, and keep the hint from wrapping, so that one erase removes it.
-        write!(out, "\x1b7\x1b[?7l{dim}{HINT}{plain}\x1b[?7h\x1b8")?;
-    } else {
-        write!(out, "{HINT} ")?;
-    }
-    out.flush()?;
-    let wants_more = loop {
-        match Term::stdout().read_key_raw()? {
-            Key::Char(';' | ' ' | 'n') | Key::Tab => break true,
-            Key::Enter | Key::Escape | Key::CtrlC | Key::Char('.' | 'q' | '\x04') | Key::Unknown => {
-                break false;
-            }
-            _ => {}
-        }
-    };
-    write!(out, "{}", if can_erase { "\x1b[K" } else { "" })?;
-    Ok(wants_more)
 }

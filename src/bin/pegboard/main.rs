@@ -1,11 +1,15 @@
 //! The `pegboard` command: it loads files, runs goals and opens a REPL, through the public interface alone.
 
+mod colour;
+mod editor;
 mod input;
 mod json;
+mod keys;
 mod options;
 mod query;
 mod repl;
 mod report;
+mod status;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -73,6 +77,7 @@ fn engine(options: &Options, faults: Arc<Faults>) -> Engine {
         }
     });
     let mut engine = builder.build();
+    keys::offer(&mut engine, status::Status::default()).unwrap_or_else(|error| report::error(&error));
     if options.quiet && !options.iso {
         run_goal(&mut engine, "set_prolog_flag(verbose, silent)");
     }

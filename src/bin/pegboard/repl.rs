@@ -1,21 +1,35 @@
 //! The loop that reads queries and shows their answers.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pegboard::{Answers, Engine, Error};
 
 use crate::input::Input;
+use crate::keys::{self, Wish};
+use crate::status::Status;
 use crate::{ERROR, report};
 
 const GREETING: &str = concat!(
     "pegboard ",
     env!("CARGO_PKG_VERSION"),
-    ". End a query with a full stop. Ctrl-C stops it, and Ctrl-D leaves.\n\n"
+    ". End a query with a full stop, as in `help.` Ctrl-C stops a query, and Ctrl-D leaves.\n\n"
 );
+
+#[derive(Clone)]
+struct Repl {
+    /// `[user]` reads from it too.
+    input: Arc<Mutex<Input>>,
+    status: Status,
+    is_interrupted: Arc<AtomicBool>,
+}
 
 /// Runs the REPL to its end, and gives the exit status.
 pub fn run(engine: &mut Engine, input: Input, quiet: bool) -> i32 {
-    match converse(engine, input, quiet) {
+    let repl =
+        Repl { input: Arc::new(input.into()), status: Status::default(), is_interrupted: Arc::default() };
+    match repl.converse(engine, quiet) {
         Ok(()) => 0,
         Err(Error::Halt(status)) => status,
         Err(error) => {
@@ -25,50 +39,119 @@ pub fn run(engine: &mut Engine, input: Input, quiet: bool) -> i32 {
     }
 }
 
-fn converse(engine: &mut Engine, mut input: Input, quiet: bool) -> Result<(), Error> {
-    if input.is_interactive() {
-        let interrupter = engine.interrupter();
-        if let Err(error) = ctrlc::set_handler(move || interrupter.interrupt()) {
+impl Repl {
+    fn converse(&self, engine: &mut Engine, quiet: bool) -> Result<(), Error> {
+        if self.input().is_interactive() {
+            self.take_terminal(engine)?;
+            engine.finish_line()?;
+            print(if quiet { "" } else { GREETING })?;
+        }
+        loop {
+            let prompt = prompt(engine);
+            let Some(query) = self.input().query(engine, &prompt).map_err(unreadable)? else { return Ok(()) };
+            match self.show_answers(engine.query(&query).answers()) {
+                Ok(()) => {}
+                Err(fatal @ (Error::Halt(_) | Error::Output(_))) => return Err(fatal),
+                Err(error) => self.explain(engine, &query, &error)?,
+            }
+            engine.finish_line()?;
+            print("\n")?;
+        }
+    }
+
+    fn take_terminal(&self, engine: &mut Engine) -> Result<(), Error> {
+        let (interrupter, is_interrupted) = (engine.interrupter(), self.is_interrupted.clone());
+        let interrupt = move || {
+            is_interrupted.store(true, Ordering::Relaxed);
+            interrupter.interrupt();
+        };
+        if let Err(error) = ctrlc::set_handler(interrupt) {
             report::message(&format_args!("Ctrl-C cannot be caught: {error}"));
         }
-        engine.finish_line()?;
-        print(if quiet { "" } else { GREETING })?;
+        self.status.show();
+        keys::offer(engine, self.status.clone())?;
+        let repl = self.clone();
+        engine.define("$terminal_line", move || repl.status.aside(|| repl.input().program_line()))
     }
-    while let Some(query) = input.query(engine).map_err(unreadable)? {
-        match show_answers(engine.query(&query).answers(), &mut input) {
-            Ok(()) => {}
-            Err(fatal @ (Error::Halt(_) | Error::Output(_))) => return Err(fatal),
-            Err(error) => {
-                engine.finish_line()?;
-                // The terminal has echoed `^C`.
-                print(if matches!(error, Error::Interrupted) { "\n" } else { "" })?;
-                report::error(&error);
+
+    fn show_answers(&self, mut answers: Answers) -> Result<(), Error> {
+        self.is_interrupted.store(false, Ordering::Relaxed);
+        let mut wish = Wish::Next;
+        loop {
+            self.status.search(&mut answers)?;
+            answers.finish_line()?;
+            let text = answers.answer_text()?.unwrap_or_else(|| "false".into());
+            print(&text)?;
+            if !answers.may_have_more() {
+                // A full stop would become part of a symbol before it.
+                let ends_with_symbol =
+                    text.ends_with(|c: char| !c.is_alphanumeric() && !"_)]}'\"!".contains(c));
+                return print(if ends_with_symbol { " .\n" } else { ".\n" });
             }
+            print(" ")?;
+            if wish != Wish::All {
+                wish = self.input().wish().map_err(unreadable)?;
+            } else if self.is_interrupted.load(Ordering::Relaxed) {
+                // The engine may not notice, if the answers take no inferences.
+                return Err(Error::Interrupted);
+            }
+            if wish == Wish::None {
+                print(".\n")?;
+                return answers.close();
+            }
+            print(";\n")?;
         }
-        engine.finish_line()?;
-        print("\n")?;
     }
-    Ok(())
+
+    fn explain(&self, engine: &mut Engine, query: &str, error: &Error) -> Result<(), Error> {
+        engine.finish_line()?;
+        match error {
+            Error::Interrupted => {
+                // The terminal has echoed `^C`.
+                print("\n")?;
+                report::note(&"The query was interrupted.");
+            }
+            Error::Exception { ball, .. } if ball.name() == Some("$aborted") => {
+                report::note(&"The query was aborted.")
+            }
+            Error::Exception { .. } => match meant_as(engine, query).as_deref() {
+                Some("rule") => {
+                    report::message(&"this is a rule, and the prompt takes queries");
+                    report::note(
+                        &"To add rules, type `[user].`, then the rules, then Ctrl-D. Or load a file: `[file].`",
+                    );
+                    report::note(&"To add one from a query, use assertz/1: `assertz((Head :- Body)).`");
+                }
+                Some("directive") => {
+                    report::message(&"this is a directive: at the prompt, leave out the `:-`")
+                }
+                kind => {
+                    report::error(error);
+                    if kind == Some("fact") && self.input().is_interactive() {
+                        report::note(&"If you meant to add a fact, type `[user].` first, or use assertz/1.");
+                    }
+                }
+            },
+            _ => report::error(error),
+        }
+        Ok(())
+    }
+
+    fn input(&self) -> MutexGuard<'_, Input> {
+        self.input.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-fn show_answers(mut answers: Answers, input: &mut Input) -> Result<(), Error> {
-    loop {
-        answers.next().transpose()?;
-        answers.finish_line()?;
-        let text = answers.answer_text()?.unwrap_or_else(|| "false".into());
-        print(&text)?;
-        if !answers.may_have_more() {
-            // A full stop would become part of a symbol before it.
-            let ends_with_symbol = text.ends_with(|c: char| !c.is_alphanumeric() && !"_)]}'\"!".contains(c));
-            return print(if ends_with_symbol { " .\n" } else { ".\n" });
-        }
-        print(" ")?;
-        if !input.wants_more().map_err(unreadable)? {
-            print(".\n")?;
-            return answers.close();
-        }
-        print(";\n")?;
-    }
+/// Also tells the debugger, if it is on, that a query is coming.
+fn prompt(engine: &mut Engine) -> String {
+    let answer = engine.query("current_prolog_flag(debug, true), '$next_query'(Label)").first();
+    let label = answer.ok().flatten().and_then(|answer| answer.get::<String>("Label").ok());
+    label.map_or_else(|| "?- ".into(), |label| format!("[{label}] ?- "))
+}
+
+/// The part of a program that a query looks like, if any.
+fn meant_as(engine: &mut Engine, query: &str) -> Option<String> {
+    engine.query("'$meant_as'(Text, Kind)").bind("Text", query).first().ok()??.get("Kind").ok()
 }
 
 fn print(text: &str) -> Result<(), Error> {

@@ -25,6 +25,10 @@ pub fn error(error: &Error) {
     }
 }
 
+pub fn note(note: &dyn Display) {
+    _ = writeln!(io::stderr(), "% {note}");
+}
+
 pub fn message(message: &dyn Display) {
     _ = writeln!(io::stderr(), "error: {message}");
 }
