@@ -21,9 +21,13 @@ lines(Message, Lines) :-
     ;   Message = error(Formal, _), nonvar(Formal), current_predicate(prolog:error_message/3),
         prolog:error_message(Formal, Own, [])
     ->  Lines = Own
-    ;   Message = error(_, _) -> '$describe'(Message, Text), Lines = ['~w'-[Text]]
+    ;   Message = error(_, _) -> '$describe'(Message, Text), Lines = ['~w'-[Text]|Hints], hints(Message, Hints)
     ;   Lines = ['unknown message: ~p'-[Message]]
     ).
+
+hints(Ball, Lines) :-
+    findall(Part, ( '$advice'(Ball, Text), split_string(Text, "\n", "", Hints), member(Hint, Hints), member(Part, [nl, '  ~w'-[Hint]]) ),
+            Lines).
 
 %! message_to_string(+Message, -String): String is what print_message/2 shows, without a prefix.
 message_to_string(Message, String) :- lines(Message, Lines), with_output_to(string(String), parts(Lines, '')).
@@ -72,14 +76,16 @@ style_check([]) :- !.
 style_check([Change|Changes]) :- !, style_check(Change), style_check(Changes).
 style_check(+Style) :- !, set_style(Style, on).
 style_check(-Style) :- !, set_style(Style, off).
-style_check(?(Style)) :- !, default_style(Style, Default), ( style(Style, State) -> State == on ; Default == on ).
+style_check(?(Style)) :- !,
+    default_style(Style, Default),
+    ( '$allowed'(Style, IsAllowed, _) -> IsAllowed == false ; style(Style, State) -> State == on ; Default == on ).
 style_check(Change) :- type_error(style_check, Change).
 
 set_style(Style, State) :-
     must_be(atom, Style),
     ( default_style(Style, _) -> true ; domain_error(style_name, Style) ),
-    retractall(style(Style, _)),
-    assertz(style(Style, State)).
+    ( State == on -> IsAllowed = false ; IsAllowed = true ),
+    ( '$allowed'(Style, _, IsAllowed) -> true ; retractall(style(Style, _)), assertz(style(Style, State)) ).
 
 default_style(singleton, on).
 default_style(discontiguous, on).

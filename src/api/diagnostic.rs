@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::Frame;
 use crate::error;
 
 /// How grave a [`Diagnostic`] is.
@@ -67,6 +68,11 @@ impl Diagnostic {
     /// What to do about it.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
+    }
+
+    /// The clauses that were running, innermost first, if this is of an exception in a directive.
+    pub fn backtrace(&self) -> Vec<Frame> {
+        self.0.backtrace.iter().cloned().map(Frame).collect()
     }
 }
 

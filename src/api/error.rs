@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use super::{Diagnostic, Frame, IntoTerm, Limit, Term};
 use crate::error::{self, Exception, Formal, Raised, Severity, Source};
+use crate::load::advice;
 use crate::syntax::SyntaxError;
 use crate::system::{Prolog, backtrace, describe};
 use crate::term::{Cell, Exhausted};
@@ -24,6 +25,8 @@ pub enum Error {
         ball: Term,
         /// What it means, in words.
         message: String,
+        /// What to do about it, such as the names that an unknown predicate is near to.
+        hint: Option<String>,
         /// The clauses that were running, innermost first, each once and at most eight. A clause that had
         /// made its last call may be missing.
         backtrace: Vec<Frame>,
@@ -72,6 +75,7 @@ impl Error {
         Error::Exception {
             message: format!("uncaught exception: {ball:.SHOWN$}"),
             ball,
+            hint: None,
             backtrace: Vec::new(),
         }
     }
@@ -111,6 +115,7 @@ impl Error {
             span: error.span,
             label: Some("here".into()),
             hint: error.hint,
+            backtrace: Vec::new(),
         }))
     }
 
@@ -119,7 +124,8 @@ impl Error {
     }
 
     fn described(m: &Prolog, ball: Cell, backtrace: Vec<Frame>) -> Error {
-        Error::Exception { ball: Term::from_heap(&m.store, ball), message: describe(m, ball), backtrace }
+        let (message, hint) = (describe(m, ball), advice(m, ball));
+        Error::Exception { ball: Term::from_heap(&m.store, ball), message, hint, backtrace }
     }
 
     pub(super) fn raised(m: &mut Prolog, exception: impl Into<Exception>) -> Error {

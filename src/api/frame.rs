@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use crate::system;
+use crate::error;
 
 /// A clause that was running when an exception was raised. It displays as `name/2 at FILE:LINE:COLUMN`.
 ///
 /// Asserted clauses and the library have no place in a file.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Frame(pub(super) system::Frame);
+pub struct Frame(pub(super) error::Frame);
 
 impl Frame {
     /// The predicate, as `name/arity`, or as `module:name/arity` if it is in one of the program's modules.

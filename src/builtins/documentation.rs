@@ -1,11 +1,10 @@
 //! The help lines of the built-ins and of the library, as a table that Prolog can read.
 
 use super::alternatives::each_row;
-use super::constructs::CONSTRUCTS;
 use crate::error::Result;
 use crate::load::LIBRARY;
 use crate::machine::Flow;
-use crate::system::{Builtin, Grant, Prolog};
+use crate::system::{Builtin, CONSTRUCTS, Grant, Prolog};
 use crate::term::{Cell, Functor, Store};
 
 pub const BUILTINS: &[Builtin] = &[

@@ -32,11 +32,11 @@ mod args;
 mod assignment;
 mod atoms;
 mod char_types;
-mod constructs;
 mod consult;
 mod control;
 mod database;
 mod debugging;
+mod diagnostics;
 mod documentation;
 mod environment;
 mod expansion;
@@ -93,6 +93,7 @@ const TOPICS: &[&[Builtin]] = &[
     control::BUILTINS,
     database::BUILTINS,
     debugging::BUILTINS,
+    diagnostics::BUILTINS,
     documentation::BUILTINS,
     environment::BUILTINS,
     expansion::BUILTINS,

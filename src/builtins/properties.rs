@@ -1,12 +1,11 @@
 //! What a program can learn about a predicate.
 
 use super::alternatives::each_row;
-use super::constructs::Construct;
 use crate::db::{MetaArg, Predicate};
 use crate::error::Result;
 use crate::load;
 use crate::machine::Flow;
-use crate::system::{Builtin, Prolog};
+use crate::system::{Builtin, Construct, Prolog};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
 

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::Frame;
+
 /// A range of bytes in a text.
 pub type Span = std::ops::Range<usize>;
 
@@ -63,4 +65,12 @@ pub struct Diagnostic {
     pub label: Option<String>,
     /// What to do about it.
     pub hint: Option<String>,
+    /// The clauses that a directive was running when it raised an exception.
+    pub backtrace: Vec<Frame>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, message: String, source: Arc<Source>, span: Span) -> Diagnostic {
+        Diagnostic { severity, message, source, span, label: None, hint: None, backtrace: Vec::new() }
+    }
 }

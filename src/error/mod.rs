@@ -2,6 +2,8 @@
 
 mod diagnostic;
 mod exception;
+mod frame;
 
 pub use diagnostic::{Diagnostic, Severity, Source, Span};
 pub use exception::{Exception, Formal, Raised, Result};
+pub use frame::{Frame, Place};

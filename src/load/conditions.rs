@@ -50,6 +50,7 @@ pub(super) fn follow(m: &mut Prolog, conditional: Conditional) -> Option<Cell> {
             None
         }
     }?;
+    let test = super::survey::restrained(m, "$presume", test);
     let parts = [m.store.compound(functor::CALL, &[test]), m.store.atom("$take_branch")];
     let decision = m.store.compound(functor::COMMA, &parts);
     let parts = [m.store.compound(functor::IF, &[decision, atom::TRUE.cell()]), atom::TRUE.cell()];

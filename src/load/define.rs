@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{grammar, matching, origin, report, state};
+use super::{grammar, matching, origin, report, state, style};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_body, is_control, is_inline};
 use crate::db::{self, Clause, End, MetaArg, Predicate};
@@ -171,12 +171,14 @@ pub(super) fn plain_clause(store: &mut Store, term: Cell) -> Result<Cell> {
 /// Adds a clause or a grammar rule of the file that is being loaded.
 pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Result<()> {
     let (module, term) = m.store.strip_module(module, term);
-    let Some(clause) = grammar::translate_for_loading(&mut m.store, term)? else {
-        return add_clause(m, module, term, origin(m));
-    };
-    let (_, functor, _) = split_clause(&mut m.store, module, clause)?;
-    m.host.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
-    add_clause(m, module, clause, origin(m))
+    let rule = grammar::translate_for_loading(&mut m.store, term)?;
+    if let Some(clause) = rule {
+        let (_, functor, _) = split_clause(&mut m.store, module, clause)?;
+        m.host.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
+    }
+    add_clause(m, module, rule.unwrap_or(term), origin(m))?;
+    m.last_added().and_then(|added| style::check_together(m, added.predicate));
+    Ok(())
 }
 
 pub fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Origin) -> Result<()> {

@@ -32,6 +32,7 @@ library! {
     "attributes"
     "bags"
     "charsio"
+    "check"
     "ctypes"
     "database"
     "date"
@@ -92,21 +93,35 @@ const WITHOUT_A_FILE: &str = "ansi_term apply_macros backcomp charsio ctypes edi
     pure_input quintus readutil statistics strings system";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
-fn is_autoloaded(name: &str) -> bool {
+pub(super) fn is_autoloaded(name: &str) -> bool {
     !name.starts_with("dcg/")
 }
 
-/// Whether the `module/2` directive that opens a file lists a predicate. This parses nothing.
-fn exports(text: &str, name: &str, arity: usize) -> bool {
+/// The export list of the `module/2` directive that opens a file. This parses nothing.
+fn export_list(text: &str) -> &str {
     let list = text.split_once(":- module(").and_then(|(_, rest)| rest.split_once("]).")?.0.split_once('['));
-    let mut items =
-        list.into_iter().filter(|(_, items)| items.contains(name)).flat_map(|(_, items)| items.split(','));
-    items.any(|item| {
-        let (listed, count) = item.trim().rsplit_once('/').unwrap_or_default();
-        let (listed, added) = listed.strip_suffix('/').map_or((listed, 0), |nonterminal| (nonterminal, 2));
-        listed.trim_matches(['(', ')', '\'']) == name
-            && count.parse().is_ok_and(|own: usize| own + added == arity)
+    list.map_or("", |(_, items)| items)
+}
+
+/// The name and arity of each predicate in an export list.
+fn listed(list: &str) -> impl Iterator<Item = (&str, usize)> {
+    list.split(',').filter_map(|item| {
+        let (name, count) = item.trim().rsplit_once('/')?;
+        let (name, added) = name.strip_suffix('/').map_or((name, 0), |nonterminal| (nonterminal, 2));
+        Some((name.trim_matches(['(', ')', '\'']), count.parse::<usize>().ok()? + added))
     })
+}
+
+fn exports(text: &str, name: &str, arity: usize) -> bool {
+    let list = export_list(text);
+    list.contains(name) && listed(list).any(|export| export == (name, arity))
+}
+
+/// The file, name and arity of every export.
+pub(super) fn all_exports<'a>() -> impl Iterator<Item = (&'a str, &'a str, usize)> {
+    FILES
+        .iter()
+        .flat_map(|&(file, text)| listed(export_list(text)).map(move |(name, arity)| (file, name, arity)))
 }
 
 /// Loads the file that exports what a module calls, if that is due. Returns whether the call may now mean

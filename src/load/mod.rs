@@ -4,6 +4,7 @@
 //! the goal that runs it and then advances again.
 
 mod changes;
+mod advice;
 mod checks;
 mod conditions;
 mod declare;
@@ -16,10 +17,13 @@ mod modules;
 mod outline;
 mod report;
 mod state;
+mod style;
+mod survey;
 
 use std::sync::Arc;
 
 pub use changes::{begin_again, changed_files};
+pub use advice::advice;
 pub use conditions::take_branch;
 pub use define::{
     Origin, add_clause, add_facts, check_modifiable, declare_meta, define, define_for_host, fact,
@@ -31,6 +35,7 @@ pub use modules::{export, exporting, import, import_all, module_of_file};
 pub use outline::{expansion, next_item, variable_names};
 pub use report::{report_failed, report_raised};
 pub use state::{query_goal, stored_functor};
+pub use survey::{report_call, surveyed};
 
 use report::{report, report_at, report_exception, report_syntax};
 
@@ -58,6 +63,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
         declare::forget_file(m, file, is_affected);
     }
     let mut load = Load::new(source, file, module, manner, m.host.syntax.double_quotes);
+    load.outer_style = m.host.loading.style;
     if let Some(outer) = m.host.loading.stack.last().filter(|_| manner == Manner::Included) {
         load.defined = outer.defined.clone();
     }
@@ -93,6 +99,9 @@ fn read_and_take(m: &mut Prolog) -> Result<Option<Cell>> {
         Ok(conditions::follow(m, conditional))
     } else if conditions::is_skipping(m) {
         Ok(None)
+    } else if survey::is_on(m) {
+        survey::keep(m, term)?;
+        Ok(take(m, term)?.map(|goal| survey::restrained(m, "$obey", goal)))
     } else if m.host.loading.has_hooks {
         let parts = [current_module(m).cell(), term];
         Ok(Some(m.store.named("$expand_and_take", &parts)))
@@ -122,7 +131,10 @@ fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
             Ok(Some(term)) if term.term != atom::END_OF_FILE.cell() => {
                 let previous = load.span.clone();
                 load.move_to(term.span.clone());
-                if conditions::is_skipping(m) || check_layout(m, term.term, previous) {
+                if conditions::is_skipping(m) {
+                    return Ok(Some(term));
+                } else if check_layout(m, term.term, previous) {
+                    style::check_singletons(m, &term);
                     return Ok(Some(term));
                 }
             }
@@ -219,6 +231,7 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
         }
         [.., load] => {
             load.initializations.reverse();
+            m.host.loading.style = load.outer_style;
             load.restore_syntax(&mut m.host.syntax);
         }
         [] => {}
@@ -230,6 +243,7 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
 pub fn abandon(m: &mut Prolog) -> bool {
     let Some(mut load) = m.host.loading.stack.pop() else { return false };
     if load.stage != Stage::Checked {
+        m.host.loading.style = load.outer_style;
         load.restore_syntax(&mut m.host.syntax);
     }
     true

@@ -1,19 +1,27 @@
 //! Telling the host what is wrong with the text that is being loaded.
 
-use crate::error::{Diagnostic, Exception, Raised, Result, Severity, Span};
+use super::advice;
+use crate::error::{Diagnostic, Exception, Frame, Raised, Result, Severity, Span};
 use crate::syntax::SyntaxError;
 use crate::system::{Prolog, backtrace, describe, show};
 use crate::term::Cell;
 
-/// Reports the ball that has just been caught, with its backtrace as the hint.
+/// Reports the ball that has just been caught.
 pub fn report_raised(m: &mut Prolog, ball: Cell) {
-    let frames: Vec<String> = backtrace(m).iter().map(|frame| format!("in {frame}")).collect();
-    let hint = (!frames.is_empty()).then(|| frames.join("\n"));
-    report_at(m, Severity::Error, describe(m, ball), span_in_hand(m), None, hint);
+    report_ball(m, ball, "while running this", backtrace(m));
+}
+
+fn report_ball(m: &mut Prolog, ball: Cell, label: &str, backtrace: Vec<Frame>) {
+    if let Some(load) = m.host.loading.stack.last() {
+        let found =
+            Diagnostic::new(Severity::Error, describe(m, ball), load.source.clone(), load.span.clone());
+        deliver(m, Diagnostic { label: Some(label.into()), hint: advice(m, ball), backtrace, ..found });
+    }
 }
 
 pub fn report_failed(m: &mut Prolog, goal: Cell) {
-    report(m, Severity::Warning, format!("the goal {} failed", show(m, goal)));
+    let message = format!("the goal {} failed", show(m, goal));
+    report_at(m, Severity::Warning, message, span_in_hand(m), Some("while running this".into()), None);
 }
 
 /// Reports an error of one clause, so that the rest of the file loads. Anything graver is passed on.
@@ -25,7 +33,7 @@ pub(super) fn report_exception(m: &mut Prolog, exception: Exception) -> Result<(
         Raised::Ball(ball) => ball,
         graver @ (Raised::Exhausted(_) | Raised::Halt(_)) => return Err(graver.into()),
     };
-    report(m, Severity::Error, describe(m, ball));
+    report_ball(m, ball, "this is left out", Vec::new());
     Ok(())
 }
 
@@ -51,19 +59,19 @@ pub(super) fn report_at(
     label: Option<String>,
     hint: Option<String>,
 ) {
+    if let Some(load) = m.host.loading.stack.last() {
+        deliver(
+            m,
+            Diagnostic { label, hint, ..Diagnostic::new(severity, message, load.source.clone(), span) },
+        );
+    }
+}
+
+pub(super) fn deliver(m: &mut Prolog, diagnostic: Diagnostic) {
     m.pause_soon();
     // The host keeps it until the next query, outside the memory account.
     if let Some(quota) = &mut m.store.budget.quota {
-        quota.exempt = quota.exempt.saturating_sub(size_of::<Diagnostic>() + message.len());
+        quota.exempt = quota.exempt.saturating_sub(size_of::<Diagnostic>() + diagnostic.message.len());
     }
-    if let Some(load) = m.host.loading.stack.last() {
-        m.host.diagnostics.push(Diagnostic {
-            severity,
-            message,
-            source: load.source.clone(),
-            span,
-            label,
-            hint,
-        });
-    }
+    m.host.diagnostics.push(diagnostic);
 }

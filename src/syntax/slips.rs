@@ -29,12 +29,22 @@ pub struct Passage<'t> {
 }
 
 impl<'t> Passage<'t> {
+    fn tokens(&self) -> impl Iterator<Item = Token<'t>> {
+        let mut lexer = Lexer::new(&self.text[..self.span.end], self.span.start, self.iso);
+        std::iter::from_fn(move || lexer.token().ok().filter(|it| it.kind != Kind::EndOfText))
+    }
+
+    /// Where a variable first appears.
+    pub fn variable(&self, name: &str) -> Option<Span> {
+        self.tokens()
+            .find(|it| it.kind == Kind::Variable && &self.text[it.span()] == name)
+            .map(|it| it.span())
+    }
+
     /// Each token outside brackets, after the token before it.
     fn joints(&self) -> impl Iterator<Item = (Token<'t>, Token<'t>)> {
-        let mut lexer = Lexer::new(&self.text[..self.span.end], self.span.start, self.iso);
-        let tokens = std::iter::from_fn(move || lexer.token().ok().filter(|it| it.kind != Kind::EndOfText));
         let (mut depth, mut last) = (0, None);
-        tokens.filter_map(move |token| {
+        self.tokens().filter_map(move |token| {
             let joint = last.replace(token).filter(|_| depth == 0).map(|last| (last, token));
             depth += i64::from(matches!(token.kind, Kind::Open(_)));
             depth -= i64::from(matches!(token.kind, Kind::Close(_)));

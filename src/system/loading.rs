@@ -24,6 +24,16 @@ pub struct Loading {
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
     /// Whether any module has defined `term_expansion` or `goal_expansion`.
     pub has_hooks: bool,
+    pub style: Style,
+    /// The rules and directives that have been read, if files are loaded only to be checked.
+    pub survey: Option<Vec<(Arc<Source>, Stored)>>,
+}
+
+/// The warnings that `style_check/1` has turned off.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub allows_singletons: bool,
+    pub allows_scattering: bool,
 }
 
 /// A file as it was when it was read.
@@ -96,6 +106,11 @@ pub struct Load {
     /// The predicates that this file has given clauses, and those of them that it has given grammar rules.
     pub defined: HashSet<PredicateId>,
     pub nonterminals: HashSet<Functor>,
+    /// The predicate of the latest clause, and the line where each one starts, until a warning has named it.
+    pub latest: Option<PredicateId>,
+    pub first_lines: HashMap<PredicateId, Option<u32>>,
+    /// The style that holds again after the file.
+    pub outer_style: Style,
     /// The module, offset and text of each `mode`, `type` and `const`, to be checked when all are known.
     pub declarations: Vec<(Atom, usize, Stored)>,
     /// The names in the declarations that were refused.
@@ -132,6 +147,9 @@ impl Load {
             rewritten: HashSet::default(),
             defined: HashSet::default(),
             nonterminals: HashSet::default(),
+            latest: None,
+            first_lines: HashMap::default(),
+            outer_style: Style::default(),
             declarations: Vec::new(),
             refused: Vec::new(),
             settled: None,
@@ -178,6 +196,7 @@ impl Loading {
             stack: Vec::new(),
             files: self.files.clone(),
             readings: self.readings.clone(),
+            survey: None,
             declared: self.declared.clone(),
             ..*self
         }
@@ -186,5 +205,6 @@ impl Loading {
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.files.iter().for_each(|&file| marks.mark(file));
         self.stack.iter().for_each(|load| load.mark_atoms(marks));
+        self.survey.iter().flatten().for_each(|(_, term)| term.mark_atoms(marks));
     }
 }

@@ -57,6 +57,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
             format!("unknown predicate {}{}", term(1), hint.unwrap_or_default())
         }
         ("existence_error", 2) if term(0) == "source_sink" => format!("there is no file {}", term(1)),
+        ("existence_error", 2) if term(0) == "matching_rule" => format!("no `=>` rule matches {}", term(1)),
         ("existence_error", 2) => format!("{} {} does not exist", words(0), term(1)),
         ("permission_error", 3) => format!("no permission to {} {} {}", words(0), words(1), term(2)),
         ("representation_error", 1) => format!("beyond the limit of {}", term(0)),
@@ -74,6 +75,11 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
         ("format" | "mode_error" | "host_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),
+        ("existence_error", 3) => format!("{} {} does not exist in {}", words(0), term(1), term(2)),
+        (name, count) if name.ends_with("_error") => {
+            let details: Vec<String> = (0..count.min(DEPTH)).map(term).collect();
+            format!("{}{}{}", name.replace('_', " "), if count > 0 { ": " } else { "" }, details.join(", "))
+        }
         _ => return None,
     })
 }

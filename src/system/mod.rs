@@ -3,6 +3,7 @@
 mod backtrace;
 mod builtin;
 mod clocks;
+mod constructs;
 mod environment;
 mod flags;
 mod host;
@@ -13,9 +14,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-pub use backtrace::{Frame, backtrace};
+pub use backtrace::backtrace;
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
+pub use constructs::{CONSTRUCTS, Construct};
 pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};

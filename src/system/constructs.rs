@@ -74,6 +74,10 @@ impl Construct {
         })
     }
 
+    pub fn name_and_arity(&self) -> (&'static str, usize) {
+        (self.head.split('(').next().unwrap_or_default(), self.modes().count())
+    }
+
     /// The first character of each parameter.
     pub fn modes(&self) -> impl Iterator<Item = &'static str> {
         let parameters = self.head.split_once('(').into_iter().flat_map(|(_, rest)| rest.split(", "));

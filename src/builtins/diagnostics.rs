@@ -1,0 +1,50 @@
+//! What the library needs for messages, `style_check/1` and `pegboard --check`.
+
+use crate::error::Result;
+use crate::load;
+use crate::system::{Builtin, Grant, Prolog};
+use crate::term::Cell;
+use crate::term::names::atom;
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("$advice(+Ball, -Text)", advice, "Text says what to do about an exception."),
+    test!("$allowed(+Style, -Old, ?New)", allowed, "Tells and sets whether a style goes without a warning."),
+    test!("$survey", survey, "From now on, files are loaded without running them.").needs(Grant::Files),
+    test!("$surveyed(+Number, -Read)", surveyed, "Read is a rule or directive that the survey has kept."),
+    test!("$report_call(+Number, +Start, +End, +Ball)", report_call, "Reports a call in a kept term."),
+];
+
+fn advice(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
+    let found = load::advice(m, ball).map(|hint| m.store.string(&hint));
+    Ok(found.is_some_and(|found| m.store.unify(text, found)))
+}
+
+/// Fails for a style that the loader does not check.
+fn allowed(m: &mut Prolog, [name, old, new]: [Cell; 3]) -> Result<bool> {
+    let style = &mut m.host.loading.style;
+    let setting = match name.as_atom().map(|name| m.store.text(name)) {
+        Some("singleton") => &mut style.allows_singletons,
+        Some("discontiguous") => &mut style.allows_scattering,
+        _ => return Ok(false),
+    };
+    let found = if *setting { atom::TRUE } else { atom::FALSE };
+    *setting = new.as_atom().unwrap_or(found) == atom::TRUE;
+    Ok(m.store.unify(old, found.cell()))
+}
+
+fn survey(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
+    m.host.loading.survey.get_or_insert_default();
+    Ok(true)
+}
+
+fn count(term: Cell) -> usize {
+    term.as_int().and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+fn surveyed(m: &mut Prolog, [number, read]: [Cell; 2]) -> Result<bool> {
+    Ok(load::surveyed(m, count(number))?.is_some_and(|found| m.store.unify(read, found)))
+}
+
+fn report_call(m: &mut Prolog, [number, start, end, ball]: [Cell; 4]) -> Result<bool> {
+    Ok(load::report_call(m, count(number), count(start)..count(end), ball).is_some())
+}

@@ -1,0 +1,26 @@
+//! The entries of a backtrace, as text that outlasts the engine.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub predicate: String,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub offset: usize,
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.predicate)?;
+        self.place
+            .iter()
+            .try_for_each(|Place { file, line, column, .. }| write!(f, " at {file}:{line}:{column}"))
+    }
+}
