@@ -66,10 +66,14 @@ use(Number, Use) :-
 
 in_term(Term, _, _, _) :- var(Term), !, fail.
 in_term(Module:Term, at(_, _, [_, Place]), _, Use) :- !, atom(Module), in_term(Term, Place, Module, Use).
+% No hook runs, so what one rewrites or may produce counts as defined.
 in_term(Term, _, _, makes(Name, Arity)) :-
-    expands(Term, Expansion),
-    ( Made = Expansion ; Term = (_ :- Body), sub_term(Made, Body) ),
-    sub_term(Part, Made), callable(Part), functor(Part, Name, Arity).
+    ( Term = (Qualified :- Body) -> true ; Qualified = Term ),
+    strip_module(Qualified, _, Head), nonvar(Head),
+    (   Head = term_expansion(_, Expansion), sub_term(Made, Expansion-Body)
+    ;   Head = goal_expansion(Made, _)
+    ),
+    callable(Made), functor(Made, Name, Arity).
 in_term((:- Goal), at(_, _, [Place]), Module, Use) :- \+ is_declaration(Goal), in_goal(Goal, 0, Place, Module, Use).
 in_term((?- Goal), at(_, _, [Place]), Module, Use) :- in_goal(Goal, 0, Place, Module, Use).
 in_term((_ :- Body), at(_, _, [_, Place]), Module, Use) :- in_goal(Body, 0, Place, Module, Use).
@@ -78,11 +82,6 @@ in_term((Left => Body), at(_, _, [at(_, _, Places), Place]), Module, Use) :-
     (   nonvar(Left), Left = (_, Guard), Places = [_, GuardPlace], in_goal(Guard, 0, GuardPlace, Module, Use)
     ;   in_goal(Body, 0, Place, Module, Use)
     ).
-
-% No hook runs, so whatever a clause of term_expansion/2 mentions may come to be defined.
-expands(Clause, Expansion) :-
-    ( Clause = (Qualified :- _) -> true ; Qualified = Clause ),
-    strip_module(Qualified, _, Head), nonvar(Head), Head = term_expansion(_, Expansion).
 
 is_declaration(Goal) :-
     compound(Goal), functor(Goal, Name, Arity), memberchk(Name/Arity, [module/2, (mode)/1, (type)/1, (const)/1]).

@@ -26,7 +26,7 @@ lines(Message, Lines) :-
     ).
 
 hints(Ball, Lines) :-
-    findall(Part, ( '$advice'(Ball, Text), split_string(Text, "\n", "", Hints), member(Hint, Hints), member(Part, [nl, '  ~w'-[Hint]]) ),
+    findall(Part, ( '$advice'(Ball, Text), split_string(Text, "\n", "", Hints), member(Hint, Hints), member(Part, [nl, 'help: ~w'-[Hint]]) ),
             Lines).
 
 %! message_to_string(+Message, -String): String is what print_message/2 shows, without a prefix.

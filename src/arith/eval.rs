@@ -196,7 +196,7 @@ impl Arith {
             View::Int(value) => Number::Int(value),
             View::Float(value) => Number::Float(value),
             View::Big(value) => value.value().into(),
-            View::Var(_) => return Err(Exception::instantiation()),
+            View::Var(_) => return Err(Exception::instantiation().because("in arithmetic")),
             View::Atom(name) => {
                 let functor = Functor::new(name, 0);
                 self.apply_nullary(Nullary::of(functor).ok_or(Formal::NotEvaluable(functor))?)

@@ -16,16 +16,13 @@ pub fn advice(m: &Prolog, ball: Cell) -> Option<String> {
     let [formal, context] = m.store.args_of(ball, functor::ERROR)?;
     let (kind, args) = m.store.callable(formal)?;
     let name_of = |term: Cell| m.store.deref(term).as_atom().map(|name| m.store.text(name));
-    let culprit = m.store.args_of(context, functor::CONTEXT).map_or(context, |[culprit, _]| culprit);
-    let culprit = m.store.args_of(culprit, functor::SLASH).and_then(|[name, _]| name_of(name));
-    let is_arithmetic =
-        culprit.is_some_and(|name| "is < > =< >= =:= =\\= + - * / //".split(' ').any(|it| it == name));
+    let remark = m.store.args_of(context, functor::CONTEXT).and_then(|[_, remark]| name_of(remark));
     let hint = match (m.store.text(kind.name()), args.first().and_then(|&first| name_of(first)), args) {
         ("existence_error", Some("procedure"), &[_, indicator]) => {
             let (module, indicator) = m.store.strip_module(atom::USER, indicator);
             return instead_of(m, module, super::indicator_of(&m.store, indicator).ok()?);
         }
-        ("instantiation_error", ..) if is_arithmetic => {
+        ("instantiation_error", ..) if remark == Some("in arithmetic") => {
             "arithmetic needs a value for each variable; put the goal that binds it first"
         }
         ("type_error", Some("evaluable"), &[_, indicator]) => {
@@ -91,8 +88,11 @@ fn instead_of(m: &Prolog, module: Atom, functor: Functor) -> Option<String> {
     // With a better explanation at hand, only the program's own predicates that fit the call are worth a line.
     let is_explained = has_namesakes || !lines.is_empty();
     known.retain(|&(is_own, other, count)| other != name && (!is_explained || is_own && count == arity));
-    let rank =
-        |(is_own, other, count): (bool, _, _)| Some(((distance(name, other)?, count != arity), !is_own, other, count));
+    // A short name is near to many.
+    known.retain(|&(is_own, _, count)| is_own || count == arity || name.len() > 3);
+    let rank = |(is_own, other, count): (bool, _, _)| {
+        Some(((distance(name, other)?, count != arity), !is_own, other, count))
+    };
     let mut near: Vec<((usize, bool), bool, &str, usize)> = known.into_iter().filter_map(rank).collect();
     near.sort_unstable();
     let best = near.iter().filter(|it| it.0 == near[0].0 || !it.1 && it.3 == arity);

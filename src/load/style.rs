@@ -58,7 +58,10 @@ pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
     let (module, functor) = (predicate.key.module, predicate.key.functor);
     let is_hook = HOOKS.split(' ').any(|hook| hook == m.store.text(functor.name()));
     let is_declared = predicate.dynamic || predicate.multifile || predicate.discontiguous;
-    if is_declared || is_hook || module != load.module || m.host.loading.style.allows_scattering {
+    // A survey runs no hook, so it cannot tell which clauses they would rewrite.
+    let is_unsure = super::survey::is_on(m) && m.host.loading.has_hooks;
+    if is_declared || is_unsure || is_hook || module != load.module || m.host.loading.style.allows_scattering
+    {
         return None;
     }
     let moded = m.db().declarations().pair_form(module, functor);

@@ -21,7 +21,7 @@ pub(super) fn restrained(m: &mut Prolog, filter: &str, goal: Cell) -> Cell {
 /// Keeps the term in hand, unless it is a fact, as `read(Module, Term, Place)`.
 pub(super) fn keep(m: &mut Prolog, term: Cell) -> Result<()> {
     let name = m.store.callable(term).map(|(functor, _)| m.store.text(functor.name()));
-    let is_wanted = matches!(name, Some(":-" | "-->" | "=>" | ":" | "term_expansion"))
+    let is_wanted = matches!(name, Some(":-" | "-->" | "=>" | ":" | "term_expansion" | "goal_expansion"))
         || directive_of(&m.store, term).is_some();
     let Some(load) = m.host.loading.stack.last().filter(|_| is_wanted) else { return Ok(()) };
     let (source, module) = (load.source.clone(), current_module(m));

@@ -19,5 +19,8 @@ pub fn backtrace(m: &Prolog) -> Vec<Frame> {
         let predicate = format!("{prefix}{}/{}", show(m, functor.name().cell()), functor.arity());
         Frame { predicate, place: origin.map(place) }
     };
-    m.backtrace().into_iter().map(frame).collect()
+    // `type_error/2` and its like only throw what another predicate has found.
+    let is_thrower =
+        |it: &Activation| it.origin.is_none() && m.store.text(it.functor.name()).ends_with("_error");
+    m.backtrace().into_iter().filter(|it| !is_thrower(it)).map(frame).collect()
 }
