@@ -54,9 +54,8 @@ only_asks(Module, Goal) :-
 
 is_known(Module, Name, Arity) :-
     (   made(Name, Arity) -> true
-    ;   catch('$pair_form'(Module:Name/Arity, Stored), error(representation_error(_), _), fail),
-        functor(Head, Name, Stored),
-        predicate_property(Module:Head, defined)
+    ;   '$has_modes'(Module:Name/Arity) -> true
+    ;   functor(Head, Name, Arity), predicate_property(Module:Head, defined)
     ).
 
 % The kept term of this number `calls(Module, Indicator, Place)` or `makes(Name, Arity)`.

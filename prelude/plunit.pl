@@ -231,7 +231,8 @@ fault_text(wanted(Wanted, Got), 'failed~n    wanted: ~w~n    got:    ~w', [Wante
     maplist(result_text, [Wanted, Got], [WantedText, GotText]).
 fault_text(raised(error(Formal, Context)), 'failed~n    wanted: success~n    got:    an error: ~w', [Text]) :- !,
     ( Context = context(Culprit, _), Culprit \= '$VAR'(_) -> Known = Context ; true ),
-    message_to_string(error(Formal, Known), Text).
+    message_to_string(error(Formal, Known), Message),
+    split_string(Message, "\n", "", Lines), atomic_list_concat(Lines, '\n    ', Text).
 fault_text(Result, Format, Arguments) :- fault_text(wanted(succeeded(_), Result), Format, Arguments).
 
 result_text(succeeded(_), success).

@@ -177,6 +177,7 @@ fn check_runs_nothing_and_knows_what_is_defined() {
              sum_list([], N), bump(N), call(bump, 1, _), halt(3).",
     )
     .is_silent();
+    check(&format!(":- consult({:?}).", project("tests/cases/loading/state_across.pl"))).is_silent();
     for program in files_under(&project("programs"), "pl") {
         check(&fs::read_to_string(program).unwrap()).is_silent();
     }

@@ -116,8 +116,13 @@ fn check_reports(table: &[(&str, &str, &str)], severity: Severity) {
             panic!("{marked}")
         };
         let (engine, _) = load(&format!("{before}{culprit}{after}{LIBRARY}"));
-        let [found] = engine.diagnostics() else { panic!("{marked}: {:?}", engine.diagnostics()) };
         let (span, line) = (before.len()..before.len() + culprit.len(), before.split('\n').count());
+        let found = match engine.diagnostics() {
+            [found] => found,
+            // To appear only once may be the very mistake.
+            [lone, found] if lone.span() == span && lone.message().starts_with("singleton") => found,
+            all => panic!("{marked}: {all:?}"),
+        };
         assert_eq!((found.severity(), found.line(), found.span()), (severity, line, span), "{marked}");
         assert!(found.message().contains(message) && found.label().is_some(), "{marked}: {found}");
         assert!(found.hint().unwrap().contains(hint), "{marked}: {:?}", found.hint());

@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$allowed(+Style, -Old, ?New)", allowed, "Tells and sets whether a style goes without a warning."),
     test!("$survey", survey, "From now on, files are loaded without running them.").needs(Grant::Files),
     test!("$surveyed(+Number, -Read)", surveyed, "Read is a rule or directive that the survey has kept."),
+    test!("$has_modes(:Indicator)", has_modes, "Source text may call a predicate with modes by this name."),
     test!("$report_call(+Number, +Start, +End, +Ball)", report_call, "Reports a call in a kept term."),
 ];
 
@@ -43,6 +44,12 @@ fn count(term: Cell) -> usize {
 
 fn surveyed(m: &mut Prolog, [number, read]: [Cell; 2]) -> Result<bool> {
     Ok(load::surveyed(m, count(number))?.is_some_and(|found| m.store.unify(read, found)))
+}
+
+fn has_modes(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
+    let (module, indicator) = m.store.strip_module(atom::USER, indicator);
+    let functor = load::indicator_of(&m.store, indicator);
+    Ok(functor.is_ok_and(|functor| crate::state::signature(m.db(), module, functor).is_some()))
 }
 
 fn report_call(m: &mut Prolog, [number, start, end, ball]: [Cell; 4]) -> Result<bool> {

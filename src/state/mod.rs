@@ -16,7 +16,9 @@ mod types;
 pub use declaration::{Declaration, Refusal, check_declaration, declarations_of};
 pub use entries::{conjunction, pair_entry, prologue, source_form, stored_form};
 pub use explain::Explanation;
-pub use goals::{assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees};
+pub use goals::{
+    assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees, signature,
+};
 pub use mistakes::{Mistake, Problem, mode_error};
 pub use translate::{Style, Translator};
 pub use types::{check, type_term};

@@ -1,4 +1,5 @@
 % Names that the reading would use, clauses that stand apart, and directives that run.
+:- discontiguous early/1.
 early(likes(a, b)).
 :- op(700, xfx, likes).
 

@@ -1,5 +1,6 @@
 //! Errors and warnings, on standard error. If that cannot be written, there is nowhere to say so.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
@@ -21,7 +22,7 @@ pub fn error(error: &Error) {
     match error {
         Error::Syntax(found) => _ = diagnostic(found),
         Error::Exception { message, hint, backtrace, .. } => {
-            let excerpts = Excerpt::of_clause(backtrace, 0).into_iter().collect();
+            let excerpts = Excerpt::of_clause(backtrace, None, 0).into_iter().collect();
             _ = Report { severity: Severity::Error, message, hint: hint.as_deref(), excerpts }
                 .print(backtrace);
         }
@@ -39,7 +40,7 @@ pub fn message(message: &dyn Display) {
 
 pub fn diagnostic(diagnostic: &Diagnostic) -> io::Result<()> {
     let (own, backtrace) = (Excerpt::of_diagnostic(diagnostic), diagnostic.backtrace());
-    let clause = Excerpt::of_clause(&backtrace, own.span().end + 1);
+    let clause = Excerpt::of_clause(&backtrace, Some(diagnostic), own.span().end + 1);
     let (severity, message, hint) = (diagnostic.severity(), diagnostic.message(), diagnostic.hint());
     Report { severity, message, hint, excerpts: [own].into_iter().chain(clause).collect() }.print(&backtrace)
 }
@@ -73,32 +74,40 @@ impl Excerpt {
     }
 
     /// The innermost clause that is in a file, if it still stands where it was read.
-    fn of_clause(backtrace: &[Frame], start: usize) -> Option<Excerpt> {
+    fn of_clause(backtrace: &[Frame], directive: Option<&Diagnostic>, start: usize) -> Option<Excerpt> {
         let frame = backtrace.iter().find(|frame| frame.file().is_some())?;
-        let (file, offset, line) = (frame.file()?, frame.offset()?, frame.line()?);
-        // A pipe or a terminal cannot be read twice.
-        std::fs::metadata(file).ok().filter(|found| found.is_file())?;
-        let whole = std::fs::read_to_string(file).ok()?;
-        let whole = whole.trim_start_matches('\u{feff}');
-        let (before, clause) = whole.split_at_checked(offset)?;
+        let (file, line, column) = (frame.file()?, frame.line()?, frame.column()?);
+        let whole = match directive.filter(|directive| directive.file() == file) {
+            Some(directive) => Cow::Borrowed(directive.text()),
+            None => Cow::Owned(read_again(file)?),
+        };
+        let line_start: usize = whole.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let offset = line_start + whole[line_start..].char_indices().nth(column - 1)?.0;
+        let clause = &whole[offset..];
         let first = clause.lines().next()?;
         let name = frame.predicate().rsplit_once('/')?.0.rsplit(':').next()?.trim_matches('\'');
-        if before.matches('\n').count() + 1 != line || !first.contains(name) {
+        if !first.contains(name) {
             return None;
         }
         let head =
             [":-", "-->", "=>"].iter().filter_map(|neck| first.find(neck)).min().unwrap_or(first.len());
-        let (mut text, culprit) = line_around(whole, offset..offset + first[..head].trim_end().len());
+        let (mut text, culprit) = line_around(&whole, offset..offset + first[..head].trim_end().len());
         let goes_on = |line: &str| !line.split(" %").next().unwrap_or(line).trim_end().ends_with('.');
         let body = clause.lines().zip(clause.lines().skip(1)).take_while(|&(previous, _)| goes_on(previous));
         body.take(CLAUSE_LINES - 1).for_each(|(_, line)| text += &format!("\n{}", line_around(line, 0..0).0));
-        let (place, culprit) = ((line, frame.column()?), start + culprit.start..start + culprit.end);
+        let (place, culprit) = ((line, column), start + culprit.start..start + culprit.end);
         Some(Excerpt { file: file.into(), place, text, start, culprit, label: Some("in this clause".into()) })
     }
 
     fn span(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
+}
+
+/// The text of a file, unless it is a pipe or a terminal, which cannot be read twice.
+fn read_again(file: &str) -> Option<String> {
+    std::fs::metadata(file).ok().filter(|found| found.is_file())?;
+    Some(String::from_utf8_lossy(&std::fs::read(file).ok()?).trim_start_matches('\u{feff}').into())
 }
 
 /// As much of the culprit's first line as fits a screen, and where the culprit is in that.
