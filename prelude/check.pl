@@ -10,7 +10,7 @@
     '$survey',
     exclude(loads, Files, Unread),
     forall(use(_, makes(Name, Arity)), ( made(Name, Arity) -> true ; assertz(made(Name, Arity)) )),
-    forall(( use(Number, calls(Module, Name/Arity, at(Start, End, _))), \+ is_known(Module, Name, Arity) ),
+    forall(( use(Number, calls(Module, Name/Arity, Form, at(Start, End, _))), \+ is_known(Module, Name, Arity, Form) ),
            (   ( Module == user -> Culprit = Name/Arity ; Culprit = Module:Name/Arity ),
                '$report_call'(Number, Start, End, error(existence_error(procedure, Culprit), _))
            )),
@@ -52,13 +52,14 @@ only_asks(Module, Goal) :-
         is_built_in(Module:Goal)
     ).
 
-is_known(Module, Name, Arity) :-
+is_known(Module, Name, Arity, Form) :-
     (   made(Name, Arity) -> true
-    ;   '$has_modes'(Module:Name/Arity) -> true
+    ;   Form == written, '$has_modes'(Module:Name/Arity) -> true
     ;   functor(Head, Name, Arity), predicate_property(Module:Head, defined)
     ).
 
-% The kept term of this number `calls(Module, Indicator, Place)` or `makes(Name, Arity)`.
+% The kept term of this number `makes(Name, Arity)` or `calls(Module, Indicator, Form, Place)`. The goal is
+% `written` in full, or `built` at run time, when only the pair form of a predicate with modes can be called.
 use(Number, Use) :-
     between(0, inf, Number),
     ( '$surveyed'(Number, read(Module, Term, Place)) -> in_term(Term, Place, Module, Use) ; !, fail ).
@@ -97,7 +98,7 @@ in_goal(Goal, Extra, Place, Module, Use) :-
     Goal =.. [Name|Arguments],
     length(Arguments, Given),
     Arity is Given + Extra,
-    (   Use = calls(Module, Name/Arity, Place), Name/Arity \== '|'/2
+    (   Name/Arity \== '|'/2, ( Extra =:= 0 -> Form = written ; Form = built ), Use = calls(Module, Name/Arity, Form, Place)
     ;   Given > 0,
         functor(Head, Name, Arity),
         argument_kinds(Module, Head, Kinds),
@@ -140,4 +141,6 @@ in_grammar(Body, at(_, _, Places), Module, Use) :-
     memberchk(Name/Arity, [(',')/2, (;)/2, '|'/2, (->)/2, (*->)/2, (\+)/1]), !,
     nth1(N, Places, Place), arg(N, Body, Part),
     in_grammar(Part, Place, Module, Use).
-in_grammar(Nonterminal, Place, Module, Use) :- in_goal(Nonterminal, 2, Place, Module, Use).
+in_grammar(Nonterminal, Place, Module, Use) :-
+    in_goal(Nonterminal, 2, Place, Module, Found),
+    ( Found = calls(_, Indicator, _, Place) -> Use = calls(Module, Indicator, written, Place) ; Use = Found ).

@@ -148,6 +148,7 @@ fn check_finds_each_undefined_call_where_it_stands() {
         ("p :- phrase(([a], no), _).", "no/2", 19),
         ("p, no => true.", "no/0", 4),
         ("p :- for(I, 1, 3, no(I)).", "no/1", 19),
+        ("p :- maplist(up, [1]). :- mode up(inout). up(N) :- N := 1.", "up/1", 14),
         ("p :- shop:no.", "shop:no/0", 11),
         (":- initialization(no, main).", "no/0", 19),
     ] {

@@ -3,8 +3,8 @@
 //! A file is loaded by a goal of the one run loop. [`advance`] reads up to the next directive, and gives
 //! the goal that runs it and then advances again.
 
-mod changes;
 mod advice;
+mod changes;
 mod checks;
 mod conditions;
 mod declare;
@@ -22,8 +22,8 @@ mod survey;
 
 use std::sync::Arc;
 
-pub use changes::{begin_again, changed_files};
 pub use advice::advice;
+pub use changes::{begin_again, changed_files};
 pub use conditions::take_branch;
 pub use define::{
     Origin, add_clause, add_facts, check_modifiable, declare_meta, define, define_for_host, fact,
