@@ -278,7 +278,7 @@ impl<'e> Answers<'e> {
                     // The first error is the one to report.
                     _ = self.clean_up(matches!(error, Error::Interrupted) || self.is_limited());
                 }
-                if matches!(error, Error::Halt(_) | Error::Interrupted | Error::Limit(_)) {
+                if matches!(error, Error::Halt(_) | Error::Interrupted | Error::Limit(_) | Error::Panic(_)) {
                     self.close_streams();
                 }
                 return Err(error);
