@@ -38,7 +38,8 @@ print_message_lines(Stream, Prefix, Lines) :-
     ( nonvar(Prefix), Prefix = kind(Kind) -> prefix(Kind, Format) ; Format = Prefix ),
     with_output_to(string(Text),
                    (   ( Lines = [First|_], First == at_same_line -> true ; part(Format, '') ),
-                       parts(Lines, Format),
+                       ( append(Own, [End], Lines), End == nl -> true ; Own = Lines ),
+                       parts(Own, Format),
                        ( last(Lines, Last), Last == flush -> true ; nl )
                    )),
     format(Stream, '~N~w', [Text]),
