@@ -314,6 +314,7 @@ fn only_the_code_behind_the_grants_touches_the_system() {
     let files = [
         "builtins/files.rs",
         "builtins/references.rs",
+        "load/changes.rs",
         "load/files.rs",
         "stream/input.rs",
         "stream/open.rs",
