@@ -115,7 +115,7 @@ impl Error {
             span: error.span,
             label: Some("here".into()),
             hint: error.hint,
-            backtrace: Vec::new(),
+            backtrace: Box::default(),
         }))
     }
 

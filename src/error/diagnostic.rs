@@ -66,11 +66,11 @@ pub struct Diagnostic {
     /// What to do about it.
     pub hint: Option<String>,
     /// The clauses that a directive was running when it raised an exception.
-    pub backtrace: Vec<Frame>,
+    pub backtrace: Box<[Frame]>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: String, source: Arc<Source>, span: Span) -> Diagnostic {
-        Diagnostic { severity, message, source, span, label: None, hint: None, backtrace: Vec::new() }
+        Diagnostic { severity, message, source, span, label: None, hint: None, backtrace: Box::default() }
     }
 }

@@ -15,7 +15,15 @@ fn report_ball(m: &mut Prolog, ball: Cell, label: &str, backtrace: Vec<Frame>) {
     if let Some(load) = m.host.loading.stack.last() {
         let found =
             Diagnostic::new(Severity::Error, describe(m, ball), load.source.clone(), load.span.clone());
-        deliver(m, Diagnostic { label: Some(label.into()), hint: advice(m, ball), backtrace, ..found });
+        deliver(
+            m,
+            Diagnostic {
+                label: Some(label.into()),
+                hint: advice(m, ball),
+                backtrace: backtrace.into(),
+                ..found
+            },
+        );
     }
 }
 
