@@ -288,3 +288,29 @@ fn get_single_char_takes_a_key_without_enter() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_query_reads_the_terminal_until_ctrl_c() -> Result<(), Error> {
+    let mut session = open("1")?;
+    for (keys, outcome) in [("\x04", "X = end_of_file."), ("\x03", "interrupted"), ("f(1).\n", "X = f(1).")] {
+        ask(&mut session, "write(wait-ing), nl, read(X).", "wait-ing\n")?;
+        session.send(keys)?;
+        session.flush()?;
+        session.exp_string(outcome)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_prompt_tells_of_the_tracer_which_takes_single_keys() -> Result<(), Error> {
+    let mut session = open("1")?;
+    enter(&mut session, "?- ", "trace.")?;
+    enter(&mut session, "[trace] ?- ", "last([a], X).")?;
+    for (port, key) in [("Call: ", "c"), ("Exit: ", "a")] {
+        session.exp_string(port)?;
+        session.exp_string(" ? ")?;
+        session.send(key)?;
+        session.flush()?;
+    }
+    session.exp_string("The query was aborted.").map(drop)
+}

@@ -1,6 +1,6 @@
 //! Single keys: the one that follows an answer, and that of `get_single_char/1`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use console::{Key, Term};
 use pegboard::{Engine, Error};
@@ -45,10 +45,10 @@ pub fn ask() -> io::Result<Wish> {
     Ok(wish)
 }
 
-/// Lets `get_single_char/1` take a key without Enter, if there is a terminal.
+/// Lets `get_single_char/1` take a key without Enter, if there is a terminal for output too.
 pub fn offer(engine: &mut Engine, status: Status) -> Result<(), Error> {
     let terminal = [Term::stdout(), Term::stderr()].into_iter().find(Term::is_term);
-    let Some(terminal) = terminal.filter(|_| io::stdin().is_terminal()) else { return Ok(()) };
+    let Some(terminal) = terminal else { return Ok(()) };
     engine.define("$terminal_key", move || Some(status.aside(|| read_code(&terminal))))
 }
 

@@ -4,6 +4,7 @@ mod colour;
 mod editor;
 mod input;
 mod json;
+mod keyboard;
 mod keys;
 mod options;
 mod query;
@@ -18,6 +19,7 @@ use pegboard::{Engine, Error, Severity};
 
 use input::Input;
 use options::{Options, Reaction};
+use status::Status;
 
 /// The exit statuses, beside those of `halt/1`.
 const FAILURE: i32 = 1;
@@ -42,7 +44,8 @@ fn main() {
     sigpipe::reset();
     let options = Options::parse();
     let faults = Arc::new(Faults::default());
-    let mut engine = engine(&options, faults.clone());
+    let status_line = Status::default();
+    let mut engine = engine(&options, faults.clone(), &status_line);
     if let Some(file) = &options.expand {
         std::process::exit(expand(&mut engine, file));
     }
@@ -55,7 +58,7 @@ fn main() {
     let status = status.unwrap_or_else(|| {
         let input = Input::open();
         is_interactive = input.is_interactive();
-        repl::run(&mut engine, input, options.quiet)
+        repl::run(&mut engine, input, status_line, options.quiet)
     });
     let status = run_halt_goals(&mut engine).filter(|_| status == 0).unwrap_or(status);
     // Someone at a terminal has seen the errors, and may have mended them since.
@@ -63,7 +66,7 @@ fn main() {
     std::process::exit(if hides_errors { FAILURE } else { status });
 }
 
-fn engine(options: &Options, faults: Arc<Faults>) -> Engine {
+fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engine {
     let mut builder =
         Engine::builder().iso(options.iso).allow_files(true).allow_environment(true).allow_stdin(true);
     if let Some(bytes) = options.stack_limit {
@@ -76,8 +79,7 @@ fn engine(options: &Options, faults: Arc<Faults>) -> Engine {
             faults.note(Reaction::Status);
         }
     });
-    let mut engine = builder.build();
-    keys::offer(&mut engine, status::Status::default()).unwrap_or_else(|error| report::error(&error));
+    let mut engine = keyboard::build(builder, status_line);
     if options.quiet && !options.iso {
         run_goal(&mut engine, "set_prolog_flag(verbose, silent)");
     }

@@ -1,20 +1,19 @@
 //! The loop that reads queries and shows their answers.
 
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pegboard::{Answers, Engine, Error};
 
 use crate::input::Input;
-use crate::keys::{self, Wish};
+use crate::keys::Wish;
 use crate::status::Status;
 use crate::{ERROR, report};
 
 const GREETING: &str = concat!(
     "pegboard ",
     env!("CARGO_PKG_VERSION"),
-    ". End a query with a full stop, as in `help.` Ctrl-C stops a query, and Ctrl-D leaves.\n\n"
+    ". End a query with a full stop, as in `help.`\nCtrl-C stops a query, and Ctrl-D leaves.\n\n"
 );
 
 #[derive(Clone)]
@@ -22,13 +21,11 @@ struct Repl {
     /// `[user]` reads from it too.
     input: Arc<Mutex<Input>>,
     status: Status,
-    is_interrupted: Arc<AtomicBool>,
 }
 
 /// Runs the REPL to its end, and gives the exit status.
-pub fn run(engine: &mut Engine, input: Input, quiet: bool) -> i32 {
-    let repl =
-        Repl { input: Arc::new(input.into()), status: Status::default(), is_interrupted: Arc::default() };
+pub fn run(engine: &mut Engine, input: Input, status: Status, quiet: bool) -> i32 {
+    let repl = Repl { input: Arc::new(input.into()), status };
     match repl.converse(engine, quiet) {
         Ok(()) => 0,
         Err(Error::Halt(status)) => status,
@@ -54,28 +51,28 @@ impl Repl {
                 Err(fatal @ (Error::Halt(_) | Error::Output(_))) => return Err(fatal),
                 Err(error) => self.explain(engine, &query, &error)?,
             }
+            self.status.set_interrupted(false);
             engine.finish_line()?;
             print("\n")?;
         }
     }
 
     fn take_terminal(&self, engine: &mut Engine) -> Result<(), Error> {
-        let (interrupter, is_interrupted) = (engine.interrupter(), self.is_interrupted.clone());
+        let (interrupter, status) = (engine.interrupter(), self.status.clone());
         let interrupt = move || {
-            is_interrupted.store(true, Ordering::Relaxed);
             interrupter.interrupt();
+            status.set_interrupted(true);
         };
         if let Err(error) = ctrlc::set_handler(interrupt) {
             report::message(&format_args!("Ctrl-C cannot be caught: {error}"));
         }
         self.status.show();
-        keys::offer(engine, self.status.clone())?;
         let repl = self.clone();
         engine.define("$terminal_line", move || repl.status.aside(|| repl.input().program_line()))
     }
 
     fn show_answers(&self, mut answers: Answers) -> Result<(), Error> {
-        self.is_interrupted.store(false, Ordering::Relaxed);
+        self.status.set_interrupted(false);
         let mut wish = Wish::Next;
         loop {
             self.status.search(&mut answers)?;
@@ -91,7 +88,7 @@ impl Repl {
             print(" ")?;
             if wish != Wish::All {
                 wish = self.input().wish().map_err(unreadable)?;
-            } else if self.is_interrupted.load(Ordering::Relaxed) {
+            } else if self.status.is_interrupted() {
                 // The engine may not notice, if the answers take no inferences.
                 return Err(Error::Interrupted);
             }
@@ -106,7 +103,8 @@ impl Repl {
     fn explain(&self, engine: &mut Engine, query: &str, error: &Error) -> Result<(), Error> {
         engine.finish_line()?;
         match error {
-            Error::Interrupted => {
+            // A read that Ctrl-C has ended raises an error of its own.
+            _ if self.status.is_interrupted() || matches!(error, Error::Interrupted) => {
                 // The terminal has echoed `^C`.
                 print("\n")?;
                 report::note(&"The query was interrupted.");

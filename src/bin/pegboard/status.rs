@@ -25,6 +25,8 @@ pub struct Status(Arc<Mutex<Line>>);
 struct Line {
     /// When the search that is running began.
     start: Option<Instant>,
+    /// Whether Ctrl-C has been pressed since the query began.
+    is_interrupted: bool,
     inferences: u64,
     bytes: usize,
     /// The row that it takes, while it is shown.
@@ -68,6 +70,14 @@ impl Status {
         let result = wait();
         self.line().start = start.map(|_| Instant::now());
         result
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.line().is_interrupted
+    }
+
+    pub fn set_interrupted(&self, is_interrupted: bool) {
+        self.line().is_interrupted = is_interrupted;
     }
 
     fn line(&self) -> MutexGuard<'_, Line> {
