@@ -314,3 +314,38 @@ fn the_prompt_tells_of_the_tracer_which_takes_single_keys() -> Result<(), Error>
     }
     session.exp_string("The query was aborted.").map(drop)
 }
+
+/// Waits for each port, and answers it with its key.
+fn step(session: &mut PtySession, ports: &[(&str, &str)]) -> Result<(), Error> {
+    for (port, key) in ports {
+        let before = session.exp_string(&format!("{port} ? "))?;
+        assert!(!before.contains(": ("), "another port came before {port}: {before}");
+        session.send(key)?;
+        session.flush()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_tracer_creeps_skips_leaps_and_aborts() -> Result<(), Error> {
+    let mut session = open("1")?;
+    let program =
+        "assertz(n(1)), assertz(n(2)), assertz((big(X) :- n(X), X > 1)), assertz((top :- big(_), n(1))).";
+    ask(&mut session, program, "true.")?;
+
+    enter(&mut session, "?- ", "trace, big(X).")?;
+    let creeping =
+        ["Call: (1) big(_)", "Call: (2) n(_)", "Exit: (2) n(1)", "Call: (2) 1 > 1", "Fail: (2) 1 > 1"];
+    step(&mut session, &creeping.map(|port| (port, "c")))?;
+    step(&mut session, &[("Redo: (2) n(1)", " "), ("Exit: (2) n(2)", "l")])?;
+    session.exp_string("X = 2.")?;
+
+    enter(&mut session, "[trace] ?- ", "top.")?;
+    step(&mut session, &[("Call: (1) top", "c"), ("Call: (2) big(_)", "s"), ("Exit: (2) big(2)", "a")])?;
+    session.exp_string("aborted")?;
+
+    ask(&mut session, "spy(n/1).", "true.")?;
+    enter(&mut session, "[debug] ?- ", "top.")?;
+    step(&mut session, &[("* Call: (1) n(_)", "l"), ("* Exit: (1) n(1)", "l"), ("* Redo: (1) n(1)", "n")])?;
+    session.exp_string("true.").map(drop)
+}
