@@ -135,11 +135,14 @@ fn deep_cyclic_and_shared_expressions_end() {
     let one = Cell::int(1);
     let deep = (0..1_000_001).fold(one, |term, _| store.compound(functor::MINUS, &[one, term]));
     let shared = (0..100).fold(one, |term, _| store.compound(functor::MINUS, &[term, term]));
+    // Each draw is new, so these parts cannot be evaluated just once.
+    let draw = store.atom("random_float");
+    let drawing = (0..100).fold(draw, |term, _| store.compound(functor::MINUS, &[term, term]));
     let var = store.new_var();
     let cyclic = store.compound(functor::MINUS, &[var, one]);
     store.bind(var, cyclic);
-    for (term, expected) in [(cyclic, "not expression"), (deep, "0"), (shared, "Time")] {
-        store.budget.deadline = (term == shared).then(|| Instant::now() + Duration::from_millis(5));
+    for (term, expected) in [(cyclic, "not expression"), (deep, "0"), (shared, "0"), (drawing, "Time")] {
+        store.budget.deadline = (term == drawing).then(|| Instant::now() + Duration::from_millis(5));
         let result = arith.eval(store, term);
         assert_eq!(show(store, result), expected);
     }
