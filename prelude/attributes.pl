@@ -1,5 +1,6 @@
 % Attributed variables. A variable's attributes are a list of Module-Value.
-:- module(attributes, [put_attr/3, get_attr/3, '$wake'/1, '$left_over_goals'/2]).
+:- module(attributes, [put_attr/3, get_attr/3, del_attr/2, put_attrs/2, get_attrs/2, del_attrs/1, copy_term/3,
+                       '$wake'/1, '$left_over_goals'/2]).
 
 %! put_attr(-Var, +Module, +Value): Gives Var an attribute; binding Var then calls Module:attr_unify_hook/2.
 put_attr(Var, Module, Value) :-
@@ -21,6 +22,27 @@ get_attr(Var, Module, Value) :-
     memberchk(Module-Found, Attributes),
     Value = Found.
 
+%! del_attr(@Var, +Module): Removes the attribute of Var for Module, if it has one.
+del_attr(Var, Module) :-
+    ( '$attributes'(Var, Old), selectchk(Module-_, Old, New) -> '$set_attributes'(Var, New) ; true ).
+
+%! put_attrs(-Var, +Attributes): Var has just these attributes, written `att(Module, Value, More)` and ending in `[]`.
+put_attrs(Var, Chain) :- must_be(nonvar, Chain), chain(Attributes, Chain), !, '$set_attributes'(Var, Attributes).
+
+%! get_attrs(@Var, -Attributes): Var has these attributes, as put_attrs/2 takes them.
+get_attrs(Var, Chain) :- '$attributes'(Var, Attributes), chain(Attributes, Chain).
+
+chain([], []).
+chain([Module-Value|Attributes], att(Module, Value, Chain)) :- chain(Attributes, Chain).
+
+%! del_attrs(@Var): Removes every attribute of Var.
+del_attrs(Var) :- ( var(Var) -> '$set_attributes'(Var, []) ; true ).
+
+%! copy_term(@Term, -Copy, -Goals): Copy has no attributes, and Goals would give it those of Term.
+copy_term(Term, Copy, Goals) :-
+    term_attvars(Term, Variables),
+    findall(Plain, ( foldl(variable_goals, Variables, Own, []), copy_term_nat(Term-Own, Plain) ), [Copy-Goals]).
+
 % The machine calls this with the Attributes-Value of each variable that was bound, newest first.
 '$wake'([]).
 '$wake'([Attributes-Value|Earlier]) :- '$wake'(Earlier), call_hooks(Attributes, Value).
@@ -40,6 +62,6 @@ restore(Var-Attributes) :- '$set_attributes'(Var, Attributes).
 variable_goals(Var) --> ( { '$attributes'(Var, Attributes) } -> foldl(module_goals(Var), Attributes) ; [] ).
 
 module_goals(Var, Module-Value, Goals, Rest) :-
-    (   current_predicate(Module:attribute_goals/3), Module:attribute_goals(Var, Goals, Rest) -> true
+    (   '$definition'(Module:attribute_goals(_, _, _), _, _), Module:attribute_goals(Var, Goals, Rest) -> true
     ;   Goals = [put_attr(Var, Module, Value)|Rest]
     ).

@@ -100,7 +100,7 @@ separate(Goal, Context, Before, After, Separate) :-
     ;   term_singletons(Goal, Once),
         without(Once, Singletons-Before-After, Lone),
         without(Goal, Lone, Kept),
-        ( Lone == [] -> Separate = Goal ; copy_term(Kept-Goal, Kept-Separate) )
+        ( Lone == [] -> Separate = Goal ; copy_term_nat(Kept-Goal, Kept-Separate) )
     ).
 
 % Alone in a branch, this would become an if-then-else.

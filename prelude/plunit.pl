@@ -172,7 +172,7 @@ with_occurs_check(Options, Goal) :-
 
 case_outcome(Who, Module, Options, Body, Outcome) :-
     % The body may bind what names the case.
-    copy_term(Who, Name),
+    copy_term_nat(Who, Name),
     guarded(Name, Module, Options, Outcome, judged(Name, Module, Options, Body, Outcome)).
 
 judged(Who, Module, Options, Body, Outcome) :-
@@ -220,7 +220,7 @@ attempt(Goal, Result) :-
     ).
 
 report_fault(Who, Fault) :-
-    \+ \+ ( copy_term(Fault, Copy), numbervars(Copy, 0, _, [singletons(true)]), fault_text(Copy, Format, Arguments), report(error, Who, Format, Arguments) ).
+    \+ \+ ( copy_term_nat(Fault, Copy), numbervars(Copy, 0, _, [singletons(true)]), fault_text(Copy, Format, Arguments), report(error, Who, Format, Arguments) ).
 
 fault_text(in(Step, Result), 'has a ~w goal that gave ~w', [Step, Text]) :- !, result_text(Result, Text).
 fault_text(untrue(Condition), 'failed~n    wanted: ~w~p~n    got:    ~p', [Relation, Wanted, Got]) :-

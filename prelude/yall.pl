@@ -74,8 +74,8 @@ lambda(Head, Goal, Arguments) :-
     (   nonvar(Head), Head = Shared/Parameters
     ->  must_be_shared(Shared),
         term_variables(Shared, Kept),
-        copy_term(Kept/Parameters-Goal, Kept/Fresh-Copy)
-    ;   copy_term(Head-Goal, Fresh-Copy)
+        copy_term_nat(Kept/Parameters-Goal, Kept/Fresh-Copy)
+    ;   copy_term_nat(Head-Goal, Fresh-Copy)
     ),
     ( is_list(Fresh) -> true ; must_be(list, Fresh) ),
     bind(Fresh, Arguments, Extra, Head>>Goal),

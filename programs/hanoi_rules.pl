@@ -1,8 +1,9 @@
-% The towers of Hanoi from the rules alone: a depth-first search that knows no strategy.
+% The towers of Hanoi from the rules alone: searches that know no strategy.
 %
 % A state is [Left, Center, Right]. Each tower lists its discs from the bottom up, by size.
 %
 %   ?- towers(2).
+%   ?- shortest(4).
 %   ?- call_nth(plan(4, other_disc, States), 5), showmoves(1, States).
 
 % The rules
@@ -55,6 +56,13 @@ allows(other_disc, LastDisc, Disc) :- Disc \== LastDisc.
 % towers(+N): prints the first plan for N discs.
 towers(N) :-
     once(plan(N, any_disc, States)),
+    showmoves(1, States).
+
+% shortest(+N): prints a plan with the fewest moves, found from the same rules.
+shortest(N) :-
+    start(N, Start),
+    shortest_plan(move, done, Start, Moves),
+    once(scanl(move, Moves, Start, [_|States])),
     showmoves(1, States).
 
 % showmoves(+Number, +States): prints a plan, numbering its states from Number.

@@ -23,6 +23,11 @@ fn the_page_on_the_command_runs() {
     check("cli");
 }
 
+#[test]
+fn the_page_on_search_runs() {
+    check("search");
+}
+
 fn check(page: &str) {
     let (text, folder) = (fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap(), scratch(page));
     let mut commands = 0;

@@ -78,3 +78,10 @@ fn both_hanoi_programs_print_the_same_as_in_swipl() {
         assert_eq!(output_of(program, "towers(3)"), String::from_utf8_lossy(&theirs.stdout));
     }
 }
+
+#[test]
+fn the_rules_alone_give_the_shortest_hanoi_plan() {
+    let plan = output_of("programs/hanoi_rules.pl", "shortest(4)");
+    assert_eq!(plan.lines().count(), 16);
+    assert!(plan.ends_with("State[15]: Left [], Center [], Right [4,3,2,1]\nDone.\n"));
+}

@@ -30,19 +30,8 @@ impl Group {
 
 /// A term and the list of `Variable-Attributes` for all that it leads to, unless there are none.
 pub(super) fn with_attributes(store: &mut Store, term: Cell) -> Option<Cell> {
-    let (mut seen, mut pairs, mut reached) = (HashSet::default(), Vec::new(), term);
-    loop {
-        let variables = store.variables(reached).into_iter();
-        let found: Vec<[Cell; 2]> = variables
-            .filter_map(|var| Some([var, store.attributes(var)?]))
-            .filter(|&[var, _]| seen.insert(var))
-            .collect();
-        if found.is_empty() {
-            break;
-        }
-        reached = store.list_with_tail(found.iter().map(|&[_, attributes]| attributes), Cell::NIL);
-        pairs.extend(found.iter().map(|pair| store.named("-", pair)));
-    }
+    let pairs: Vec<Cell> =
+        store.attributed_variables(term).iter().map(|pair| store.named("-", pair)).collect();
     (!pairs.is_empty()).then(|| {
         let pairs = store.list(&pairs);
         store.named("-", &[term, pairs])

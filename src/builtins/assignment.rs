@@ -5,7 +5,7 @@ use super::args;
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::{Atom, Cell, Store, Tag};
+use crate::term::{Atom, Attributes, Cell, Store, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
@@ -57,7 +57,7 @@ fn nb_linkarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool
 }
 
 fn copy_of(store: &mut Store, value: Cell) -> Result<Cell> {
-    Ok(if value.is_immediate() { value } else { store.copy(value)? })
+    Ok(if value.is_immediate() { value } else { store.copy(value, Attributes::Kept)? })
 }
 
 fn set_for_good(store: &mut Store, slot: usize, value: Cell) {

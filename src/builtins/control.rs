@@ -40,8 +40,6 @@ pub const BUILTINS: &[Builtin] = &[
         "Sets an alarm: in seconds for a float, and otherwise in inferences."
     ),
     test!("$cancel_alarms(+Kept, -HasRung)", cancel_alarms, "Keeps so many alarms, and tells of the next."),
-    test!("$attributes(@Var, -Attributes)", attributes, "Var is a variable with these attributes."),
-    test!("$set_attributes(-Var, +Attributes)", set_attributes, "Replaces the attributes of a variable."),
 ];
 
 /// Each poll looks at every alarm.
@@ -144,16 +142,4 @@ fn cancel_alarms(m: &mut Prolog, [kept, has_rung]: [Cell; 2]) -> Result<bool> {
     let verdict = if alarms.get(kept) == Some(&Alarm::Silent) { atom::TRUE } else { atom::FALSE };
     alarms.truncate(kept);
     Ok(m.store.unify(has_rung, verdict.cell()))
-}
-
-fn attributes(m: &mut Prolog, [var, attributes]: [Cell; 2]) -> Result<bool> {
-    Ok(m.store.attributes(var).is_some_and(|found| m.store.unify(attributes, found)))
-}
-
-fn set_attributes(m: &mut Prolog, [var, attributes]: [Cell; 2]) -> Result<bool> {
-    if !var.is_var() {
-        return Err(Formal::Uninstantiation(var).into());
-    }
-    m.store.set_attributes(var, attributes);
-    Ok(true)
 }

@@ -31,6 +31,7 @@ mod alternatives;
 mod args;
 mod assignment;
 mod atoms;
+mod attributes;
 mod char_types;
 mod consult;
 mod control;
@@ -88,6 +89,7 @@ use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
 const TOPICS: &[&[Builtin]] = &[
     assignment::BUILTINS,
     atoms::BUILTINS,
+    attributes::BUILTINS,
     char_types::BUILTINS,
     consult::BUILTINS,
     control::BUILTINS,

@@ -5,7 +5,7 @@ use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, ListEnd, View};
+use crate::term::{Attributes, Cell, Functor, ListEnd, View};
 use crate::{load, state};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -61,7 +61,7 @@ fn filled_array(m: &mut Prolog, [size, element, array]: [Cell; 3]) -> Result<boo
     let filled = m.store.most_general(Functor::new(atom::ARRAY, size));
     for at in (filled.index() + 1..).take(if element.is_var() { 0 } else { size }) {
         let copy = if element.is_compound() {
-            m.store.afford(0).and_then(|()| m.store.copy(element))?
+            m.store.afford(0).and_then(|()| m.store.copy(element, Attributes::Kept))?
         } else {
             element
         };

@@ -7,7 +7,7 @@ use crate::compile::is_body;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
-use crate::term::{Cell, Functor, Store};
+use crate::term::{Attributes, Cell, Functor, Store};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("functor(?Term, ?Name, ?Arity)", functor, "Term has this name and this many arguments.").standard(),
@@ -31,7 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     test!(
         "copy_term_nat(@Term, -Copy)",
-        copy_term,
+        copy_without_attributes,
         "Copy is Term with new variables that have no attributes."
     ),
     test!(
@@ -113,7 +113,12 @@ fn univ(m: &mut Prolog, [term, list]: [Cell; 2]) -> Result<bool> {
 }
 
 fn copy_term(m: &mut Prolog, [term, copy]: [Cell; 2]) -> Result<bool> {
-    let made = m.store.copy(term)?;
+    let made = m.store.copy(term, Attributes::Kept)?;
+    Ok(m.store.unify(copy, made))
+}
+
+fn copy_without_attributes(m: &mut Prolog, [term, copy]: [Cell; 2]) -> Result<bool> {
+    let made = m.store.copy(term, Attributes::Dropped)?;
     Ok(m.store.unify(copy, made))
 }
 
@@ -166,7 +171,7 @@ fn variant(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
     }
     m.store.tentatively(|store| {
         // The copy shares no variable with `a`, so each side can be renamed by itself.
-        let b = store.copy(b)?;
+        let b = store.copy(b, Attributes::Dropped)?;
         Ok(subsumes(store, a, b) && subsumes(store, b, a))
     })
 }

@@ -85,12 +85,14 @@ library! {
     "stepping"
     "tracer"
     "why"
+    "coroutines"
+    "plans"
     "yall"
 }
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
 const WITHOUT_A_FILE: &str = "ansi_term apply_macros backcomp charsio ctypes edinburgh filesex prolog_stack \
-    pure_input quintus readutil statistics strings system";
+    pure_input quintus readutil statistics strings system dif when";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
 pub(super) fn is_autoloaded(name: &str) -> bool {

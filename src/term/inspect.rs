@@ -286,6 +286,21 @@ impl Store {
         found
     }
 
+    /// Each attributed variable that a term leads to, through attributes too, with its attributes.
+    pub fn attributed_variables(&mut self, term: Cell) -> Vec<[Cell; 2]> {
+        let (mut seen, mut found, mut reached) = (foldhash::HashSet::default(), Vec::new(), term);
+        loop {
+            let (known, variables) = (found.len(), self.variables(reached).into_iter());
+            let attributed = variables.filter_map(|var| Some([var, self.attributes(var)?]));
+            found.extend(attributed.filter(|&[var, _]| seen.insert(var)));
+            if found.len() == known {
+                return found;
+            }
+            reached =
+                self.list_with_tail(found[known..].iter().map(|&[_, attributes]| attributes), Cell::NIL);
+        }
+    }
+
     /// The compound subterms through which a term comes back to itself: cutting these leaves no cycle.
     pub fn cycles(&self, term: Cell) -> Vec<Cell> {
         if self.is_surely_finite(term) { Vec::new() } else { self.cycles_through(term, |_| true) }

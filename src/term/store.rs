@@ -183,6 +183,14 @@ impl Store {
         }
     }
 
+    /// Makes a dereferenced variable a plain one, until backtracking.
+    pub fn remove_attributes(&mut self, var: Cell) {
+        if var.tag() == Tag::Attributed {
+            let plain = self.new_var();
+            self.bind(var, plain);
+        }
+    }
+
     /// Binds a dereferenced attributed variable, and notes that its hooks are due.
     #[cold]
     pub fn bind_attributed(&mut self, var: Cell, value: Cell) {

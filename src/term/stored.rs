@@ -1,7 +1,7 @@
 //! Terms kept off the heap, and copying.
 //!
 //! A stored term is an image of a piece of heap, with indices that start at zero. Loading one is a copy
-//! that shifts its pointers. Variables lose their attributes, and arrays their owner.
+//! that shifts its pointers. Arrays lose their owner. Variables keep their attributes only in a copy or a bag.
 
 use foldhash::HashMap;
 
@@ -19,6 +19,13 @@ pub struct Stored(Box<[Cell]>);
 pub struct Bag {
     cells: Vec<Cell>,
     last_tail: usize,
+}
+
+/// What a copy does with the attributes of variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attributes {
+    Kept,
+    Dropped,
 }
 
 /// The scratch image keeps at most this many cells of capacity between copies.
@@ -87,7 +94,7 @@ impl Bag {
 
 impl Store {
     pub fn save(&mut self, term: Cell) -> Result<Stored, Exhausted> {
-        self.with_image(term, |_, image| Ok(Stored(image.into())))
+        self.with_image(term, Attributes::Dropped, |_, image| Ok(Stored(image.into())))
     }
 
     pub fn load(&mut self, stored: &Stored) -> Result<Cell, Exhausted> {
@@ -101,14 +108,16 @@ impl Store {
     }
 
     /// A copy of a term with new variables.
-    pub fn copy(&mut self, term: Cell) -> Result<Cell, Exhausted> {
-        self.with_image(term, |store, image| store.load_image(image).map(|at| store.heap.get(at)))
+    pub fn copy(&mut self, term: Cell, attributes: Attributes) -> Result<Cell, Exhausted> {
+        self.with_image(term, attributes, |store, image| store.load_image(image).map(|at| store.heap.get(at)))
     }
 
     pub fn add_to_bag(&mut self, bag: &mut Bag, term: Cell) -> Result<(), Exhausted> {
         let at = bag.cells.len();
         bag.cells.extend([term, Cell::NIL]);
-        let added = self.detach(&mut bag.cells, at).and_then(|()| self.charge(size_of_val(&bag.cells[at..])));
+        let added = self
+            .detach(&mut bag.cells, at, Attributes::Kept)
+            .and_then(|()| self.charge(size_of_val(&bag.cells[at..])));
         if added.is_err() {
             bag.cells.truncate(at);
         } else if let tail @ 1.. = std::mem::replace(&mut bag.last_tail, at + 1) {
@@ -131,11 +140,12 @@ impl Store {
     fn with_image<T>(
         &mut self,
         term: Cell,
+        attributes: Attributes,
         consume: impl FnOnce(&mut Store, &[Cell]) -> Result<T, Exhausted>,
     ) -> Result<T, Exhausted> {
         let mut image = std::mem::take(&mut self.image);
         image.push(term);
-        let result = self.detach(&mut image, 0).and_then(|()| consume(self, &image));
+        let result = self.detach(&mut image, 0, attributes).and_then(|()| consume(self, &image));
         image.clear();
         image.shrink_to(KEPT_SCRATCH);
         self.image = image;
@@ -166,15 +176,24 @@ impl Store {
     }
 
     /// Turns the heap term in `image[root]` into a term of the image, appending its parts.
-    fn detach(&mut self, image: &mut Vec<Cell>, root: usize) -> Result<(), Exhausted> {
+    fn detach(
+        &mut self,
+        image: &mut Vec<Cell>,
+        root: usize,
+        attributes: Attributes,
+    ) -> Result<(), Exhausted> {
         let (term, len) = (image[root], image.len());
         let mut visits = Visits::default();
-        if !self.copy_breadth_first(image, root, |term, copy| (!visits.seen(term)).then_some(copy))? {
+        if !self
+            .copy_breadth_first(image, root, attributes, |term, copy| (!visits.seen(term)).then_some(copy))?
+        {
             // The term has shared parts or cycles. Start again, and keep them as they are.
             image.truncate(len);
             image[root] = term;
             let mut copies = HashMap::default();
-            self.copy_breadth_first(image, root, |term, copy| Some(*copies.entry(term).or_insert(copy)))?;
+            self.copy_breadth_first(image, root, attributes, |term, copy| {
+                Some(*copies.entry(term).or_insert(copy))
+            })?;
         }
         Ok(())
     }
@@ -184,6 +203,7 @@ impl Store {
         &mut self,
         image: &mut Vec<Cell>,
         root: usize,
+        attributes: Attributes,
         mut place: impl FnMut(Cell, Cell) -> Option<Cell>,
     ) -> Result<bool, Exhausted> {
         let most_cells = root + KEPT_SCRATCH + self.headroom() / size_of::<Cell>();
@@ -193,12 +213,23 @@ impl Store {
             if cell.tag() == Tag::Header {
                 at += 1 + if cell.is_raw_header() { cell.raw_words() } else { 0 };
                 continue;
+            } else if cell.tag() == Tag::Attributed && at != root {
+                // The copy of an attributed variable. Its attributes come next.
+                at += 1;
+                continue;
             }
             let term = self.deref(cell);
             image[at] = match term.tag() {
                 Tag::Int | Tag::Atom => term,
                 // While the copy lasts, a variable holds a header that says where its copy is.
-                Tag::Header => Cell::pointer(Tag::Var, term.index()),
+                Tag::Header => image[term.index()],
+                Tag::Attributed if attributes == Attributes::Kept => {
+                    let copy = Cell::pointer(Tag::Attributed, image.len());
+                    self.copied_vars.push(term);
+                    self.heap.set(term.index(), Cell::pointer(Tag::Header, copy.index()));
+                    image.extend([copy, Cell::pointer(Tag::Var, term.index() + 1)]);
+                    copy
+                }
                 Tag::Var | Tag::Attributed => {
                     self.copied_vars.push(term);
                     self.heap.set(term.index(), Cell::pointer(Tag::Header, at));

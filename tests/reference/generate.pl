@@ -11,7 +11,9 @@ section('Atoms, strings and characters', [atoms, spelling, strings, char_types],
 section('The database', [database, references, predicates, properties], [database]).
 section('Assignment and global variables', [assignment], []).
 section('In-place state', [state], [arrays]).
-section('Attributed variables', [], [attributes]).
+section('Plans', [], [plans]).
+section('Coroutines', [], [coroutines]).
+section('Attributed variables', [attributes], [attributes]).
 section('Streams', [open, streams, positions], [streams]).
 section('Input', [get, read, read_text], []).
 section('Output', [put, write, format, sinks], [output, portray, listing]).

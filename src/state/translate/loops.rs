@@ -7,7 +7,7 @@ use crate::state::goals::{Goal, Vars};
 use crate::state::mistakes::Problem;
 use crate::state::scope::Holding;
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor};
+use crate::term::{Attributes, Cell, Functor};
 
 /// What makes a loop go on.
 enum Driver {
@@ -66,7 +66,11 @@ impl Translator<'_> {
         let again = Functor::new(atom::AGAIN, steering.head.len());
         let (head, start) = (self.build(again, &steering.head), self.build(again, &steering.start));
         let definition = self.build(functor::NECK, &[head, body]);
-        let apart = if self.style == Style::Expansion { Ok(definition) } else { self.store.copy(definition) };
+        let apart = if self.style == Style::Expansion {
+            Ok(definition)
+        } else {
+            self.store.copy(definition, Attributes::Dropped)
+        };
         match apart.ok().and_then(|apart| self.store.args_of(apart, functor::NECK)) {
             Some([head, body]) if steering.head.len() <= crate::code::MAX_PREDICATE_ARITY => {
                 self.emit(functor::LOOP, &[head, body, start])
