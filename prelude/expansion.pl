@@ -125,15 +125,20 @@ pair_forms(Goal, Paired) :-
 pair_form(_, Name/Declared, Name/Arity) :- atom(Name), integer(Declared), '$pair_form'(Name/Declared, Arity).
 pair_form(Directive, Name//Given, Paired) :-
     integer(Given), Declared is Given + 2, pair_form(Directive, Name/Declared, Paired), Paired \== Name/Declared.
-pair_form(meta_predicate, Head, Paired) :-
+pair_form(Directive, Head, Paired) :-
+    memberchk(Directive, [meta_predicate, table]),
     Head =.. [Name|Specifiers],
     functor(Head, _, Declared),
     '$pair_form'(Name/Declared, Arity),
     '$modes'(Name/Arity, _, Parameters),
-    foldl(paired_specifier, Parameters, Specifiers, Doubled, []),
+    foldl(paired_specifier(Directive), Parameters, Specifiers, Doubled, []),
     Paired =.. [Name|Doubled].
 
-paired_specifier(Mode-_, Specifier, [Specifier|More], Rest) :- ( Mode == inout -> More = [?|Rest] ; More = Rest ).
+paired_specifier(Directive, Mode-_, Specifier, All, Rest) :-
+    (   Mode \== inout -> All = [Specifier|Rest]
+    ;   Directive == (table) -> All = [index, Specifier|Rest]
+    ;   All = [Specifier, ?|Rest]
+    ).
 
 declared(Directive, Property, Name/Arity) :-
     Directive = (:- Goal),

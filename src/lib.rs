@@ -41,6 +41,7 @@ mod state;
 mod stream;
 mod syntax;
 mod system;
+mod tabling;
 mod term;
 
 pub use api::{

@@ -301,3 +301,33 @@ fn an_inner_inference_limit_does_not_lift_an_outer_one() {
     let goal = "call_with_inference_limit(call_with_inference_limit(forever, 100_000, _), 1000, Outer)";
     holds(&mut engine(Limits::default()), &format!("{goal}, Outer == inference_limit_exceeded"));
 }
+
+#[test]
+fn a_limit_leaves_no_half_filled_table() {
+    let program = ":- table upto/1. upto(0). upto(N) :- upto(M), M < 5000, N is M + 1.";
+    let mut engine = engine(Limits::default().inferences(2000));
+    engine.consult_str("upto.pl", program).unwrap();
+    assert!(matches!(engine.query("upto(_)").succeeds(), Err(Error::Limit(Limit::Inferences))));
+    engine.set_limits(Limits::default());
+    assert!(engine.query("aggregate_all(count, upto(_), 5001)").succeeds().unwrap());
+}
+
+#[test]
+fn tables_count_as_memory() {
+    let mut engine = Engine::builder().stack_limit(8 << 20).build();
+    engine.consult_str("nat.pl", ":- table nat/1. nat(0). nat(N) :- nat(M), N is M + 1.").unwrap();
+    let goal = "catch(nat(_), error(resource_error(memory), _), true), numlist(1, 100000, _)";
+    assert!(engine.query(goal).succeeds().unwrap());
+}
+
+#[test]
+fn forks_and_reloaded_files_do_not_keep_tables() {
+    let mut engine = engine(Limits::default());
+    engine.consult_str("seen.pl", ":- table seen/1. seen(X) :- done(X).").unwrap();
+    assert!(engine.query("\\+ seen(_), assertz(done(1)), \\+ seen(_)").succeeds().unwrap());
+    assert!(engine.fork().query("seen(X), X == 1").succeeds().unwrap());
+    engine.consult_str("seen.pl", ":- table seen/1. seen(2). seen(2).").unwrap();
+    assert!(engine.query("findall(X, seen(X), [2])").succeeds().unwrap());
+    engine.consult_str("seen.pl", "seen(2). seen(2).").unwrap();
+    assert!(engine.query("findall(X, seen(X), [2, 2])").succeeds().unwrap());
+}

@@ -14,7 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!(
         "$definition(:Goal, -Kind, -Own)",
         definition,
-        "Goal calls clauses of the `program` or the `library`, which see it as Own."
+        "Goal calls clauses of the `program` or the `library`, which see it as Own. It is not tabled."
     ),
     control!("$any_clause(:Head, ?Body, -Reference)", any_clause, "As clause/3, in either dialect."),
     test!(
@@ -35,6 +35,9 @@ fn predicate_of(m: &mut Prolog, module: Atom, goal: Cell) -> Result<Option<Predi
 fn definition(m: &mut Prolog, [goal, kind, own]: [Cell; 3]) -> Result<bool> {
     let (caller, goal) = m.store.strip_module(m.module(), goal);
     let Some(Predicate { key, meta, .. }) = predicate_of(m, caller, goal)? else { return Ok(false) };
+    if m.db().declarations().answer_modes(key.module, key.functor).is_some() {
+        return Ok(false);
+    }
     let mut args = m.store.callable(goal).map(|(_, args)| args.to_vec()).unwrap_or_default();
     for (arg, _) in
         args.iter_mut().zip(meta.as_deref().unwrap_or_default()).filter(|(_, it)| **it != MetaArg::Data)

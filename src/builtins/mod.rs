@@ -69,6 +69,7 @@ mod statistics;
 mod stream_terms;
 mod streams;
 mod strings;
+mod tabling;
 mod terms;
 mod variables;
 mod write;
@@ -124,6 +125,7 @@ const TOPICS: &[&[Builtin]] = &[
     statistics::BUILTINS,
     streams::BUILTINS,
     strings::BUILTINS,
+    tabling::BUILTINS,
     terms::BUILTINS,
     variables::BUILTINS,
     write::BUILTINS,
@@ -236,7 +238,11 @@ impl Host for System {
     }
 
     fn bytes(&self) -> usize {
-        self.streams.bytes() + self.flags.bytes() + self.environment.bytes()
+        self.streams.bytes() + self.flags.bytes() + self.environment.bytes() + self.tables.bytes()
+    }
+
+    fn unwind(&mut self, level: usize) {
+        self.tables.unwind(level);
     }
 
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell)) {

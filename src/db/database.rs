@@ -24,6 +24,8 @@ pub enum Entry {
     Public,
     /// Straight into the clauses: goal arguments are qualified already, and arrays keep their owner.
     Direct,
+    /// As `Direct`, and past the table of a tabled predicate.
+    Untabled,
     /// Of `call/2` only: calls a goal with the caller's cut.
     Transparent,
 }

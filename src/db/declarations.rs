@@ -1,4 +1,4 @@
-//! What compiled code takes for granted: modes, types, constants, and which built-ins are redefined.
+//! What compiled code takes for granted: modes, types, constants, tabling, and which built-ins are redefined.
 
 use std::sync::Arc;
 
@@ -60,6 +60,9 @@ pub struct Constant {
     pub kind: Type,
 }
 
+/// For each argument of a tabled predicate, its answer mode if it has one.
+pub type AnswerModes = Vec<Option<Arc<Stored>>>;
+
 /// A run-time check of a declared type: of an argument, or of its elements so many subscripts down.
 #[derive(Clone, Copy, Debug)]
 pub struct Check {
@@ -90,6 +93,8 @@ pub struct Declarations {
     constants: Vec<Constant>,
     pub constant_names: HashMap<Atom, u32>,
     pub types: HashMap<Atom, Type>,
+    /// By the form that `table/1` named.
+    pub tabled: HashMap<(Atom, Functor), AnswerModes>,
     /// The built-in names that the program defines for itself, in any module.
     pub redefined: HashSet<Functor>,
     /// Whether run-time checks go all the way down.
@@ -137,6 +142,20 @@ impl Declarations {
     /// The same, by the name that is called at run time.
     pub fn pair_form(&self, module: Atom, functor: Functor) -> Option<(u32, &Signature)> {
         self.by_pair_form.get(&(module, functor)).map(|&number| (number, &self.signatures[number as usize]))
+    }
+
+    /// The answer modes of a predicate as it is called at run time, if it is tabled in either form.
+    pub fn answer_modes(&self, module: Atom, functor: Functor) -> Option<AnswerModes> {
+        let as_declared = || {
+            let (_, signature) = self.pair_form(module, functor)?;
+            let modes =
+                self.tabled.get(&(module, signature.declared))?.iter().zip(signature.parameters.iter());
+            let pairs =
+                modes.flat_map(|(mode, it)| [(it.mode == Mode::InOut).then_some(None), Some(mode.clone())]);
+            Some(pairs.flatten().collect())
+        };
+        let means_itself = || self.declared(module, functor).is_none_or(|(_, it)| it.pair_form() == functor);
+        as_declared().or_else(|| self.tabled.get(&(module, functor)).filter(|_| means_itself()).cloned())
     }
 
     pub fn add_constant(&mut self, name: Atom, constant: Constant) {
@@ -206,6 +225,11 @@ impl Declarations {
             marks.mark(signature.module);
             marks.mark(signature.declared.name());
             types.extend(signature.parameters.iter().map(|parameter| &parameter.kind));
+        }
+        for (&(module, functor), modes) in &self.tabled {
+            marks.mark(module);
+            marks.mark(functor.name());
+            modes.iter().flatten().for_each(|mode| mode.mark_atoms(marks));
         }
         for constant in &self.constants {
             constant.value.mark_atoms(marks);

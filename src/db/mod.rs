@@ -14,6 +14,6 @@ pub use crate::code::Origin;
 pub use clause::{Clause, CodeCache};
 pub use clauses::{ClauseId, Clauses, Cursor, End};
 pub use database::{Builtin, Database, Entry, Key, MetaArg, Predicate};
-pub use declarations::{Check, Constant, Declarations, Mode, Parameter, Signature, Type};
+pub use declarations::{AnswerModes, Check, Constant, Declarations, Mode, Parameter, Signature, Type};
 pub use modules::{Module, Modules};
 pub use reference::Reference;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::checks::{check_clauses, current_offset, examine, only_argument};
 use super::define::{Origin, add_clause, check_modifiable, define, split_clause};
-use crate::db::{self, Constant, End, Signature};
+use crate::db::{self, AnswerModes, Constant, End, Signature};
 use crate::error::Result;
 use crate::state::{self, Declaration, Problem, Refusal};
 use crate::syntax::Reader;
@@ -128,15 +128,37 @@ pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> 
     sources.into_iter().try_for_each(|(clause, place)| add_clause(m, module, clause, origin(place)))
 }
 
-/// Withdraws what a file has declared.
+/// Tables a predicate, until the file that says so is loaded again.
+pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: AnswerModes) -> Result<()> {
+    check_modifiable(m, module, functor)?;
+    if m.edit(|db| db.declare(|all| all.tabled.insert((module, functor), modes))).is_some() {
+        abolish_tables(m);
+    }
+    if let Some(file) = m.host.loading.stack.last().map(|load| load.file) {
+        let place = (file, current_offset(m));
+        Arc::make_mut(&mut m.host.loading.declared).insert(Declared::Table(module, functor), place);
+    }
+    Ok(())
+}
+
+pub fn abolish_tables(m: &mut Prolog) {
+    if m.host.tables.bytes() > 0 {
+        let maybe_read = m.saved_integers();
+        m.host.tables.abolish(maybe_read);
+    }
+}
+
+/// Withdraws what a file has declared, and the answers that may have come from it.
 pub(super) fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
+    abolish_tables(m);
     let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(|declared, (owner, _)| {
-        *owner == file && !matches!(*declared, Declared::Mode(module, _) if !is_affected(module))
+        *owner == file && !matches!(*declared, Declared::Mode(module, _) | Declared::Table(module, _) if !is_affected(module))
     });
     for (declared, _) in own.collect::<Vec<_>>() {
         m.edit(|db| {
             db.declare(|all| match declared {
                 Declared::Mode(module, functor) => all.remove_signature(module, functor),
+                Declared::Table(module, functor) => _ = all.tabled.remove(&(module, functor)),
                 Declared::Type(name) => _ = all.types.remove(&name),
                 Declared::Const(name) => _ = all.constant_names.remove(&name),
             })
@@ -169,7 +191,7 @@ fn may_use_state(text: &str) -> bool {
 
 /// Whether a directive may change how the clauses around it are read or translated.
 fn is_setting(m: &Prolog, goal: Cell) -> bool {
-    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous meta_predicate module use_module reexport ensure_loaded consult include";
+    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous table meta_predicate module use_module reexport ensure_loaded consult include";
     let name = m.store.callable(goal).map(|(functor, _)| m.store.text(functor.name()));
     m.store.deref(goal).tag() == crate::term::Tag::List || SETTINGS.split(' ').any(|own| Some(own) == name)
 }

@@ -74,6 +74,7 @@ library! {
     "statistics"
     "streams"
     "strings"
+    "tabling"
     "terms"
     "time"
     "toplevel"

@@ -100,6 +100,7 @@ impl<H: Host> Machine<H> {
         let handles = |&level: &usize| level == self.cleanup || self.active_catch(level).is_some();
         let level = self.choices().find(handles);
         self.note_backtrace(site, level.unwrap_or(0));
+        self.host.unwind(level.unwrap_or(0));
         let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
         while self.bags.pop_if(|open| open.level >= level).is_some() {}
         self.drop_choices_to(level);

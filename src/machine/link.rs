@@ -146,6 +146,8 @@ impl<H: Host> Machine<H> {
             stub(Instruction::CallGoal { extra: arity - 1, module })
         } else if functor == functor::DIRECT {
             stub(Instruction::CallDirect { module })
+        } else if functor == functor::UNTABLED {
+            stub(Instruction::CallUntabled { module })
         } else if functor == functor::LOOP {
             stub(Instruction::CallLoop { module })
         } else if let Some(builtin) = self.db.builtin(functor) {
@@ -167,12 +169,13 @@ impl<H: Host> Machine<H> {
         self.links.forget();
     }
 
-    /// The library's calls of its own predicates are not watched, and neither are internal ones.
+    /// The library's calls of its own predicates are not watched, and neither are internal or tabled ones.
     fn is_watched(&self, caller: Atom, callee: Key) -> bool {
         let Watch { all, spied } = &self.links.watch;
         (*all || spied.contains(&callee.functor))
             && !(self.db.is_library(caller) && self.db.is_library(callee.module))
             && !self.store.text(callee.functor.name()).starts_with('$')
+            && self.db.declarations().answer_modes(callee.module, callee.functor).is_none()
     }
 
     fn watching_code(&mut self, caller: Atom, functor: Functor, callee: Key) -> Result<Arc<Code>> {
@@ -198,8 +201,10 @@ impl<H: Host> Machine<H> {
     ) -> Result<Arc<Code>> {
         let Key { module, functor, .. } = predicate.key;
         let signature = self.db.declarations().pair_form(module, functor).map(|(_, found)| found.clone());
-        if entry == Entry::Direct {
+        if entry == Entry::Untabled {
             self.predicate_code(id, predicate)
+        } else if entry == Entry::Direct {
+            self.tabled_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
         } else if let Some(signature) = signature.filter(|signature| signature.declared != functor) {
             self.compile(caller, functor, |machine| {
                 Ok(Definition::single(state::pair_entry(&mut machine.store, &machine.db, &signature)))
@@ -212,7 +217,7 @@ impl<H: Host> Machine<H> {
             let execute = Instruction::Execute { predicate: direct, arity: functor.arity() as u16 };
             Ok(Arc::new(Code::stub(caller, functor, qualify.chain([execute]).collect())))
         } else {
-            self.predicate_code(id, predicate)
+            self.tabled_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
         }
     }
 

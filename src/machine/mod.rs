@@ -15,6 +15,7 @@ mod pc;
 mod query;
 mod run;
 mod stack;
+mod tabled;
 
 use crate::arith::Arith;
 use crate::code::{BuiltinId, PredicateId, REGISTERS, Visit};
@@ -47,6 +48,9 @@ pub trait Host: Sized {
 
     /// The memory that the host holds for the program.
     fn bytes(&self) -> usize;
+
+    /// Says that an exception or the end of a query has given up all that began at or above a choice point.
+    fn unwind(&mut self, _level: usize) {}
 
     /// Shows the collector each heap term that the host keeps.
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell));

@@ -47,6 +47,7 @@ impl<H: Host> Machine<H> {
         self.restore_all();
         self.cleanup = 0;
         self.bags.clear();
+        self.host.unwind(BASE);
         self.trace = Default::default();
         self.store.budget.alarms.0.clear();
         self.release_memory();
@@ -93,6 +94,7 @@ impl<H: Host> Machine<H> {
         let Some([handler, waiting]) = self.store.args_of(due, functor::DOT) else { return false };
         self.drop_choices_to(BASE);
         self.bags.clear();
+        self.host.unwind(BASE);
         self.store.budget.alarms.0.clear();
         self.start(atom::SYSTEM, handler, waiting);
         self.query.is_handler = true;

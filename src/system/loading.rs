@@ -52,6 +52,7 @@ pub struct Reading {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Declared {
     Mode(Atom, Functor),
+    Table(Atom, Functor),
     Type(Atom),
     Const(Atom),
 }

@@ -28,6 +28,7 @@ use crate::error::Diagnostic;
 use crate::machine::Machine;
 use crate::stream::Streams;
 use crate::syntax::Syntax;
+use crate::tabling::Tables;
 use crate::term::{Atom, AtomMarks, Cell, Store};
 
 /// A whole engine, as a built-in sees it.
@@ -47,6 +48,7 @@ pub struct System {
     pub predicates: HostPredicates,
     /// The values of global variables. They lie on the heap, below its floor.
     pub globals: HashMap<Atom, Cell>,
+    pub tables: Tables,
     pub loading: Loading,
     /// Errors and warnings about source text, until the host takes them.
     pub diagnostics: Vec<Diagnostic>,
@@ -66,12 +68,13 @@ impl System {
             builtins,
             predicates: HostPredicates::default(),
             globals,
+            tables: Tables::default(),
             loading,
             diagnostics,
         }
     }
 
-    /// The same settings, with other streams and no global variables.
+    /// The same settings, with other streams and no global variables or tables.
     pub fn fork(&self, streams: Streams) -> System {
         System {
             streams,
@@ -81,6 +84,7 @@ impl System {
             builtins: self.builtins.clone(),
             predicates: self.predicates.fork(),
             globals: HashMap::default(),
+            tables: Tables::default(),
             loading: self.loading.fork(),
             diagnostics: Vec::new(),
             ..*self
@@ -96,6 +100,7 @@ impl System {
         self.syntax.mark_atoms(marks);
         self.flags.mark_atoms(marks);
         self.loading.mark_atoms(marks);
+        self.tables.mark_atoms(marks);
         self.globals.keys().for_each(|&name| marks.mark(name));
     }
 }

@@ -31,6 +31,9 @@ pub enum Attributes {
 /// The scratch image keeps at most this many cells of capacity between copies.
 const KEPT_SCRATCH: usize = 1 << 12;
 
+/// The most compound parts in a variant that is saved as a tree.
+const MOST_UNSHARED_PARTS: usize = 1 << 13;
+
 impl Stored {
     /// How many heap cells the parts of a loaded copy take.
     pub fn cells(&self) -> usize {
@@ -43,6 +46,10 @@ impl Stored {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         marks.mark_cells(&self.0);
+    }
+
+    pub fn is_ground(&self) -> bool {
+        without_raw_words(&self.0).all(|cell| cell.tag() != Tag::Var)
     }
 
     /// The functor of each structure in the term.
@@ -95,6 +102,56 @@ impl Bag {
 impl Store {
     pub fn save(&mut self, term: Cell) -> Result<Stored, Exhausted> {
         self.with_image(term, Attributes::Dropped, |_, image| Ok(Stored(image.into())))
+    }
+
+    /// Saves a term in a form that equals that of each of its variants, however their parts are shared: a
+    /// small one shares nothing, and a large one all that it can. A cyclic term has no such form.
+    pub fn save_variant(&mut self, term: Cell) -> Result<Option<Stored>, Exhausted> {
+        let (mut image, mut parts) = (std::mem::take(&mut self.image), 0..MOST_UNSHARED_PARTS);
+        image.push(term);
+        if !self
+            .copy_breadth_first(&mut image, 0, Attributes::Dropped, |_, copy| parts.next().map(|_| copy))?
+        {
+            if !self.cycles(term).is_empty() {
+                return Ok(None);
+            }
+            let (equals, mut copies) = (self.first_equals(term), HashMap::default());
+            image = vec![term];
+            self.copy_breadth_first(&mut image, 0, Attributes::Dropped, |part, copy| {
+                Some(*copies.entry(*equals.get(&part).unwrap_or(&part)).or_insert(copy))
+            })?;
+        }
+        let stored = Stored(image.as_slice().into());
+        image.clear();
+        image.shrink_to(KEPT_SCRATCH);
+        self.image = image;
+        Ok(Some(stored))
+    }
+
+    /// For each part of an acyclic term that takes heap cells, the first part that is identical to it.
+    fn first_equals(&self, term: Cell) -> HashMap<Cell, Cell> {
+        let (mut equals, mut by_contents) = (HashMap::<Cell, Cell>::default(), HashMap::default());
+        let mut work = vec![(self.deref(term), false)];
+        while let Some((part, has_args_done)) = work.pop() {
+            let contents: Vec<Cell> = match part.tag() {
+                _ if equals.contains_key(&part) => continue,
+                Tag::Boxed => self.boxed(part).to_vec(),
+                Tag::Struct | Tag::List => {
+                    let (functor, first) = self.open(part);
+                    let args = (first..first + functor.arity()).map(|at| self.deref(self.heap.get(at)));
+                    if !has_args_done {
+                        work.push((part, true));
+                        work.extend(args.map(|arg| (arg, false)));
+                        continue;
+                    }
+                    let args = args.map(|arg| *equals.get(&arg).unwrap_or(&arg));
+                    std::iter::once(functor.header()).chain(args).collect()
+                }
+                _ => continue,
+            };
+            equals.insert(part, *by_contents.entry(contents).or_insert(part));
+        }
+        equals
     }
 
     pub fn load(&mut self, stored: &Stored) -> Result<Cell, Exhausted> {

@@ -1,0 +1,35 @@
+% Nothing may rely on a table that is still being filled, and an exception leaves none half filled.
+:- table liar/0, win/1, cut/1, choose/1, soft/1, bag/1, count/1, caught/1, thrower/1, even/1, risky/1, inner/1, safe/1.
+:- dynamic is_broken/0.
+
+liar :- \+ liar.
+win(X) :- move(X, Y), \+ win(Y).
+move(a, b). move(b, a). move(c, d). move(d, e).
+cut(1).
+cut(N) :- cut(M), !, N is M + 1.
+choose(X) :- ( choose(_) -> X = then ; X = else ).
+soft(X) :- ( soft(_) *-> X = then ; X = else ).
+bag(N) :- findall(X, bag(X), All), length(All, N).
+count(N) :- aggregate_all(count, count(_), N).
+caught(1).
+caught(X) :- catch(thrower(X), oops, fail).
+thrower(X) :- caught(X), throw(oops).
+
+even(0).
+even(N) :- N > 0, M is N - 1, \+ even(M).
+
+risky(0).
+risky(N) :- inner(M), M < 4, N is M + 1.
+inner(N) :- risky(N), ( N == 2, is_broken -> throw(broken) ; true ).
+safe(X) :- safe(X).
+safe(X) :- catch(risky(X), broken, X = recovered).
+
+try(Goal) :-
+    catch(( findall(Goal, Goal, All), msort(All, Result) ), Ball, ( Ball = error(Result, _) -> true ; Result = Ball )),
+    print(Result), nl.
+
+main :-
+    maplist(try, [liar, liar, win(a), win(b), win(c), win(d), cut(_), choose(_), soft(_), bag(_), count(_), caught(_)]),
+    maplist(try, [even(10), even(7)]),
+    assertz(is_broken), maplist(try, [risky(_), inner(_), safe(_)]),
+    retract(is_broken), maplist(try, [inner(_), risky(_)]).
