@@ -2,10 +2,13 @@
 
 #![cfg(all(unix, feature = "cli"))]
 
+mod common;
+
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
+use common::scratch;
 use rexpect::error::Error;
 use rexpect::session::{PtySession, spawn_command};
 
@@ -32,13 +35,6 @@ fn open_in(folder: &Path) -> Result<PtySession, Error> {
     let mut command = pegboard();
     command.current_dir(folder).env("PEGBOARD_HISTORY", folder.join("state/history"));
     start(command)
-}
-
-fn scratch(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("terminal").join(name);
-    _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
-    folder
 }
 
 fn ask(session: &mut PtySession, query: &str, wanted: &str) -> Result<String, Error> {
