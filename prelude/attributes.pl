@@ -51,15 +51,20 @@ call_hooks([], _).
 call_hooks([Module-Attribute|Rest], Value) :- Module:attr_unify_hook(Attribute, Value), call_hooks(Rest, Value).
 
 % Goals would give the variables of an answer their attributes. This runs on a copy, which may have lost them.
-'$left_over_goals'(Answer-Pairs, [Answer|Goals]) :-
-    maplist(restore, Pairs),
-    pairs_keys(Pairs, Variables),
-    foldl(variable_goals, Variables, Goals, []).
+% That is in a new fork for each answer, so it calls no library that the fork would have to load.
+'$left_over_goals'(Answer-Pairs, [Answer|Goals]) :- restore(Pairs), pairs_goals(Pairs, Goals, []).
 
-restore(Var-Attributes) :- '$set_attributes'(Var, Attributes).
+restore([]).
+restore([Var-Attributes|Pairs]) :- '$set_attributes'(Var, Attributes), restore(Pairs).
+
+pairs_goals([]) --> [].
+pairs_goals([Var-_|Pairs]) --> variable_goals(Var), pairs_goals(Pairs).
 
 % A hook may bind or change other variables, so that a goal which they share is shown once.
-variable_goals(Var) --> ( { '$attributes'(Var, Attributes) } -> foldl(module_goals(Var), Attributes) ; [] ).
+variable_goals(Var) --> ( { '$attributes'(Var, Attributes) } -> modules_goals(Attributes, Var) ; [] ).
+
+modules_goals([], _) --> [].
+modules_goals([Attribute|Attributes], Var) --> module_goals(Var, Attribute), modules_goals(Attributes, Var).
 
 module_goals(Var, Module-Value, Goals, Rest) :-
     (   '$definition'(Module:attribute_goals(_, _, _), _, _), Module:attribute_goals(Var, Goals, Rest) -> true

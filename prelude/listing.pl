@@ -30,6 +30,7 @@ meant(What, Module, Name/Arity) :-
 list_predicate(Module, Name/Arity) :-
     functor(Head, Name, Arity),
     findall(Declaration, declaration(Module:Head, Name/Arity, Declaration), Declarations),
+    term_variables(Declarations, Blanks), maplist(=('$VAR'('_')), Blanks),
     forall(member(Kind-What, Declarations), format(":- ~w ~q.~n", [Kind, What])),
     ( Declarations == [] -> true ; nl ),
     findall(Reference-(Head :- Body), clause(Module:Head, Body, Reference), Clauses),
@@ -40,6 +41,9 @@ list_predicate(Module, Name/Arity) :-
 
 declaration(Head, Indicator, Kind-Indicator) :- member(Kind, [(dynamic), (multifile)]), predicate_property(Head, Kind).
 declaration(Head, _, (meta_predicate)-Arguments) :- predicate_property(Head, meta_predicate(Arguments)).
+declaration(Head, Name/Arity, (table)-What) :-
+    '$table_modes'(Head, Modes),
+    ( maplist(var, Modes) -> What = Name/Arity ; What =.. [Name|Modes] ).
 
 list_clause(_, Reference-Clause, State, State) :-
     source_names(Reference, Clause, Names),

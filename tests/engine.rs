@@ -115,6 +115,40 @@ fn answers_say_whether_a_choice_is_left() -> Result<(), Error> {
 }
 
 #[test]
+fn answers_have_the_goals_that_are_left_over() -> Result<(), Error> {
+    let mut engine = new_engine();
+    let hooks = "range:attribute_goals(X) --> { get_attr(X, range, R) }, [in(X, R)].
+                 broken:attribute_goals(_) --> { throw(oops) }.";
+    engine.consult_str("hooks.pl", hooks)?;
+    for (query, expected) in [
+        ("X = f(_)", "f(_G1)"),
+        ("dif(X, a), X = b", "b"),
+        ("put_attr(X, range, 1), del_attr(X, range)", "_G1"),
+        ("X = f(A, B), dif(B, A)", "f(_G1,_G2) dif(_G2,_G1)"),
+        ("freeze(X, Y = 1)", "_G1 freeze(_G1,user:(_G2=1))"),
+        ("when(ground(X+Y), fail)", "_G1 when(ground(_G1+_G2),user:fail)"),
+        ("put_attr(X, range, 1-9)", "_G1 in(_G1,1-9)"),
+        ("put_attr(X, plain, 1)", "_G1 put_attr(_G1,plain,1)"),
+    ] {
+        let answer = engine.query(query).first()?.unwrap();
+        let terms = [&[answer.get::<Term>("X")?], answer.goals()].concat();
+        assert_eq!(terms.iter().map(Term::to_string).collect::<Vec<_>>().join(" "), expected);
+    }
+
+    let answers = engine.query("dif(X, a), member(X, [_, a, b, _])").answers();
+    let counts = answers.map(|answer| Ok(answer?.goals().len())).collect::<Result<Vec<_>, Error>>()?;
+    assert_eq!(counts, [1, 0, 1]);
+
+    let mut answers =
+        engine.query("call_cleanup((put_attr(X, broken, 1) ; true), assertz(cleaned))").answers();
+    assert!(matches!(answers.next(), Some(Err(Error::Exception { ball, .. })) if ball == Term::atom("oops")));
+    assert!(answers.next().is_none());
+    drop(answers);
+    assert!(engine.query("cleaned").succeeds()?);
+    Ok(())
+}
+
+#[test]
 fn a_query_in_small_steps_gives_the_same_answer() -> Result<(), Error> {
     let mut engine = new_engine();
     engine.consult_str("sum.pl", "sum(0, 0) :- !.\nsum(N, S) :- M is N - 1, sum(M, T), S is T + N.")?;

@@ -11,6 +11,7 @@ pub struct Answer {
     pub(super) names: Arc<[String]>,
     /// A term with an argument for each name.
     pub(super) values: Term,
+    pub(super) goals: Vec<Term>,
 }
 
 impl Answer {
@@ -33,10 +34,29 @@ impl Answer {
     pub fn bindings(&self) -> impl ExactSizeIterator<Item = (&str, Term)> {
         self.names.iter().map(String::as_str).zip(self.values.args())
     }
+
+    /// The goals that are left on the variables of the values: the answer holds only where these do.
+    ///
+    /// They come from `dif/2`, `freeze/2`, `when/2`, constraints, and any module's `attribute_goals//1`. An
+    /// attribute without that hook gives a `put_attr/3` goal. A variable has the same name in every goal and
+    /// value of one answer.
+    ///
+    /// ```
+    /// use pegboard::{Engine, Term};
+    ///
+    /// let answer = Engine::new().query("dif(X, tea)").first()?.expect("it can hold");
+    /// let x: Term = answer.get("X")?;
+    /// assert_eq!(answer.goals(), [Term::compound("dif", [x, Term::atom("tea")])]);
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    pub fn goals(&self) -> &[Term] {
+        &self.goals
+    }
 }
 
 impl fmt::Debug for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_map().entries(self.bindings()).finish()
+        f.debug_map().entries(self.bindings()).finish()?;
+        if self.goals.is_empty() { Ok(()) } else { write!(f, " if {:?}", self.goals) }
     }
 }

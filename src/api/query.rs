@@ -33,6 +33,8 @@ pub struct Answers<'e> {
     engine: &'e mut Engine,
     names: Arc<[String]>,
     state: State,
+    /// The last answer as `[Values|Goals]`, if it had attributed variables.
+    constrained: Option<Term>,
     clock: Clock,
     streams: Checkpoint,
     earlier_inferences: u64,
@@ -77,7 +79,8 @@ impl<'e> Query<'e> {
     /// The first answer, if there is one.
     ///
     /// # Errors
-    /// If the query cannot be read, or raises an exception, halts, passes a limit or is interrupted.
+    /// If the query cannot be read, or raises an exception, halts, passes a limit or is interrupted. The
+    /// `attribute_goals//1` hooks that give [`Answer::goals`] count as part of it.
     pub fn first(self) -> Result<Option<Answer>, Error> {
         self.answers().first()
     }
@@ -137,11 +140,48 @@ impl<'e> Answers<'e> {
             return Ok(Step::Paused);
         }
         let State::Answered = self.state else { return Ok(Step::Done) };
-        let m = &self.engine.machine;
-        Ok(Step::Answer(Answer {
-            names: self.names.clone(),
-            values: Term::from_heap(&m.store, m.template()),
-        }))
+        let (m, mut has_attributes) = (&self.engine.machine, false);
+        let values = Term::from_heap_noting(&m.store, m.template(), "_G", |var| {
+            has_attributes |= var.has_attributes()
+        });
+        let mut answer = Answer { names: self.names.clone(), values, goals: Vec::new() };
+        self.constrained = None;
+        if has_attributes {
+            self.constrained = self.with_goals().inspect_err(|_| _ = self.abandon(true))?;
+        }
+        if let Some((values, goals)) = self.constrained.as_ref().and_then(|term| term.arg(0).zip(term.arg(1)))
+        {
+            (answer.values, answer.goals) = (values, goals.get().inspect_err(|_| _ = self.abandon(true))?);
+        }
+        Ok(Step::Answer(answer))
+    }
+
+    /// The answer as `[Values|Goals]`, unless its variables have no attributes.
+    fn with_goals(&mut self) -> Result<Option<Term>, Error> {
+        let m = &mut *self.engine.machine;
+        let template = m.template();
+        self.clock.start(m);
+        let attributed = m
+            .store
+            .tentatively(|store| toplevel::with_attributes(store, template).map(|term| store.save(term)));
+        self.clock.stop(m);
+        let Some(attributed) = attributed.transpose().map_err(|exhausted| Error::raised(m, exhausted))?
+        else {
+            return Ok(None);
+        };
+        // The hooks run in a fork, since this machine is in the middle of a query.
+        let mut fork = self.engine.fork();
+        fork.machine.store.budget.interrupt = self.engine.machine.store.budget.interrupt.clone();
+        let mut hooks = Answers::start(&mut fork, |m| {
+            let attributed = m.store.load(&attributed).map_err(|exhausted| Error::raised(m, exhausted))?;
+            let result = m.store.new_var();
+            let goal = m.store.named("$left_over_goals", &[attributed, result]);
+            m.start(atom::USER, goal, result);
+            Ok(Vec::new())
+        });
+        while hooks.search(u64::MAX)? {}
+        let m = &hooks.engine.machine;
+        Ok(matches!(hooks.state, State::Answered).then(|| Term::from_heap(&m.store, m.template())))
     }
 
     /// Whether there may be more to come. After an answer that left no choice, there is not.
@@ -160,45 +200,21 @@ impl<'e> Answers<'e> {
     /// million bytes is cut short, after a comment that says so.
     ///
     /// # Errors
-    /// If the text is too long for the engine's memory, writing it is interrupted, or an
-    /// `attribute_goals//1` hook raises an exception.
+    /// If the text is too long for the engine's memory, or writing it is interrupted.
     pub fn answer_text(&mut self) -> Result<Option<String>, Error> {
         let State::Answered = self.state else { return Ok(None) };
         let m = &mut *self.engine.machine;
-        let template = m.template();
+        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
         self.clock.start(m);
-        let attributed = m
-            .store
-            .tentatively(|store| toplevel::with_attributes(store, template).map(|term| store.save(term)));
-        self.clock.stop(m);
-        let Some(attributed) = attributed.transpose().map_err(|exhausted| Error::raised(m, exhausted))?
-        else {
-            return self.text_of(template, Cell::NIL).map(Some);
-        };
-        // The hooks run in a fork, since this machine is in the middle of a query.
-        let mut fork = self.engine.fork();
-        fork.machine.store.budget.interrupt = self.engine.machine.store.budget.interrupt.clone();
-        let mut hooks = Answers::start(&mut fork, |m| {
-            let attributed = m.store.load(&attributed).map_err(|exhausted| Error::raised(m, exhausted))?;
-            let result = m.store.new_var();
-            let goal = m.store.named("$left_over_goals", &[attributed, result]);
-            m.start(atom::USER, goal, result);
-            Ok(self.names.to_vec())
+        let constrained = self.constrained.as_ref().map(|term| term.to_heap(&mut m.store)).transpose();
+        let text = constrained.and_then(|constrained| {
+            let parts = constrained.and_then(|term| m.store.args_of(term, functor::DOT));
+            let [template, goals] = parts.unwrap_or([m.template(), Cell::NIL]);
+            Ok(toplevel::answer_text(m, &self.names, template, goals)?)
         });
-        while hooks.search(u64::MAX)? {}
-        let m = &hooks.engine.machine;
-        match m.store.args_of(m.template(), functor::DOT) {
-            Some([template, goals]) => hooks.text_of(template, goals).map(Some),
-            None => self.text_of(template, Cell::NIL).map(Some),
-        }
-    }
-
-    fn text_of(&mut self, template: Cell, goals: Cell) -> Result<String, Error> {
-        let m = &mut *self.engine.machine;
-        self.clock.start(m);
-        let text = toplevel::answer_text(m, &self.names, template, goals);
         self.clock.stop(m);
-        text.map_err(|exhausted| Error::raised(m, exhausted))
+        m.store.undo_to(heap_top, trail_top);
+        text.map(Some).map_err(|exception| Error::raised(m, exception))
     }
 
     /// The inferences that the query has made so far.
@@ -244,6 +260,7 @@ impl<'e> Answers<'e> {
                 engine,
                 names: names.into(),
                 state: State::Searching,
+                constrained: None,
                 clock,
                 streams,
                 earlier_inferences,
@@ -252,6 +269,7 @@ impl<'e> Answers<'e> {
                 engine,
                 names: Arc::default(),
                 state: State::Refused(error),
+                constrained: None,
                 clock,
                 streams,
                 earlier_inferences,

@@ -191,8 +191,19 @@ impl Term {
     }
 
     pub(super) fn from_heap_as(store: &Store, term: Cell, stem: &str) -> Term {
+        Term::from_heap_noting(store, term, stem, |_| {})
+    }
+
+    /// `note` is told each variable.
+    pub(super) fn from_heap_noting(
+        store: &Store,
+        term: Cell,
+        stem: &str,
+        mut note: impl FnMut(Cell),
+    ) -> Term {
         let mut count = 0;
-        let graph = Graph::from_heap(store, term, |_| {
+        let graph = Graph::from_heap(store, term, |var| {
+            note(var);
             count += 1;
             format!("{stem}{count}").into()
         });

@@ -13,13 +13,13 @@ pub const BUILTINS: &[Builtin] = &[control!(
     "predicate_property(:Head, ?Property)",
     predicate_property,
     "The predicate is defined, visible, built_in, system, iso, static, dynamic, multifile, discontiguous, \
-     exported, or has an imported_from, meta_predicate, file, line_count, number_of_clauses or number_of_rules."
+     tabled, exported, or has an imported_from, meta_predicate, file, line_count, number_of_clauses or number_of_rules."
 )];
 
 #[rustfmt::skip]
 const PROPERTIES: &[&str] = &[
     "visible", "built_in", "system", "static", "dynamic", "multifile", "discontiguous", "exported", "imported_from",
-    "meta_predicate", "file", "line_count", "number_of_clauses", "number_of_rules", "iso", "defined",
+    "meta_predicate", "file", "line_count", "number_of_clauses", "number_of_rules", "iso", "tabled", "defined",
 ];
 
 /// A meta-interpreter may step into these. The rest of the library counts as built in.
@@ -98,6 +98,7 @@ impl Subject {
             "dynamic" => predicate?.dynamic,
             "multifile" => predicate?.multifile,
             "discontiguous" => predicate?.discontiguous,
+            "tabled" => m.db().declarations().answer_modes(predicate?.key.module, self.functor).is_some(),
             "exported" => m.db().modules().get(self.module)?.exports.contains(&self.functor),
             "iso" => match self.definition {
                 Definition::Clauses(_) => {

@@ -7,9 +7,9 @@ use crate::error::{Exception, Result};
 use crate::load;
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::tabling::{Pass, TableId, Tables};
+use crate::tabling::{Answer, Pass, TableId, Tables};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Stored, Tag};
+use crate::term::{Cell, Functor, Store, Stored, Tag, is_ground_image};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("abolish_all_tables", abolish, "Forgets the answers of all tabled predicates."),
@@ -18,8 +18,14 @@ pub const BUILTINS: &[Builtin] = &[
         declare,
         "Tables a predicate. Each argument of Head is a variable or an answer mode."
     ),
+    test!("$untable(:Head)", undeclare, "Makes a tabled predicate a plain one."),
     test!(
-        "$table_open(+Call, -Table, -Variables, -IsDue)",
+        "$table_modes(:Head, -Modes)",
+        modes,
+        "The predicate is tabled, with a variable or an answer mode for each argument."
+    ),
+    test!(
+        "$table_open(+Call, -Table, -Bindings, -IsDue)",
         open,
         "Finds the table of a call, and begins its evaluation if that is due."
     ),
@@ -50,35 +56,70 @@ fn declare(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     load::declare_table(m, module, functor, modes).map(|()| true)
 }
 
-/// A term as a table holds it: equal to any variant of it.
-fn variant(m: &mut Prolog, term: Cell) -> Result<Stored> {
-    let stored = m.store.save_variant(term)?.ok_or_else(|| Exception::type_error("acyclic_term", term))?;
-    if !stored.is_ground() && m.store.any_subterm(term, |part| part.tag() == Tag::Attributed) {
-        return Err(Exception::type_error("free_of_attvar", term).because("a table cannot hold constraints"));
+fn undeclare(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
+    let (module, head) = m.store.strip_module(m.module(), head);
+    let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
+    load::undeclare_table(m, module, functor);
+    Ok(true)
+}
+
+fn modes(m: &mut Prolog, [head, list]: [Cell; 2]) -> Result<bool> {
+    let (module, head) = m.store.strip_module(m.module(), head);
+    let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
+    let module = m.db().resolve(module, functor).map_or(module, |(_, it)| it.key.module);
+    let Some(modes) = m.db().declarations().answer_modes(module, functor) else { return Ok(false) };
+    let mut found = Vec::new();
+    for mode in modes {
+        found.push(if let Some(mode) = mode { m.store.load(&mode)? } else { m.store.new_var() });
     }
-    Ok(stored)
+    let found = m.store.list(&found);
+    Ok(m.store.unify(list, found))
+}
+
+/// Lends the image of a term as a table holds it: equal to that of any variant of it.
+#[inline]
+fn with_variant<T>(store: &mut Store, term: Cell, consume: impl FnOnce(&[Cell]) -> T) -> Result<T> {
+    let checked = store.with_variant(term, |store, image| {
+        if !is_ground_image(image) && store.any_subterm(term, |part| part.tag() == Tag::Attributed) {
+            return Err(
+                Exception::type_error("free_of_attvar", term).because("a table cannot hold constraints")
+            );
+        }
+        Ok(consume(image))
+    })?;
+    checked.unwrap_or_else(|| Err(Exception::type_error("acyclic_term", term)))
+}
+
+fn variant(m: &mut Prolog, term: Cell) -> Result<Stored> {
+    with_variant(&mut m.store, term, |image| image.into())
 }
 
 /// Changes the tables, and charges what they have grown by.
-fn grow<T>(m: &mut Prolog, change: impl FnOnce(&mut Tables) -> T) -> Result<T> {
+#[inline]
+fn grow<T>(m: &mut Prolog, change: impl FnOnce(&mut Tables, &mut Store) -> T) -> Result<T> {
     let before = m.host.tables.bytes();
-    let result = change(&mut m.host.tables);
+    let result = change(&mut m.host.tables, &mut m.store);
     if let more @ 1.. = m.host.tables.bytes().saturating_sub(before) {
         m.store.charge(more)?;
     }
     Ok(result)
 }
 
-fn open(m: &mut Prolog, [call, table, variables, is_due]: [Cell; 4]) -> Result<bool> {
+fn open(m: &mut Prolog, [call, table, bindings, is_due]: [Cell; 4]) -> Result<bool> {
     if m.host.tables.is_abolition_due() {
         load::abolish_tables(m);
     }
-    let (stored, level) = (variant(m, call)?, m.level());
-    let (id, has_begun) = grow(m, |tables| tables.open(stored, level))?;
+    let level = m.level();
+    let (id, has_begun) =
+        grow(m, |tables, store| with_variant(store, call, |call| tables.open(call, level)))??;
     let found: Vec<Cell> = m.store.variables(call).into_iter().collect();
-    let (found, verdict) = (m.store.list(&found), if has_begun { atom::TRUE } else { atom::FALSE });
+    let found = match *found {
+        [only] => only,
+        _ => m.store.compound(Functor::new(atom::TABLED, found.len()), &found),
+    };
+    let verdict = if has_begun { atom::TRUE } else { atom::FALSE };
     Ok(m.store.unify(table, Cell::int(id))
-        && m.store.unify(variables, found)
+        && m.store.unify(bindings, found)
         && m.store.unify(is_due, verdict.cell()))
 }
 
@@ -91,68 +132,75 @@ fn again(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
 }
 
 fn put(m: &mut Prolog, [bindings, values]: [Cell; 2]) -> Result<bool> {
-    let key = variant(m, bindings)?;
     // The two may share variables, so the values are stored with the bindings.
     let both = (values != Cell::NIL).then(|| m.store.cons(bindings, values));
     let both = both.map(|both| variant(m, both)).transpose()?;
-    grow(m, |tables| tables.put(key, both)).map(|()| true)
+    grow(m, |tables, store| with_variant(store, bindings, |key| tables.put(key, both)))???;
+    Ok(true)
 }
 
 fn get(m: &mut Prolog, [bindings, values]: [Cell; 2]) -> Result<bool> {
-    let key = variant(m, bindings)?;
-    let tables = &m.host.tables;
-    let Some(both) = tables.innermost().and_then(|id| tables.get(id)?.values(&key)) else { return Ok(false) };
+    let table = m.host.tables.innermost().and_then(|id| m.host.tables.get(id));
+    let Some(both) = with_variant(&mut m.store, bindings, |key| table?.values(key))? else {
+        return Ok(false);
+    };
     let (found, wanted) = (m.store.load(both)?, m.store.cons(bindings, values));
     Ok(m.store.unify(wanted, found))
 }
 
 fn offer(m: &mut Prolog, [answer]: [Cell; 1]) -> Result<bool> {
     let answer = variant(m, answer)?;
-    grow(m, |tables| tables.offer(answer))
+    grow(m, |tables, _| tables.offer(answer))
 }
 
 /// On a retry, the position and the count of soft cuts follow the arguments.
 fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
     let (id, bindings, values) = (args::integer(m, all[0])?, all[1], all[2]);
+    let (start, soft_cuts) = match *all {
+        [_, _, _, start, soft_cuts] => (start.index(), soft_cuts.index()),
+        _ => begin_reading(m, id)?,
+    };
     let Some(table) = m.host.tables.get(id) else { return Ok(Flow::Fail) };
-    let (end, level) = (table.end(), m.host.tables.level().filter(|_| !table.is_complete()));
-    let (start, soft_cuts) = match (all, level) {
-        (&[_, _, _, start, soft_cuts], _) => (start.index(), soft_cuts.index()),
-        (_, Some(level)) => (0, begin_reading(m, id, level)?),
-        _ => (0, 0),
-    };
-    let Some(position) = m.host.tables.get(id).and_then(|table| table.next(start)) else {
-        if level.is_some_and(|level| m.soft_cuts_above(level) > soft_cuts) {
-            return Err(incomplete(m, id, "negate", "a soft cut"));
+    let level = m.host.tables.level().filter(|_| !table.is_complete());
+    let Some(&Answer { position, end, .. }) = table.next(start).as_ref() else {
+        if let Some(level) = level {
+            if m.soft_cuts_above(level) > soft_cuts {
+                return Err(incomplete(m, id, "negate", "a soft cut"));
+            }
+            m.host.tables.end_reading(id);
         }
-        m.host.tables.end_reading(id);
         return Ok(Flow::Fail);
     };
-    let next = position + 1;
-    if level.is_some() || next < end {
-        m.retry_with(&[Cell::int(id), bindings, values, Cell::count(next), Cell::count(soft_cuts)]);
+    if level.is_some() || end < table.end() {
+        m.retry_with(&[Cell::int(id), bindings, values, Cell::count(end), Cell::count(soft_cuts)]);
     }
-    let Some((key, both)) = m.host.tables.get(id).and_then(|table| table.at(position)) else {
+    if level.is_some() {
+        m.host.tables.advance(position);
+    }
+    let Some(answer) = m.host.tables.get(id).and_then(|table| table.next(position)) else {
         return Ok(Flow::Fail);
     };
-    let found = m.store.load(both.unwrap_or(key))?;
-    let wanted = if both.is_some() { m.store.cons(bindings, values) } else { bindings };
+    let Some(both) = answer.values else { return Ok(m.store.unify_image(bindings, answer.bindings)?.into()) };
+    let (found, wanted) = (m.store.load(both)?, m.store.cons(bindings, values));
     Ok(m.store.unify(wanted, found).into())
 }
 
-/// Refuses to let an incomplete table be summed up. Gives the count of soft cuts so far.
-fn begin_reading(m: &mut Prolog, id: TableId, level: usize) -> Result<usize> {
-    m.host.tables.begin_reading(id);
+/// Gives the position to start from, and the count of soft cuts so far. Refuses to let an incomplete table be
+/// summed up.
+fn begin_reading(m: &mut Prolog, id: TableId) -> Result<(usize, usize)> {
+    let is_incomplete = |_: &usize| m.host.tables.get(id).is_some_and(|table| !table.is_complete());
+    let Some(level) = m.host.tables.level().filter(is_incomplete) else { return Ok((0, 0)) };
+    let start = grow(m, |tables, _| tables.begin_reading(id))?;
     if m.is_collecting_above(level)
         || m.modules_above(level).any(|it| m.store.text(it) == "library(aggregate)")
     {
-        return Err(incomplete(m, id, "aggregate", "findall/3 or the like"));
+        return Err(incomplete(m, id, "aggregate", "findall/3, a sum or the like"));
     }
-    Ok(m.soft_cuts_above(level))
+    Ok((start, m.soft_cuts_above(level)))
 }
 
 fn incomplete(m: &mut Prolog, id: TableId, action: &'static str, construct: &str) -> Exception {
-    let call = m.host.tables.call(id).map_or(Cell::NIL, |call| m.store.load_regardless(&call));
+    let call = m.host.tables.call(id).map_or(Cell::NIL, |call| m.store.load_regardless(call));
     let (module, goal) = m.store.strip_module(atom::USER, call);
     let mut culprit = m.store.callable(goal).map(|(it, _)| it).map_or(goal, |it| m.store.indicator(it));
     if module != atom::USER {

@@ -141,6 +141,13 @@ pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: Answ
     Ok(())
 }
 
+pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
+    if m.db().declarations().tabled.contains_key(&(module, functor)) {
+        m.edit(|db| db.declare(|all| all.tabled.remove(&(module, functor))));
+        abolish_tables(m);
+    }
+}
+
 pub fn abolish_tables(m: &mut Prolog) {
     if m.host.tables.bytes() > 0 {
         let maybe_read = m.saved_integers();

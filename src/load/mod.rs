@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use advice::advice;
 pub use changes::{begin_again, changed_files};
 pub use conditions::take_branch;
-pub use declare::{abolish_tables, declare_table};
+pub use declare::{abolish_tables, declare_table, undeclare_table};
 pub use define::{
     Origin, add_clause, add_facts, check_modifiable, declare_meta, define, define_for_host, fact,
     indicator_of, split_clause,

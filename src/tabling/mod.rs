@@ -4,18 +4,19 @@
 //! the answers so far. Calls that depend on each other form a component, whose oldest call, the leader, runs
 //! its clauses again until a pass in which no reader has missed an answer. Then they are all complete.
 
+mod calls;
+mod index;
+mod progress;
 mod table;
 
-use std::sync::Arc;
+use foldhash::HashSet;
 
-use foldhash::{HashMap, HashSet};
-
-use crate::term::{AtomMarks, Stored};
-pub use table::Table;
-use table::{Status, TABLE_OVERHEAD, cost};
-
-/// It is never used for another table.
-pub type TableId = i64;
+use crate::term::{AtomMarks, Cell, Exhausted, Stored};
+use calls::Calls;
+pub use calls::TableId;
+use progress::Readings;
+use table::Status;
+pub use table::{Answer, Table};
 
 /// A call whose clauses are running.
 struct Evaluation {
@@ -27,8 +28,7 @@ struct Evaluation {
     lowest: usize,
     /// Whether a reader in its component has missed an answer in this pass.
     has_missed: bool,
-    /// The incomplete tables that its clauses have begun to read, and have not read through.
-    reading: Vec<TableId>,
+    readings: Readings,
     /// The tables of earlier passes, which a later one may not call again.
     earlier: Vec<TableId>,
 }
@@ -43,33 +43,23 @@ pub enum Pass {
 
 #[derive(Default)]
 pub struct Tables {
-    ids: HashMap<Arc<Stored>, TableId>,
-    /// Each with its call. An abolished table stays here while it may have a reader.
-    tables: HashMap<TableId, (Arc<Stored>, Box<Table>)>,
-    made: TableId,
+    /// An abolished table stays here while it may have a reader.
+    calls: Calls,
     /// Innermost last.
     evaluations: Vec<Evaluation>,
     incomplete: Vec<TableId>,
     /// Whether the tables were abolished while some were being filled.
     is_outdated: bool,
-    bytes: usize,
 }
 
 impl Tables {
+    #[inline]
     pub fn get(&self, id: TableId) -> Option<&Table> {
-        self.tables.get(&id).map(|(_, table)| &**table)
+        self.calls.get(id).map(|entry| &entry.table)
     }
 
-    pub fn call(&self, id: TableId) -> Option<Arc<Stored>> {
-        self.tables.get(&id).map(|(call, _)| call.clone())
-    }
-
-    fn change<T>(&mut self, id: TableId, change: impl FnOnce(&mut Table) -> T) -> Option<T> {
-        let (_, table) = self.tables.get_mut(&id)?;
-        self.bytes -= table.bytes;
-        let result = change(table);
-        self.bytes += table.bytes;
-        Some(result)
+    pub fn call(&self, id: TableId) -> Option<&Stored> {
+        self.calls.get(id).map(|entry| &entry.call)
     }
 
     fn is_due(&self, id: TableId) -> bool {
@@ -77,38 +67,33 @@ impl Tables {
     }
 
     /// The table of a call, and whether its evaluation has now begun, above the choice point at `level`.
-    pub fn open(&mut self, call: Stored, level: usize) -> (TableId, bool) {
-        let id = self.ids.get(&call).copied().unwrap_or_else(|| {
-            let call = Arc::new(call);
-            self.made += 1;
-            self.bytes += TABLE_OVERHEAD + cost(&call);
-            self.ids.insert(call.clone(), self.made);
-            self.tables.insert(self.made, (call, Box::default()));
-            self.made
-        });
+    pub fn open(&mut self, call: &[Cell], level: usize) -> (TableId, bool) {
+        let id = self.calls.table_of(call);
         let is_due = self.is_due(id);
         if is_due {
-            let (place, reading, earlier) = (self.incomplete.len(), Vec::new(), Vec::new());
-            self.change(id, |it| (it.status, it.was_read_through) = (Status::Incomplete(place), false));
+            let (place, readings, earlier) = (self.incomplete.len(), Readings::default(), Vec::new());
+            self.calls.change(id, |it| (it.status, it.was_read_through) = (Status::Incomplete(place), false));
             self.incomplete.push(id);
             let evaluation =
-                Evaluation { table: id, level, place, lowest: place, has_missed: false, reading, earlier };
+                Evaluation { table: id, level, place, lowest: place, has_missed: false, readings, earlier };
             self.evaluations.push(evaluation);
         }
         (id, is_due)
     }
 
     /// Adds an answer to the innermost evaluation, or replaces its values.
-    pub fn put(&mut self, bindings: Stored, values: Option<Stored>) {
-        let Some(id) = self.innermost() else { return };
-        if self.change(id, |table| table.put(bindings, values) && table.was_read_through) == Some(true) {
+    #[inline]
+    pub fn put(&mut self, bindings: &[Cell], values: Option<Stored>) -> Result<(), Exhausted> {
+        let put = |table: &mut Table| Ok(table.put(bindings, values)? && table.was_read_through);
+        if self.innermost().and_then(|id| self.calls.change(id, put)).transpose()? == Some(true) {
             self.evaluations.last_mut().into_iter().for_each(|own| own.has_missed = true);
         }
+        Ok(())
     }
 
     /// Whether the innermost evaluation sees an answer for the first time.
     pub fn offer(&mut self, answer: Stored) -> bool {
-        self.innermost().and_then(|id| self.change(id, |table| table.offer(answer))) == Some(true)
+        self.innermost().and_then(|id| self.calls.change(id, |table| table.offer(answer))) == Some(true)
     }
 
     pub fn innermost(&self) -> Option<TableId> {
@@ -120,28 +105,32 @@ impl Tables {
         self.evaluations.last().map(|own| own.level)
     }
 
-    /// Notes that the innermost evaluation depends on an incomplete table.
-    pub fn begin_reading(&mut self, id: TableId) {
-        if let Some(Status::Incomplete(place)) = self.get(id).map(|table| table.status)
-            && let Some(own) = self.evaluations.last_mut()
-        {
-            own.lowest = own.lowest.min(place);
-            own.reading.push(id);
-        }
+    /// Notes that the innermost evaluation depends on an incomplete table. Gives the position to read it from.
+    pub fn begin_reading(&mut self, id: TableId) -> usize {
+        let Some(Status::Incomplete(place)) = self.get(id).map(|table| table.status) else { return 0 };
+        let Some(own) = self.evaluations.last_mut() else { return 0 };
+        own.lowest = own.lowest.min(place);
+        self.calls.change(own.table, |table| own.readings.begin(id, &mut table.progress)).unwrap_or(0)
+    }
+
+    /// Notes the answer that the reading of an incomplete table has come to.
+    pub fn advance(&mut self, position: usize) {
+        self.evaluations.last_mut().into_iter().for_each(|own| own.readings.advance(position));
     }
 
     pub fn end_reading(&mut self, id: TableId) {
-        self.change(id, |table| table.was_read_through = true);
-        if let Some(own) = self.evaluations.last_mut()
-            && let Some(at) = own.reading.iter().rposition(|&other| other == id)
-        {
-            own.reading.remove(at);
+        let end = self.calls.change(id, |table| {
+            table.was_read_through = true;
+            table.end()
+        });
+        if let Some((own, end)) = self.evaluations.last_mut().zip(end) {
+            self.calls.change(own.table, |table| own.readings.end(id, end, &mut table.progress));
         }
     }
 
     /// Ends a pass of the innermost evaluation, and the evaluation too if it is done.
     pub fn end_pass(&mut self) -> Pass {
-        if let Some(&id) = self.evaluations.last().and_then(|own| own.reading.first()) {
+        if let Some(id) = self.evaluations.last().and_then(|own| own.readings.unfinished()) {
             return Pass::Pruned(id);
         }
         let Some(mut own) = self.evaluations.pop() else { return Pass::Done };
@@ -152,15 +141,15 @@ impl Tables {
         } else if std::mem::take(&mut own.has_missed) {
             own.earlier.retain(|&id| self.is_due(id));
             for id in self.incomplete.split_off(own.place + 1) {
-                self.change(id, |table| table.status = Status::Due);
+                self.calls.change(id, |table| table.status = Status::Due);
                 own.earlier.push(id);
             }
-            self.change(own.table, |table| table.was_read_through = false);
-            self.evaluations.push(own);
+            self.calls.change(own.table, |table| table.was_read_through = false);
+            self.evaluations.push(Evaluation { readings: Readings::default(), ..own });
             return Pass::Again;
         } else {
             while self.incomplete.len() > own.place {
-                self.incomplete.pop().and_then(|id| self.change(id, Table::complete));
+                self.incomplete.pop().and_then(|id| self.calls.change(id, Table::complete));
             }
             self.remove_due(own.earlier);
         }
@@ -173,35 +162,26 @@ impl Tables {
             // If it was part of an older component, that has now lost answers.
             if let Some(outer) = self.evaluations.last_mut().filter(|_| own.lowest < own.place) {
                 outer.lowest = outer.lowest.min(own.lowest);
-                outer.reading.push(self.incomplete[own.lowest]);
+                outer.readings.lose(self.incomplete[own.lowest]);
             }
-            self.incomplete.split_off(own.place).into_iter().for_each(|id| self.remove(id));
+            self.incomplete.split_off(own.place).into_iter().for_each(|id| self.calls.remove(id));
             self.remove_due(own.earlier);
         }
     }
 
     fn remove_due(&mut self, mut ids: Vec<TableId>) {
         ids.retain(|&id| self.is_due(id));
-        ids.into_iter().for_each(|id| self.remove(id));
-    }
-
-    fn remove(&mut self, id: TableId) {
-        let Some((call, table)) = self.tables.remove(&id) else { return };
-        self.bytes -= TABLE_OVERHEAD + cost(&call) + table.bytes;
-        if self.ids.get(&call) == Some(&id) {
-            self.ids.remove(&call);
-        }
+        ids.into_iter().for_each(|id| self.calls.remove(id));
     }
 
     /// Forgets the complete tables. Those that may have a reader keep their answers for it.
     pub fn abolish(&mut self, maybe_read: Vec<TableId>) {
         self.is_outdated = !self.evaluations.is_empty();
         let maybe_read: HashSet<_> = maybe_read.into_iter().collect();
-        self.ids.retain(|_, id| self.tables.get(id).is_some_and(|(_, table)| !table.is_complete()));
-        let unused = self.tables.iter().filter(|(id, (_, it))| it.is_complete() && !maybe_read.contains(id));
-        unused.map(|(&id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.remove(id));
-        self.ids.shrink_to_fit();
-        self.tables.shrink_to_fit();
+        let complete = self.calls.iter().filter(|entry| entry.table.is_complete());
+        for id in complete.map(|entry| entry.id).collect::<Vec<_>>() {
+            if maybe_read.contains(&id) { self.calls.hide(id) } else { self.calls.remove(id) }
+        }
     }
 
     /// Whether the tables that were being filled at the last abolition can now go too.
@@ -210,13 +190,13 @@ impl Tables {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.calls.bytes()
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        for (call, table) in self.tables.values() {
-            call.mark_atoms(marks);
-            table.mark_atoms(marks);
+        for entry in self.calls.iter() {
+            entry.call.mark_atoms(marks);
+            entry.table.mark_atoms(marks);
         }
     }
 }

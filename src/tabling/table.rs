@@ -1,14 +1,13 @@
 //! The answers to one call.
 
 use foldhash::HashSet;
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
 
-use crate::term::{AtomMarks, Stored};
+use super::index::{Index, Key};
+use super::progress::Progress;
+use crate::term::{AtomMarks, Cell, Exhausted, Stored};
 
-/// About what a table takes beside its terms, and what each of those takes beside its cells.
-pub(super) const TABLE_OVERHEAD: usize = 512;
-const TERM_OVERHEAD: usize = 80;
+/// About what a term of its own takes beside its cells.
+const TERM_OVERHEAD: usize = 32;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Status {
@@ -20,11 +19,15 @@ pub(super) enum Status {
     Complete,
 }
 
-struct Answer {
+/// An answer, as it is read.
+pub struct Answer<'t> {
+    pub position: usize,
+    /// The position after it.
+    pub end: usize,
+    /// The image of the bindings of the call's variables.
+    pub bindings: &'t [Cell],
     /// The arguments that have an answer mode, if there are any.
-    values: Option<Stored>,
-    /// Its latest position in the log.
-    position: usize,
+    pub values: Option<&'t Stored>,
 }
 
 #[derive(Default)]
@@ -32,17 +35,29 @@ pub struct Table {
     pub(super) status: Status,
     /// Whether a reader has come to the end in this pass, and so would miss another answer.
     pub(super) was_read_through: bool,
-    /// By the bindings of the call's variables.
-    answers: IndexMap<Stored, Answer, RandomState>,
-    /// The order in which answers are read. One that improves comes again.
-    log: Vec<u32>,
+    /// The answers in the order that they are read. One that improves comes again. Each is a word with the length
+    /// of its bindings and the number of its values, and then the bindings.
+    log: Vec<Cell>,
+    /// Those that have been improved on are gone.
+    values: Vec<Option<Stored>>,
+    /// The latest position of each answer.
+    index: Index,
     /// What has been joined already. A join that prefers the newer of two equals would never settle otherwise.
     offers: HashSet<Stored>,
-    pub(super) bytes: usize,
+    /// How far its own clauses have read other tables.
+    pub(super) progress: Progress,
+    term_bytes: usize,
 }
 
 pub(super) fn cost(term: &Stored) -> usize {
     term.bytes() + TERM_OVERHEAD
+}
+
+/// The bindings at a position of a log, and the number of their values.
+#[inline]
+fn entry(log: &[Cell], position: usize) -> (&[Cell], usize) {
+    let word = log[position].bits();
+    (&log[position + 1..][..word as u32 as usize], (word >> u32::BITS) as usize)
 }
 
 impl Table {
@@ -55,50 +70,80 @@ impl Table {
         self.log.len()
     }
 
-    /// The first position from `start` on that has an answer.
-    pub fn next(&self, start: usize) -> Option<usize> {
-        (start..self.log.len()).find(|&position| self.at(position).is_some())
+    /// The first answer from a position on that has not been improved on.
+    #[inline]
+    pub fn next(&self, mut position: usize) -> Option<Answer<'_>> {
+        while position < self.log.len() {
+            let (bindings, number) = entry(&self.log, position);
+            let end = position + 1 + bindings.len();
+            match self.values.get(number) {
+                Some(None) => position = end,
+                values => {
+                    return Some(Answer { position, end, bindings, values: values.and_then(Option::as_ref) });
+                }
+            }
+        }
+        None
     }
 
-    /// The bindings and the values at a position, unless they have been improved on since.
-    pub fn at(&self, position: usize) -> Option<(&Stored, Option<&Stored>)> {
-        let (bindings, answer) = self.answers.get_index(*self.log.get(position)? as usize)?;
-        (answer.position == position).then_some((bindings, answer.values.as_ref()))
+    #[inline]
+    fn position(&self, key: Key) -> Option<usize> {
+        self.index.find(key, |position| entry(&self.log, position).0)
     }
 
-    pub fn values(&self, bindings: &Stored) -> Option<&Stored> {
-        self.answers.get(bindings)?.values.as_ref()
+    pub fn values(&self, bindings: &[Cell]) -> Option<&Stored> {
+        self.values.get(entry(&self.log, self.position(Key::new(bindings))?).1)?.as_ref()
     }
 
     /// Returns whether this is news.
-    pub(super) fn put(&mut self, bindings: Stored, values: Option<Stored>) -> bool {
-        let (entry, position) = (self.answers.entry(bindings), self.log.len());
-        match &entry {
-            indexmap::map::Entry::Occupied(old) if old.get().values == values => return false,
-            indexmap::map::Entry::Occupied(old) => self.bytes -= old.get().values.as_ref().map_or(0, cost),
-            indexmap::map::Entry::Vacant(new) => self.bytes += cost(new.key()),
+    #[inline]
+    pub(super) fn put(&mut self, bindings: &[Cell], values: Option<Stored>) -> Result<bool, Exhausted> {
+        let key = Key::new(bindings);
+        u32::try_from(self.log.len() + 1 + bindings.len()).map_err(|_| Exhausted::Memory)?;
+        if let Some(position) = self.position(key) {
+            let Some(old) = self.values.get_mut(entry(&self.log, position).1).filter(|old| **old != values)
+            else {
+                return Ok(false);
+            };
+            self.term_bytes -= old.take().as_ref().map_or(0, cost);
+            self.index.remove(key, position);
         }
-        self.bytes += size_of::<u32>() + values.as_ref().map_or(0, cost);
-        self.log.push(entry.index() as u32);
-        entry.insert_entry(Answer { values, position });
-        true
+        self.index.insert(key, self.log.len());
+        self.log.reserve(1 + bindings.len());
+        self.log.push(Cell::from_bits((self.values.len() as u64) << u32::BITS | bindings.len() as u64));
+        self.log.extend_from_slice(bindings);
+        if let Some(values) = values {
+            self.term_bytes += cost(&values);
+            self.values.push(Some(values));
+        }
+        Ok(true)
     }
 
     /// Returns whether this is the first time.
     pub(super) fn offer(&mut self, answer: Stored) -> bool {
         let bytes = cost(&answer);
         let is_new = self.offers.insert(answer);
-        self.bytes += if is_new { bytes } else { 0 };
+        self.term_bytes += if is_new { bytes } else { 0 };
         is_new
     }
 
+    /// Keeps only what a reader needs.
     pub(super) fn complete(&mut self) {
         self.status = Status::Complete;
-        self.bytes -= std::mem::take(&mut self.offers).iter().map(cost).sum::<usize>();
+        self.term_bytes -= std::mem::take(&mut self.offers).iter().map(cost).sum::<usize>();
+        (self.index, self.progress) = Default::default();
+        self.log.shrink_to_fit();
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let answers = size_of_val(&*self.log) + size_of_val(&*self.values) + self.term_bytes;
+        answers + self.index.bytes() + self.progress.bytes()
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        let values = self.answers.values().flat_map(|answer| &answer.values);
-        self.answers.keys().chain(values).chain(&self.offers).for_each(|term| term.mark_atoms(marks));
+        for answer in std::iter::successors(self.next(0), |answer| self.next(answer.end)) {
+            marks.mark_cells(answer.bindings);
+        }
+        self.values.iter().flatten().chain(&self.offers).for_each(|term| term.mark_atoms(marks));
     }
 }

@@ -32,7 +32,7 @@ pub use deep_key::Holes;
 pub use inspect::{Big, ListEnd, View};
 pub use shared_vec::SharedVec;
 pub use store::Store;
-pub use stored::{Attributes, Bag, Stored};
+pub use stored::{Attributes, Bag, Stored, is_ground_image};
 pub use text::Indexed;
 pub use unify::OccursCheck;
 pub use visits::Visits;

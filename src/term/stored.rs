@@ -31,13 +31,32 @@ pub enum Attributes {
 /// The scratch image keeps at most this many cells of capacity between copies.
 const KEPT_SCRATCH: usize = 1 << 12;
 
+/// The longest image that is made without the scratch image.
+const MOST_FLAT_CELLS: usize = 8;
+
 /// The most compound parts in a variant that is saved as a tree.
 const MOST_UNSHARED_PARTS: usize = 1 << 13;
+
+impl From<&[Cell]> for Stored {
+    fn from(image: &[Cell]) -> Stored {
+        Stored(image.into())
+    }
+}
+
+/// Whether the term in an image has no variables.
+#[inline]
+pub fn is_ground_image(image: &[Cell]) -> bool {
+    without_raw_words(image).all(|cell| cell.tag() != Tag::Var)
+}
 
 impl Stored {
     /// How many heap cells the parts of a loaded copy take.
     pub fn cells(&self) -> usize {
         self.0.len() - 1
+    }
+
+    pub fn image(&self) -> &[Cell] {
+        &self.0
     }
 
     pub fn bytes(&self) -> usize {
@@ -46,10 +65,6 @@ impl Stored {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         marks.mark_cells(&self.0);
-    }
-
-    pub fn is_ground(&self) -> bool {
-        without_raw_words(&self.0).all(|cell| cell.tag() != Tag::Var)
     }
 
     /// The functor of each structure in the term.
@@ -104,28 +119,76 @@ impl Store {
         self.with_image(term, Attributes::Dropped, |_, image| Ok(Stored(image.into())))
     }
 
-    /// Saves a term in a form that equals that of each of its variants, however their parts are shared: a
-    /// small one shares nothing, and a large one all that it can. A cyclic term has no such form.
-    pub fn save_variant(&mut self, term: Cell) -> Result<Option<Stored>, Exhausted> {
-        let (mut image, mut parts) = (std::mem::take(&mut self.image), 0..MOST_UNSHARED_PARTS);
-        image.push(term);
-        if !self
-            .copy_breadth_first(&mut image, 0, Attributes::Dropped, |_, copy| parts.next().map(|_| copy))?
-        {
-            if !self.cycles(term).is_empty() {
-                return Ok(None);
-            }
-            let (equals, mut copies) = (self.first_equals(term), HashMap::default());
-            image = vec![term];
-            self.copy_breadth_first(&mut image, 0, Attributes::Dropped, |part, copy| {
-                Some(*copies.entry(*equals.get(&part).unwrap_or(&part)).or_insert(copy))
-            })?;
+    /// Lends an image of a term that equals that of each of its variants, however their parts are shared: a
+    /// small one shares nothing, and a large one all that it can. A cyclic term has no such image.
+    #[inline]
+    pub fn with_variant<T>(
+        &mut self,
+        term: Cell,
+        consume: impl FnOnce(&mut Store, &[Cell]) -> T,
+    ) -> Result<Option<T>, Exhausted> {
+        let mut flat = [Cell::NIL; MOST_FLAT_CELLS];
+        if let Some(len) = self.copy_flat(&mut flat, term) {
+            return Ok(Some(consume(self, &flat[..len])));
         }
-        let stored = Stored(image.as_slice().into());
+        let mut image = std::mem::take(&mut self.image);
+        let result = self.copy_variant(&mut image, term)?.then(|| consume(self, &image));
         image.clear();
         image.shrink_to(KEPT_SCRATCH);
         self.image = image;
-        Ok(Some(stored))
+        Ok(result)
+    }
+
+    /// The short way for an atom, a small integer, or a structure of a few of those. Gives the image's length.
+    #[inline(always)]
+    fn copy_flat(&self, image: &mut [Cell; MOST_FLAT_CELLS], term: Cell) -> Option<usize> {
+        let term = self.deref(term);
+        if term.tag() != Tag::Struct {
+            image[0] = term;
+            return term.is_immediate().then_some(1);
+        }
+        let (functor, first) = self.open(term);
+        [image[0], image[1]] = [Cell::pointer(Tag::Struct, 1), functor.header()];
+        for (arg, at) in image[2..].get_mut(..functor.arity())?.iter_mut().zip(first..) {
+            *arg = Some(self.deref(self.heap.get(at))).filter(|arg| arg.is_immediate())?;
+        }
+        Some(2 + functor.arity())
+    }
+
+    fn copy_variant(&mut self, image: &mut Vec<Cell>, term: Cell) -> Result<bool, Exhausted> {
+        let mut parts = 0..MOST_UNSHARED_PARTS;
+        image.push(term);
+        if !self.copy_breadth_first(image, 0, Attributes::Dropped, |_, copy| parts.next().map(|_| copy))? {
+            if !self.cycles(term).is_empty() {
+                return Ok(false);
+            }
+            let (equals, mut copies) = (self.first_equals(term), HashMap::default());
+            *image = vec![term];
+            self.copy_breadth_first(image, 0, Attributes::Dropped, |part, copy| {
+                Some(*copies.entry(*equals.get(&part).unwrap_or(&part)).or_insert(copy))
+            })?;
+        }
+        Ok(true)
+    }
+
+    /// Unifies a term with a copy of the one in an image. A flat one is never built.
+    #[inline]
+    pub fn unify_image(&mut self, term: Cell, image: &[Cell]) -> Result<bool, Exhausted> {
+        let term = self.deref(term);
+        Ok(match *image {
+            [only] if only.is_immediate() => self.unify(term, only),
+            [root, header, ref args @ ..]
+                if root.tag() == Tag::Struct
+                    && self.is_struct(term, Functor::from_header(header))
+                    && args.iter().all(|arg| arg.is_immediate()) =>
+            {
+                args.iter().zip(term.index() + 1..).all(|(&arg, at)| self.unify(self.heap.get(at), arg))
+            }
+            _ => {
+                let at = self.load_image(image)?;
+                self.unify(term, self.heap.get(at))
+            }
+        })
     }
 
     /// For each part of an acyclic term that takes heap cells, the first part that is identical to it.

@@ -1,0 +1,96 @@
+//! Every table, by its call and by its id.
+
+use super::index::{Index, Key};
+use super::table::{Table, cost};
+use crate::term::{Cell, Stored};
+
+/// A slot, and above it a serial number that tells the slot's tables apart. It fits a small integer.
+pub type TableId = i64;
+
+const SLOT_BITS: u32 = 32;
+
+/// What a table takes beside its terms, with its share of the slots and the index.
+const TABLE_OVERHEAD: usize = size_of::<Entry>() + 64;
+
+pub(super) struct Entry {
+    pub id: TableId,
+    pub call: Stored,
+    pub table: Table,
+}
+
+#[derive(Default)]
+pub(super) struct Calls {
+    slots: Vec<Option<Box<Entry>>>,
+    free: Vec<usize>,
+    index: Index,
+    serial: TableId,
+    bytes: usize,
+}
+
+fn slot(id: TableId) -> usize {
+    id as u32 as usize
+}
+
+impl Calls {
+    #[inline]
+    pub fn get(&self, id: TableId) -> Option<&Entry> {
+        self.slots.get(slot(id))?.as_deref().filter(|entry| entry.id == id)
+    }
+
+    #[inline]
+    pub fn change<T>(&mut self, id: TableId, change: impl FnOnce(&mut Table) -> T) -> Option<T> {
+        let table = &mut self.slots.get_mut(slot(id))?.as_mut().filter(|entry| entry.id == id)?.table;
+        self.bytes -= table.bytes();
+        let result = change(table);
+        self.bytes += table.bytes();
+        Some(result)
+    }
+
+    /// The table of a call, which is made if there is none.
+    pub fn table_of(&mut self, call: &[Cell]) -> TableId {
+        let key = Key::new(call);
+        let found =
+            self.index.find(key, |at| self.slots[at].as_ref().map_or(&[], |entry| entry.call.image()));
+        if let Some(entry) = found.and_then(|at| self.slots[at].as_ref()) {
+            return entry.id;
+        }
+        let at = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() - 1
+        });
+        self.serial = self.serial % (Cell::MAX_INT >> SLOT_BITS) + 1;
+        let (id, call) = (self.serial << SLOT_BITS | at as TableId, Stored::from(call));
+        self.bytes += TABLE_OVERHEAD + cost(&call);
+        self.index.insert(key, at);
+        self.slots[at] = Some(Box::new(Entry { id, call, table: Table::default() }));
+        id
+    }
+
+    /// Keeps a table for those that have its id, but gives its call another.
+    pub fn hide(&mut self, id: TableId) {
+        if let Some(entry) = self.slots[slot(id)].as_ref().filter(|entry| entry.id == id) {
+            self.index.remove(Key::new(entry.call.image()), slot(id));
+        }
+    }
+
+    pub fn remove(&mut self, id: TableId) {
+        let Some(entry) = self.slots.get_mut(slot(id)).and_then(|it| it.take_if(|entry| entry.id == id))
+        else {
+            return;
+        };
+        self.index.remove(Key::new(entry.call.image()), slot(id));
+        self.bytes -= TABLE_OVERHEAD + cost(&entry.call) + entry.table.bytes();
+        self.free.push(slot(id));
+        if self.free.len() == self.slots.len() {
+            *self = Calls { serial: self.serial, ..Calls::default() };
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
+        self.slots.iter().flatten().map(|entry| &**entry)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
