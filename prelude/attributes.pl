@@ -19,8 +19,10 @@ replace([Key-Old|Rest], Module, Value, New) :-
 %! get_attr(@Var, +Module, -Value): Var is a variable whose attribute for Module is Value.
 get_attr(Var, Module, Value) :-
     '$attributes'(Var, Attributes),
-    memberchk(Module-Found, Attributes),
+    lookup(Attributes, Module, Found),
     Value = Found.
+
+lookup([Key-Own|Rest], Module, Value) :- ( Key = Module -> Value = Own ; lookup(Rest, Module, Value) ).
 
 %! del_attr(@Var, +Module): Removes the attribute of Var for Module, if it has one.
 del_attr(Var, Module) :-
