@@ -50,7 +50,9 @@ copy_term(Term, Copy, Goals) :-
 '$wake'([Attributes-Value|Earlier]) :- '$wake'(Earlier), call_hooks(Attributes, Value).
 
 call_hooks([], _).
-call_hooks([Module-Attribute|Rest], Value) :- Module:attr_unify_hook(Attribute, Value), call_hooks(Rest, Value).
+call_hooks([Module-Attribute|Rest], Value) :-
+    ( Module == '$fd' -> '$fd_bound'(Attribute, Value) ; Module:attr_unify_hook(Attribute, Value) ),
+    call_hooks(Rest, Value).
 
 % Goals would give the variables of an answer their attributes. This runs on a copy, which may have lost them.
 % That is in a new fork for each answer, so it calls no library that the fork would have to load.
@@ -69,6 +71,18 @@ modules_goals([], _) --> [].
 modules_goals([Attribute|Attributes], Var) --> module_goals(Var, Attribute), modules_goals(Attributes, Var).
 
 module_goals(Var, Module-Value, Goals, Rest) :-
-    (   '$definition'(Module:attribute_goals(_, _, _), _, _), Module:attribute_goals(Var, Goals, Rest) -> true
+    (   Module == '$fd' -> domain_goals(Var, Goals, Rest)
+    ;   '$definition'(Module:attribute_goals(_, _, _), _, _), Module:attribute_goals(Var, Goals, Rest) -> true
     ;   Goals = [put_attr(Var, Module, Value)|Rest]
     ).
+
+% Constraints are shown as they were posted, so a variable that only stands for a part of one is left out.
+domain_goals(Var) -->
+    { '$fd_posted'(Var, Pairs), '$fd_domain'(Var, Domain) },
+    (   { Pairs = [_-(_-Goal)|_], \+ contains_var(Var, Goal) } -> []
+    ;   { Domain == ..(inf, sup), memberchk(true-_, Pairs) } -> []
+    ;   [clpfd:in(Var, Domain)]
+    ),
+    foldl(posted_goal, Pairs).
+
+posted_goal(IsAtWork-(IsShown-Goal)) --> ( { IsAtWork == true, var(IsShown) } -> { IsShown = true }, [clpfd:Goal] ; [] ).

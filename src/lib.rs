@@ -35,6 +35,7 @@ mod code;
 mod compile;
 mod db;
 mod error;
+mod fd;
 mod load;
 mod machine;
 mod state;

@@ -7,9 +7,9 @@ use std::fs;
 use common::{files_under, project};
 
 /// Each module may use only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "term", "error", "stream", "syntax", "arith", "code", "db", "state", "compile", "machine", "tabling",
-    "system", "load", "builtins", "api",
+    "fd", "system", "load", "builtins", "api",
 ];
 
 /// A file of `src`, without its comments.

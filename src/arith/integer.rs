@@ -70,6 +70,11 @@ pub(super) fn multiply(store: &Store, a: IBig, b: IBig) -> Result<IBig> {
     Ok(a * b)
 }
 
+/// Asks before an integer is kept for later work that may multiply or divide by one as large.
+pub fn admit_integer(store: &Store, value: &IBig) -> Result<()> {
+    Cost::quotient(2.0 * words(value), words(value)).admit(store)
+}
+
 /// The quotient, rounded toward zero, and the remainder.
 pub(super) fn divide(store: &Store, a: IBig, b: &IBig) -> Result<(IBig, IBig)> {
     if b.is_zero() {

@@ -41,6 +41,7 @@ mod diagnostics;
 mod documentation;
 mod environment;
 mod expansion;
+mod fd;
 mod files;
 mod flags;
 mod format;
@@ -100,6 +101,7 @@ const TOPICS: &[&[Builtin]] = &[
     documentation::BUILTINS,
     environment::BUILTINS,
     expansion::BUILTINS,
+    fd::BUILTINS,
     files::BUILTINS,
     flags::BUILTINS,
     format::BUILTINS,

@@ -2,6 +2,7 @@
 
 use crate::db::Check;
 use crate::error::{Exception, Result};
+use crate::fd::{Bound, Range};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
@@ -20,6 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     control!("while(:Test, :Goal)", run_loop, "Runs Goal for as long as Test succeeds."),
     test!("$filled_array(+Size, +Element, -Array)", filled_array, "Array has Size copies of Element."),
     test!("$check(+Value, +Check)", check, "Raises an error unless Value has its declared type."),
+    test!("$constrain(?Value, +Check)", constrain, "Posts the ranges in the declared type of Value."),
     test!("$constant(+Number, -Value)", constant, "Value is that of a constant."),
     test!("$share_if_same(+A, +B)", share_if_same, "Takes a snapshot if A and B are one array."),
     test!("$qualified(:Goal, -Qualified)", qualified, "Qualified is Goal with its module."),
@@ -74,6 +76,16 @@ fn check(m: &mut Prolog, [value, check]: [Cell; 2]) -> Result<bool> {
     let check = Check::from_cell(check).ok_or_else(|| Exception::expected(&m.store, "integer", check))?;
     let (store, db) = m.store_and_db();
     state::check(store, db.declarations(), check, value).map(|()| true)
+}
+
+fn constrain(m: &mut Prolog, [value, check]: [Cell; 2]) -> Result<bool> {
+    let check = Check::from_cell(check).ok_or_else(|| Exception::expected(&m.store, "integer", check))?;
+    let due = state::ranges_due(&m.store, m.db().declarations(), check, value);
+    super::fd::solve(m, Cell::NIL, |solver| {
+        due.into_iter().try_for_each(|(part, low, high)| {
+            solver.narrow(solver.operand(part)?, &Range { low: Bound::Small(low), high: Bound::Small(high) })
+        })
+    })
 }
 
 fn constant(m: &mut Prolog, [number, value]: [Cell; 2]) -> Result<bool> {

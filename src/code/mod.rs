@@ -3,7 +3,9 @@
 mod instruction;
 mod operands;
 
+use std::any::Any;
 use std::ops::Range;
+use std::sync::Weak;
 
 pub use instruction::Instruction;
 pub use operands::{
@@ -30,6 +32,17 @@ pub struct Code {
     pub live: Box<[Reg]>,
     /// Every atom that the code needs, which may outlast its clauses.
     pub atoms: Box<[Atom]>,
+    pub inlined: Box<[Inlined]>,
+}
+
+/// A predicate whose work is done in the code that calls it.
+#[derive(Debug)]
+pub struct Inlined {
+    /// The name, as it was called.
+    pub module: Atom,
+    pub functor: Functor,
+    /// The clauses that the name meant. Changing them moves them.
+    pub clauses: Weak<dyn Any + Send + Sync>,
 }
 
 /// Where a clause was read.
@@ -62,7 +75,7 @@ pub struct SafePoint {
 impl Code {
     /// A few instructions that link a call to what it means.
     pub fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Code {
-        let (safe_points, live, clauses) = Default::default();
+        let (safe_points, live, clauses, inlined) = Default::default();
         Code {
             module,
             functor,
@@ -71,6 +84,7 @@ impl Code {
             safe_points,
             live,
             atoms: [module, functor.name()].into(),
+            inlined,
         }
     }
 

@@ -16,7 +16,9 @@ mod skeleton;
 pub use goals::{is_body, is_control, is_cyclic_body, is_inline, loop_functor, may_cut};
 pub use skeleton::Skeleton;
 
-use crate::code::{Code, Instruction, Origin, PredicateId};
+use std::sync::Arc;
+
+use crate::code::{Code, Inlined, Instruction, Origin, PredicateId};
 use crate::db::Database;
 use crate::error::{Exception, Result};
 use crate::term::names::atom;
@@ -71,6 +73,7 @@ struct Compiler<'a> {
     origins: &'a [Option<Origin>],
     /// The number of the clause that is being lowered.
     lowering: usize,
+    inlined: Vec<Inlined>,
 }
 
 /// Compiles a predicate. The heap is used as scratch space.
@@ -82,8 +85,9 @@ pub fn definition(
     definition: Definition,
 ) -> Result<Code> {
     let mut attempt = |as_terms| {
-        let (assembler, loops, lowering) = Default::default();
-        let compiler = Compiler { store, db, assembler, loops, origins: &definition.origins, lowering };
+        let (assembler, loops, lowering, inlined) = Default::default();
+        let compiler =
+            Compiler { store, db, assembler, loops, origins: &definition.origins, lowering, inlined };
         compiler.block(module, functor, &definition, as_terms)
     };
     attempt(false).or_else(|TooLarge| attempt(true)).map_err(|TooLarge| {
@@ -127,7 +131,7 @@ impl Compiler<'_> {
         }
         for _ in 0..MOST_LOOPS {
             let Some(Loop { entry, module, clause, within }) = self.loops.pop() else {
-                return Ok(self.assembler.finish(module, functor));
+                return Ok(Code { inlined: self.inlined.into(), ..self.assembler.finish(module, functor) });
             };
             self.lowering = within;
             let clause = self.lower(module, clause, Ending::Loop(entry))?;
@@ -136,6 +140,14 @@ impl Compiler<'_> {
             self.generate(&clause.parameters, &clause.ops, Exits::default())?;
         }
         Err(TooLarge)
+    }
+
+    /// Notes that the code is right only for as long as a name means the clauses that it does now.
+    fn assume(&mut self, module: Atom, functor: Functor) {
+        let is_known = self.inlined.iter().any(|own| (own.module, own.functor) == (module, functor));
+        if let Some((_, found)) = self.db.resolve(module, functor).filter(|_| !is_known) {
+            self.inlined.push(Inlined { module, functor, clauses: Arc::downgrade(found.clauses()) as _ });
+        }
     }
 
     fn start_clause(&mut self, number: usize) {

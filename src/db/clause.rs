@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Declarations;
 use super::index::Basis;
-use crate::code::{Code, Origin};
+use super::{Database, Declarations};
+use crate::code::{Code, Inlined, Origin};
 use crate::term::names::{atom, functor};
 use crate::term::{AtomMarks, Cell, Exhausted, Functor, Store, Stored};
 
@@ -98,10 +98,16 @@ impl Clause {
 pub struct CodeCache(Mutex<Option<(Arc<Declarations>, Arc<Code>)>>);
 
 impl CodeCache {
-    /// The code, unless a declaration has changed since it was compiled.
-    pub fn get(&self, current: &Arc<Declarations>) -> Option<Arc<Code>> {
-        let cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        cached.as_ref().filter(|(assumed, _)| Arc::ptr_eq(assumed, current)).map(|(_, code)| code.clone())
+    /// The code, unless a declaration or a predicate that it has inlined has changed since it was compiled.
+    pub fn get(&self, db: &Database) -> Option<Arc<Code>> {
+        let (assumed, code) = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+        let is_unchanged = |inlined: &Inlined| {
+            let found = db.resolve(inlined.module, inlined.functor).filter(|(_, found)| !found.dynamic);
+            found.is_some_and(|(_, found)| {
+                std::ptr::addr_eq(Arc::as_ptr(found.clauses()), inlined.clauses.as_ptr())
+            })
+        };
+        (Arc::ptr_eq(&assumed, db.declarations()) && code.inlined.iter().all(is_unchanged)).then_some(code)
     }
 
     pub fn set(&self, assumed: &Arc<Declarations>, code: &Arc<Code>) {

@@ -33,6 +33,7 @@ library! {
     "bags"
     "charsio"
     "check"
+    "clpfd"
     "ctypes"
     "database"
     "date"
@@ -97,7 +98,7 @@ const WITHOUT_A_FILE: &str = "ansi_term apply_macros backcomp charsio ctypes edi
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
 pub(super) fn is_autoloaded(name: &str) -> bool {
-    !name.starts_with("dcg/")
+    !name.starts_with("dcg/") && name != "clpfd"
 }
 
 /// The export list of the `module/2` directive that opens a file. This parses nothing.

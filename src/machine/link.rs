@@ -225,7 +225,7 @@ impl<H: Host> Machine<H> {
         let (Key { module, functor, .. }, clauses) = (predicate.key, predicate.clauses());
         let is_stored = predicate.dynamic || clauses.len() > MOST_COMPILED_CLAUSES;
         if !is_stored {
-            if let Some(code) = clauses.code.get(self.db.declarations()) {
+            if let Some(code) = clauses.code.get(&self.db) {
                 return Ok(code);
             }
             clauses.iter().try_for_each(|(_, clause)| self.load_callees_of(module, clause))?;
@@ -256,7 +256,7 @@ impl<H: Host> Machine<H> {
         }
         let found = self.db.predicate(predicate).and_then(|p| Some((p.key, p.clauses().get(id)?.clone())));
         let Some((Key { module, functor, .. }, clause)) = found else { return Ok(self.fail()) };
-        let code = match clause.code.get(self.db.declarations()) {
+        let code = match clause.code.get(&self.db) {
             Some(code) => code,
             None => {
                 self.load_callees_of(module, &clause)?;

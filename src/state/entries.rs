@@ -68,9 +68,13 @@ pub fn prologue(
     let (head, mut goals) = (store.most_general(functor), Vec::new());
     let args = pairs(signature, &parts(store, head)?.1);
     for ((position, parameter), (arg, _)) in (0..).zip(signature.parameters.iter()).zip(args) {
-        if matches!(parameter.mode, Mode::In | Mode::InOut) {
-            let check = Check { signature: number, parameter: position, depth: 0 };
-            goals.push(store.compound(functor::CHECK, &[arg, check.to_cell()]));
+        let check = Check { signature: number, parameter: position, depth: 0 }.to_cell();
+        match parameter.mode {
+            Mode::In | Mode::InOut => goals.push(store.compound(functor::CHECK, &[arg, check])),
+            Mode::Symbolic if parameter.kind != Type::Term => {
+                goals.push(store.compound(functor::CONSTRAIN, &[arg, check]))
+            }
+            Mode::Symbolic | Mode::Out => {}
         }
         if is_stored && passes_arrays(db.declarations(), parameter) {
             goals.push(store.compound(functor::SHARE, &[arg]));

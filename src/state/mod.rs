@@ -21,7 +21,7 @@ pub use goals::{
 };
 pub use mistakes::{Mistake, Problem, mode_error};
 pub use translate::{Style, Translator};
-pub use types::{check, type_term};
+pub use types::{check, ranges_due, type_term};
 
 use crate::db::Database;
 use crate::error::Result;

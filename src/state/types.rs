@@ -53,13 +53,46 @@ pub fn misfit<'t>(
     kind: &'t Type,
     term: Cell,
 ) -> Option<(Cell, &'t Type)> {
+    find_stray(store, declarations, kind, term, |part, _| {
+        !part.is_var() && !store.is_struct(part, functor::SUBSCRIPT)
+    })
+}
+
+/// The parts of a `symbolic` argument that are yet to be held to a range, each with its ends.
+pub fn ranges_due(
+    store: &Store,
+    declarations: &Declarations,
+    check: Check,
+    term: Cell,
+) -> Vec<(Cell, i64, i64)> {
+    let mut due = Vec::new();
+    if let Some(kind) = declarations.checked_type(check) {
+        find_stray(store, declarations, kind, term, |part, kind| {
+            if let &Type::Range(low, high) = declarations.unfold(kind) {
+                due.push((part, low, high));
+            }
+            false
+        });
+    }
+    due
+}
+
+/// Shows `is_wanted` each part of a term that is unbound, or lacks the shape of its type.
+fn find_stray<'t>(
+    store: &Store,
+    declarations: &'t Declarations,
+    kind: &'t Type,
+    term: Cell,
+    mut is_wanted: impl FnMut(Cell, &Type) -> bool,
+) -> Option<(Cell, &'t Type)> {
     let (mut work, mut visits) = (vec![(term, kind)], Visits::default());
     while let Some((place, kind)) = work.pop() {
         let term = store.deref(place);
-        if term.is_var() || store.is_struct(term, functor::SUBSCRIPT) {
+        if !has_shape(store, declarations, kind, term) {
+            if is_wanted(term, kind) {
+                return Some((place, kind));
+            }
             continue;
-        } else if !has_shape(store, declarations, kind, term) {
-            return Some((place, kind));
         } else if !term.is_compound() || visits.seen((term, std::ptr::from_ref(kind))) {
             continue;
         }

@@ -74,6 +74,10 @@ atoms! {
     // Tabling
     TABLED "$tabled"  UNTABLED "$untabled"
 
+    // Finite domains
+    FD "$fd"  PROPAGATOR "$propagator"  FD_COMPARE "$fd_compare"  SUP "sup"  HASH "#"  QUESTION "?"
+    FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"  FD_AT_MOST "#=<"  FD_AT_LEAST "#>="
+
     // The database
     CLAUSE_REFERENCE "$clause"
 
@@ -90,7 +94,7 @@ atoms! {
     // What state is translated to
     MODED "$moded"  DIRECT "$direct"  ELEMENT "$element"  ANY_ELEMENT "$any_element"  SET_ELEMENT "$set_element"
     SHARE "$share"  SHARE_IF_SAME "$share_if_same"  CONSTANT "$constant"  CHECK "$check"  LOOP "$loop"
-    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  STEP "$step"  MUST_BE "must_be"
+    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  STEP "$step"  CONSTRAIN "$constrain"  MUST_BE "must_be"
 }
 
 functors! {
@@ -105,9 +109,10 @@ functors! {
     GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
     DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
     CLAUSE_REFERENCE/3
+    FD/4  FD_COMPARE/1
     TABLED/5  UNTABLED/1
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
-    LOOP/3  QUALIFIED/2  ITEMS/2  STEP/1
+    LOOP/3  QUALIFIED/2  ITEMS/2  STEP/1  CONSTRAIN/2
 }

@@ -1,5 +1,6 @@
 //! From a clause to its operations.
 
+mod constraints;
 mod control;
 mod occurs;
 
@@ -223,6 +224,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
                     self.call(Key::new(module, functor), &args, context);
                 } else if !self.control(functor, &args, context)
                     && !self.checked_goal(functor, &args, context)
+                    && !self.constraint(functor, &args, context)
                 {
                     self.simple_goal(functor, &args, context);
                 }

@@ -1,0 +1,148 @@
+//! Variables that all have different values.
+
+use super::bound::{Bound, Range};
+use super::propagator::Kind;
+use super::{Domain, Event, Solver, Step, require};
+use crate::term::names::atom;
+use crate::term::{Cell, Functor};
+
+impl Solver<'_> {
+    /// Takes each value that a variable gets from the others.
+    pub fn all_different(&mut self, vars: &[Cell]) -> Step {
+        self.store.reserve(vars.len())?;
+        let group = self.store.compound(Functor::new(atom::FD, vars.len()), vars);
+        for (position, &var) in vars.iter().enumerate() {
+            self.add(Kind::Different, &[var, Cell::count(position), group], &[var], Event::Value)?;
+        }
+        Ok(())
+    }
+
+    /// Also takes out each value that is part of no solution.
+    pub fn all_distinct(&mut self, vars: &[Cell]) -> Step {
+        self.all_different(vars)?;
+        self.add(Kind::Distinct, vars, vars, Event::Domain).map(|_| ())
+    }
+
+    /// `[Var, Position, Group]`.
+    pub(super) fn run_different(&mut self, operands: &[Cell]) -> Step {
+        let &[var, position, group] = operands else { return Ok(()) };
+        let Some(value) = self.value(var).filter(|_| group.is_compound()) else { return Ok(()) };
+        self.finish();
+        let (functor, first) = self.store.open(group);
+        self.spend(functor.arity())?;
+        for other in (0..functor.arity()).filter(|&other| other != position.index()) {
+            self.remove(self.store.cell_at(first + other), &value)?;
+        }
+        Ok(())
+    }
+
+    /// `[Var, ...]`. Gives each variable a value of its own. Another value is then possible for a variable if
+    /// the variables can pass their values round, or on to one that takes a value which is free (Régin, 1994).
+    pub(super) fn run_distinct(&mut self, operands: &[Cell]) -> Step {
+        let open: Vec<Cell> = operands.iter().copied().filter(|var| var.is_var()).collect();
+        // One with a value for each variable can always give way, so it takes no part in the matching.
+        let (tight, loose): (Vec<Cell>, Vec<Cell>) =
+            open.iter().partition(|&&var| self.size(var) < open.len().into());
+        let mut choices = Vec::new();
+        for &var in &tight {
+            self.spend(open.len())?;
+            self.store.afford(4 * size_of::<Bound>() * choices.len() * open.len())?;
+            choices.push(self.domain(var).values().take(open.len()).collect::<Vec<_>>());
+        }
+        let mut values = choices.concat();
+        values.sort_unstable();
+        values.dedup();
+        let number = |value: &Bound| values.partition_point(|own| own < value);
+        let choices: Vec<Vec<usize>> = choices.iter().map(|own| own.iter().map(number).collect()).collect();
+        let owners = self.matching(&choices, values.len())?;
+
+        // The free values are one more node, which leads to every variable.
+        let free = tight.len();
+        let mut graph: Vec<Vec<usize>> = choices
+            .iter()
+            .map(|own| own.iter().map(|&value| owners[value].unwrap_or(free)).collect())
+            .collect();
+        graph.push((0..free).collect());
+        let component = components(&graph);
+        for (own, &var) in tight.iter().enumerate() {
+            for (&value, &owner) in choices[own].iter().zip(&graph[own]) {
+                if component[owner] != component[own] {
+                    self.remove(var, &values[value])?;
+                }
+            }
+        }
+        let is_needed = |owner: Option<usize>| owner.is_some_and(|owner| component[owner] != component[free]);
+        let needed = values.into_iter().zip(owners).filter(|&(_, owner)| is_needed(owner));
+        let needed: Domain = needed.map(|(value, _)| Range::only(value)).collect();
+        if !needed.is_empty() {
+            let left = needed.complement();
+            loose.into_iter().try_for_each(|var| self.restrict(var, &left))?;
+        }
+        Ok(())
+    }
+
+    /// The variable that gets each value, such that each gets one of its choices.
+    fn matching(&mut self, choices: &[Vec<usize>], values: usize) -> Step<Vec<Option<usize>>> {
+        let (mut owners, mut taken) = (vec![None; values], vec![None; choices.len()]);
+        // For each value, the search that last reached it, and from which variable.
+        let (mut reached, mut queue) = (vec![(usize::MAX, 0); values], Vec::new());
+        for start in 0..choices.len() {
+            queue.clear();
+            queue.push(start);
+            let (mut next, mut free) = (0, None);
+            while free.is_none() {
+                require(next < queue.len())?;
+                let var = queue[next];
+                next += 1;
+                self.spend(choices[var].len())?;
+                for &value in &choices[var] {
+                    if reached[value].0 != start {
+                        reached[value] = (start, var);
+                        queue.extend(owners[value]);
+                        free = free.or(owners[value].is_none().then_some(value));
+                    }
+                }
+            }
+            while let Some(value) = free {
+                let var = reached[value].1;
+                owners[value] = Some(var);
+                free = taken[var].replace(value);
+            }
+        }
+        Ok(owners)
+    }
+}
+
+/// For each node, a number that it shares with just the nodes that it can reach and be reached from.
+fn components(graph: &[Vec<usize>]) -> Vec<usize> {
+    const NONE: usize = usize::MAX;
+    // A node's number is at first its place in `unplaced`. `roots` has the places at which components may start.
+    let (mut number, mut is_placed) = (vec![NONE; graph.len()], vec![false; graph.len()]);
+    let (mut unplaced, mut roots, mut path) = (Vec::new(), Vec::new(), Vec::new());
+    for start in 0..graph.len() {
+        let mut next = Some(start).filter(|&node| number[node] == NONE);
+        loop {
+            if let Some(node) = next.take() {
+                number[node] = unplaced.len();
+                roots.push(unplaced.len());
+                unplaced.push(node);
+                path.push((node, graph[node].iter()));
+            }
+            let Some((node, edges)) = path.last_mut() else { break };
+            match edges.next() {
+                Some(&target) if number[target] == NONE => next = Some(target),
+                Some(&target) if is_placed[target] => {}
+                Some(&target) => while roots.pop_if(|root| *root > number[target]).is_some() {},
+                None => {
+                    if let Some(root) = roots.pop_if(|root| *root == number[*node]) {
+                        unplaced
+                            .drain(root..)
+                            .for_each(|member| (number[member], is_placed[member]) = (*node, true));
+                    }
+                    path.pop();
+                }
+            }
+        }
+    }
+    number
+}

@@ -1,0 +1,241 @@
+//! From arithmetic expressions to linear sums. Each part that is not linear gets a variable of its own.
+
+use foldhash::HashMap;
+
+use super::bound::{Bound, ONE, ZERO};
+use super::functions::is_function;
+use super::{Solver, Step};
+use crate::error::Exception;
+use crate::term::names::atom;
+use crate::term::{Cell, Functor, Store, Tag, View, Visits};
+
+/// How a sum stands to zero.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    Equal,
+    Unequal,
+    AtMost,
+}
+
+impl Relation {
+    pub(super) const ALL: [Relation; 3] = [Relation::Equal, Relation::Unequal, Relation::AtMost];
+
+    pub(super) fn holds(self, sum: &Bound) -> bool {
+        match self {
+            Relation::Equal => sum == ZERO,
+            Relation::Unequal => sum != ZERO,
+            Relation::AtMost => sum <= ZERO,
+        }
+    }
+
+    /// The opposite of `AtMost` is itself, with the sum taken from 1.
+    pub(super) fn opposite(self) -> Relation {
+        match self {
+            Relation::Equal => Relation::Unequal,
+            Relation::Unequal => Relation::Equal,
+            Relation::AtMost => Relation::AtMost,
+        }
+    }
+}
+
+pub(super) struct Comparison {
+    pub(super) relation: Relation,
+    pub(super) sum: Sum,
+}
+
+/// A constant and multiples of variables.
+pub(super) struct Sum {
+    pub terms: Vec<(Bound, Cell)>,
+    pub constant: Bound,
+}
+
+impl Sum {
+    pub fn of(constant: Bound) -> Sum {
+        Sum { terms: Vec::new(), constant }
+    }
+
+    /// Adds a multiple of a variable or an integer.
+    #[inline]
+    pub fn add(&mut self, store: &Store, factor: Bound, term: Cell) {
+        match Bound::integer(store, store.deref(term)) {
+            Some(value) => self.constant = &self.constant + &(&factor * &value),
+            None => self.terms.push((factor, store.deref(term))),
+        }
+    }
+
+    /// Leaves each variable in one term at most.
+    pub fn merge(&mut self) {
+        self.terms.sort_unstable_by_key(|(_, var)| var.index());
+        self.terms.dedup_by(|next, kept| {
+            let is_same = next.1 == kept.1;
+            if is_same {
+                kept.0 = &kept.0 + &next.0;
+            }
+            is_same
+        });
+        self.terms.retain(|(factor, _)| factor != ZERO);
+    }
+}
+
+/// Each has the sign with which its result is added to the sum around it.
+enum Task {
+    Add(Cell, i64),
+    /// Starts the sum of an operand.
+    Open,
+    Apply(Functor, i64),
+    /// Ends a subterm that occurs many times, and keeps its value.
+    Keep(Cell, i64),
+}
+
+/// An expression that is being read.
+struct Reading {
+    whole: Sum,
+    operands: Vec<Sum>,
+    tasks: Vec<Task>,
+    visits: Visits<Cell>,
+    kept: Option<HashMap<Cell, Cell>>,
+}
+
+impl Reading {
+    fn sum(&mut self) -> &mut Sum {
+        self.operands.last_mut().unwrap_or(&mut self.whole)
+    }
+
+    fn operand(&mut self) -> Sum {
+        self.operands.pop().unwrap_or(Sum::of(Bound::Small(0)))
+    }
+}
+
+impl Solver<'_> {
+    /// Makes `truth` say whether a goal such as `X + 1 #< Y` holds.
+    pub fn compare(&mut self, goal: Cell, truth: Cell) -> Step {
+        let refusal = || Exception::domain("clpfd_reifiable_expression", goal);
+        let Some((functor, &[left, right])) = self.store.callable(goal) else { return Err(refusal().into()) };
+        let (relation, sign, constant) = match functor.name() {
+            atom::FD_EQUAL => (Relation::Equal, 1, 0),
+            atom::FD_UNEQUAL => (Relation::Unequal, 1, 0),
+            atom::FD_AT_MOST => (Relation::AtMost, 1, 0),
+            atom::FD_LESS => (Relation::AtMost, 1, 1),
+            atom::FD_AT_LEAST => (Relation::AtMost, -1, 0),
+            atom::FD_GREATER => (Relation::AtMost, -1, 1),
+            _ => return Err(refusal().into()),
+        };
+        // A distance that is ruled out is two differences that are, which is cheaper to propagate.
+        if (relation, truth) == (Relation::Unequal, Cell::int(1))
+            && let Some([inner]) = self.store.args_of(left, Functor::new(atom::ABS, 1))
+            && let Some(distance) = self.value(right).filter(|distance| distance > ZERO)
+        {
+            return [-&distance, distance].into_iter().try_for_each(|constant| {
+                let sum = self.sum(constant, vec![Task::Add(inner, 1)])?;
+                self.post(Comparison { relation, sum }, truth)
+            });
+        }
+        let mut tasks = Vec::with_capacity(8);
+        tasks.extend([Task::Add(right, -sign), Task::Add(left, sign)]);
+        let sum = self.sum(Bound::Small(constant), tasks)?;
+        self.post(Comparison { relation, sum }, truth)
+    }
+
+    fn sum(&mut self, constant: Bound, tasks: Vec<Task>) -> Step<Sum> {
+        let (operands, visits, kept) = Default::default();
+        let mut reading = Reading { whole: Sum::of(constant), operands, tasks, visits, kept };
+        while let Some(task) = reading.tasks.pop() {
+            self.spend(1)?;
+            match task {
+                Task::Add(term, sign) => self.read(&mut reading, self.store.deref(term), sign)?,
+                Task::Open => reading.operands.push(Sum::of(Bound::Small(0))),
+                Task::Apply(functor, sign) => self.apply(&mut reading, functor, Bound::Small(sign))?,
+                Task::Keep(term, sign) => {
+                    let value = self.variable_for(reading.operand())?;
+                    reading.kept.get_or_insert_default().insert(term, value);
+                    reading.sum().add(self.store, Bound::Small(sign), value);
+                }
+            }
+        }
+        Ok(self.refreshed(reading.whole))
+    }
+
+    /// Posting a part of an expression may have bound or moved the variables of another.
+    fn refreshed(&self, mut sum: Sum) -> Sum {
+        if sum.terms.iter().any(|&(_, var)| self.store.deref(var) != var) {
+            std::mem::take(&mut sum.terms)
+                .into_iter()
+                .for_each(|(factor, var)| sum.add(self.store, factor, var));
+        }
+        sum
+    }
+
+    fn read(&mut self, reading: &mut Reading, term: Cell, mut sign: i64) -> Step {
+        let refusal = || Exception::domain("clpfd_expression", term).into();
+        if term.tag() == Tag::Struct && reading.visits.seen(term) {
+            if reading.kept.is_none() && !self.store.cycles(term).is_empty() {
+                return Err(refusal());
+            }
+            if let Some(&value) = reading.kept.get_or_insert_default().get(&term) {
+                reading.sum().add(self.store, Bound::Small(sign), value);
+                return Ok(());
+            }
+            reading.tasks.push(Task::Keep(term, std::mem::replace(&mut sign, 1)));
+            reading.operands.push(Sum::of(Bound::Small(0)));
+        }
+        match self.store.view(term) {
+            View::Var(_) | View::Int(_) | View::Big(_) => {
+                reading.sum().add(self.store, Bound::Small(sign), term)
+            }
+            View::Compound(functor, args) => match (functor.name(), args) {
+                (atom::PLUS, &[a, b]) => reading.tasks.extend([Task::Add(b, sign), Task::Add(a, sign)]),
+                (atom::MINUS, &[a, b]) => reading.tasks.extend([Task::Add(b, -sign), Task::Add(a, sign)]),
+                (atom::MINUS, &[a]) => reading.tasks.push(Task::Add(a, -sign)),
+                (atom::HASH | atom::QUESTION, &[a]) => reading.tasks.push(Task::Add(self.operand(a)?, sign)),
+                _ if is_function(functor) => {
+                    reading.tasks.push(Task::Apply(functor, sign));
+                    reading.tasks.extend(args.iter().rev().flat_map(|&arg| [Task::Add(arg, 1), Task::Open]));
+                }
+                _ => return Err(refusal()),
+            },
+            _ => return Err(refusal()),
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, reading: &mut Reading, functor: Functor, sign: Bound) -> Step {
+        let last = reading.operand();
+        let operands = if functor.arity() == 1 {
+            [self.variable_for(last)?; 2]
+        } else {
+            let first = reading.operand();
+            if functor.name() == atom::STAR && first.terms.is_empty() != last.terms.is_empty() {
+                let (scale, sum) = if first.terms.is_empty() { (first, last) } else { (last, first) };
+                return self.add_scaled(reading.sum(), &(&scale.constant * &sign), sum);
+            }
+            [self.variable_for(first)?, self.variable_for(last)?]
+        };
+        let result = self.function(functor, operands)?;
+        reading.sum().add(self.store, sign, result);
+        Ok(())
+    }
+
+    fn add_scaled(&mut self, total: &mut Sum, scale: &Bound, sum: Sum) -> Step {
+        self.spend(sum.terms.len())?;
+        for (factor, term) in sum.terms.into_iter().chain([(sum.constant, Cell::int(1))]) {
+            self.admit(scale)?;
+            self.admit(&factor)?;
+            total.add(self.store, &factor * scale, term);
+        }
+        Ok(())
+    }
+
+    /// A variable or an integer that equals a sum.
+    fn variable_for(&mut self, sum: Sum) -> Step<Cell> {
+        let mut sum = self.refreshed(sum);
+        match sum.terms.as_slice() {
+            [] => self.cell(&sum.constant),
+            [(factor, var)] if factor == ONE && sum.constant == *ZERO => Ok(*var),
+            _ => {
+                let result = self.store.new_var();
+                sum.terms.push((Bound::Small(-1), result));
+                self.post(Comparison { relation: Relation::Equal, sum }, Cell::int(1)).map(|()| result)
+            }
+        }
+    }
+}

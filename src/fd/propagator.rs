@@ -1,0 +1,158 @@
+//! Propagators as terms, and the queue that runs them.
+//!
+//! A propagator is `'$propagator'(State, Posted, Kind, Operands...)`.
+
+use super::variable::items;
+use super::{Event, Solver, Step};
+use crate::term::names::atom;
+use crate::term::{Cell, Functor, Store, Tag};
+
+const STATE: usize = 1;
+const POSTED: usize = 2;
+const KIND: usize = 3;
+const OPERANDS: usize = 4;
+
+/// Only finishing is trailed: nothing is queued when the machine backtracks.
+const IDLE: Cell = Cell::int(0);
+const QUEUED: Cell = Cell::int(1);
+const FINISHED: Cell = Cell::int(2);
+
+/// Each is described at its function in [`RUN`]. Those from `Distinct` on are dear, and run last.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Linear,
+    Function,
+    Member,
+    Different,
+    Element,
+    Distinct,
+    Table,
+    Circuit,
+    Cumulative,
+}
+
+type Run = fn(&mut Solver, &[Cell]) -> Step;
+
+const RUN: [Run; 9] = [
+    |solver, operands| solver.run_linear(operands),
+    |solver, operands| solver.run_function(operands),
+    |solver, operands| solver.run_member(operands),
+    |solver, operands| solver.run_different(operands),
+    |solver, operands| solver.run_element(operands),
+    |solver, operands| solver.run_distinct(operands),
+    |solver, operands| solver.run_table(operands),
+    |solver, operands| solver.run_circuit(operands),
+    |solver, operands| solver.run_cumulative(operands),
+];
+
+/// The parts of a dereferenced term, if it is a propagator that has not finished.
+#[inline]
+fn unfinished(store: &Store, term: Cell) -> Option<&[Cell]> {
+    let (functor, parts) = store.callable(term).filter(|_| term.tag() == Tag::Struct)?;
+    (functor.name() == atom::PROPAGATOR && parts.len() >= KIND && parts[STATE - 1] != FINISHED)
+        .then_some(parts)
+}
+
+impl Solver<'_> {
+    /// Makes a propagator that is due, and that an event on any of `watched` wakes again.
+    pub(super) fn add(
+        &mut self,
+        kind: Kind,
+        operands: &[Cell],
+        watched: &[Cell],
+        event: Event,
+    ) -> Step<Cell> {
+        self.store.reserve(OPERANDS + operands.len())?;
+        let propagator = self.store.open_struct(Functor::new(atom::PROPAGATOR, KIND + operands.len()));
+        self.store.push_args(|_| [QUEUED, self.posted, Cell::count(kind as usize)]);
+        operands.iter().for_each(|&operand| self.store.push_args(|_| [operand]));
+        watched.iter().for_each(|&var| self.watch(var, event, propagator));
+        self.queues[usize::from(kind as usize >= Kind::Distinct as usize)].push_back(propagator);
+        Ok(propagator)
+    }
+
+    pub(super) fn schedule_all(&mut self, propagators: Cell) -> Step {
+        let before = self.queues.each_ref().map(|queue| queue.len());
+        let mut count = 0;
+        for propagator in items(self.store, propagators) {
+            count += 1;
+            if let Some(&[IDLE, _, kind, ..]) = unfinished(self.store, propagator) {
+                self.queues[usize::from(kind.index() >= Kind::Distinct as usize)].push_back(propagator);
+            }
+        }
+        for (queue, before) in self.queues.iter().zip(before) {
+            queue.range(before..).for_each(|due| self.store.overwrite(due.index() + STATE, QUEUED));
+        }
+        self.spend(count)
+    }
+
+    /// The next propagator that is due, which is then idle.
+    #[inline]
+    fn dequeue(&mut self) -> Option<Cell> {
+        loop {
+            let next = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front())?;
+            if self.store.cell_at(next.index() + STATE) == QUEUED {
+                self.store.overwrite(next.index() + STATE, IDLE);
+                return Some(next);
+            }
+        }
+    }
+
+    pub(super) fn empty_queues(&mut self) {
+        while self.dequeue().is_some() {}
+    }
+
+    pub(super) fn propagate(&mut self) -> Step {
+        let mut operands = Vec::new();
+        while let Some(propagator) = self.dequeue() {
+            let Some([_, posted, kind, rest @ ..]) = unfinished(self.store, propagator) else { continue };
+            let Some(run) = RUN.get(kind.index()) else { continue };
+            operands.clear();
+            operands.extend(rest.iter().map(|&operand| self.store.deref(operand)));
+            (self.running, self.posted) = (propagator, *posted);
+            self.spend(16 + operands.len())?;
+            run(self, &operands)?;
+        }
+        Ok(())
+    }
+
+    /// Says that the running propagator can tell nothing more.
+    pub(super) fn finish(&mut self) {
+        self.finish_other(self.running);
+    }
+
+    fn finish_other(&mut self, propagator: Cell) {
+        self.store.overwrite(propagator.index() + STATE, IDLE);
+        self.store.assign(propagator.index() + STATE, FINISHED);
+    }
+
+    /// Replaces the first operand of the running propagator.
+    pub(super) fn remember(&mut self, operand: Cell) {
+        self.store.assign(self.running.index() + OPERANDS, operand);
+    }
+
+    /// After two variables were unified, posts a linear constraint afresh if it has both.
+    pub(super) fn merge_repeats(&mut self, propagator: Cell) -> Step {
+        let Some([_, posted, kind, operands @ ..]) = unfinished(self.store, propagator) else {
+            return Ok(());
+        };
+        let linear = (kind.index() == Kind::Linear as usize).then(|| self.linear_with_repeats(operands));
+        let Some((comparison, truth)) = linear.flatten() else { return Ok(()) };
+        let outer = std::mem::replace(&mut self.posted, *posted);
+        self.finish_other(propagator);
+        self.add_linear(comparison, truth)?;
+        self.posted = outer;
+        Ok(())
+    }
+
+    /// How many propagators of a variable are still at work.
+    pub fn degree(&self, var: Cell) -> usize {
+        self.watchers(var).filter(|&watcher| unfinished(self.store, watcher).is_some()).count()
+    }
+
+    /// What a propagator stands for, and whether it is still at work.
+    pub fn origin(&self, propagator: Cell) -> Option<(Cell, bool)> {
+        let (_, parts) = self.store.callable(propagator)?;
+        Some((*parts.get(POSTED - 1)?, unfinished(self.store, propagator).is_some()))
+    }
+}
