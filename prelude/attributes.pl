@@ -56,7 +56,13 @@ call_hooks([Module-Attribute|Rest], Value) :-
 
 % Goals would give the variables of an answer their attributes. This runs on a copy, which may have lost them.
 % That is in a new fork for each answer, so it calls no library that the fork would have to load.
-'$left_over_goals'(Answer-Pairs, [Answer|Goals]) :- restore(Pairs), pairs_goals(Pairs, Goals, []).
+'$left_over_goals'(Answer-Pairs, [Answer|Goals]) :-
+    restore(Pairs),
+    pairs_goals(Pairs, Qualified, []),
+    ( current_op(_, _, #=) -> as_typed(Qualified, Goals) ; Goals = Qualified ).
+
+as_typed([], []).
+as_typed([Goal|Goals], [Typed|Rest]) :- ( Goal = clpfd:Own -> Typed = Own ; Typed = Goal ), as_typed(Goals, Rest).
 
 restore([]).
 restore([Var-Attributes|Pairs]) :- '$set_attributes'(Var, Attributes), restore(Pairs).
@@ -79,10 +85,15 @@ module_goals(Var, Module-Value, Goals, Rest) :-
 % Constraints are shown as they were posted, so a variable that only stands for a part of one is left out.
 domain_goals(Var) -->
     { '$fd_posted'(Var, Pairs), '$fd_domain'(Var, Domain) },
-    (   { Pairs = [_-(_-Goal)|_], \+ contains_var(Var, Goal) } -> []
-    ;   { Domain == ..(inf, sup), memberchk(true-_, Pairs) } -> []
-    ;   [clpfd:in(Var, Domain)]
-    ),
-    foldl(posted_goal, Pairs).
+    ( { is_untold(Pairs, Var, Domain) } -> [] ; [clpfd:in(Var, Domain)] ),
+    posted_goals(Pairs).
 
-posted_goal(IsAtWork-(IsShown-Goal)) --> ( { IsAtWork == true, var(IsShown) } -> { IsShown = true }, [clpfd:Goal] ; [] ).
+is_untold([_-(_-Goal)|_], Var, _) :- term_variables(Goal, Own), term_variables(Own-Var, All), All \== Own.
+is_untold(Pairs, _, ..(inf, sup)) :- is_at_work(Pairs).
+
+is_at_work([IsAtWork-_|Pairs]) :- ( IsAtWork == true -> true ; is_at_work(Pairs) ).
+
+posted_goals([]) --> [].
+posted_goals([IsAtWork-(IsShown-Goal)|Pairs]) -->
+    posted_goals(Pairs),
+    ( { IsAtWork == true, var(IsShown) } -> { IsShown = true }, [clpfd:Goal] ; [] ).

@@ -195,7 +195,9 @@ support_goal('$check'(Value, Number), Check, Goal) :-
     ( Depth =:= 0 -> What = 'argument ' ; What = 'an element of argument ' ),
     atom_concat(What, Position, Place),
     Goal =.. [Check, Value, Type, Declared, Place].
+support_goal('$argument'(symbolic, Value, Type, _, _), _, post_ranges(Value, Type)).
 support_goal('$argument'(Mode, Value, Type, Declared, Position), Check, Goal) :-
+    Mode \== symbolic,
     atom_concat('argument ', Position, Place),
     ( Mode == out -> Name = check_result ; Name = Check ),
     Goal =.. [Name, Value, Type, Declared, Place].
@@ -205,7 +207,8 @@ support_goal('$argument'(Mode, Value, Type, Declared, Position), Check, Goal) :-
 checked(Indicator, context(_, Check), Seen, Later, Run0, Run) :-
     (   '$modes'(Indicator, Declared, Parameters)
     ->  Modes = Declared-Parameters,
-        (   Check == check_by_flag -> maplist(with_exit_checks(Modes), Run0, Run1) ; Run1 = Run0 ),
+        maplist(with_domains(Modes), Run0, Posting),
+        (   Check == check_by_flag -> maplist(with_exit_checks(Modes), Posting, Run1) ; Run1 = Posting ),
         (   \+ memberchk(Indicator, Seen), \+ '$is_dynamic'(Indicator), member(Mode-_, Parameters), is_given(Mode)
         ->  with_entry_checks(Indicator, Modes, Later, Run1, Run)
         ;   Run = Run1
@@ -237,6 +240,17 @@ argument_stem(Names, Variable, Argument, Variable-role(Stem)) :-
     (   member(Stem = Known, Names), Known == Argument, \+ sub_atom(Stem, 0, 1, _, '_') -> true
     ;   Stem = 'Argument'
     ).
+
+with_domains(Modes, Part, Posting) :-
+    (   Part = code(_, (Head :- Body), Names, Stems, After),
+        checks(Modes, ==(symbolic), Head, Checks),
+        exclude(has_no_range, Checks, [Post|Posts])
+    ->  conjoined([Post|Posts], Body, Both),
+        Posting = code(translated, (Head :- Both), Names, Stems, After)
+    ;   Posting = Part
+    ).
+
+has_no_range('$argument'(_, _, Type, _, _)) :- memberchk(Type, [term, integer, float, number, atom, string]).
 
 with_exit_checks(Modes, Part, Checked) :-
     (   Part = code(_, (Head :- Body), Names, Stems, After), checks(Modes, ==(out), Head, [Check|Checks])

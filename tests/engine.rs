@@ -128,6 +128,7 @@ fn answers_have_the_goals_that_are_left_over() -> Result<(), Error> {
         ("freeze(X, Y = 1)", "_G1 freeze(_G1,user:(_G2=1))"),
         ("when(ground(X+Y), fail)", "_G1 when(ground(_G1+_G2),user:fail)"),
         ("put_attr(X, range, 1-9)", "_G1 in(_G1,1-9)"),
+        ("clpfd:(#>(X, 3))", "_G1 clpfd:in(_G1,4..sup)"),
         ("put_attr(X, plain, 1)", "_G1 put_attr(_G1,plain,1)"),
     ] {
         let answer = engine.query(query).first()?.unwrap();

@@ -85,3 +85,21 @@ fn the_rules_alone_give_the_shortest_hanoi_plan() {
     assert_eq!(plan.lines().count(), 16);
     assert!(plan.ends_with("State[15]: Left [], Center [], Right [4,3,2,1]\nDone.\n"));
 }
+
+#[test]
+fn each_sudoku_has_one_solution_and_only_the_hard_one_needs_a_search() {
+    let answer = |goal: &str| output_of("programs/sudoku.pl", &format!("({goal} -> write(yes) ; write(no))"));
+    assert_eq!(answer("puzzle(easy, Grid), sudoku(Grid), ground(Grid)"), "yes");
+    assert_eq!(answer("puzzle(hard, Grid), sudoku(Grid), ground(Grid)"), "no");
+    assert_eq!(answer("findall(Grid, solution(hard, Grid), [_])"), "yes");
+
+    let drawing = output_of("programs/sudoku.pl", "show(hard)");
+    let digits: Vec<&str> = drawing.split_whitespace().collect();
+    let units: [fn(usize, usize) -> usize; 3] =
+        [|n, at| n * 9 + at, |n, at| at * 9 + n, |n, at| (n / 3 * 3 + at / 3) * 9 + n % 3 * 3 + at % 3];
+    for (unit, n) in units.into_iter().flat_map(|unit| (0..9).map(move |n| (unit, n))) {
+        let mut own: Vec<&str> = (0..9).map(|at| digits[unit(n, at)]).collect();
+        own.sort();
+        assert_eq!(own.concat(), "123456789");
+    }
+}

@@ -169,7 +169,7 @@ impl<'e> Answers<'e> {
         else {
             return Ok(None);
         };
-        // The hooks run in a fork, since this machine is in the middle of a query.
+        // The hooks run in a fork, since this machine is in the middle of a query. That query pays for them.
         let mut fork = self.engine.fork();
         fork.machine.store.budget.interrupt = self.engine.machine.store.budget.interrupt.clone();
         let mut hooks = Answers::start(&mut fork, |m| {
@@ -179,8 +179,11 @@ impl<'e> Answers<'e> {
             m.start(atom::USER, goal, result);
             Ok(Vec::new())
         });
+        hooks.clock = std::mem::take(&mut self.clock);
         while hooks.search(u64::MAX)? {}
         let m = &hooks.engine.machine;
+        self.clock = std::mem::take(&mut hooks.clock);
+        self.engine.machine.store.budget.granted += m.inferences();
         Ok(matches!(hooks.state, State::Answered).then(|| Term::from_heap(&m.store, m.template())))
     }
 

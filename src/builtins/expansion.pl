@@ -141,6 +141,17 @@ typed_part(Type, Value, PartType, Part) :-
     arg(Position, Value, Part),
     ( ( Type = array(PartType) ; Type = array(_, PartType) ) -> true ; arg(Position, Type, PartType) ).
 
+% Holds each part of Value whose type is a range to that range.
+post_ranges(Value, Type) :-
+    (   declared_type(Type, Definition) -> post_ranges(Value, Definition)
+    ;   Type = _.._ -> use_module(library(clpfd), []), clpfd:in(Value, Type)
+    ;   compound(Value), has_shape(Type, Value)
+    ->  Value =.. [_|Parts],
+        findall(PartType, typed_part(Type, Value, PartType, _), Types),
+        maplist(post_ranges, Parts, Types)
+    ;   true
+    ).
+
 % Raises an error unless Value is bound and has the outer shape of Type.
 check_type(Value, Type, Predicate, Place) :-
     ( nonvar(Value), has_shape(Type, Value) -> true ; wrong_type(Type, Value, context(Predicate, Place)) ).

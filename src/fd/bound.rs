@@ -1,6 +1,8 @@
 //! Integers of any size with two infinities, and ranges of them.
 
+use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
+use std::rc::Rc;
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
@@ -8,28 +10,44 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use crate::term::names::atom;
 use crate::term::{Cell, Store, View};
 
-/// The variants are in order, and each integer has one form.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Each integer has one form.
+#[derive(Clone, Debug, Eq)]
 pub enum Bound {
     Inf,
-    Negative(Box<IBig>),
     Small(i64),
-    Positive(Box<IBig>),
+    Big(Rc<IBig>),
     Sup,
 }
 
-use Bound::{Inf, Negative, Positive, Small, Sup};
+use Bound::{Big, Inf, Small, Sup};
 
 pub const ZERO: &Bound = &Small(0);
 pub const ONE: &Bound = &Small(1);
 
 impl From<IBig> for Bound {
     fn from(value: IBig) -> Bound {
-        match i64::try_from(&value) {
-            Ok(small) => Small(small),
-            Err(_) if value < IBig::ZERO => Negative(value.into()),
-            Err(_) => Positive(value.into()),
-        }
+        i64::try_from(&value).map_or_else(|_| Big(value.into()), Small)
+    }
+}
+
+impl Ord for Bound {
+    #[inline(always)]
+    fn cmp(&self, other: &Bound) -> Ordering {
+        if let (Small(a), Small(b)) = (self, other) { a.cmp(b) } else { self.cmp_any(other) }
+    }
+}
+
+impl PartialOrd for Bound {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Bound) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Bound {
+    #[inline(always)]
+    fn eq(&self, other: &Bound) -> bool {
+        self.cmp(other).is_eq()
     }
 }
 
@@ -41,7 +59,7 @@ impl From<usize> for Bound {
 
 impl Bound {
     /// The integer that a dereferenced term is.
-    #[inline]
+    #[inline(always)]
     pub fn integer(store: &Store, term: Cell) -> Option<Bound> {
         match term.as_int() {
             Some(value) => Some(Small(value)),
@@ -58,12 +76,13 @@ impl Bound {
     }
 
     /// An integer, `inf` or `sup`.
-    #[inline]
+    #[inline(always)]
     pub fn of(store: &Store, term: Cell) -> Option<Bound> {
         match term.as_atom() {
+            _ if term.is_int() => Some(Small(term.int_value())),
             Some(atom::INF) => Some(Inf),
             Some(atom::SUP) => Some(Sup),
-            _ => Bound::integer(store, term),
+            _ => Bound::big(store, term),
         }
     }
 
@@ -79,7 +98,7 @@ impl Bound {
     pub fn exact(&self) -> Option<IBig> {
         match self {
             Small(value) => Some((*value).into()),
-            Negative(value) | Positive(value) => Some((**value).clone()),
+            Big(value) => Some((**value).clone()),
             Inf | Sup => None,
         }
     }
@@ -93,9 +112,27 @@ impl Bound {
         if self < ZERO { -self } else { self.clone() }
     }
 
+    #[inline(never)]
+    fn cmp_any(&self, other: &Bound) -> Ordering {
+        let place = |bound: &Bound| match bound {
+            Inf => -2,
+            Small(_) => 0,
+            Big(value) if **value < IBig::ZERO => -1,
+            Big(_) => 1,
+            Sup => 2,
+        };
+        if let (Big(a), Big(b)) = (self, other) { a.cmp(b) } else { place(self).cmp(&place(other)) }
+    }
+
     #[cold]
-    fn either(&self, other: &Bound, finite: fn(IBig, IBig) -> IBig, infinite: Bound) -> Bound {
-        self.exact().zip(other.exact()).map_or(infinite, |(a, b)| finite(a, b).into())
+    #[inline(never)]
+    fn either(
+        &self,
+        other: &Bound,
+        finite: fn(IBig, IBig) -> IBig,
+        infinite: fn(&Bound, &Bound) -> Bound,
+    ) -> Bound {
+        self.exact().zip(other.exact()).map_or_else(|| infinite(self, other), |(a, b)| finite(a, b).into())
     }
 
     /// The infinity with the sign of a product.
@@ -109,15 +146,12 @@ impl Bound {
         match (self, divisor) {
             (Small(a), Small(b)) if let Some(quotient) = a.checked_div(*b) => Small(quotient),
             (_, Inf | Sup | Small(0)) => Small(0),
-            _ => self.either(divisor, |a, b| a / b, self.far(divisor)),
+            _ => self.either(divisor, |a, b| a / b, Bound::far),
         }
     }
 
     #[inline]
     pub fn div_floor(&self, divisor: &Bound) -> Bound {
-        if divisor == ONE {
-            return self.clone();
-        }
         let quotient = self.div_trunc(divisor);
         if (self < ZERO) != (divisor < ZERO) && &quotient * divisor != *self {
             &quotient - ONE
@@ -144,7 +178,7 @@ impl Bound {
         match (self, other) {
             (Small(0), value) | (value, Small(0)) => value.abs(),
             (Small(1 | -1), _) | (_, Small(1 | -1)) => Small(1),
-            _ => self.either(other, |a, b| dashu_int::ops::Gcd::gcd(a, b).into(), Small(1)),
+            _ => self.either(other, |a, b| dashu_int::ops::Gcd::gcd(a, b).into(), |_, _| Small(1)),
         }
     }
 }
@@ -153,12 +187,11 @@ impl Bound {
 impl Add for &Bound {
     type Output = Bound;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, other: &Bound) -> Bound {
         match (self, other) {
             (Small(a), Small(b)) if let Some(sum) = a.checked_add(*b) => Small(sum),
-            (far @ (Inf | Sup), _) | (_, far @ (Inf | Sup)) => far.clone(),
-            _ => self.either(other, |a, b| a + b, Sup),
+            _ => self.either(other, |a, b| a + b, |a, b| if a.is_finite() { b } else { a }.clone()),
         }
     }
 }
@@ -166,11 +199,15 @@ impl Add for &Bound {
 impl Sub for &Bound {
     type Output = Bound;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: &Bound) -> Bound {
         match (self, other) {
             (Small(a), Small(b)) if let Some(difference) = a.checked_sub(*b) => Small(difference),
-            _ => self + &-other,
+            _ => self.either(
+                other,
+                |a, b| a - b,
+                |a, b| if a.is_finite() { b.far(&Small(-1)) } else { a.clone() },
+            ),
         }
     }
 }
@@ -179,12 +216,15 @@ impl Sub for &Bound {
 impl Mul for &Bound {
     type Output = Bound;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: &Bound) -> Bound {
         match (self, other) {
             (Small(a), Small(b)) if let Some(product) = a.checked_mul(*b) => Small(product),
-            (Small(0), _) | (_, Small(0)) => Small(0),
-            _ => self.either(other, |a, b| a * b, self.far(other)),
+            _ => self.either(
+                other,
+                |a, b| a * b,
+                |a, b| if a == ZERO || b == ZERO { Small(0) } else { a.far(b) },
+            ),
         }
     }
 }

@@ -44,6 +44,7 @@ pub(super) struct Comparison {
 }
 
 /// A constant and multiples of variables.
+#[derive(Clone)]
 pub(super) struct Sum {
     pub terms: Vec<(Bound, Cell)>,
     pub constant: Bound,
@@ -93,7 +94,7 @@ struct Reading {
     operands: Vec<Sum>,
     tasks: Vec<Task>,
     visits: Visits<Cell>,
-    kept: Option<HashMap<Cell, Cell>>,
+    kept: Option<HashMap<Cell, Sum>>,
 }
 
 impl Reading {
@@ -146,9 +147,12 @@ impl Solver<'_> {
                 Task::Open => reading.operands.push(Sum::of(Bound::Small(0))),
                 Task::Apply(functor, sign) => self.apply(&mut reading, functor, Bound::Small(sign))?,
                 Task::Keep(term, sign) => {
-                    let value = self.variable_for(reading.operand())?;
-                    reading.kept.get_or_insert_default().insert(term, value);
-                    reading.sum().add(self.store, Bound::Small(sign), value);
+                    let mut value = reading.operand();
+                    value.merge();
+                    self.store
+                        .afford(reading.kept.get_or_insert_default().len() * size_of_val(&*value.terms))?;
+                    reading.kept.get_or_insert_default().insert(term, value.clone());
+                    self.add_scaled(reading.sum(), &Bound::Small(sign), value)?;
                 }
             }
         }
@@ -171,9 +175,8 @@ impl Solver<'_> {
             if reading.kept.is_none() && !self.store.cycles(term).is_empty() {
                 return Err(refusal());
             }
-            if let Some(&value) = reading.kept.get_or_insert_default().get(&term) {
-                reading.sum().add(self.store, Bound::Small(sign), value);
-                return Ok(());
+            if let Some(value) = reading.kept.get_or_insert_default().get(&term).cloned() {
+                return self.add_scaled(reading.sum(), &Bound::Small(sign), value);
             }
             reading.tasks.push(Task::Keep(term, std::mem::replace(&mut sign, 1)));
             reading.operands.push(Sum::of(Bound::Small(0)));

@@ -84,7 +84,7 @@ impl Solver<'_> {
             Some(name @ (INT_DIV | DIV)) => self.quotient(name == DIV, x, y, z),
             Some(MOD) => self.modulo(x, y, z),
             Some(REM) => self.remainder(x, y, z),
-            Some(ABS) => self.absolute(x, z),
+            Some(ABS) => self.magnitude(x, z),
             Some(MIN) => self.least(ONE, x, y, z),
             Some(MAX) => self.least(&Bound::Small(-1), x, y, z),
             Some(BACKSLASH) => self.replace_by_line(Bound::Small(-1), x, Bound::Small(-1), z),
@@ -201,7 +201,7 @@ impl Solver<'_> {
         }
     }
 
-    fn absolute(&mut self, x: Cell, z: Cell) -> Step {
+    fn magnitude(&mut self, x: Cell, z: Cell) -> Step {
         self.restrict(z, &self.domain(x).ranges().iter().map(Range::sizes).collect())?;
         if self.value(z).is_some() {
             self.finish();

@@ -8,6 +8,9 @@ use crate::term::Cell;
 
 const TRUE: Cell = Cell::int(1);
 
+/// An equation of so few variables passes on the holes in their domains, once only two are left.
+const SHORT: usize = 3;
+
 /// A term of a sum whose variable has no value yet.
 pub(super) struct Open {
     factor: Bound,
@@ -75,13 +78,19 @@ impl Solver<'_> {
                 _ => Sum { constant: sum.constant.div_ceil(&divisor), ..sum },
             };
         }
+        if let (Relation::Unequal, TRUE, [(a, x), (b, y)]) = (relation, truth, sum.terms.as_slice())
+            && *a == -b
+        {
+            let offset = self.cell(&(&sum.constant * a))?;
+            return self.add(Kind::Apart, &[*x, *y, offset], &[*x, *y], Event::Value).map(|_| ());
+        }
         let mut operands = vec![Cell::count(relation as usize), truth, self.cell(&sum.constant)?];
         for (factor, var) in &sum.terms {
             operands.extend([self.cell(factor)?, *var]);
         }
         let event = match relation {
             Relation::Unequal if truth == TRUE => Event::Value,
-            Relation::Equal | Relation::Unequal if sum.terms.len() <= 3 => Event::Domain,
+            Relation::Equal | Relation::Unequal if sum.terms.len() <= SHORT => Event::Domain,
             _ => Event::Bounds,
         };
         let propagator = self.add(Kind::Linear, &operands, &[truth], Event::Value)?;
@@ -127,7 +136,7 @@ impl Solver<'_> {
             }
         }
         let outcome = if truth.is_int() {
-            self.enforce(relation, &constant, &open)
+            self.enforce(relation, &constant, &open, terms.len() <= 2 * SHORT)
         } else {
             self.decide(relation, &constant, &open).map_or(Ok(()), |holds| {
                 self.finish();
@@ -138,10 +147,23 @@ impl Solver<'_> {
         outcome
     }
 
+    /// `[X, Y, Offset]`: X + Offset is not Y. This is the commonest linear constraint, and the simplest.
+    pub(super) fn run_apart(&mut self, operands: &[Cell]) -> Step {
+        let &[x, y, offset] = operands else { return Ok(()) };
+        let (var, value) = match [x, y, offset].map(|term| Bound::integer(self.store, term)) {
+            [Some(x), _, Some(offset)] => (y, &x + &offset),
+            [_, Some(y), Some(offset)] => (x, &y - &offset),
+            _ => return require(x != y || offset != Cell::int(0)),
+        };
+        self.finish();
+        self.remove(var, &value)
+    }
+
     /// `factor * var` stands so to `limit`.
     fn solve_for(&mut self, relation: Relation, factor: &Bound, var: Cell, limit: &Bound) -> Step {
-        match (relation, limit.div_exact(factor)) {
-            (Relation::AtMost, _) => self.narrow_product(factor, var, &Range::at_most(limit.clone())),
+        let value = if factor.abs() == *ONE { Some(limit * factor) } else { limit.div_exact(factor) };
+        match (relation, value) {
+            (Relation::AtMost, _) => self.narrow_product(factor, var, Range::at_most(limit.clone())),
             (Relation::Equal, Some(value)) => self.fix(var, &value),
             (Relation::Unequal, Some(value)) => self.remove(var, &value),
             (_, None) => require(relation == Relation::Unequal),
@@ -149,9 +171,12 @@ impl Solver<'_> {
     }
 
     #[inline]
-    fn narrow_product(&mut self, factor: &Bound, var: Cell, product: &Range) -> Step {
+    fn narrow_product(&mut self, factor: &Bound, var: Cell, product: Range) -> Step {
         let (size, product) =
-            if factor < ZERO { (-factor, product.negated()) } else { (factor.clone(), product.clone()) };
+            if factor < ZERO { (-factor, product.negated()) } else { (factor.clone(), product) };
+        if size == *ONE {
+            return self.narrow(var, &product);
+        }
         self.narrow(var, &Range { low: product.low.div_ceil(&size), high: product.high.div_floor(&size) })
     }
 
@@ -163,7 +188,7 @@ impl Solver<'_> {
         })
     }
 
-    fn enforce(&mut self, relation: Relation, constant: &Bound, open: &[Open]) -> Step {
+    fn enforce(&mut self, relation: Relation, constant: &Bound, open: &[Open], is_short: bool) -> Step {
         match (relation, open) {
             (_, []) => {
                 self.finish();
@@ -178,7 +203,7 @@ impl Solver<'_> {
                 self.finish();
                 self.equate(x.var, y.var)
             }
-            (Relation::Equal, [x, y]) if let Some(partners) = self.partners(constant, x, y) => {
+            (Relation::Equal, [x, y]) if is_short && let Some(partners) = self.partners(constant, x, y) => {
                 self.restrict(x.var, &partners)?;
                 self.partners(constant, y, x).map_or(Ok(()), |partners| self.restrict(y.var, &partners))
             }
@@ -197,7 +222,7 @@ impl Solver<'_> {
             let high = least.room_for(&range.low).unwrap_or(Bound::Sup);
             let low = most.room_for(&range.high).filter(|_| is_equal).unwrap_or(Bound::Inf);
             if low > range.low || high < range.high {
-                self.narrow_product(factor, *var, &Range { low, high })?;
+                self.narrow_product(factor, *var, Range { low, high })?;
             }
         }
         Ok(())

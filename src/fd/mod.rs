@@ -60,8 +60,9 @@ pub struct Solver<'a> {
     /// How often each variable has shrunk and stayed infinite, which could go on for ever.
     endless_changes: BTreeMap<usize, u8>,
     steps: usize,
-    /// Scratch space for the linear propagator.
+    /// Scratch space.
     terms: Vec<linear::Open>,
+    domain: Domain,
 }
 
 /// Makes a change and propagates it. Returns whether the constraints can still hold.
@@ -71,9 +72,9 @@ pub fn solve(
     posted: Cell,
     change: impl FnOnce(&mut Solver) -> Step,
 ) -> Result<bool> {
-    let (queues, endless_changes, steps, terms) = Default::default();
+    let (queues, endless_changes, steps, terms, domain) = Default::default();
     let mut solver =
-        Solver { store, arith, queues, running: Cell::NIL, posted, endless_changes, steps, terms };
+        Solver { store, arith, queues, running: Cell::NIL, posted, endless_changes, steps, terms, domain };
     let outcome = change(&mut solver).and_then(|()| solver.propagate());
     solver.empty_queues();
     match outcome {

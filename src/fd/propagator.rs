@@ -2,7 +2,6 @@
 //!
 //! A propagator is `'$propagator'(State, Posted, Kind, Operands...)`.
 
-use super::variable::items;
 use super::{Event, Solver, Step};
 use crate::term::names::atom;
 use crate::term::{Cell, Functor, Store, Tag};
@@ -21,6 +20,7 @@ const FINISHED: Cell = Cell::int(2);
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Linear,
+    Apart,
     Function,
     Member,
     Different,
@@ -33,8 +33,9 @@ pub(super) enum Kind {
 
 type Run = fn(&mut Solver, &[Cell]) -> Step;
 
-const RUN: [Run; 9] = [
+const RUN: [Run; 10] = [
     |solver, operands| solver.run_linear(operands),
+    |solver, operands| solver.run_apart(operands),
     |solver, operands| solver.run_function(operands),
     |solver, operands| solver.run_member(operands),
     |solver, operands| solver.run_different(operands),
@@ -46,9 +47,9 @@ const RUN: [Run; 9] = [
 ];
 
 /// The parts of a dereferenced term, if it is a propagator that has not finished.
-#[inline]
+#[inline(always)]
 fn unfinished(store: &Store, term: Cell) -> Option<&[Cell]> {
-    let (functor, parts) = store.callable(term).filter(|_| term.tag() == Tag::Struct)?;
+    let (functor, parts) = store.struct_parts(term)?;
     (functor.name() == atom::PROPAGATOR && parts.len() >= KIND && parts[STATE - 1] != FINISHED)
         .then_some(parts)
 }
@@ -72,18 +73,17 @@ impl Solver<'_> {
     }
 
     pub(super) fn schedule_all(&mut self, propagators: Cell) -> Step {
-        let before = self.queues.each_ref().map(|queue| queue.len());
-        let mut count = 0;
-        for propagator in items(self.store, propagators) {
-            count += 1;
+        let mut rest = self.store.deref(propagators);
+        while rest.tag() == Tag::List {
+            let [propagator, next] = [0, 1].map(|n| self.store.deref(self.store.cell_at(rest.index() + n)));
             if let Some(&[IDLE, _, kind, ..]) = unfinished(self.store, propagator) {
                 self.queues[usize::from(kind.index() >= Kind::Distinct as usize)].push_back(propagator);
+                self.store.overwrite(propagator.index() + STATE, QUEUED);
             }
+            self.spend(1)?;
+            rest = next;
         }
-        for (queue, before) in self.queues.iter().zip(before) {
-            queue.range(before..).for_each(|due| self.store.overwrite(due.index() + STATE, QUEUED));
-        }
-        self.spend(count)
+        Ok(())
     }
 
     /// The next propagator that is due, which is then idle.

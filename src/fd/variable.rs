@@ -53,16 +53,25 @@ pub(super) fn items(store: &Store, mut rest: Cell) -> impl Iterator<Item = Cell>
 }
 
 impl Solver<'_> {
-    #[inline]
+    #[inline(always)]
     fn own_attribute(&self, pair: Cell) -> Option<Record> {
-        let part = |n: usize| self.store.deref(self.store.cell_at(pair.index() + n));
-        let is_own = self.store.is_struct(pair, functor::MINUS) && part(1) == atom::FD.cell();
-        is_own.then(|| Record::of(self.store, part(2)))?
+        let part = |n: usize| self.store.cell_at(pair.index() + n);
+        let is_own =
+            self.store.is_struct(pair, functor::MINUS) && self.store.deref(part(1)) == atom::FD.cell();
+        if is_own { Record::of(self.store, self.store.deref(part(2))) } else { None }
     }
 
-    #[inline]
+    /// It is nearly always the first attribute.
+    #[inline(always)]
     fn record(&self, var: Cell) -> Option<Record> {
-        items(self.store, self.store.attributes(var)?).find_map(|pair| self.own_attribute(pair))
+        let attributes = self.store.attributes(var)?;
+        let first = (attributes.tag() == Tag::List).then(|| self.store.cell_at(attributes.index()));
+        first.and_then(|pair| self.own_attribute(pair)).or_else(|| self.record_among(attributes))
+    }
+
+    #[cold]
+    fn record_among(&self, attributes: Cell) -> Option<Record> {
+        items(self.store, attributes).find_map(|pair| self.own_attribute(pair))
     }
 
     fn new_record(&mut self, var: Cell) -> Record {
@@ -74,20 +83,21 @@ impl Solver<'_> {
         Record(record.index())
     }
 
-    #[inline]
+    #[inline(always)]
     fn ends(&self, record: Record) -> &[[Cell; 2]] {
         const ALL: &[[Cell; 2]] = &[[atom::INF.cell(), atom::SUP.cell()]];
-        let ends =
-            self.store.callable(self.store.cell_at(record.domain())).map(|(_, ends)| ends.as_chunks().0);
-        ends.filter(|ends| !ends.is_empty()).unwrap_or(ALL)
+        match self.store.struct_parts(self.store.deref(self.store.cell_at(record.domain()))) {
+            Some((_, ends @ [_, _, ..])) => ends.as_chunks().0,
+            _ => ALL,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(&self, cell: Cell) -> Bound {
         Bound::of(self.store, cell).unwrap_or(Bound::Sup)
     }
 
-    #[inline]
+    #[inline(always)]
     fn hull(&self, record: Record) -> Range {
         let ends = self.ends(record);
         Range { low: self.end(ends[0][0]), high: self.end(ends[ends.len() - 1][1]) }
@@ -157,17 +167,14 @@ impl Solver<'_> {
             Bound::Inf => atom::INF.cell(),
             Bound::Sup => atom::SUP.cell(),
             Bound::Small(value) => self.store.integer(*value),
-            Bound::Negative(value) | Bound::Positive(value) => self.store.big(value),
+            Bound::Big(value) => self.store.big(value),
         })
     }
 
     /// Arithmetic on bounds asks for nothing, so a big integer is asked for when it comes in.
     #[inline]
     pub(super) fn admit(&self, bound: &Bound) -> Step {
-        match bound {
-            Bound::Negative(value) | Bound::Positive(value) => Ok(admit_integer(self.store, value)?),
-            _ => Ok(()),
-        }
+        if let Bound::Big(value) = bound { Ok(admit_integer(self.store, value)?) } else { Ok(()) }
     }
 
     pub(super) fn watch(&mut self, term: Cell, event: Event, propagator: Cell) {
@@ -185,9 +192,7 @@ impl Solver<'_> {
         if within.low <= range.low && range.high <= within.high {
             return Ok(());
         }
-        let mut domain = self.domain(term);
-        domain.narrow(within);
-        self.shrink(term, &domain)
+        self.change(term, |domain| domain.narrow(within))
     }
 
     #[inline]
@@ -195,9 +200,20 @@ impl Solver<'_> {
         if !self.may_be(term, value) {
             return Ok(());
         }
-        let mut domain = self.domain(term);
-        domain.remove(value);
-        self.shrink(term, &domain)
+        self.change(term, |domain| domain.remove(value))
+    }
+
+    fn change(&mut self, term: Cell, change: impl FnOnce(&mut Domain)) -> Step {
+        let mut domain = std::mem::take(&mut self.domain);
+        domain.0.clear();
+        match self.record(self.store.deref(term)) {
+            Some(record) => domain.0.extend(self.ranges(record)),
+            None => domain.0.push(self.range(term)),
+        }
+        change(&mut domain);
+        let outcome = self.shrink(term, &domain);
+        self.domain = domain;
+        outcome
     }
 
     pub fn restrict(&mut self, term: Cell, within: &Domain) -> Step {
@@ -267,8 +283,10 @@ impl Solver<'_> {
         let Some(record) = self.record(var).filter(|_| a != b) else {
             return require(self.store.unify(a, b));
         };
-        let all = items(self.store, self.store.attributes(var).unwrap_or(Cell::NIL));
-        let others: Vec<Cell> = all.filter(|&pair| self.own_attribute(pair).is_none()).collect();
+        let mut others = Vec::new();
+        for pair in items(self.store, self.store.attributes(var).unwrap_or(Cell::NIL)) {
+            others.extend(self.own_attribute(pair).is_none().then_some(pair));
+        }
         if others.is_empty() {
             self.store.bind(var, value);
         } else {

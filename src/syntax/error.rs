@@ -41,6 +41,7 @@ pub(super) enum Problem {
     TermExpected,
     UnfinishedClause,
     OperatorExpected,
+    ConstraintOperator,
     SpaceBeforeArguments,
     VariableAsFunctor,
     StopWithoutSpace,
@@ -88,6 +89,7 @@ impl Problem {
             Problem::TermExpected => "cannot_start_term",
             Problem::UnfinishedClause | Problem::StopForComma => "end_of_clause",
             Problem::OperatorExpected
+            | Problem::ConstraintOperator
             | Problem::SpaceBeforeArguments
             | Problem::VariableAsFunctor
             | Problem::StopWithoutSpace
@@ -122,6 +124,7 @@ impl Problem {
             Problem::TermExpected => "a term is missing here",
             Problem::UnfinishedClause => "the clause ends where a term should follow",
             Problem::OperatorExpected => "an operator or a comma is expected before this",
+            Problem::ConstraintOperator => "this is not an operator yet",
             Problem::SpaceBeforeArguments => "a space separates these arguments from their name",
             Problem::VariableAsFunctor => "a variable cannot take arguments",
             Problem::StopWithoutSpace => "this full stop has no space after it",
@@ -149,6 +152,7 @@ impl Problem {
             Problem::ControlInQuotes => "write an escape sequence, such as \\t",
             Problem::UnknownEscape => "a backslash itself is written \\\\",
             Problem::TermExpected | Problem::UnfinishedClause => "look for a spare comma or operator",
+            Problem::ConstraintOperator => "for constraints, add `:- use_module(library(clpfd)).`",
             Problem::SpaceBeforeArguments => "write name(...), with nothing before the bracket",
             Problem::VariableAsFunctor => "start the name with a small letter, or use call/N",
             Problem::StopWithoutSpace => "a clause ends with a full stop and then a space or a new line",

@@ -118,6 +118,14 @@ impl Store {
         }
     }
 
+    /// The functor and arguments of a dereferenced term, if it is a structure.
+    #[inline(always)]
+    pub fn struct_parts(&self, term: Cell) -> Option<(Functor, &[Cell])> {
+        let functor =
+            (term.tag() == Tag::Struct).then(|| Functor::from_header(self.heap.get(term.index())))?;
+        Some((functor, &self.heap.cells()[term.index() + 1..][..functor.arity()]))
+    }
+
     /// The dereferenced arguments of a term, if it has this functor.
     #[inline]
     pub fn args_of<const N: usize>(&self, term: Cell, functor: Functor) -> Option<[Cell; N]> {

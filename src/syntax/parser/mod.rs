@@ -282,7 +282,12 @@ impl<'t> Parser<'_, 't> {
                 Problem::VariableAsFunctor.at(last.span())
             }
             Kind::Name if &text[next.span()] == "." => Problem::StopWithoutSpace.at(next.span()),
+            Kind::Name if is_constraint(&text[next.span()]) => Problem::ConstraintOperator.at(next.span()),
             _ => Problem::OperatorExpected.at(next.span()),
         }
     }
+}
+
+fn is_constraint(name: &str) -> bool {
+    matches!(name, "in" | "ins" | "#=" | "#\\=" | "#<" | "#>" | "#=<" | "#>=")
 }
