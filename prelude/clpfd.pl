@@ -8,8 +8,8 @@
     (#=)/2, (#\=)/2, (#<)/2, (#>)/2, (#=<)/2, (#>=)/2, (in)/2, (ins)/2,
     (#<==>)/2, (#==>)/2, (#<==)/2, (#\/)/2, (#/\)/2, (#\)/2, (#\)/1, zcompare/3,
     sum/3, scalar_product/4, chain/2, lex_chain/1, all_different/1, all_distinct/1, element/3, tuples_in/2,
-    circuit/1, global_cardinality/2, cumulative/1, cumulative/2, serialized/2, disjoint2/1,
-    label/1, labeling/2, indomain/1, fd_var/1, fd_dom/2, fd_inf/2, fd_sup/2, fd_size/2, transpose/2
+    circuit/1, global_cardinality/2, global_cardinality/3, cumulative/1, cumulative/2, serialized/2, disjoint2/1,
+    label/1, labeling/2, indomain/1, fd_var/1, fd_dom/2, fd_inf/2, fd_sup/2, fd_size/2, fd_degree/2, transpose/2
 ]).
 
 % Arithmetic
@@ -172,17 +172,32 @@ zcompare(Order, X, Y) :-
     (   integer(X), integer(Y) -> compare(Found, X, Y), Order = Found
     ;   nonvar(Order) -> ordered(Order, X, Y)
     ;   maplist(operand, [X, Y]),
-        freeze(Order, ordered(Order, X, Y)),
+        once_known(Order, ordered(Order, X, Y)),
         maplist(watch_order(Order, _-zcompare(Order, X, Y)), [<, =, >], [X #< Y, X #= Y, X #> Y])
     ).
 
-ordered(<, X, Y) :- X #< Y.
-ordered(=, X, Y) :- X #= Y.
-ordered(>, X, Y) :- X #> Y.
+ordered(Order, X, Y) :-
+    (   Order == (<) -> X #< Y
+    ;   Order == (=) -> X #= Y
+    ;   Order == (>) -> X #> Y
+    ;   domain_error(order, Order)
+    ).
 
 watch_order(Order, Posted, Own, Comparison) :-
     '$fd_reify'(Comparison, Holds, Posted),
-    freeze(Holds, ( Holds == 1 -> Order = Own ; true )).
+    once_known(Holds, ( Holds == 1 -> Order = Own ; true )).
+
+% As freeze/2, but no answer shows the goal.
+once_known(Var, Goal) :-
+    context_module(Key),
+    (   nonvar(Var) -> call(Goal)
+    ;   get_attr(Var, Key, Earlier) -> put_attr(Var, Key, (Earlier, Goal))
+    ;   put_attr(Var, Key, Goal)
+    ).
+
+attr_unify_hook(Goal, Value) :- once_known(Value, Goal).
+
+attribute_goals(_) --> [].
 
 % Constraints on many variables
 
@@ -222,6 +237,17 @@ global_cardinality(Vars, Pairs) :-
     length(List, Length),
     foldl(add_multiple(1), Counts, 0, Sum),
     '$fd_reify'(Sum #= Length, 1, Posted).
+
+%! global_cardinality(+Vars, +Pairs, +Options): As global_cardinality/2. With `cost(Cost, Rows)`, each variable has a row with a price for each key, and Cost is the sum of the prices.
+global_cardinality(Vars, Pairs, Options) :-
+    must_be(list, Options),
+    global_cardinality(Vars, Pairs),
+    (   memberchk(cost(Cost, Rows), Options)
+    ->  operands(Vars, List), pairs_keys(Pairs, Keys), maplist(price(Keys), List, Rows, Prices), sum(Prices, #=, Cost)
+    ;   true
+    ).
+
+price(Keys, Var, Row, Price) :- element(Place, Keys, Var), element(Place, Row, Price).
 
 unite(Key, Domain, Domain \/ Key).
 
@@ -373,6 +399,9 @@ fd_sup(Var, High) :- '$fd_range'(Var, _, High, _).
 
 %! fd_size(?Var, -Size): Var has Size values, or `sup`.
 fd_size(Var, Size) :- '$fd_range'(Var, _, _, Size).
+
+%! fd_degree(?Var, -Count): Count constraints are still at work on Var.
+fd_degree(Var, Count) :- operand(Var), '$fd_posted'(Var, Pairs), aggregate_all(count, member(true-_, Pairs), Count).
 
 %! transpose(+Rows, -Columns): Columns are those of a list of lists of one length.
 transpose(Rows, Columns) :-

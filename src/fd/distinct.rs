@@ -114,7 +114,7 @@ impl Solver<'_> {
 }
 
 /// For each node, a number that it shares with just the nodes that it can reach and be reached from.
-fn components(graph: &[Vec<usize>]) -> Vec<usize> {
+pub(super) fn components(graph: &[Vec<usize>]) -> Vec<usize> {
     const NONE: usize = usize::MAX;
     // A node's number is at first its place in `unplaced`. `roots` has the places at which components may start.
     let (mut number, mut is_placed) = (vec![NONE; graph.len()], vec![false; graph.len()]);

@@ -1,6 +1,7 @@
 //! Constraints on membership, tables, circuits and schedules.
 
 use super::bound::{Bound, ONE, Range, ZERO};
+use super::distinct::components;
 use super::propagator::Kind;
 use super::variable::items;
 use super::{Domain, Event, Solver, Step, require};
@@ -96,30 +97,29 @@ impl Solver<'_> {
     /// Each variable is the position of the next, counting from 1, on one round through all of them.
     pub fn circuit(&mut self, vars: &[Cell]) -> Step {
         let positions = Range { low: Bound::Small(1), high: vars.len().into() };
-        vars.iter().try_for_each(|&var| self.narrow(var, &positions))?;
-        self.all_distinct(vars)?;
-        self.add(Kind::Circuit, vars, vars, Event::Value).map(|_| ())
-    }
-
-    /// `[Next, ...]`: no path may close before it has passed every node.
-    pub(super) fn run_circuit(&mut self, vars: &[Cell]) -> Step {
-        let node = |var: &Cell| usize::try_from(var.as_int()? - 1).ok().filter(|&node| node < vars.len());
-        let next: Vec<Option<usize>> = vars.iter().map(node).collect();
-        let mut is_entered = vec![false; vars.len()];
-        next.iter()
-            .flatten()
-            .try_for_each(|&node| require(!std::mem::replace(&mut is_entered[node], true)))?;
-        let mut on_paths = 0;
-        for start in (0..vars.len()).filter(|&node| !is_entered[node]) {
-            let path = std::iter::successors(Some(start), |&node| next[node]);
-            let (steps, end) = path.enumerate().last().unwrap_or((0, start));
-            on_paths += steps + 1;
-            if steps + 1 < vars.len() {
-                self.remove(vars[end], &(start + 1).into())?;
+        for (position, &var) in (1..).map(Bound::Small).zip(vars) {
+            self.narrow(var, &positions)?;
+            if vars.len() > 1 {
+                self.remove(var, &position)?;
             }
         }
-        let round = || std::iter::successors(Some(0), |&node| next[node].filter(|&node| node != 0)).count();
-        require(on_paths == vars.len() || on_paths == 0 && round() == vars.len())
+        self.all_distinct(vars)?;
+        self.add(Kind::Circuit, vars, vars, Event::Domain).map(|_| ())
+    }
+
+    /// `[Next, ...]`: each node can still reach every other.
+    pub(super) fn run_circuit(&mut self, vars: &[Cell]) -> Step {
+        let (mut graph, mut edges) = (Vec::new(), 0);
+        for &var in vars {
+            let node =
+                |position: Bound| position.as_count()?.checked_sub(1).filter(|&node| node < vars.len());
+            let targets: Vec<usize> = self.domain(var).values().map_while(node).collect();
+            edges += targets.len();
+            self.spend(targets.len())?;
+            self.store.afford(edges * size_of::<usize>())?;
+            graph.push(targets);
+        }
+        require(components(&graph).array_windows().all(|[a, b]| a == b))
     }
 
     /// Takes the operands of [`Solver::run_cumulative`].

@@ -39,6 +39,7 @@ main :-
     show(D, ( X in 1..5, Y #= X + 2, X #\= 3, fd_dom(Y, D) )),
     show(D, ( [X, Y] ins 1..2, Z #> 0, all_distinct([X, Y, Z]), fd_dom(Z, D) )),
     show(Goals, ( X #= Y * Z + 1, Y in 1..3, copy_term([X, Y, Z], [x, y, z], Goals) )),
+    show(Goals, ( zcompare(Order, X, 3), copy_term([Order, X], [order, x], Goals) )),
     show(Result, call_with_inference_limit(( X in 0..1000000000000, X #> Y, Y #> X ), 20000, Result)),
     show(-, ( X in 1..3, get_attr(X, '$fd', Record), setarg(1, Record, junk), setarg(2, Record, [junk]), X = 2 )).
 
