@@ -21,7 +21,7 @@ bounded(Context, Depth, Bound, Qualified, Goal) :-
     strip_module(Context:Qualified, Module, Body),
     (   var(Body) -> Goal = prove(Module, Depth, Bound, Body)
     ;   memberchk(Body, [!, true]) -> Goal = Body
-    ;   memberchk(Body, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _])
+    ;   ( '$is_branching'(Body) ; Body = (\+ _) )
     ->  Body =.. [Name|Parts], maplist(bounded(Module, Depth, Bound), Parts, Goals), Goal =.. [Name|Goals]
     ;   Goal = step(Module, Depth, Bound, Body)
     ).
@@ -31,17 +31,10 @@ step(Module, Depth, Bound, Goal) :-
     ( Depth > Deepest -> nb_setarg(2, Bound, Depth) ; true ),
     Depth =< Limit,
     Next is Depth + 1,
-    (   Goal =.. [call, Closure|More], strip_module(Module:Closure, Own, Plain), callable(Plain)
-    ->  Plain =.. Parts, append(Parts, More, All), Called =.. All, prove(Own, Next, Bound, Called)
-    ;   predicate_property(Module:Goal, number_of_clauses(_))
+    (   predicate_property(Module:Goal, number_of_clauses(_))
     ->  ( predicate_property(Module:Goal, imported_from(Home)) -> true ; Home = Module ),
         findall(Goal-Body, clause(Module:Goal, Body), Clauses),
-        alternatives(Clauses, Goal, bounded(Home, Next, Bound), Choice),
-        call(Choice)
+        '$try_clauses'(Clauses, Goal, bounded(Home, Next, Bound))
+    ;   '$inner_goal'(Module:Goal, Inner) -> prove(Module, Next, Bound, Inner)
     ;   call(Module:Goal)
     ).
-
-alternatives([], _, _, fail).
-alternatives([Head-Body|Clauses], Goal, Bounded, (Goal = Head, First ; Rest)) :-
-    call(Bounded, Body, First),
-    alternatives(Clauses, Goal, Bounded, Rest).

@@ -1,4 +1,4 @@
-% What why/1 and the tracer share: running a predicate clause by clause, and showing goals briefly.
+% Running a predicate clause by clause, and showing goals briefly: for why/1, the tracer and the depth limit.
 :- module(stepping, ['$matching_clauses'/2, '$try_clauses'/3, '$inner_goal'/2, '$is_branching'/1, '$brief'/2,
                      '$show_goal'/2, '$place'/2]).
 :- meta_predicate '$try_clauses'(+, +, 2).

@@ -127,7 +127,7 @@ impl IntoTerm for char {
 impl FromTerm for char {
     fn from_term(term: &Term) -> Result<char, Error> {
         let value = String::from_term(term).ok().and_then(|text| text.parse().ok());
-        value.ok_or_else(|| Error::conversion("one character", term))
+        value.ok_or_else(|| Error::conversion("character", term))
     }
 }
 

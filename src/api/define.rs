@@ -117,7 +117,7 @@ impl Engine {
         let name = m.store.intern(name);
         let functor = load::define_for_host(m, name, arity).map_err(|refusal| Error::raised(m, refusal))?;
         let start = move |store: &mut Store, goal| -> error::Result<Box<dyn Solutions>> {
-            let args: Vec<Term> = Term::from_heap_as(store, goal, GOAL_VARIABLE).args().collect();
+            let args: Vec<Term> = Term::from_heap_noting(store, goal, GOAL_VARIABLE, |_| {}).args().collect();
             let rows = function(&args).map_err(|fault| exception_for(store, functor, fault))?;
             Ok(Box::new(Rows { functor, rows }))
         };

@@ -1,6 +1,7 @@
 //! The public interface: all that the crate exports.
 
 mod answer;
+mod answers;
 mod builder;
 mod convert;
 mod define;
@@ -11,7 +12,6 @@ mod facts;
 mod frame;
 mod function;
 mod graph;
-mod grid;
 mod handle;
 mod limits;
 mod order;
@@ -19,9 +19,9 @@ mod query;
 #[cfg(feature = "serde")]
 mod serde;
 mod term;
-mod toplevel;
 
 pub use answer::Answer;
+pub use answers::{Answers, Step};
 pub use builder::Builder;
 pub use convert::{Array, FromTerm, IntoTerm};
 pub use diagnostic::{Diagnostic, Severity};
@@ -32,5 +32,5 @@ pub use frame::Frame;
 pub use function::{HostFunction, HostItem, HostResult};
 pub use handle::Handle;
 pub use limits::{Limit, Limits};
-pub use query::{Answers, Query, Step};
+pub use query::Query;
 pub use term::{Kind, Term};

@@ -187,14 +187,10 @@ impl Term {
 
     /// Copies a term from the heap. Its variables are `_G1`, `_G2` and so on.
     pub(super) fn from_heap(store: &Store, term: Cell) -> Term {
-        Term::from_heap_as(store, term, "_G")
+        Term::from_heap_noting(store, term, "_G", |_| {})
     }
 
-    pub(super) fn from_heap_as(store: &Store, term: Cell, stem: &str) -> Term {
-        Term::from_heap_noting(store, term, stem, |_| {})
-    }
-
-    /// `note` is told each variable.
+    /// The names of the variables start with `stem`, and `note` is told each.
     pub(super) fn from_heap_noting(
         store: &Store,
         term: Cell,

@@ -6,23 +6,23 @@ use std::time::SystemTime;
 
 use super::begin_file;
 use crate::error::Result;
-use crate::system::{Manner, Prolog, Reading};
+use crate::system::{FileVersion, Manner, Prolog};
 use crate::term::Cell;
 
 /// Notes the state of the file that has just begun to load.
-pub(super) fn note_reading(m: &mut Prolog) {
+pub(super) fn note_version(m: &mut Prolog) {
     let stack = &m.host.loading.stack;
     let whole = stack.iter().rev().find(|load| load.manner != Manner::Included).or(stack.last());
     let Some((load, whole)) = stack.last().zip(whole) else { return };
     let (Ok(path), Ok(whole_path)) = (load.path.canonicalize(), whole.path.canonicalize()) else { return };
     let module = m.store.text(whole.importer.unwrap_or(whole.module)).into();
-    let reading = Reading { stamp: stamp(&path), path, whole: whole_path, module, manner: whole.manner };
-    let readings = Arc::make_mut(&mut m.host.loading.readings);
+    let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner: whole.manner };
+    let versions = Arc::make_mut(&mut m.host.loading.versions);
     if load.manner != Manner::Included {
         // It may no longer include what it did.
-        readings.retain(|old| old.whole != reading.whole);
+        versions.retain(|old| old.whole != version.whole);
     }
-    readings.push(reading);
+    versions.push(version);
 }
 
 fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
@@ -30,16 +30,19 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
+fn has_changed(old: &FileVersion) -> bool {
+    stamp(&old.path).is_some_and(|now| Some(now) != old.stamp)
+}
+
 /// The files to load again, each with a change in itself or in what it includes.
 pub fn changed_files(m: &Prolog) -> Vec<PathBuf> {
-    let has_changed = |old: &&Reading| stamp(&old.path).is_some_and(|now| Some(now) != old.stamp);
-    m.host.loading.readings.iter().filter(has_changed).map(|old| old.whole.clone()).collect()
+    m.host.loading.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
 }
 
 /// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.
 pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
-    let old = m.host.loading.readings.iter().find(|old| old.whole == path).cloned();
-    let Some(old) = old.filter(|old| changed_files(m).contains(&old.whole)) else { return Ok(None) };
+    let old = m.host.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
+    let Some(old) = old else { return Ok(None) };
     let module = m.store.intern(&old.module);
     begin_file(m, module, path, old.manner).map(Some)
 }

@@ -1,4 +1,4 @@
-//! Taking in `mode`, `type` and `const`. Each holds for its whole file, until that is loaded again.
+//! Taking in `mode`, `table`, `type` and `const`. Each holds for its whole file, until that is loaded again.
 
 use std::sync::Arc;
 
@@ -12,7 +12,8 @@ use crate::system::{Declared, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 
-type Reading = std::result::Result<Declaration, Refusal>;
+/// A declaration as it was read, or why it cannot hold.
+type Candidate = std::result::Result<Declaration, Refusal>;
 
 /// Takes in a directive if it is a declaration. Returns whether it was.
 pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<bool> {
@@ -22,8 +23,8 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<b
     let offset = current_offset(m);
     examine(m, offset, directive, |m, directive| {
         let mut mistakes = Vec::new();
-        for reading in state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default() {
-            match admit(m, module, reading) {
+        for candidate in state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default() {
+            match admit(m, module, candidate) {
                 Ok(declaration) => {
                     let is_repeated = take_in(m, module, &declaration, offset)?;
                     mistakes.extend(is_repeated.then(|| Problem::DeclaredAgain.at(declaration.subject())));
@@ -44,8 +45,8 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<b
 }
 
 /// Refuses a declaration whose name is taken.
-fn admit(m: &mut Prolog, module: Atom, reading: Reading) -> Reading {
-    let declaration = reading?;
+fn admit(m: &mut Prolog, module: Atom, candidate: Candidate) -> Candidate {
+    let declaration = candidate?;
     let (name, problem) = match &declaration {
         &Declaration::Const { name, .. } if m.host.syntax.ops.is_operator(name) => {
             (name, Problem::ConstantIsOperator)
@@ -245,8 +246,8 @@ fn preview(m: &mut Prolog, module: Atom, term: Cell, offset: usize) -> Result<bo
         );
     };
     let mut is_neutral = !is_setting(m, goal);
-    for reading in state::declarations_of(&m.store, goal).unwrap_or_default() {
-        match admit(m, module, reading) {
+    for candidate in state::declarations_of(&m.store, goal).unwrap_or_default() {
+        match admit(m, module, candidate) {
             Ok(declaration) => _ = take_in(m, module, &declaration, offset)?,
             Err(_) => is_neutral = false,
         }

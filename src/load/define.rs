@@ -1,7 +1,5 @@
 //! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
 
-use std::sync::Arc;
-
 use super::{grammar, matching, origin, report, state, style};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_body, is_control, is_inline};
@@ -77,7 +75,7 @@ fn is_expansion_hook(functor: Functor) -> bool {
     matches!((functor.name(), functor.arity()), (atom::TERM_EXPANSION | atom::GOAL_EXPANSION, 2 | 4))
 }
 
-fn refusal(m: &mut Prolog, functor: Functor) -> Exception {
+pub(super) fn refusal(m: &mut Prolog, functor: Functor) -> Exception {
     Exception::permission("modify", "static_procedure", m.store.indicator(functor))
 }
 
@@ -114,29 +112,6 @@ pub fn define(
         change(predicate);
         id
     }))
-}
-
-/// Makes a name in `user` call the host's function. The clause is in the library, where no program can
-/// change it.
-pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Functor> {
-    let functor = Functor::new(name, arity.min(MAX_PREDICATE_ARITY + 1));
-    if m.host.predicates.defined.contains_key(&functor) {
-        return Ok(functor);
-    }
-    check_modifiable(m, atom::USER, functor)?;
-    let old = m.db().resolve(atom::USER, state::stored_functor(m, atom::USER, functor));
-    if old.is_some_and(|(_, old)| !m.db().is_library(old.key.module)) {
-        return Err(refusal(m, functor).because("the program defines it"));
-    }
-    let (module, head) = (m.store.intern("library(host)"), m.store.most_general(functor));
-    let body = m.store.named("$host", &[head]);
-    let clause = Clause::new(&mut m.store, head, body, None)?;
-    let predicate = m.edit(|db| {
-        db.edit_modules(|all| all.declare(module).is_library = true);
-        db.define(module, functor).0
-    });
-    m.add_clause(predicate, clause, End::Back)?;
-    super::import(m, atom::USER, name, (module, functor)).map(|()| functor)
 }
 
 /// Records which arguments of a predicate are goals.
@@ -221,26 +196,6 @@ fn store_clause(
     Ok(())
 }
 
-/// A fact as the database stores it, for [`add_facts`]. It is charged to the memory account.
-pub fn fact(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Arc<Clause>> {
-    let (_, [head, body]) = state::stored_form(m, module, functor, [head, atom::TRUE.cell()]);
-    let fact = Clause::new(&mut m.store, head, body, None)?;
-    m.store.charge(fact.bytes())?;
-    Ok(Arc::new(fact))
-}
-
-/// Adds all the facts to a dynamic predicate, or none. Unlike `assertz/1`, this hides no built-in.
-pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Arc<Clause>>) -> Result<()> {
-    let is_builtin = m.db().builtin(functor).is_some() || is_inline(functor);
-    if is_builtin && m.db().keeps_builtin(module, functor) {
-        return Err(refusal(m, functor).because("it is built in"));
-    }
-    let predicate = predicate_to_assert(m, module, state::stored_functor(m, module, functor))?;
-    let add = |clauses: &mut db::Clauses| facts.into_iter().for_each(|fact| _ = clauses.add(fact, End::Back));
-    m.edit(|db| db.update(predicate, add));
-    Ok(())
-}
-
 /// A body with `call/1` around each goal that is a variable.
 fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
     if !is_body(store, body) {
@@ -264,7 +219,7 @@ fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
     Ok(store.deref(root))
 }
 
-fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
+pub(super) fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
     match m.db().find(module, functor) {
         Some((id, predicate)) if predicate.dynamic => Ok(id),
         Some((_, predicate)) if !predicate.clauses().is_empty() => {

@@ -66,7 +66,7 @@ pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path, manner: Manner) -> 
     if let Some(load) = m.host.loading.stack.last_mut() {
         load.path = path;
     }
-    super::changes::note_reading(m);
+    super::changes::note_version(m);
     if let Some(warning) = warning {
         report_at(
             m,

@@ -11,6 +11,7 @@ mod declare;
 mod define;
 mod files;
 pub mod grammar;
+mod host;
 mod library;
 mod matching;
 mod modules;
@@ -26,11 +27,9 @@ pub use advice::advice;
 pub use changes::{begin_again, changed_files};
 pub use conditions::take_branch;
 pub use declare::{abolish_tables, declare_table, undeclare_table};
-pub use define::{
-    Origin, add_clause, add_facts, check_modifiable, declare_meta, define, define_for_host, fact,
-    indicator_of, split_clause,
-};
+pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use files::{begin_file, find_file, loaded_file, path_of};
+pub use host::{add_facts, define_for_host, fact};
 pub use library::{FILES as LIBRARY, autoload, library_name, load_library, use_library};
 pub use modules::{export, exporting, import, import_all, module_of_file};
 pub use outline::{expansion, next_item, variable_names};

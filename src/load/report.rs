@@ -12,19 +12,10 @@ pub fn report_raised(m: &mut Prolog, ball: Cell) {
 }
 
 fn report_ball(m: &mut Prolog, ball: Cell, label: &str, backtrace: Vec<Frame>) {
-    if let Some(load) = m.host.loading.stack.last() {
-        let found =
-            Diagnostic::new(Severity::Error, describe(m, ball), load.source.clone(), load.span.clone());
-        deliver(
-            m,
-            Diagnostic {
-                label: Some(label.into()),
-                hint: advice(m, ball),
-                backtrace: backtrace.into(),
-                ..found
-            },
-        );
-    }
+    let Some(load) = m.host.loading.stack.last() else { return };
+    let found = Diagnostic::new(Severity::Error, describe(m, ball), load.source.clone(), load.span.clone());
+    let (label, hint) = (Some(label.into()), advice(m, ball));
+    deliver(m, Diagnostic { label, hint, backtrace: backtrace.into(), ..found });
 }
 
 pub fn report_failed(m: &mut Prolog, goal: Cell) {
@@ -67,12 +58,8 @@ pub(super) fn report_at(
     label: Option<String>,
     hint: Option<String>,
 ) {
-    if let Some(load) = m.host.loading.stack.last() {
-        deliver(
-            m,
-            Diagnostic { label, hint, ..Diagnostic::new(severity, message, load.source.clone(), span) },
-        );
-    }
+    let Some(load) = m.host.loading.stack.last() else { return };
+    deliver(m, Diagnostic { label, hint, ..Diagnostic::new(severity, message, load.source.clone(), span) });
 }
 
 pub(super) fn deliver(m: &mut Prolog, diagnostic: Diagnostic) {

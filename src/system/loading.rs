@@ -19,7 +19,7 @@ pub struct Loading {
     /// The names of the files that have been loaded.
     pub files: Arc<HashSet<Atom>>,
     /// Those that came from the file system, in order.
-    pub readings: Arc<Vec<Reading>>,
+    pub versions: Arc<Vec<FileVersion>>,
     /// The file and offset of each declaration that holds.
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
     /// Whether any module has defined `term_expansion` or `goal_expansion`.
@@ -38,7 +38,7 @@ pub struct Style {
 
 /// A file as it was when it was read.
 #[derive(Clone)]
-pub struct Reading {
+pub struct FileVersion {
     pub path: PathBuf,
     /// When it had last changed, and its size.
     pub stamp: Option<(SystemTime, u64)>,
@@ -48,7 +48,7 @@ pub struct Reading {
     pub manner: Manner,
 }
 
-/// What a `mode`, `type` or `const` is about.
+/// What a `mode`, `table`, `type` or `const` is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Declared {
     Mode(Atom, Functor),
@@ -196,7 +196,7 @@ impl Loading {
         Loading {
             stack: Vec::new(),
             files: self.files.clone(),
-            readings: self.readings.clone(),
+            versions: self.versions.clone(),
             survey: None,
             declared: self.declared.clone(),
             ..*self

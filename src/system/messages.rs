@@ -53,7 +53,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("type_error", 2) => format!("type error: expected {}, found {}", term(0), term(1)),
         ("domain_error", 2) => format!("domain error: expected {}, found {}", term(0), term(1)),
         ("existence_error", 2) if term(0) == "procedure" => {
-            let hint = instead_of(m, args[1]).map(|hint| format!(" ({hint})"));
+            let hint = state_hint(m, args[1]).map(|hint| format!(" ({hint})"));
             format!("unknown predicate {}{}", term(1), hint.unwrap_or_default())
         }
         ("existence_error", 2) if term(0) == "source_sink" => format!("there is no file {}", term(1)),
@@ -84,8 +84,8 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
     })
 }
 
-/// What a call of an unknown predicate may have been meant for.
-fn instead_of(m: &Prolog, indicator: Cell) -> Option<String> {
+/// Why a predicate is unknown, if that comes of a mistake with modes or declarations.
+fn state_hint(m: &Prolog, indicator: Cell) -> Option<String> {
     let (module, indicator) = m.store.strip_module(atom::USER, indicator);
     let [name, arity] = m.store.args_of(indicator, functor::SLASH).filter(|_| !m.host.iso)?;
     let arity = u8::try_from(arity.as_int()?).ok()?;

@@ -21,7 +21,7 @@ pub use constructs::{CONSTRUCTS, Construct};
 pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};
-pub use loading::{Branch, Declared, Load, Loading, Manner, Reading, Stage};
+pub use loading::{Branch, Declared, FileVersion, Load, Loading, Manner, Stage};
 pub use messages::{describe, show};
 
 use crate::error::Diagnostic;

@@ -1,4 +1,6 @@
-//! Colours for a line that is being typed, which need not be good syntax yet.
+//! When to use colour, and the colours of a line that is being typed, which need not be good syntax yet.
+
+use std::io::IsTerminal;
 
 pub const DIM: &str = "2";
 const VARIABLE: &str = "36";
@@ -6,6 +8,14 @@ const NUMBER: &str = "35";
 const QUOTED: &str = "32";
 const PARTNER: &str = "1;4;34";
 const STRAY: &str = "1;31";
+
+pub fn has_colour(stream: &impl IsTerminal) -> bool {
+    takes_escapes(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+pub fn takes_escapes(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
 
 pub fn paint(style: &str, text: &str) -> String {
     format!("\x1b[{style}m{text}\x1b[0m")

@@ -13,8 +13,7 @@ use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
 use rustyline::{ColorMode, CompletionType, Config, Context, Helper};
 
-use crate::colour;
-use crate::report::has_colour;
+use crate::colour::{self, has_colour};
 
 const HISTORY_SIZE: usize = 2000;
 pub const UNFINISHED: &str = "% A query ends with a full stop. Ctrl-C drops it.";

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use console::{Key, Term};
 use pegboard::{Engine, Error};
 
-use crate::colour;
-use crate::report::{has_colour, takes_escapes};
+use crate::colour::{self, has_colour, takes_escapes};
 use crate::status::Status;
 
 const HINT: &str = "  (; for more, a for all, Enter to stop)";

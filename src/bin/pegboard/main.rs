@@ -4,13 +4,13 @@ mod colour;
 mod editor;
 mod input;
 mod json;
-mod keyboard;
 mod keys;
 mod options;
 mod query;
 mod repl;
 mod report;
 mod status;
+mod user_input;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -79,7 +79,7 @@ fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engin
             faults.note(Reaction::Status);
         }
     });
-    let mut engine = keyboard::build(builder, status_line);
+    let mut engine = user_input::build(builder, status_line);
     if options.quiet && !options.iso {
         run_goal(&mut engine, "set_prolog_flag(verbose, silent)");
     }

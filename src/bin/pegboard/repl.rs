@@ -157,7 +157,7 @@ fn print(text: &str) -> Result<(), Error> {
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Error::Output)
 }
 
-/// Reports input that failed, and ends the session.
+/// Reports input that failed, and ends the REPL.
 fn unreadable(error: io::Error) -> Error {
     report::message(&format_args!("cannot read the input: {error}"));
     Error::Halt(ERROR)

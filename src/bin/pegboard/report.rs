@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 use miette::{
@@ -10,6 +10,8 @@ use miette::{
     SourceSpan, SpanContents,
 };
 use pegboard::{Diagnostic, Error, Frame, Severity};
+
+use crate::colour::has_colour;
 
 /// The most characters of a line that are shown before the culprit, and from its start on.
 const BEFORE: usize = 60;
@@ -43,14 +45,6 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> io::Result<()> {
     let clause = Excerpt::of_clause(&backtrace, Some(diagnostic), own.span().end + 1);
     let (severity, message, hint) = (diagnostic.severity(), diagnostic.message(), diagnostic.hint());
     Report { severity, message, hint, excerpts: [own].into_iter().chain(clause).collect() }.print(&backtrace)
-}
-
-pub fn has_colour(stream: &impl IsTerminal) -> bool {
-    takes_escapes(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-pub fn takes_escapes(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 /// A piece of a file. Those of one report lie end to end, as if they were one text.

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use pegboard::{Answers, Error, Step};
 
-use crate::colour;
-use crate::report::{has_colour, takes_escapes};
+use crate::colour::{self, has_colour, takes_escapes};
 
 const DELAY: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);

@@ -1,51 +1,23 @@
 //! Writing terms. What remains to be written is a stack of tasks.
 
+mod operations;
 mod options;
 mod tokens;
 mod variables;
 
 pub use options::WriteOptions;
 
+use self::operations::Place;
 use self::tokens::{After, Tokens};
 use self::variables::{canonical_names, letter_name};
 use super::chars::{is_variable_name, is_word};
 use super::quoted::Escapes;
-use super::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Operator, Syntax};
+use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Syntax};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Big, Cell, Exhausted, Functor, Store, View};
 
 /// How many tasks, or bytes of output, go by between looks at the budget.
 const POLL_INTERVAL: usize = 1 << 14;
-
-/// Where a term stands, which decides whether it needs parentheses.
-#[derive(Clone, Copy)]
-struct Place {
-    /// The highest priority that needs none.
-    priority: u16,
-    is_operand: bool,
-    /// The priority of the operator that follows, which the term must not be able to take in.
-    before: u16,
-}
-
-impl Place {
-    const ARGUMENT: Place = Place::alone(ARGUMENT_PRIORITY);
-
-    const fn alone(priority: u16) -> Place {
-        Place { priority, is_operand: priority < ARGUMENT_PRIORITY, before: u16::MAX }
-    }
-
-    fn left_of(op: Operator) -> Place {
-        Place { priority: op.left(), is_operand: true, before: op.priority }
-    }
-
-    fn right_of(op: Operator) -> Place {
-        Place { priority: op.right(), is_operand: true, before: u16::MAX }
-    }
-
-    fn encloses(self, op: Operator) -> bool {
-        op.priority > self.priority || op.right() >= self.before
-    }
-}
 
 /// Each `usize` is the depth of the first term that the task writes.
 enum Task<'a> {
@@ -286,78 +258,6 @@ impl<'a> Writer<'a> {
             self.tasks.extend([Task::Punctuation(close), index, Task::Punctuation(open)]);
         }
         self.tasks.push(Task::Term(array, Place::ARGUMENT, depth + indices.len() - 1));
-    }
-
-    /// The operator that a term with this functor is written with.
-    fn operator(&self, functor: Functor) -> Option<Operator> {
-        if self.options.ignore_ops || functor.arity() > 2 {
-            return None;
-        }
-        match self.syntax.ops.definitions(functor.name()) {
-            [_, infix, _] if functor.arity() == 2 => infix,
-            // A postfix operator that is also infix could take what follows it as an operand.
-            [prefix, Some(_), _] => prefix,
-            [prefix, None, postfix] => postfix.or(prefix),
-        }
-    }
-
-    fn operation(&mut self, name: Atom, op: Operator, args: &[Cell], place: Place, depth: usize) {
-        if place.encloses(op) {
-            self.enclose("(", ")");
-        }
-        let left = |term| Task::Term(term, Place::left_of(op), depth);
-        let right = |term| Task::Term(term, Place::right_of(op), depth);
-        match (op.specifier.fixity(), args) {
-            (Fixity::Prefix, &[operand]) => {
-                self.tokens.atom(self.store.text(name));
-                self.tokens.after =
-                    if name == atom::MINUS { After::PrefixMinus } else { After::PrefixOperator };
-                // In the standard, a space does not keep a minus sign from the number after it.
-                if name == atom::MINUS && self.syntax.iso && self.starts_with_digit(operand, op, depth) {
-                    self.enclose("(", ")");
-                }
-                self.tasks.push(right(operand));
-            }
-            (_, &[operand]) => self.tasks.extend([Task::Postfix(name), left(operand)]),
-            _ => self.tasks.extend([right(args[1]), Task::Infix(name), left(args[0])]),
-        }
-    }
-
-    /// Whether the operand of a prefix operator is written with a digit first.
-    fn starts_with_digit(&self, operand: Cell, op: Operator, depth: usize) -> bool {
-        let (mut term, mut place) = (self.store.deref(operand), Place::right_of(op));
-        // With a limit on depth, cycles are not cut; no other path is longer than the heap.
-        for _ in (depth..=self.max_depth).take(self.store.heap_top()) {
-            match self.store.view(term) {
-                View::Int(value) => return value >= 0,
-                View::Big(big) => return !big.is_negative(),
-                View::Float(value) => return value.is_sign_positive(),
-                View::Compound(functor, &[first, ..])
-                    if functor != functor::DOT
-                        && !self.names.contains_key(&term)
-                        && let Some(op) = self.operator(functor)
-                        && op.specifier.fixity() != Fixity::Prefix
-                        && !place.encloses(op) =>
-                {
-                    (term, place) = (self.store.deref(first), Place::left_of(op));
-                }
-                _ => break,
-            }
-        }
-        false
-    }
-
-    fn infix(&mut self, name: Atom) {
-        match name {
-            atom::COMMA => self.tokens.punctuation(self.comma),
-            atom::BAR if self.syntax.iso => self.tokens.punctuation(" | "),
-            atom::BAR => self.tokens.punctuation(if self.options.spacing { "| " } else { "|" }),
-            _ => {
-                if self.tokens.atom(self.store.text(name)) {
-                    self.tokens.punctuation(" ");
-                }
-            }
-        }
     }
 
     fn cycle(&mut self, cycle: Cell) {

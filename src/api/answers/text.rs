@@ -28,16 +28,6 @@ impl Group {
     }
 }
 
-/// A term and the list of `Variable-Attributes` for all that it leads to, unless there are none.
-pub(super) fn with_attributes(store: &mut Store, term: Cell) -> Option<Cell> {
-    let pairs: Vec<Cell> =
-        store.attributed_variables(term).iter().map(|pair| store.named("-", pair)).collect();
-    (!pairs.is_empty()).then(|| {
-        let pairs = store.list(&pairs);
-        store.named("-", &[term, pairs])
-    })
-}
-
 /// The text of an answer: a template with an argument for each name, and the list of the goals that are left.
 pub(super) fn answer_text(
     m: &mut Prolog,

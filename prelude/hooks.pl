@@ -1,5 +1,5 @@
 % The hooks term_expansion and goal_expansion, by which a program rewrites its own text as it is loaded.
-:- module(expand, [expand_term/2, expand_goal/2, '$expand_and_take'/2]).
+:- module(hooks, [expand_term/2, expand_goal/2, '$expand_and_take'/2]).
 
 %! expand_term(+Term, -Expanded): Expanded is what loading makes of Term: a clause, or a list of them.
 expand_term(Term, Expanded) :-
