@@ -45,7 +45,7 @@ pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
 
 /// An empty folder. Tests that may run at once must ask for different names.
 pub fn scratch(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name.replace("::", "-"));
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     folder

@@ -1,13 +1,6 @@
 % Integers, big integers and floats, as is/2 gives them.
 
-% Shows the first answers of each goal, or its error.
-main :- forall(case(Goal), show(Goal)).
-
-show(Goal) :-
-    catch(findall(Goal, limit(8, Goal), Outcome), error(Error, _), Outcome = Error),
-    ( Outcome = [_|_] -> Shown = Outcome ; Shown = (Goal -> Outcome) ),
-    numbervars(Shown, 0, _),
-    writeq(Shown), nl.
+:- include('../drivers/goals').
 
 case(_ is 7 / 2).
 case(_ is 8 / 2).

@@ -1,13 +1,6 @@
 % Assignment to arguments and global variables, through backtracking and collection.
 
-% Shows the first answers of each goal, or its error.
-main :- forall(case(Goal), show(Goal)).
-
-show(Goal) :-
-    catch(findall(Goal, limit(8, Goal), Outcome), error(Error, _), Outcome = Error),
-    ( Outcome = [_|_] -> Shown = Outcome ; Shown = (Goal -> Outcome) ),
-    numbervars(Shown, 0, _),
-    writeq(Shown), nl.
+:- include('../drivers/goals').
 
 case((T = f(a, b), setarg(2, T, g(_)))).
 case((T = f(a), ( setarg(1, T, b), garbage_collect, fail ; true ))).

@@ -1,13 +1,6 @@
 % What a program can learn about itself.
 
-% Shows the first answers of each goal, or its error.
-main :- forall(case(Goal), show(Goal)).
-
-show(Goal) :-
-    catch(findall(Goal, limit(8, Goal), Outcome), error(Error, _), Outcome = Error),
-    ( Outcome = [_|_] -> Shown = Outcome ; Shown = (Goal -> Outcome) ),
-    numbervars(Shown, 0, _),
-    writeq(Shown), nl.
+:- include('../drivers/goals').
 
 case(current_predicate(colour/1)).
 case(setof(N, current_predicate(colour/N), _)).

@@ -1,13 +1,6 @@
 % Sorting by the standard order.
 
-% Shows the first answers of each goal, or its error.
-main :- forall(case(Goal), show(Goal)).
-
-show(Goal) :-
-    catch(findall(Goal, limit(8, Goal), Outcome), error(Error, _), Outcome = Error),
-    ( Outcome = [_|_] -> Shown = Outcome ; Shown = (Goal -> Outcome) ),
-    numbervars(Shown, 0, _),
-    writeq(Shown), nl.
+:- include('../drivers/goals').
 
 case(sort([c, 1, f(x), b, 2.0, c, 1, 1.0, [a], g(a, b)], _)).
 case(msort([b, a, d, c, b, e, a], _)).

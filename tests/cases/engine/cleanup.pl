@@ -1,14 +1,6 @@
 % A cleanup handler runs once, as soon as its goal has ended in any way.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(exit, x, (guarded(true), say(after))).
 case(failure, x, guarded(fail)).

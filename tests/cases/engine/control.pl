@@ -1,14 +1,6 @@
 % What a cut reaches, and when a catch is active.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(cut_in_branch, X, in_branch(X)).
 case(cut_in_condition, X, in_condition(X)).

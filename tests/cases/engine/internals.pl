@@ -1,14 +1,6 @@
 % Calling the engine's own goals in ways that it never does must not harm it.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(unguard_under_a_cut, X, early_exit(X)).
 case(unguard_alone, x, '$unguard').

@@ -1,15 +1,7 @@
 % Clauses and goals that are too large to compile at once behave like any other.
 % scale: each collection would go over the large terms.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(cut_after_large_head, R, (length(L, 9000), assertz((a(L, first) :- !)), assertz(a(_, second)), a(_, R))).
 case(cut_in_long_body, X, (goals(5000, true, (n(X), !), B), assertz((b(X) :- B)), assertz(b(last)), b(X))).

@@ -1,14 +1,6 @@
 % A program's own definitions win, and the library keeps its own.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(library_predicate, X, append(a, b, X)).
 case(library_keeps_its_own, X, append([[a], [b]], X)).

@@ -2,15 +2,7 @@
 
 :- dynamic row/3.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(assertz, N, (fill, row(N, 0, _), assertz(row(new, 0, x)))).
 case(asserta, N, (fill, row(N, 0, _), asserta(row(new, 0, x)))).

@@ -2,15 +2,7 @@
 
 :- dynamic stored/1.
 
-main :- forall(case(Name, Template, Goal), show(Name, Template, Goal)).
-
-show(Name, Template, Goal) :-
-    write(Name), write(": "),
-    catch(findall(Template, Goal, Answers), Ball, caught(Ball, Answers)),
-    \+ \+ ( numbervars(Answers, 0, _), writeq(Answers) ), nl.
-
-caught(error(Formal, _), raised(Formal)) :- !.
-caught(Ball, raised(Ball)).
+:- include('../drivers/named_goals').
 
 case(arithmetic, Z, (when_bound(X, Y is X + 1), doubled(X, Y, Z))).
 case(type_test, R, (when_bound(X, Y = 1), tested(X, Y, R))).

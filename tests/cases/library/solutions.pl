@@ -1,13 +1,6 @@
 % Collecting and summing up solutions.
 
-% Shows the first answers of each goal, or its error.
-main :- forall(case(Goal), show(Goal)).
-
-show(Goal) :-
-    catch(findall(Goal, limit(8, Goal), Outcome), error(Error, _), Outcome = Error),
-    ( Outcome = [_|_] -> Shown = Outcome ; Shown = (Goal -> Outcome) ),
-    numbervars(Shown, 0, _),
-    writeq(Shown), nl.
+:- include('../drivers/goals').
 
 case(bagof(N, age(N, _), _)).
 case(bagof(N, A^age(N, A), _)).

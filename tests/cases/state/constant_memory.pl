@@ -1,6 +1,6 @@
 % in place only
 % scale
-% Long deterministic loops, also under a choice point. tests/state_reading.rs runs them in a small memory.
+% Long deterministic loops, also under a choice point. tests/random/state_reading.rs runs them in a small memory.
 :- mode incr(inout(integer)), step(in(integer), inout(array(integer))), down(in(integer), inout(array(array(integer)))).
 incr(X) :- X := X + 1.
 step(I, A) :- incr(A[I mod 2]).

@@ -1,15 +1,13 @@
 //! Random programs must do the same when compiled as under a small interpreter: the same answers, output,
-//! exceptions and changes to the database. `SEEDS=5000 cargo test --test random_programs` tries more.
-
-mod common;
+//! exceptions and changes to the database. `SEEDS=5000 cargo test --test random programs` tries more.
 
 use std::env;
 
-use common::Capture;
+use crate::common::Capture;
 use fastrand::Rng;
 use pegboard::Engine;
 
-const DRIVER: &str = include_str!("random_programs/driver.pl");
+const DRIVER: &str = include_str!("programs/driver.pl");
 const PREDICATES: usize = 4;
 
 const VARIABLES: &[&str] = &["A", "B", "C", "D", "E", "F"];

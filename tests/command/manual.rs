@@ -5,13 +5,11 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use common::{project, scratch};
+use crate::common::{project, scratch};
 
 #[test]
 fn the_tutorial_runs() {

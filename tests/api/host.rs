@@ -1,12 +1,10 @@
 //! Rust functions as predicates, and host values as handles.
 
-mod common;
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use common::new_engine;
+use crate::common::new_engine;
 use pegboard::{Engine, Error, Handle, IntoTerm, Kind, Limits, Term};
 
 fn holds(engine: &mut Engine, query: &str) {

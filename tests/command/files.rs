@@ -1,14 +1,10 @@
 //! Files as people save them, slips of punctuation, and writes that fail.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use common::scratch;
+use crate::common::scratch;
 use pegboard::{Engine, Severity};
 
 /// It has a syntax error on line 9, and a backtrace through line 10.
@@ -35,7 +31,7 @@ const SHOW: &str = "forall(t(X), (writeq(X), nl))";
 type Outcome = (Option<i32>, String, String);
 
 fn pegboard(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pegboard"));
+    let mut command = crate::pegboard();
     command.current_dir(folder).args(["-t", "halt"]);
     command
 }
@@ -68,7 +64,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 /// The answers of `t/1`, and the line and words of each diagnostic.
 fn load(iso: bool, consult: impl FnOnce(&mut Engine)) -> (String, Vec<(Severity, usize, String)>) {
-    let output = common::Capture::default();
+    let output = crate::common::Capture::default();
     let mut engine = Engine::builder().iso(iso).output(output.clone()).build();
     consult(&mut engine);
     let found =

@@ -1,10 +1,8 @@
 //! The load-time checks of in-place state. In a program, «these marks» surround the culprit.
 
-mod common;
-
 use std::fs;
 
-use common::{Capture, build, new_engine, project};
+use crate::common::{Capture, build, new_engine, project};
 use pegboard::{Engine, Severity};
 
 /// Stands after each program, so every use of these comes before its declaration.
@@ -214,7 +212,7 @@ fn the_examples_in_the_docs_load_and_run() {
 #[test]
 #[cfg(feature = "cli")]
 fn the_command_draws_a_mistake_as_the_docs_show_it() {
-    let folder = common::scratch("mistake");
+    let folder = crate::common::scratch("mistake");
     let program = "total(List) :-\n    for(X, List, Sum := X),\n    print(Sum).\n";
     fs::write(folder.join("total.pl"), program).unwrap();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pegboard"));

@@ -1,13 +1,9 @@
 //! Engines, queries and terms, through the public interface.
 
-#[path = "engine/backtraces.rs"]
-mod backtraces;
-mod common;
-
 use std::io::{self, Write};
 use std::{fs, thread};
 
-use common::{Capture, build, new_engine, scratch};
+use crate::common::{Capture, build, new_engine, scratch};
 use pegboard::{Array, Engine, Error, FromTerm, IntoTerm, Kind, Severity, Step, Term};
 
 fn value_of<T: FromTerm>(goal: &str) -> Result<T, Error> {

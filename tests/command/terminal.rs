@@ -1,19 +1,17 @@
 //! The REPL, in a pseudo-terminal.
 
-#![cfg(all(unix, feature = "cli"))]
-
-mod common;
+#![cfg(unix)]
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::scratch;
+use crate::common::scratch;
 use rexpect::error::Error;
 use rexpect::session::{PtySession, spawn_command};
 
 fn pegboard() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pegboard"));
+    let mut command = crate::pegboard();
     command.env("TERM", "xterm").env("NO_COLOR", "1").env("PEGBOARD_HISTORY", "");
     command
 }

@@ -1,11 +1,9 @@
 //! No program can see an update: random programs with state write what their readings write.
 //!
 //! Each reading is made here, not by the engine: every assignment names a new variable, and arrays are
-//! copied with `=../2`. `SEEDS=10000 cargo test --test state_reading` tries more programs.
+//! copied with `=../2`. `SEEDS=10000 cargo test --test random state_reading` tries more programs.
 
-mod common;
-
-use common::{Capture, project};
+use crate::common::{Capture, project};
 use pegboard::Engine;
 
 /// `tick` ends a run that has gone on for long enough, at the same point in both programs.

@@ -1,23 +1,16 @@
 //! The command, with pipes for its input and output.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
 use std::fs;
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
-use common::{project, scratch, swipl};
+use crate::common::{project, scratch, swipl};
+use crate::pegboard;
 
 struct Run {
     status: Option<i32>,
     out: String,
     err: String,
-}
-
-fn pegboard() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_pegboard"))
 }
 
 fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {

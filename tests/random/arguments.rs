@@ -1,17 +1,15 @@
 //! Every predicate is called with unbound, ill-typed, huge, cyclic and deep arguments. It must succeed, fail or
 //! raise a Prolog error, and leave an engine that works.
 //!
-//! `CALLS=200 cargo test --test arguments` makes so many calls of each, `SEED=1` makes other ones, and
+//! `CALLS=200 cargo test --test random arguments` makes so many calls of each, `SEED=1` makes other ones, and
 //! `CASE=text` calls only the predicates with that text in their name.
-
-mod common;
 
 use std::process::Command;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, io, thread};
 
-use common::scratch;
+use crate::common::scratch;
 use fastrand::Rng;
 use pegboard::{Engine, Error, Limit, Limits};
 

@@ -2,8 +2,6 @@
 //!
 //! Most tests run in a process of their own, in a scratch folder and with secrets behind each door.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -11,7 +9,7 @@ use std::process::Command;
 use std::time::SystemTime;
 use std::{env, io, thread};
 
-use common::{Capture, files_under, project, scratch};
+use crate::common::{Capture, files_under, project, scratch};
 use pegboard::{Builder, Engine, Error, Severity, Step, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,16 +1,11 @@
 //! `pegboard --expand`: the reading of a program runs as the program does, here and on SWI-Prolog.
 
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use common::{files_under, project, scratch, swipl};
-
-fn pegboard() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_pegboard"))
-}
+use crate::common::{files_under, project, scratch, swipl};
+use crate::pegboard;
 
 fn expand(file: &Path) -> Output {
     pegboard().arg("--expand").arg(file).output().unwrap()
@@ -64,7 +59,7 @@ fn the_triangle_is_solved_and_drawn_the_same_when_expanded() {
 fn checks_clashing_names_and_directives_survive_expansion() {
     let folder = scratch("expand_corners");
     for name in ["checks", "clashes"] {
-        let program = project(&format!("tests/expand/{name}.pl"));
+        let program = project(&format!("tests/command/expand/{name}.pl"));
         assert_eq!(run(pegboard(), &program, "main"), expected(&program));
         assert_prints(&expanded(&program, &folder), "main", &expected(&program));
     }
@@ -87,13 +82,13 @@ fn modules_and_rules_of_each_kind_survive_expansion() {
 
 #[test]
 fn a_small_expansion_reads_well_and_runs_nothing() {
-    let program = project("tests/expand/small.pl");
+    let program = project("tests/command/expand/small.pl");
     assert_eq!(printed(expand(&program), &program), expected(&program));
 }
 
 #[test]
 fn listing_shows_pair_forms_and_lifts_loops() {
-    let program = project("tests/expand/listing.pl");
+    let program = project("tests/command/expand/listing.pl");
     assert_eq!(run(pegboard(), &program, "main"), expected(&program));
 }
 
@@ -117,7 +112,7 @@ fn a_file_with_errors_is_reported_and_not_printed() {
 
 #[test]
 fn a_sandbox_cannot_expand_a_file() {
-    let file = project("tests/expand/small.pl");
+    let file = project("tests/command/expand/small.pl");
     let goal = "catch(('$expand'(File), fail), error(permission_error(call, sandboxed, _), _), true)";
     assert!(pegboard::Engine::new().query(goal).bind("File", file.to_str().unwrap()).succeeds().unwrap());
 }

@@ -1,13 +1,9 @@
 //! Errors, warnings and `--check`, as the command shows them.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use common::{files_under, project, scratch};
+use crate::common::{files_under, project, scratch};
 
 struct Outcome {
     status: i32,
@@ -41,7 +37,7 @@ fn run(program: &str, arguments: &[&str]) -> Outcome {
     fs::write(folder.join("shop.pl"), ":- module(shop, [price/1]).\nprice(P) :- cost(P).\ncost(3).\n")
         .unwrap();
     fs::write(folder.join("lax.pl"), ":- style_check(-singleton).\nlax(X) :- missing.\n").unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pegboard"));
+    let mut command = crate::pegboard();
     let done =
         command.current_dir(folder).arg("main.pl").args(arguments).stdin(Stdio::null()).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();

@@ -1,4 +1,4 @@
-//! Commands and what they print. `TRYCMD=overwrite cargo test --test snapshots` records them anew.
+//! Commands and what they print. `TRYCMD=overwrite cargo test --test command snapshots` records them anew.
 
 use std::path::Path;
 
@@ -6,5 +6,5 @@ use std::path::Path;
 fn commands_print_what_is_recorded() {
     trycmd::TestCases::new()
         .register_bin("pegboard", Path::new(env!("CARGO_BIN_EXE_pegboard")))
-        .case("tests/snapshots/*.trycmd");
+        .case("tests/command/snapshots/*.trycmd");
 }

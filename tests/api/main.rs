@@ -1,0 +1,13 @@
+//! The crate, through its public interface.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod backtraces;
+mod engine;
+mod host;
+mod limits;
+mod memory;
+mod mistakes;
+mod sandbox;
+mod terms;

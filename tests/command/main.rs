@@ -1,0 +1,21 @@
+//! The `pegboard` command, run as a process.
+
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod diagnostics;
+mod expand;
+mod files;
+mod manual;
+mod pipes;
+mod snapshots;
+mod streams;
+mod terminal;
+
+use std::process::Command;
+
+fn pegboard() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_pegboard"))
+}

@@ -1,0 +1,8 @@
+//! Seeded searches for faults. Each says how to make it longer.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod arguments;
+mod programs;
+mod state_reading;
