@@ -165,7 +165,11 @@ impl Arith {
                 _ => Err(Exception::evaluation("zero_divisor")),
             };
         }
-        if prefers_integer {
+        if let (true, Int(a), Int(b)) = (prefers_integer, &a, &b)
+            && let Some(rest) = a.checked_rem(*b)
+        {
+            return Ok(if rest == 0 { Int(a / b) } else { Float(*a as f64 / *b as f64) });
+        } else if prefers_integer {
             let (dividend, divisor) = (a.clone().into_integer(store)?, b.clone().into_integer(store)?);
             let (quotient, rest) = integer::divide(store, dividend, &divisor)?;
             if rest.is_zero() {
@@ -190,7 +194,11 @@ impl Arith {
             return Ok(base);
         }
         if !base.is_float() && !exponent.is_float() && (op == Binary::IntPower || !self.iso) {
-            if !inverts || matches!(base, Int(1 | -1)) {
+            if let (Int(a), Int(b)) = (&base, &exponent)
+                && let Some(result) = integer::small(Binary::IntPower, *a, *b)
+            {
+                return Ok(Int(result));
+            } else if !inverts || matches!(base, Int(1 | -1)) {
                 return exact(store, base, exponent, |store, a, b| integer::power(store, a, b));
             }
             if self.iso {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::functions::{Nullary, POWM};
 use super::number::FloatRules;
-use super::{Binary, Number, Random, Unary, integer};
+use super::{Binary, Number, Random, Unary, digits, integer};
 use crate::error::{Exception, Formal, Result};
 use crate::term::names::functor;
 use crate::term::{Cell, Functor, Store, View, Visits};
@@ -109,6 +109,11 @@ impl Arith {
 
     #[inline(never)]
     fn any_binary(&mut self, store: &mut Store, op: Binary, a: Cell, b: Cell) -> Result<Cell> {
+        if let Some(value) =
+            digits::apply(store, op, [a, b]).map_err(|error| error.in_context(op.functor()))?
+        {
+            return Ok(value);
+        }
         let (a, b) = (self.number(store, a)?, self.number(store, b)?);
         let value = self.apply_binary(store, op, a, b)?;
         place(store, value)
@@ -116,6 +121,9 @@ impl Arith {
 
     #[inline(never)]
     fn any_compare(&mut self, store: &mut Store, a: Cell, b: Cell) -> Result<Option<Ordering>> {
+        if let (View::Int(_) | View::Big(_), View::Int(_) | View::Big(_)) = (store.view(a), store.view(b)) {
+            return Ok(Some(store.compare(a, b)));
+        }
         Ok(self.number(store, a)?.compare(&self.number(store, b)?))
     }
 

@@ -1,6 +1,7 @@
-//! Functions on integers: in a machine word where that is enough, and otherwise within a [`Cost`].
+//! Functions on integers: in a machine word or two where that is enough, and otherwise within a [`Cost`].
 
 use dashu_int::fast_div::ConstDivisor;
+use dashu_int::monty::MontgomeryRepr;
 use dashu_int::ops::{BitTest, DivRem, EstimatedLog2, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
@@ -9,32 +10,43 @@ use super::cost::Cost;
 use crate::error::{Exception, Result};
 use crate::term::Store;
 
-const WORD_BITS: f64 = u64::BITS as f64;
+pub(super) const WORD_BITS: f64 = u64::BITS as f64;
 
-/// The result of an operation, if it is the same in both dialects and easily had in a machine word.
-#[inline(always)]
-pub(super) fn small(op: Binary, a: i64, b: i64) -> Option<i64> {
-    let rounds_up = |remainder: i64| remainder != 0 && (remainder < 0) != (b < 0);
-    match op {
-        Binary::Add => a.checked_add(b),
-        Binary::Subtract => a.checked_sub(b),
-        Binary::Multiply => a.checked_mul(b),
-        Binary::IntDivide => a.checked_div(b),
-        Binary::Rem => a.checked_rem(b),
-        Binary::FloorDivide => a.checked_div(b).map(|quotient| quotient - i64::from(rounds_up(a % b))),
-        Binary::Mod => a.checked_rem(b).map(|rest| if rounds_up(rest) { rest + b } else { rest }),
-        Binary::Min => Some(a.min(b)),
-        Binary::Max => Some(a.max(b)),
-        Binary::And => Some(a & b),
-        Binary::Or => Some(a | b),
-        Binary::Xor => Some(a ^ b),
-        Binary::ShiftLeft if (0..64).contains(&b) => Some(a << b).filter(|shifted| shifted >> b == a),
-        Binary::ShiftRight if b >= 0 => Some(a >> b.min(63)),
-        Binary::GetBit if a >= 0 && b >= 0 => Some(a >> b.min(63) & 1),
-        Binary::IntPower => a.checked_pow(b.try_into().ok()?),
-        _ => None,
-    }
+macro_rules! in_fixed_width {
+    ($name:ident, $int:ty) => {
+        /// The result of an operation, if it is the same in both dialects and easily had in this width.
+        #[inline(always)]
+        pub(super) fn $name(op: Binary, a: $int, b: $int) -> Option<$int> {
+            const TOP: $int = <$int>::BITS as $int - 1;
+            let rounds_up = |remainder: $int| remainder != 0 && (remainder < 0) != (b < 0);
+            match op {
+                Binary::Add => a.checked_add(b),
+                Binary::Subtract => a.checked_sub(b),
+                Binary::Multiply => a.checked_mul(b),
+                Binary::IntDivide => a.checked_div(b),
+                Binary::Rem => a.checked_rem(b),
+                Binary::FloorDivide => Some(a.checked_div(b)? - <$int>::from(rounds_up(a % b))),
+                Binary::Mod => a.checked_rem(b).map(|rest| if rounds_up(rest) { rest + b } else { rest }),
+                Binary::Min => Some(a.min(b)),
+                Binary::Max => Some(a.max(b)),
+                Binary::And => Some(a & b),
+                Binary::Or => Some(a | b),
+                Binary::Xor => Some(a ^ b),
+                Binary::ShiftLeft if (0..=TOP).contains(&b) => {
+                    Some(a << b).filter(|shifted| shifted >> b == a)
+                }
+                Binary::ShiftRight if b >= 0 => Some(a >> b.min(TOP)),
+                Binary::GetBit if a >= 0 && b >= 0 => Some(a >> b.min(TOP) & 1),
+                Binary::IntPower => a.checked_pow(b.try_into().ok()?),
+                Binary::Gcd if b != 0 => a.unsigned_abs().gcd(b.unsigned_abs()).try_into().ok(),
+                _ => None,
+            }
+        }
+    };
 }
+
+in_fixed_width!(small, i64);
+in_fixed_width!(double, i128);
 
 fn words(value: &IBig) -> f64 {
     size_of_val(value.as_sign_words().1).div_ceil(size_of::<u64>()) as f64
@@ -173,5 +185,8 @@ pub(super) fn power_modulo(store: &mut Store, base: IBig, exponent: IBig, modulu
     let size = words(modulus.as_ibig());
     Cost::quotient(words(base.as_ibig()), size).admit(store)?;
     Cost::quotient(2.0 * size, size).times(exponent.bit_len() as f64).admit(store)?;
+    if modulus.bit(0) {
+        return Ok(MontgomeryRepr::new(modulus).reduce(base).pow(&exponent).residue().into());
+    }
     Ok(ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue().into())
 }

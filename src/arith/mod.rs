@@ -5,6 +5,7 @@
 
 mod apply;
 mod cost;
+mod digits;
 mod eval;
 mod functions;
 mod integer;

@@ -1,6 +1,8 @@
 use std::cmp::Ordering;
 use std::time::{Duration, Instant};
 
+use dashu_int::IBig;
+
 use super::{Arith, Binary, Number, Random, Unary};
 use crate::error::{Formal, Raised, Result};
 use crate::syntax::{Syntax, parse_term};
@@ -63,6 +65,7 @@ fn both_dialects_agree() {
         1 << 64 => 18446744073709551616; 8 >> -1 => 16; -5 >> 1 => -3; \(5) => -6; xor(5, 7) => 2
         -1 /\ 2^70 => 1180591620717411303424; 1.0 \/ 2 => not integer
         gcd(0, 0) => 0; gcd(-4, 6) => 2; lcm(-4, 6) => 12; powm(2, 100, 1001) => 562; powm(2, 0, 1) => 0
+        powm(3, 10^40, 2^200 - 1) => 401513730693526521788319706603287503340623063918685808638126; powm(3, 10^40, 2^70) => 127958651956013039617
         msb(1000) => 9; lsb(1000) => 3; popcount(255) => 8; getbit(5, 2) => 1
         msb(0) => not_less_than_one; popcount(-1) => not_less_than_zero; random(0) => not_less_than_one
         0^0 => 1; -1 ^ -3 => -1; -6 ^ 25 => -28430288029929701376; -8 ** 0.5 => undefined
@@ -145,6 +148,48 @@ fn deep_cyclic_and_shared_expressions_end() {
         store.budget.deadline = (term == drawing).then(|| Instant::now() + Duration::from_millis(5));
         let result = arith.eval(store, term);
         assert_eq!(show(store, result), expected);
+    }
+}
+
+/// An integer whose digits are often those at which a carry or an estimate goes wrong.
+fn awkward_integer(random: &mut fastrand::Rng) -> IBig {
+    let most = [2, 3, 8, 40][random.usize(..4)];
+    let size = (0..random.usize(..most)).fold(IBig::ZERO, |high, _| {
+        let bits = random.u32(..64);
+        let digits = [0, 1, u64::MAX, 1 << bits, u64::MAX >> bits, random.u64(..) >> bits, random.u64(..)];
+        (high << 64) + digits[random.usize(..digits.len())]
+    });
+    if random.bool() { size } else { -size }
+}
+
+#[test]
+fn work_on_digits_agrees_with_dashu() {
+    use Binary::*;
+    let (store, arith, random) =
+        (&mut Store::default(), &mut Arith::new(false), &mut fastrand::Rng::with_seed(1));
+    for _ in 0..20_000 {
+        let [b, c, d] = std::array::from_fn(|_| awkward_integer(random));
+        // Near a multiple, the leading digits say least about a quotient.
+        let a = if random.bool() { c } else { &b * (c % (IBig::ONE << 130)) + d % 3 };
+        let mut expected = vec![(Add, &a + &b), (Subtract, &a - &b), (Multiply, &a * &b), (And, &a & &b)];
+        expected.extend([(Or, &a | &b), (Xor, &a ^ &b), (Min, a.clone().min(b.clone()))]);
+        if !b.is_zero() {
+            let rest = (&a % &b + &b) % &b;
+            expected.extend([(IntDivide, &a / &b), (Rem, &a % &b), (FloorDivide, (&a - &rest) / &b)]);
+            expected.extend([(Mod, rest), (Gcd, dashu_int::ops::Gcd::gcd(&a, &b).into())]);
+        }
+        let count = random.usize(..140);
+        let shifts = [(ShiftLeft, &a << count), (ShiftRight, &a >> count)];
+        store.tentatively(|store| {
+            let (x, y) = (store.big(&a), store.big(&b));
+            assert_eq!(arith.compare(store, x, y).unwrap(), Some(a.cmp(&b)), "{a} {b}");
+            let cases = expected.into_iter().map(|case| (case, y));
+            for ((op, value), y) in cases.chain(shifts.map(|case| (case, Cell::count(count)))) {
+                let (result, term) = (arith.binary(store, op, x, y).unwrap(), store.big(&value));
+                let read = Number::of(store, result).unwrap().into_integer(store).unwrap();
+                assert!(read == value && store.unify(result, term), "{op:?} {a} {b} {count}: {read}");
+            }
+        });
     }
 }
 

@@ -2,8 +2,6 @@
 //!
 //! These never fail. Before building a term whose size a program chose, call [`Store::reserve`].
 
-use dashu_int::{IBig, Sign, Word};
-
 use super::cell::Raw;
 use super::names::functor;
 use super::text::{LONG_STRING, ruler};
@@ -26,26 +24,7 @@ impl Store {
 
     #[inline]
     pub fn integer(&mut self, value: i64) -> Cell {
-        Cell::try_int(value).unwrap_or_else(|| self.big(&IBig::from(value)))
-    }
-
-    /// An integer of any size. Equal integers always have the same form, small or boxed.
-    pub fn big(&mut self, value: &IBig) -> Cell {
-        if let Some(small) = i64::try_from(value).ok().and_then(Cell::try_int) {
-            return small;
-        }
-        let (sign, digits) = value.as_sign_words();
-        let kind = if sign == Sign::Positive { Raw::Positive } else { Raw::Negative };
-        let at = self.heap.push(|_| [Cell::raw_header(kind, size_of_val(digits))]);
-        let cells = digits.chunks(size_of::<Cell>() / size_of::<Word>()).map(|digits| {
-            let mut bytes = [0; size_of::<Cell>()];
-            for (bytes, digit) in bytes.chunks_exact_mut(size_of::<Word>()).zip(digits) {
-                bytes.copy_from_slice(&digit.to_ne_bytes());
-            }
-            Cell::from_bits(u64::from_ne_bytes(bytes))
-        });
-        self.heap.cells_mut().extend(cells);
-        Cell::pointer(Tag::Boxed, at)
+        Cell::try_int(value).unwrap_or_else(|| self.wide_integer(value.into()))
     }
 
     #[inline(always)]

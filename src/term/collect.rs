@@ -30,6 +30,16 @@ impl BitSet {
         is_new
     }
 
+    /// Adds a run of numbers, from `first` to `last`.
+    #[inline]
+    fn insert_all(&mut self, first: usize, last: usize) {
+        let mut bits = u64::MAX << (first % WORD);
+        for word in &mut self.0[first / WORD..last / WORD] {
+            *word |= std::mem::replace(&mut bits, u64::MAX);
+        }
+        self.0[last / WORD] |= bits & u64::MAX >> (WORD - 1 - last % WORD);
+    }
+
     fn remove(&mut self, number: usize) {
         self.0[number / WORD] &= !(1 << (number % WORD));
     }
@@ -88,7 +98,7 @@ impl Collector {
             Tag::List | Tag::Attributed => at..at + 2,
             Tag::Struct if self.live.insert(at) => at + 1..at + 1 + store.open(term).0.arity(),
             Tag::Boxed if !self.live.contains(at) => {
-                (at..=at + store.heap.get(at).raw_words()).for_each(|at| _ = self.live.insert(at));
+                self.live.insert_all(at, at + store.heap.get(at).raw_words());
                 0..0
             }
             _ => 0..0,
@@ -153,18 +163,25 @@ impl Collector {
 
     fn slide(&self, store: &mut Store) {
         let (mut top, mut raw_words) = (0, 0);
-        self.live.for_each(|at| {
-            let mut cell = store.heap.get(at);
-            if raw_words > 0 {
-                raw_words -= 1;
-            } else if cell.is_raw_header() {
-                raw_words = cell.raw_words();
-            } else {
-                cell = self.moved(cell);
+        for (position, mut word) in self.live.0.iter().copied().enumerate() {
+            let start = position * WORD;
+            if raw_words >= WORD {
+                store.heap.cells_mut().copy_within(start..start + WORD, top);
+                (top, raw_words, word) = (top + WORD, raw_words - WORD, 0);
             }
-            store.heap.set(top, cell);
-            top += 1;
-        });
+            while word != 0 {
+                let mut cell = store.heap.get(start + word.trailing_zeros() as usize);
+                if raw_words > 0 {
+                    raw_words -= 1;
+                } else if cell.is_raw_header() {
+                    raw_words = cell.raw_words();
+                } else {
+                    cell = self.moved(cell);
+                }
+                store.heap.set(top, cell);
+                (top, word) = (top + 1, word & (word - 1));
+            }
+        }
         store.heap.cut_back(top);
     }
 }

@@ -3,12 +3,12 @@
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
-use dashu_int::{IBig, Sign, UBig, Word};
+use dashu_int::Sign;
 use indexmap::IndexSet;
 
 use super::cell::Raw;
 use super::names::functor;
-use super::{Atom, Cell, Functor, Store, Tag, Visits};
+use super::{Atom, Big, Cell, Functor, Store, Tag, Visits};
 
 /// The top of a term.
 #[derive(Clone, Copy, Debug)]
@@ -23,28 +23,6 @@ pub enum View<'s> {
     String(&'s str),
     /// A structure or a list cell. Its arguments are not dereferenced.
     Compound(Functor, &'s [Cell]),
-}
-
-/// A big integer as it lies on the heap.
-#[derive(Clone, Copy, Debug)]
-pub struct Big<'s> {
-    sign: Sign,
-    digits: &'s [Word],
-}
-
-impl Big<'_> {
-    pub fn is_negative(self) -> bool {
-        self.sign == Sign::Negative
-    }
-
-    /// Its size, rounded up to whole words.
-    pub fn bits(self) -> usize {
-        8 * size_of_val(self.digits)
-    }
-
-    pub fn value(self) -> IBig {
-        IBig::from_parts(self.sign, UBig::from_words(self.digits))
-    }
 }
 
 /// What follows the last list cell of a term.
