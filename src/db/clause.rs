@@ -1,5 +1,6 @@
 //! One stored clause.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::index::Basis;
@@ -11,7 +12,11 @@ use crate::term::{AtomMarks, Cell, Exhausted, Functor, Store, Stored};
 pub struct Clause {
     /// `Head :- Body`, or the head alone for a fact.
     term: Stored,
+    /// Where the head's arguments lie in the term's image.
+    args: Range<u32>,
     is_fact: bool,
+    /// Whether those are all atoms and small integers.
+    is_flat: bool,
     pub origin: Option<Origin>,
     /// Used when the predicate is run from its stored clauses.
     pub code: CodeCache,
@@ -29,7 +34,12 @@ impl Clause {
     ) -> Result<Clause, Exhausted> {
         let is_fact = store.deref(body) == atom::TRUE.cell();
         let term = if is_fact { head } else { store.compound(functor::NECK, &[head, body]) };
-        Ok(Clause { term: store.save(term)?, is_fact, origin, code: CodeCache::default() })
+        let term = store.save(term)?;
+        let image = term.image();
+        let args = term.args(if is_fact { image[0] } else { image[term.args(image[0]).start] });
+        let is_flat = image[args.clone()].iter().all(|arg| arg.is_immediate());
+        let args = args.start as u32..args.end as u32;
+        Ok(Clause { term, args, is_fact, is_flat, origin, code: CodeCache::default() })
     }
 
     pub fn is_fact(&self) -> bool {
@@ -45,20 +55,24 @@ impl Clause {
     }
 
     /// Unifies a fact with the first of `args`. One that has only constants is not even copied.
-    #[inline]
+    #[inline(always)]
     pub fn unify_fact(&self, store: &mut Store, args: &[Cell]) -> Result<bool, Exhausted> {
-        if self.args().iter().all(|arg| arg.is_immediate()) {
-            return Ok(self.args().iter().zip(args).all(|(&own, &arg)| store.unify(arg, own)));
+        if self.is_flat {
+            for (&own, &arg) in self.args().iter().zip(args) {
+                if !store.unify_quickly(arg, own).unwrap_or_else(|| store.unify(arg, own)) {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
         }
         let fact = store.load(&self.term)?;
         let (functor, first) = store.open(fact);
         Ok((0..functor.arity()).all(|n| store.unify(args[n], store.cell_at(first + n))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn args(&self) -> &[Cell] {
-        let root = self.term.root();
-        self.term.args(if self.is_fact { root } else { self.term.args(root)[0] })
+        &self.term.image()[self.args.start as usize..self.args.end as usize]
     }
 
     /// The key of the head in an index.
@@ -71,12 +85,14 @@ impl Clause {
     }
 
     /// Whether the head could unify with a call whose arguments have these keys.
-    #[inline]
+    #[inline(always)]
     pub(super) fn could_match(&self, keys: &[Option<Cell>]) -> bool {
-        let differs = |(&arg, key): (&Cell, &Option<Cell>)| {
-            key.is_some_and(|key| self.term.key(arg).is_some_and(|own| own != key))
-        };
-        !self.args().iter().zip(keys).any(differs)
+        for (&arg, &key) in self.args().iter().zip(keys) {
+            if key.is_some_and(|key| key != arg) && !arg.is_var() && self.term.key(arg) != key {
+                return false;
+            }
+        }
+        true
     }
 
     pub fn functors(&self) -> impl Iterator<Item = Functor> {

@@ -160,7 +160,7 @@ impl Clauses {
     }
 
     /// Starts on the clauses that could match a call with these arguments, which have these keys.
-    #[inline]
+    #[inline(always)]
     pub fn cursor(&self, store: &Store, args: &[Cell], keys: &[Option<Cell>]) -> Cursor {
         let mut best = self.everything();
         for (position, key) in keys.iter().enumerate() {
@@ -205,15 +205,16 @@ impl Clauses {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&self, &Candidates { slot, chains }: &Candidates, keys: &[Option<Cell>]) -> Cursor {
         let index = self.index(slot);
-        let next = chains.map(|chain| self.seek(index, chain.first_live, self.generation, keys));
+        let first = |chain: Chain| self.seek(index, chain.first_live, self.generation, keys);
+        let next = [first(chains[0]), first(chains[1])];
         Cursor { generation: self.generation, slot, next }
     }
 
     /// The next clause of a cursor, which looks ahead so that the last one leaves no choice point.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, keys: &[Option<Cell>]) -> Option<(ClauseId, &Arc<Clause>)> {
         let rank =
             |position: u32| self.records.get(position as usize).map_or(i64::MAX, |record| record.order);
@@ -226,13 +227,16 @@ impl Clauses {
     }
 
     /// The first clause from `position` on that a call of this generation sees, and that could match it.
-    #[inline]
+    #[inline(always)]
     fn seek(&self, index: &Index, mut position: u32, generation: u64, keys: &[Option<Cell>]) -> u32 {
         while let Some(record) = self.records.get(position as usize)
             && record.order <= generation as i64
         {
             let is_visible = record.born() <= generation && generation < record.died;
-            if is_visible && record.clause.as_ref().is_some_and(|clause| clause.could_match(keys)) {
+            if is_visible
+                && let Some(clause) = &record.clause
+                && clause.could_match(keys)
+            {
                 return position;
             }
             position = index.next(position);

@@ -56,6 +56,7 @@ impl Index {
         Index { basis, ..Index::default() }
     }
 
+    #[inline]
     pub fn chain(&self, key: Cell) -> Chain {
         self.keyed.get(&key).copied().unwrap_or_default()
     }

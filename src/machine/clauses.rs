@@ -38,7 +38,9 @@ impl Cursors {
     fn open(&mut self, level: usize, predicate: PredicateId, cursor: Cursor) {
         self.close_while(|open| open >= level);
         let at = predicate.0 as usize;
-        self.newest.resize(self.newest.len().max(at + 1), 0);
+        if self.newest.len() <= at {
+            self.newest.resize(at + 1, 0);
+        }
         let shadowed = std::mem::replace(&mut self.newest[at], cursor.generation);
         self.open.push(OpenCursor { level, predicate, cursor, shadowed });
     }
@@ -169,10 +171,12 @@ impl<H: Host> Machine<H> {
         self.first_clause(predicate, visit, 2)
     }
 
+    #[inline(always)]
     fn find_keys(&mut self, visit: Visit, saved: usize) {
-        let args = head_args(&self.store, &self.registers[..saved], visit);
         self.cursors.keys.clear();
-        self.cursors.keys.extend(args.iter().map(|&arg| self.store.key(arg)));
+        for &arg in head_args(&self.store, &self.registers[..saved], visit) {
+            self.cursors.keys.push(self.store.key(arg));
+        }
     }
 
     fn first_clause(&mut self, predicate: PredicateId, visit: Visit, saved: usize) -> Pc {
@@ -211,28 +215,39 @@ impl<H: Host> Machine<H> {
         self.visit_clause(predicate, visit, id).unwrap_or_else(|exception| self.raise(exception))
     }
 
+    #[inline(always)]
     fn visit_clause(&mut self, predicate: PredicateId, visit: Visit, id: ClauseId) -> Result<Pc> {
+        if visit != Visit::Call {
+            return self.inspect_clause(predicate, visit, id);
+        }
+        let Some(clause) = self.db.predicate(predicate).and_then(|found| found.clauses().get(id)) else {
+            return Ok(self.fail());
+        };
+        if !clause.is_fact()
+            || self.db.declarations().checks_occurs
+            || state::is_checked_on_exit(&self.db, clause)
+        {
+            return self.link_clause(predicate, id);
+        }
+        let unifies = clause.unify_fact(&mut self.store, &self.registers)?;
+        self.mind_heap();
+        Ok(if unifies { self.wake_and_proceed() } else { self.fail() })
+    }
+
+    #[inline(never)]
+    fn inspect_clause(&mut self, predicate: PredicateId, visit: Visit, id: ClauseId) -> Result<Pc> {
         let Some(found) = self.db.predicate(predicate) else { return Ok(self.fail()) };
         let Some(clause) = found.clauses().get(id) else { return Ok(self.fail()) };
-        let unifies = match visit {
-            Visit::Call if !clause.is_fact() || state::is_checked_on_exit(&self.db, clause) => {
-                return self.link_clause(predicate, id);
-            }
-            Visit::Call if self.db.declarations().checks_occurs => return self.link_clause(predicate, id),
-            Visit::Call => clause.unify_fact(&mut self.store, &self.registers)?,
-            Visit::Inspect | Visit::Identify | Visit::Retract => {
-                let [head, mut body] = if clause.is_fact() {
-                    clause.load(&mut self.store)?
-                } else {
-                    self.read_clause(found.key.module, &clause.clone())?
-                };
-                if visit == Visit::Identify {
-                    let parts = [body, Reference { predicate, id }.term(&mut self.store)];
-                    body = self.store.compound(functor::MINUS, &parts);
-                }
-                self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1])
-            }
+        let [head, mut body] = if clause.is_fact() {
+            clause.load(&mut self.store)?
+        } else {
+            self.read_clause(found.key.module, &clause.clone())?
         };
+        if visit == Visit::Identify {
+            let parts = [body, Reference { predicate, id }.term(&mut self.store)];
+            body = self.store.compound(functor::MINUS, &parts);
+        }
+        let unifies = self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1]);
         self.mind_heap();
         if unifies && visit == Visit::Retract {
             self.erase_clause(predicate, id);

@@ -3,6 +3,8 @@
 //! A stored term is an image of a piece of heap, with indices that start at zero. Loading one is a copy
 //! that shifts its pointers. Arrays lose their owner. Variables keep their attributes only in a copy or a bag.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::atoms::without_raw_words;
@@ -74,20 +76,13 @@ impl Stored {
         headers.map(Functor::from_header)
     }
 
-    /// The term itself, for use with [`Stored::args`] and [`Stored::key`] only.
-    #[inline]
-    pub fn root(&self) -> Cell {
-        self.0[0]
-    }
-
-    /// The arguments of a part of this term.
-    #[inline]
-    pub fn args(&self, part: Cell) -> &[Cell] {
+    /// Where in the image the arguments of a part of this term lie.
+    pub fn args(&self, part: Cell) -> Range<usize> {
         let at = part.index();
         match part.tag() {
-            Tag::Struct => &self.0[at + 1..][..Functor::from_header(self.0[at]).arity()],
-            Tag::List => &self.0[at..][..2],
-            _ => &[],
+            Tag::Struct => at + 1..at + 1 + Functor::from_header(self.0[at]).arity(),
+            Tag::List => at..at + 2,
+            _ => 0..0,
         }
     }
 
