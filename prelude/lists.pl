@@ -34,9 +34,10 @@ member_from([Next|Rest], _, X) :- member_from(Rest, Next, X).
 
 %! memberchk(?X, +List): X unifies with an element of List; only the first is tried.
 memberchk(X, List) :-
-    (   List = [First|Rest]
+    '$skip_unlike'(X, List, Tail),
+    (   Tail = [First|Rest]
     ->  ( X = First -> true ; memberchk(X, Rest) )
-    ;   List \== [], type_error(list, List)
+    ;   Tail \== [], type_error(list, Tail)
     ).
 
 %! select(?X, ?List, ?Rest): Rest is List with one X taken out.
@@ -80,7 +81,10 @@ nth(Base, Index, List, X) :-
     ).
 
 after(Skip, [First|Rest], X) :-
-    ( Skip =:= 0 -> X = First ; Fewer is Skip - 1, after(Fewer, Rest, X) ).
+    (   Skip =:= 0
+    ->  X = First
+    ;   Fewer is Skip - 1, '$skip_items'(Fewer, Rest, Left, Tail), after(Left, Tail, X)
+    ).
 
 numbered(_, X, Index, Index, X).
 numbered([Next|Rest], _, Here, Index, X) :- There is Here + 1, numbered(Rest, Next, There, Index, X).

@@ -5,5 +5,7 @@
 %! with_output_to(+Sink, :Goal): Runs Goal once, and gives what it writes to atom(A), string(S), codes(Cs) or chars(Cs).
 with_output_to(Sink, Goal) :-
     setup_call_cleanup('$begin_capture'(Sink, Before, Capture),
-                       ( Goal -> '$captured'(Capture, Sink) ),
+                       captured(Goal, Capture, Sink),
                        '$end_capture'(Before, Capture)).
+
+captured(Goal, Capture, Sink) :- ( Goal -> '$captured'(Capture, Sink) ).

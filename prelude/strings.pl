@@ -1,7 +1,7 @@
 % Text of any kind, and terms as text.
 :- module(strings, [text_concat/3, text_length/2, atomics_to_string/2, get_string_code/3, normalize_space/2,
                     sub_atom_icasechk/3, string_lines/2, dedent_lines/3, indent_lines/3,
-                    term_to_atom/2, term_string/2, term_string/3, atom_to_term/3, read_term_from_atom/3,
+                    term_to_atom/2, term_string/2, term_string/3, atom_to_term/3,
                     concat/3, concat_atom/2, concat_atom/3, string_to_atom/2, string_to_list/2]).
 
 %! text_concat(?Start, ?End, ?Whole): Whole is Start followed by End. Results are of the kind of text that is given.
@@ -108,12 +108,6 @@ term_text(Term, Text, Sink, Options) :-
 
 %! atom_to_term(+Text, -Term, -Bindings): Text reads as Term, whose variables Bindings lists as Name = Variable.
 atom_to_term(Text, Term, Bindings) :- read_term_from_atom(Text, Term, [variable_names(Bindings)]).
-
-%! read_term_from_atom(+Text, -Term, +Options): Reads the first term of Text, which needs no full stop.
-read_term_from_atom(Text, Term, Options) :-
-    atom_string(Text, String),
-    ( split_string(String, "", " \t\r\n", [""]) -> Clause = "" ; string_concat(String, "\n.", Clause) ),
-    setup_call_cleanup(open_string(Clause, In), read_term(In, Term, Options), close(In)).
 
 %! concat(?Start, ?End, ?Whole): An older name for atom_concat/3.
 concat(Start, End, Whole) :- atom_concat(Start, End, Whole).

@@ -1,5 +1,6 @@
 //! Measuring, joining and splitting atoms. What takes a [`Kind`] serves any kind of text.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use super::args;
@@ -241,10 +242,23 @@ fn part_text(m: &Prolog, part: Cell) -> Result<Arc<str>> {
 pub fn join(m: &Prolog, parts: Cell, separator: &str) -> Result<String> {
     let mut text = String::new();
     for (n, part) in args::list(m, parts)?.into_iter().enumerate() {
-        let pieces = [if n == 0 { "" } else { separator }, &part_text(m, part)?];
-        m.store.afford(text.len() + pieces[0].len() + pieces[1].len())?;
-        m.store.budget.keep_going()?;
-        text.extend(pieces);
+        let separator = if n == 0 { "" } else { separator };
+        let other;
+        let piece = match m.store.view(part) {
+            View::Atom(atom) => m.store.text(atom),
+            View::String(string) => string,
+            View::Int(_) => "",
+            _ => {
+                other = part_text(m, part)?;
+                &other
+            }
+        };
+        m.store.afford(text.len() + separator.len() + piece.len())?;
+        m.store.budget.spend(piece.len())?;
+        text.extend([separator, piece]);
+        if let Some(value) = part.as_int() {
+            _ = write!(text, "{value}");
+        }
     }
     Ok(text)
 }

@@ -143,7 +143,10 @@ fn class_of(m: &Prolog, term: Cell) -> Result<(Class, Option<Cell>)> {
     let found = m.store.callable(term).and_then(|(functor, args)| {
         let name = m.store.text(functor.name());
         let arity = |class| usize::from(!matches!(class, Plain(_)));
-        let &(_, class) = CLASSES.iter().find(|&&(own, class)| own == name && arity(class) == args.len())?;
+        // For so few bytes, a loop is quicker than a call to compare them.
+        let is_named = |own: &str| own.len() == name.len() && own.bytes().eq(name.bytes());
+        let &(_, class) =
+            CLASSES.iter().find(|&&(own, class)| is_named(own) && arity(class) == args.len())?;
         Some((class, args.first().map(|&detail| m.store.deref(detail))))
     });
     found.ok_or_else(|| Exception::expected(&m.store, "char_type", term))

@@ -1,8 +1,9 @@
-//! Reading terms from a stream.
+//! Reading terms from a stream or a text.
 
+use super::args;
 use super::options::settings;
 use super::positions::position_term;
-use super::stream_terms::Port;
+use super::stream_terms::{Port, stream_term};
 use crate::error::Result;
 use crate::stream::Direction::Input;
 use crate::stream::{Position, Stream, StreamError};
@@ -17,6 +18,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("read_term(-Term, +Options)", read_with, "Reads a term, and tells of its variables.").standard(),
     test!("read_term(+Stream, -Term, +Options)", read_with, "Reads a term, and tells of its variables.")
         .standard(),
+    test!(
+        "read_term_from_atom(+Text, -Term, +Options)",
+        read_from_text,
+        "Reads the first term of Text, which needs no full stop."
+    ),
 ];
 
 /// What an option asks about the term that is read.
@@ -59,6 +65,18 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let answers: Vec<_> =
         questions.into_iter().map(|(question, to)| (to, answer(m, &read, start, question))).collect();
     Ok([(term, read.term)].into_iter().chain(answers).all(|(to, answer)| m.store.unify(to, answer)))
+}
+
+fn read_from_text(m: &mut Prolog, [text, term, options]: [Cell; 3]) -> Result<bool> {
+    let text = args::text(m, text)?;
+    m.store.afford(2 * text.len())?;
+    let is_blank = text.trim_start_matches([' ', '\t', '\r', '\n']).is_empty();
+    let id =
+        m.host.streams.add(Stream::from_text(if is_blank { String::new() } else { [&text, "\n."].concat() }));
+    let stream = stream_term(&mut m.store, id);
+    let result = read_with(m, &[stream, term, options]);
+    m.host.streams.remove(id);
+    result
 }
 
 fn answer(m: &mut Prolog, read: &ReadTerm, start: Position, question: Question) -> Cell {

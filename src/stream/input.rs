@@ -78,6 +78,10 @@ impl Input {
     /// Adds to the buffer, and says whether there was more.
     #[cold]
     fn fill(&mut self) -> io::Result<bool> {
+        if let (Source::Memory, EndOfStream::Not) = (&self.source, self.end) {
+            self.end = EndOfStream::At;
+            return Ok(false);
+        }
         let mut block = [0; BLOCK];
         while self.end == EndOfStream::Not {
             match self.source.read(&mut block) {
@@ -143,7 +147,7 @@ impl Stream {
     }
 
     /// The next character or byte, as a character, and its length.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self, binary: bool) -> Result<Option<(char, usize)>> {
         self.check(Direction::Input, binary)?;
         let (encoding, eof_action) = (if binary { Encoding::Latin1 } else { self.encoding }, self.eof_action);

@@ -59,6 +59,10 @@ pub struct Atoms {
     free: Link,
     bytes: usize,
     hasher: foldhash::fast::RandomState,
+    /// The atom of each ASCII character.
+    characters: [Atom; 128],
+    /// How many atoms every table starts with. These are never freed.
+    permanent: usize,
     /// How many entries a fork has from its base. A collection spares them, and so need not look at the
     /// clauses that the two share.
     inherited: usize,
@@ -123,13 +127,18 @@ fn number(link: NonZeroU32) -> usize {
 impl Default for Atoms {
     fn default() -> Atoms {
         let (entries, buckets, hasher) = Default::default();
+        let (free, bytes, permanent, inherited, spared_until) = (None, 0, 0, 0, usize::MAX);
+        let characters = [Atom(0); _];
         let mut atoms =
-            Atoms { entries, buckets, free: None, bytes: 0, inherited: 0, spared_until: usize::MAX, hasher };
+            Atoms { entries, buckets, free, bytes, hasher, characters, permanent, inherited, spared_until };
         atoms.buckets.grow_to(2048);
         for (position, text) in TEXTS.iter().enumerate() {
-            let atom = atoms.intern(text);
+            let atom = atoms.look_up(text);
             debug_assert_eq!(atom.0 as usize, position, "{text} is listed twice");
         }
+        atoms.characters =
+            std::array::from_fn(|code| atoms.look_up(char::from(code as u8).encode_utf8(&mut [0; 1])));
+        atoms.permanent = atoms.entries.len();
         atoms
     }
 }
@@ -164,7 +173,12 @@ impl Atoms {
         }
     }
 
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Atom {
+        if let &[code] = text.as_bytes() { self.characters[usize::from(code)] } else { self.look_up(text) }
+    }
+
+    fn look_up(&mut self, text: &str) -> Atom {
         let hash = self.hasher.hash_one(text) as u32;
         let has_text = |entry: &Entry| entry.text.as_ref().is_some_and(|own| *own.utf8 == *text);
         let found = self.find(hash, |entry| has_text(entry) && entry.opaque.is_none());
@@ -224,7 +238,7 @@ impl Atoms {
 
     /// Frees every atom that is not marked.
     pub fn sweep(&mut self, marks: &AtomMarks) {
-        for at in (TEXTS.len().max(marks.spared)..self.entries.len()).rev() {
+        for at in (self.permanent.max(marks.spared)..self.entries.len()).rev() {
             if !marks.marked.contains(at - marks.spared) && self.entries[at].text.is_some() {
                 self.remove(at);
             }
