@@ -118,7 +118,8 @@ impl Store {
     /// A dereferenced term as digits, if it is an integer. A small one is put in `spare`, if it fits.
     #[inline(always)]
     pub fn as_digits<'s>(&'s self, term: Cell, spare: &'s mut Word) -> Option<Big<'s>> {
-        if let Some(value) = term.as_int().filter(|value| value.unsigned_abs() <= Word::MAX as u64) {
+        if let Some(value) = term.as_int().filter(|value| value.unsigned_abs().unbounded_shr(Word::BITS) == 0)
+        {
             *spare = value.unsigned_abs() as Word;
             return Some(Big { sign: Sign::from(value < 0), digits: std::slice::from_ref(spare) });
         }
