@@ -88,6 +88,8 @@ pub enum Instruction {
     UnifyVar { position: u16, arg: Register },
     UnifyVal { position: u16, arg: Register },
     UnifyConst { position: u16, value: Cell },
+    /// So many arguments that nothing else mentions.
+    UnifyVoids { count: u16 },
     /// The arguments at `position` and after it.
     UnifyVarVar { position: u16, args: [Register; 2] },
     UnifyVarVal { position: u16, args: [Register; 2] },
@@ -138,6 +140,10 @@ pub enum Instruction {
     GuardKind { kinds: Kinds, a: Reg, or: Offset, undecided: Offset },
     /// Unifies with a constant, as the last goal of a condition. It stands at a safe point.
     Matches { a: Reg, value: Cell, or: Offset },
+    /// The same, for any two terms.
+    Unifies { a: Reg, b: Reg, or: Offset },
+    /// Holds if a term will unify with the most general one of a functor, as it does next. At a safe point.
+    Fits { a: Reg, functor: Functor, or: Offset },
     /// `\=/2`. It stands at a safe point.
     Differs { a: Reg, b: Reg, or: Offset },
     /// Holds if a term lacks a shape. The full check of its type follows, and is usually jumped over.
@@ -149,13 +155,8 @@ pub enum Instruction {
     Element { to: Register, array: Reg, index: Reg },
     /// Reads an element. It stands at a safe point, where an unbound index takes each value in turn.
     AnyElement { to: Register, array: Reg, index: Reg },
-    /// `AnyElement` and the `GetConst` that follows it.
-    AnyElementIs { to: Register, array: Reg, index: Reg, value: Cell },
-    /// Finds the first index whose element could unify with `value`, which admits all if it is no
-    /// constant. It leaves a choice point, for the `ScanOn` that follows, only if there is a second.
-    Scan { to: Register, array: Register, saved: u16, value: Cell },
-    /// The alternative of `Scan`, which takes the next such index. A safe point follows it.
-    ScanOn { to: Register, array: Register, saved: u16, value: Cell },
+    /// `Element` or `AnyElement`, and the `GetConst` that follows it.
+    ElementIs { enumerates: bool, to: Register, array: Reg, index: Reg, value: Cell },
     /// Assigns an element: in place if the array is owned, and otherwise in a copy that is.
     Assign { to: Register, array: Reg, index: Reg, element: Reg },
     AssignConst { to: Register, array: Reg, index: Reg, value: Cell },
@@ -163,6 +164,25 @@ pub enum Instruction {
     Share { term: Reg },
     /// `arg/3`. It stands at a safe point, where an unbound index takes each value in turn.
     Arg { to: Register, index: Reg, term: Reg },
+
+    /// `functor/3` of a term that is bound. The built-in raises the error for any other.
+    Decompose { id: BuiltinId, term: Reg, name: Register, arity: Register },
+    /// `functor/3` that makes a term. The built-in makes those that are not small and compound.
+    Compose { id: BuiltinId, to: Register, name: Reg, arity: Reg },
+
+    // Generators. Each leaves a choice point, for the alternative that follows it, only if there may be a second
+    // value. A safe point follows the alternative.
+
+    /// `between/3`.
+    Between { to: Register, low: Reg, high: Register, saved: u16 },
+    BetweenOn { to: Register, high: Register, saved: u16 },
+    /// `member/2`.
+    Member { to: Register, list: Reg, saved: u16 },
+    MemberOn { to: Register, saved: u16 },
+    /// Each index whose element could unify with `value`, which admits all if it is no constant. If it is one,
+    /// an `ElementIs` follows.
+    Scan { to: Register, array: Register, saved: u16, value: Cell },
+    ScanOn { to: Register, array: Register, saved: u16, value: Cell },
 
     // Calls
 
@@ -192,6 +212,9 @@ pub enum Instruction {
     /// Calls a loop that is in the same block of code.
     CallLocal { target: Offset, arity: u16 },
     ExecuteLocal { target: Offset, arity: u16 },
+    /// `ExecuteLocal` of the predicate itself, whose `Switch` leads to a `GetListVarVar` at `read`. For a list
+    /// cell, this does the work of all three.
+    RecurOnList { arg: u8, arity: u16, entry: Offset, read: Offset, args: [Register; 2] },
     /// Returns from a clause.
     Proceed,
     DeallocateProceed,
@@ -212,6 +235,9 @@ pub enum Instruction {
     TryIfAlike { part: Part, arg: u8, or: Offset },
     /// The same, where the clause would unify a part with a term that has this key.
     TryIfKey { part: Part, key: Cell, or: Offset },
+    /// `TryIfAlike` on the first element of a list, or on its argument at a `position` from 1. The other clause
+    /// only calls the predicate again on the tail, so this goes along the list for as long as they clash.
+    TryAlong { list: u8, position: u8, arg: u8, or: Offset },
     /// Backtracks, moves the choice point on to the next instruction, and enters a clause.
     Retry { saved: u16, target: Offset },
     /// Backtracks, pops the choice point, and enters the last clause.
@@ -307,6 +333,9 @@ impl Instruction {
             | IsConst { or, .. }
             | IsKind { or, .. }
             | Matches { or, .. }
+            | Unifies { or, .. }
+            | Fits { or, .. }
+            | TryAlong { or, .. }
             | Differs { or, .. }
             | Misfits { or, .. } => visit(or),
             TryElse { alternative, .. } | Catch { alternative, .. } => visit(alternative),
@@ -320,6 +349,15 @@ impl Instruction {
             | Trust { target, .. } => visit(target),
             _ => {}
         }
+    }
+
+    /// Whether it calls something that returns to the next instruction.
+    pub fn is_call(&self) -> bool {
+        use Instruction::*;
+        matches!(
+            self,
+            Call { .. } | MoveCall { .. } | Move2Call { .. } | SavedVarCall { .. } | CallLocal { .. }
+        )
     }
 
     /// This instruction, without doing the work of the next one as well.

@@ -33,6 +33,25 @@ pub struct Code {
     /// Every atom that the code needs, which may outlast its clauses.
     pub atoms: Box<[Atom]>,
     pub inlined: Box<[Inlined]>,
+    /// Numbered from 1. Site 0 is the clause itself.
+    pub sites: Box<[Site]>,
+}
+
+/// A call that has been replaced by a clause, as a backtrace shows it.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub functor: Functor,
+    pub origin: Option<Origin>,
+    /// The site that the call was in.
+    pub caller: u16,
+}
+
+impl Site {
+    /// The site with a number, and those around it.
+    pub fn chain(sites: &[Site], number: u16) -> impl Iterator<Item = &Site> {
+        let numbered = |number: u16| sites.get(usize::from(number.checked_sub(1)?));
+        std::iter::successors(numbered(number), move |site| numbered(site.caller))
+    }
 }
 
 /// A predicate whose work is done in the code that calls it.
@@ -55,11 +74,12 @@ pub struct Origin {
     pub offset: u32,
 }
 
-/// The first of a run of instructions that belong to one clause.
+/// The first of a run of instructions that belong to one clause, and to one site in it.
 #[derive(Clone, Copy, Debug)]
 pub struct ClauseStart {
     pub offset: u32,
     pub origin: Option<Origin>,
+    pub site: u16,
 }
 
 /// A place where it is known which registers and slots hold terms, so that a clause can wait there for
@@ -75,7 +95,7 @@ pub struct SafePoint {
 impl Code {
     /// A few instructions that link a call to what it means.
     pub fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Code {
-        let (safe_points, live, clauses, inlined) = Default::default();
+        let (safe_points, live, clauses, inlined, sites) = Default::default();
         Code {
             module,
             functor,
@@ -85,6 +105,7 @@ impl Code {
             live,
             atoms: [module, functor.name()].into(),
             inlined,
+            sites,
         }
     }
 
@@ -111,6 +132,7 @@ impl Code {
             + size_of_val(&*self.safe_points)
             + size_of_val(&*self.live)
             + size_of_val(&*self.clauses)
+            + size_of_val(&*self.sites)
             + literals.sum::<usize>()
     }
 }

@@ -97,6 +97,12 @@ impl Accept {
             | outcome(Accept::GREATER, order.is_gt())
     }
 
+    /// [`Accept::order`] of two integers, for a test that is not known when this is compiled.
+    #[inline(always)]
+    pub fn integers(self, a: i64, b: i64) -> bool {
+        self.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 != 0
+    }
+
     pub fn partial_order(self, order: Option<Ordering>) -> bool {
         order.map_or(self == Accept::UNEQUAL, |order| self.order(order))
     }

@@ -1,6 +1,7 @@
-//! Putting instructions in a row: labels, safe points, and fusing neighbours.
+//! Putting instructions in a row, with labels and safe points.
 
-use crate::code::{ClauseStart, Code, Instruction, Offset, Origin, Reg, SafePoint, Slot};
+use super::peephole::{fuse, shorten_cases};
+use crate::code::{ClauseStart, Code, Instruction, Offset, Origin, Reg, SafePoint};
 use crate::term::{Atom, Functor};
 
 /// A place in the code. Until the block is finished, an instruction's `Offset` holds a label's number.
@@ -16,6 +17,8 @@ pub struct Assembler {
     safe_points: Vec<SafePoint>,
     live: Vec<Reg>,
     clauses: Vec<ClauseStart>,
+    /// That of the next instructions.
+    pub site: u16,
     /// The last position that something refers to. What goes there cannot be fused with what is before.
     sealed: usize,
 }
@@ -59,10 +62,20 @@ impl Assembler {
 
     /// Says which clause the next instructions belong to.
     pub fn start_clause(&mut self, origin: Option<Origin>) {
-        self.clauses.push(ClauseStart { offset: self.position() as u32, origin });
+        self.clauses.push(ClauseStart { offset: self.position() as u32, origin, site: 0 });
+        self.site = 0;
     }
 
     pub fn emit(&mut self, instruction: Instruction) {
+        let is_jump = matches!(instruction, Instruction::Jump { .. });
+        self.append(instruction);
+        if let Some(&last) = self.clauses.last().filter(|last| last.site != self.site && !is_jump) {
+            let offset = last.offset.max(self.position() as u32 - 1);
+            self.clauses.push(ClauseStart { offset, site: self.site, ..last });
+        }
+    }
+
+    fn append(&mut self, instruction: Instruction) {
         let is_open = self.sealed < self.position();
         if let Some(last) = self.instructions.last_mut() {
             if let Some(fused) = fuse(last, &instruction).filter(|_| is_open) {
@@ -109,6 +122,7 @@ impl Assembler {
                 }
             });
         }
+        shorten_cases(&mut self.instructions);
         let (safe_points, live) = (self.safe_points.into(), self.live.into());
         Code {
             safe_points,
@@ -117,58 +131,4 @@ impl Assembler {
             ..Code::stub(module, functor, self.instructions)
         }
     }
-}
-
-/// One instruction to replace two.
-fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
-    use Instruction::*;
-    Some(match (first, second) {
-        (&Move { to: a, from: x }, &Move { to, from }) => Move2 { to: [a, to], from: [x, from] },
-        (&Move2 { to: [a, b], from: [x, y] }, &Move { to, from }) => {
-            Move3 { to: [a, b, to], from: [x, y, from] }
-        }
-        (&Save { to: a, from: x }, &Save { to, from }) => Save2 { to: [a, to], from: [x, from] },
-        (&SetVal { from: x }, &SetVal { from }) => SetVal2 { from: [x, from] },
-        (&Allocate { size }, &Save { to: Slot(0), from }) => Allocate1 { size, from: [from] },
-        (&Allocate1 { size, from: [x] }, &Save { to: Slot(1), from }) => Allocate2 { size, from: [x, from] },
-        (&Allocate2 { size, from: [x, y] }, &Save { to: Slot(2), from }) => {
-            Allocate3 { size, from: [x, y, from] }
-        }
-        (&Allocate3 { size, from: [x, y, z] }, &Save { to: Slot(3), from }) => {
-            Allocate4 { size, from: [x, y, z, from] }
-        }
-        (&SetVar { to: a }, &SetVar { to }) => SetVar2 { to: [a, to] },
-        (&Move { to, from }, &Call { predicate, arity }) => {
-            MoveCall { predicate, arity, to: [to], from: [from] }
-        }
-        (&Move2 { to, from }, &Call { predicate, arity }) => Move2Call { predicate, arity, to, from },
-        (&Move { to, from }, &Execute { predicate, arity }) => {
-            MoveExecute { predicate, arity, to: [to], from: [from] }
-        }
-        (&Move2 { to, from }, &Execute { predicate, arity }) => Move2Execute { predicate, arity, to, from },
-        (&Move { to, from }, &DeallocateExecute { predicate, arity }) => {
-            MoveDeallocateExecute { predicate, arity, to: [to], from: [from] }
-        }
-        (&Move2 { to, from }, &DeallocateExecute { predicate, arity }) => {
-            Move2DeallocateExecute { predicate, arity, to, from }
-        }
-        (&PutSavedVar { to: a, slot: x }, &PutSavedVar { to, slot }) => {
-            PutSavedVar2 { to: [a, to], slots: [x, slot] }
-        }
-        (&PutSavedVar { to, slot }, &Call { predicate, arity }) => {
-            SavedVarCall { predicate, arity, to, slot }
-        }
-
-        (&GetList { term }, &UnifyVarVar { args, .. }) => GetListVarVar { term, args },
-        (&GetList { term }, &UnifyVarVal { args, .. }) => GetListVarVal { term, args },
-        (&GetList { term }, &UnifyValVar { args, .. }) => GetListValVar { term, args },
-        (&GetList { term }, &UnifyValVal { args, .. }) => GetListValVal { term, args },
-        (&GetStruct { term, functor }, &UnifyVar { arg, .. }) => GetStructVar { term, functor, arg },
-        (&GetStruct { term, functor }, &UnifyVal { arg, .. }) => GetStructVal { term, functor, arg },
-        (&GetStruct { term, functor }, &UnifyVarVar { args, .. }) => GetStructVarVar { term, functor, args },
-        (&GetStruct { term, functor }, &UnifyVarVal { args, .. }) => GetStructVarVal { term, functor, args },
-        (&GetStruct { term, functor }, &UnifyValVar { args, .. }) => GetStructValVar { term, functor, args },
-        (&GetStruct { term, functor }, &UnifyValVal { args, .. }) => GetStructValVal { term, functor, args },
-        _ => return None,
-    })
 }

@@ -61,7 +61,7 @@ pub struct Flow {
     live: Sets,
     /// The variables that have occurred before an operation, on some path.
     seen: Sets,
-    /// Whether a call has been made before an operation, on some path.
+    /// Whether a frame has been needed before an operation, on some path.
     called: Vec<bool>,
 }
 
@@ -103,7 +103,7 @@ impl Flow {
             for next in [next, jump.filter(|_| op.kind.hands_over_to().is_some())].into_iter().flatten() {
                 self.seen.include(next, at);
                 self.occurrences[at].iter().for_each(|&var| self.seen.insert(next, var));
-                self.called[next] |= self.called[at] || matches!(op.kind, Kind::Call { .. });
+                self.called[next] |= self.called[at] || op.kind.suspends();
             }
         }
     }

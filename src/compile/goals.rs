@@ -36,6 +36,11 @@ pub fn is_inline(functor: Functor) -> bool {
         )
 }
 
+/// Whether code may take a goal's meaning for granted, unless the program defines it.
+pub fn is_known(functor: Functor) -> bool {
+    is_inline(functor) || functor == functor::MEMBER
+}
+
 /// The one operation that a goal is, with the goal's arguments as its operands.
 pub(super) fn operation(functor: Functor) -> Option<Kind> {
     Some(match functor {

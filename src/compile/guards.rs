@@ -6,9 +6,9 @@
 
 use foldhash::HashMap;
 
-use super::ir::{Clause, Kind, Op, Or, Test};
+use super::ir::{Callee, Clause, Kind, Op, Or, Test};
 use super::select::Positions;
-use crate::code::{Accept, Instruction, Kinds, Offset, Part};
+use crate::code::{Accept, Instruction, Kinds, Offset, Part, PredicateId};
 use crate::term::names::functor;
 use crate::term::{Cell, Store, View};
 
@@ -85,6 +85,16 @@ impl Head {
         Some((accept, self.source(op.args[0])?, self.source(op.args[1])?))
     }
 
+    /// What a clause compares: in its first goal, or else by unifying two parts of the call, at this place.
+    fn first_comparison(&self, clause: &Clause) -> Option<((Accept, Source, Source), Option<usize>)> {
+        let alike = |(op, at): (&Op, usize)| {
+            let [a, b] = [0, 1].map(|n| self.sources.get(&op.args[n]).copied());
+            Some(((Accept::EQUAL, a?, b?), Some(at)))
+        };
+        let tested = self.comparison(&clause.ops[clause.head_len]).map(|comparison| (comparison, None));
+        tested.or_else(|| self.rest.iter().zip(0..).find_map(alike))
+    }
+
     /// A test in the form that can run straight after the reads.
     fn hoist(&self, op: &Op, ops: &mut Vec<Op>) -> Option<()> {
         let test = match op.kind {
@@ -94,7 +104,7 @@ impl Head {
             }
             _ => Test::Guard(self.comparison(op)?.0),
         };
-        ops.push(Op::new(Kind::Test(test, Or::NextClause), &op.args));
+        ops.push(Op { kind: Kind::Test(test, Or::NextClause), ..op.clone() });
         Some(())
     }
 }
@@ -126,6 +136,44 @@ pub fn filter(store: &mut Store, clause: &Clause, matched: Positions) -> Option<
     })
 }
 
+/// The filter of a clause that searches a list, if the only other one just calls `own` on the tail.
+pub fn search(
+    store: &mut Store,
+    [clause, other]: [&Clause; 2],
+    matched: Positions,
+    own: PredicateId,
+) -> Option<Instruction> {
+    let [split, Op { kind: Kind::Call { callee: Callee::Predicate(callee), .. }, args, .. }] = &*other.ops
+    else {
+        return None;
+    };
+    let list = other.parameters.iter().position(|&parameter| Some(&parameter) == split.args.first())?;
+    let [first, tail] = store.args_of(*split.args.get(1).filter(|_| other.head_len == 1)?, functor::DOT)?;
+    let is_new = |term: Cell| term.is_var() && !other.parameters.contains(&term);
+    let mut passed = other.parameters.clone();
+    passed[list] = tail;
+    if *callee != own || *args != passed || first == tail || !is_new(first) || !is_new(tail) {
+        return None;
+    }
+    let head = Head::of(store, clause, matched);
+    let element =
+        head.rest.iter().find(|op| head.source(op.args[0]) == Some(Source::Within(list, 0)))?.args[1];
+    let parts = store.struct_parts(element).map_or(&[][..], |(_, parts)| parts);
+    [element].iter().chain(parts).zip(0..=u8::MAX).find_map(|(&part, position)| {
+        let Source::Argument(arg) =
+            head.source(store.deref(part)).filter(|&own| own != Source::Argument(list))?
+        else {
+            return None;
+        };
+        Some(Instruction::TryAlong {
+            list: list as u8,
+            position,
+            arg: arg.try_into().ok()?,
+            or: Offset::FAIL,
+        })
+    })
+}
+
 pub fn guarded(
     store: &mut Store,
     clause: &Clause,
@@ -135,14 +183,14 @@ pub fn guarded(
     let body = &clause.ops[clause.head_len..];
     let tests = body.iter().take_while(|op| matches!(op.kind, Kind::Test(_, Or::Fail))).count();
     let commits = matches!(body[tests].kind, Kind::NeckCut);
-    if tests == 0 && !commits {
-        return None;
-    }
-    let head = Head::of(store, clause, matched);
-    let mut ops = head.reads.clone();
-    let rest_of_body = if let Some(comparison) = head.comparison(&body[0])
-        && others.iter().all(|other| excludes(store, comparison, other, matched))
-    {
+    let mut head = Head::of(store, clause, matched);
+    let (mut ops, may_be_undecided) = (head.reads.clone(), !head.rest.is_empty());
+    let exclusive = (head.first_comparison(clause))
+        .filter(|&(comparison, _)| others.iter().all(|other| excludes(store, comparison, other, matched)));
+    let rest_of_body = if let Some((_, Some(at))) = exclusive {
+        ops.push(Op { kind: Kind::Test(Test::Guard(Accept::EQUAL), Or::NextClause), ..head.rest.remove(at) });
+        body
+    } else if exclusive.is_some() {
         head.hoist(&body[0], &mut ops)?;
         &body[1..]
     } else if commits {
@@ -161,7 +209,7 @@ pub fn guarded(
     };
     ops.push(Op::new(Kind::Keep, &clause.parameters));
     ops.extend(head.rest.iter().chain(rest_of_body).cloned());
-    Some(Guarded { ops, has_tests: tests > 0, may_be_undecided: !head.rest.is_empty() })
+    Some(Guarded { ops, has_tests: tests > 0 || exclusive.is_some(), may_be_undecided })
 }
 
 /// Whether a clause starts with a test that cannot hold when this one does.
@@ -171,7 +219,7 @@ fn excludes(
     other: &Clause,
     matched: Positions,
 ) -> bool {
-    match Head::of(store, other, matched).comparison(&other.ops[other.head_len]) {
+    match Head::of(store, other, matched).first_comparison(other).map(|(comparison, _)| comparison) {
         Some((its, x, y)) if (x, y) == (a, b) => accept.excludes(its),
         Some((its, x, y)) if (y, x) == (a, b) => accept.excludes(its.swapped()),
         _ => false,

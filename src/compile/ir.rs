@@ -3,7 +3,7 @@
 
 use super::assembler::Label;
 use crate::code::{Accept, BuiltinId, Kinds, PredicateId, Shape};
-use crate::term::{Atom, Cell};
+use crate::term::{Atom, Cell, Functor};
 
 pub struct Clause {
     /// A distinct variable for each argument.
@@ -20,11 +20,13 @@ pub struct Op {
     pub kind: Kind,
     /// Dereferenced.
     pub args: Vec<Cell>,
+    /// The inlined clause that it comes from, or zero.
+    pub site: u16,
 }
 
 impl Op {
     pub fn new(kind: Kind, args: &[Cell]) -> Op {
-        Op { kind, args: args.to_vec() }
+        Op { kind, args: args.to_vec(), site: 0 }
     }
 }
 
@@ -54,6 +56,8 @@ pub enum Test {
     GuardKind(Kinds),
     Misfits(Shape),
     Matches,
+    Unifies,
+    Fits(Functor),
     Differs,
 }
 
@@ -85,12 +89,18 @@ pub enum Kind {
     },
     /// Array, a new variable for the index, and a constant to look for if there is one.
     Scan,
+    /// The arguments of `between/3` and of `member/2`.
+    Between,
+    Member,
     /// Array, index, element, result.
     Assign,
     /// A term.
     Share,
     /// Index, term, result.
     Arg,
+    /// The arguments of `functor/3`, of which the last two or the first are new variables.
+    Decompose(BuiltinId),
+    Compose(BuiltinId),
     Builtin(BuiltinId, Atom),
     Call {
         callee: Callee,
@@ -133,6 +143,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether it leaves the clause with a frame, and may be backtracked into.
+    pub fn suspends(self) -> bool {
+        matches!(self, Kind::Call { .. } | Kind::Scan | Kind::Between | Kind::Member)
+    }
+
     pub fn falls_through(self) -> bool {
         !matches!(
             self,

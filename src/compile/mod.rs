@@ -10,16 +10,17 @@ mod goals;
 mod guards;
 mod ir;
 mod lower;
+mod peephole;
 mod select;
 mod skeleton;
 
-pub use goals::{is_body, is_control, is_cyclic_body, is_inline, loop_functor, may_cut};
+pub use goals::{is_body, is_control, is_cyclic_body, is_inline, is_known, loop_functor, may_cut};
 pub use skeleton::Skeleton;
 
 use std::sync::Arc;
 
-use crate::code::{Code, Inlined, Instruction, Origin, PredicateId};
-use crate::db::Database;
+use crate::code::{Code, Inlined, Instruction, Origin, PredicateId, Site};
+use crate::db::{Database, Key, Predicate};
 use crate::error::{Exception, Result};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor, Store};
@@ -38,6 +39,8 @@ pub struct Definition {
     pub body: Body,
     /// Where each clause was read. Empty for code that backtraces leave out.
     pub origins: Vec<Option<Origin>>,
+    /// Whether these are all the clauses of the predicate that the code is named for.
+    pub is_whole: bool,
 }
 
 pub enum Body {
@@ -48,7 +51,7 @@ pub enum Body {
 
 impl Definition {
     pub fn single(clause: [Cell; 2]) -> Definition {
-        Definition { prologue: None, body: Body::Clauses(vec![clause]), origins: Vec::new() }
+        Definition { prologue: None, body: Body::Clauses(vec![clause]), origins: Vec::new(), is_whole: false }
     }
 }
 
@@ -73,7 +76,13 @@ struct Compiler<'a> {
     origins: &'a [Option<Origin>],
     /// The number of the clause that is being lowered.
     lowering: usize,
+    /// The predicate that is being compiled.
+    module: Atom,
+    functor: Functor,
+    is_whole: bool,
+    may_inline: bool,
     inlined: Vec<Inlined>,
+    sites: Vec<Site>,
 }
 
 /// Compiles a predicate. The heap is used as scratch space.
@@ -85,10 +94,23 @@ pub fn definition(
     definition: Definition,
 ) -> Result<Code> {
     let mut attempt = |as_terms| {
-        let (assembler, loops, lowering, inlined) = Default::default();
-        let compiler =
-            Compiler { store, db, assembler, loops, origins: &definition.origins, lowering, inlined };
-        compiler.block(module, functor, &definition, as_terms)
+        let (assembler, loops, lowering, inlined, sites) = Default::default();
+        let (origins, is_whole, may_inline) = (&*definition.origins, definition.is_whole, true);
+        let compiler = Compiler {
+            store,
+            db,
+            assembler,
+            loops,
+            origins,
+            lowering,
+            module,
+            functor,
+            is_whole,
+            may_inline,
+            inlined,
+            sites,
+        };
+        compiler.block(&definition, as_terms)
     };
     attempt(false).or_else(|TooLarge| attempt(true)).map_err(|TooLarge| {
         Exception::representation("clause_size").in_context(functor).because("a loop in it is too large")
@@ -97,13 +119,8 @@ pub fn definition(
 
 impl Compiler<'_> {
     /// With `as_terms`, or if it is too large, a clause is kept as one term whose body is called.
-    fn block(
-        mut self,
-        module: Atom,
-        functor: Functor,
-        definition: &Definition,
-        as_terms: bool,
-    ) -> Result<Code, TooLarge> {
+    fn block(mut self, definition: &Definition, as_terms: bool) -> Result<Code, TooLarge> {
+        let Compiler { module, functor, .. } = self;
         let entry = self.assembler.new_label();
         self.assembler.bind(entry);
         self.start_clause(0);
@@ -131,7 +148,7 @@ impl Compiler<'_> {
         }
         for _ in 0..MOST_LOOPS {
             let Some(Loop { entry, module, clause, within }) = self.loops.pop() else {
-                return Ok(Code { inlined: self.inlined.into(), ..self.assembler.finish(module, functor) });
+                return Ok(self.finish());
             };
             self.lowering = within;
             let clause = self.lower(module, clause, Ending::Loop(entry))?;
@@ -140,6 +157,31 @@ impl Compiler<'_> {
             self.generate(&clause.parameters, &clause.ops, Exits::default())?;
         }
         Err(TooLarge)
+    }
+
+    fn finish(mut self) -> Code {
+        let own = self.own_id();
+        let mut code = self.assembler.finish(self.module, self.functor);
+        own.inspect(|&own| peephole::shorten_recursion(&mut code.instructions, own));
+        Code { inlined: self.inlined.into(), sites: self.sites.into(), ..code }
+    }
+
+    /// The name by which the code can call itself, if that leads nowhere else.
+    fn own_id(&mut self) -> Option<PredicateId> {
+        self.plain_predicate(self.module, self.functor).filter(|_| self.is_whole)?;
+        Some(self.db.id(Key::new(self.module, self.functor)))
+    }
+
+    /// A static predicate of the module that is being compiled, if a call does nothing but run its clauses.
+    fn plain_predicate(&self, module: Atom, functor: Functor) -> Option<&Predicate> {
+        let ((_, found), declarations) = (self.db.find(module, functor)?, self.db.declarations());
+        let is_plain = module == self.module
+            && !found.dynamic
+            && found.meta.is_none()
+            && !declarations.is_watched
+            && declarations.pair_form(module, functor).is_none()
+            && declarations.answer_modes(module, functor).is_none();
+        is_plain.then_some(found)
     }
 
     /// Notes that the code is right only for as long as a name means the clauses that it does now.

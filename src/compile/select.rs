@@ -130,8 +130,11 @@ impl Selector<'_, '_> {
 
     fn emit_filter(&mut self, candidates: &Candidates) {
         let (first, rest) = (&self.clauses[candidates.clauses[0]], candidates.clauses[1..].to_vec());
+        let own = self.compiler.own_id().filter(|_| rest.len() == 1);
+        let (store, pair) = (&mut *self.compiler.store, [first, &self.clauses[rest[0]]]);
+        let search = own.and_then(|own| guards::search(store, pair, candidates.matched, own));
         if rest.len() < MOST_FILTERED
-            && let Some(mut filter) = guards::filter(self.compiler.store, first, candidates.matched)
+            && let Some(mut filter) = search.or_else(|| guards::filter(store, first, candidates.matched))
         {
             let next = self.choose(Candidates { clauses: rest, ..*candidates });
             filter.for_each_target(|or| *or = next);

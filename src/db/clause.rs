@@ -99,6 +99,10 @@ impl Clause {
         self.term.functors()
     }
 
+    pub fn cells(&self) -> usize {
+        self.term.cells()
+    }
+
     pub fn bytes(&self) -> usize {
         OVERHEAD + self.term.bytes()
     }
@@ -118,7 +122,9 @@ impl CodeCache {
     pub fn get(&self, db: &Database) -> Option<Arc<Code>> {
         let (assumed, code) = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
         let is_unchanged = |inlined: &Inlined| {
-            let found = db.resolve(inlined.module, inlined.functor).filter(|(_, found)| !found.dynamic);
+            let found = db
+                .resolve(inlined.module, inlined.functor)
+                .filter(|(_, found)| !found.dynamic && found.meta.is_none());
             found.is_some_and(|(_, found)| {
                 std::ptr::addr_eq(Arc::as_ptr(found.clauses()), inlined.clauses.as_ptr())
             })

@@ -101,6 +101,8 @@ pub struct Declarations {
     pub deep_checks: bool,
     /// Whether code must heed the flag `occurs_check`.
     pub checks_occurs: bool,
+    /// Whether any call has been spied on or traced, after which none may be left out of the code.
+    pub is_watched: bool,
     /// Whether the program is standard Prolog, which has no state.
     pub is_standard: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::{grammar, matching, origin, report, state, style};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
-use crate::compile::{is_body, is_control, is_inline};
+use crate::compile::{is_body, is_control, is_inline, is_known};
 use crate::db::{self, Clause, End, MetaArg, Predicate};
 use crate::error::{Exception, Result, Severity};
 use crate::system::{Prolog, show};
@@ -103,7 +103,7 @@ pub fn define(
     m.host.loading.has_hooks |= is_expansion_hook(functor);
     let was_defined = m.db().find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
     let is_assumed =
-        is_inline(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
+        is_known(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
     Ok(m.edit(|db| {
         if is_assumed && !was_defined {
             db.declare(|declarations| declarations.redefined.insert(functor));

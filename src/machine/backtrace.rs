@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::stack::frame;
 use super::{Host, Machine, Pc};
-use crate::code::Origin;
+use crate::code::{Origin, Site};
 use crate::term::names::atom;
 use crate::term::{Atom, Functor};
 
@@ -25,12 +25,20 @@ pub struct Activation {
     pub origin: Option<Origin>,
 }
 
+/// Where a clause has got to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Address {
+    pc: Pc,
+    /// Whether a call returns here, and so is what the clause is at.
+    is_return: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Trace {
     /// Of the latest ball, innermost first and without repeats.
-    addresses: Vec<Pc>,
+    addresses: Vec<Address>,
     /// Of the balls that wait for a cleanup handler, which may throw and catch others.
-    waiting: Vec<Vec<Pc>>,
+    waiting: Vec<Vec<Address>>,
     /// Whether the next throw passes the latest ball on.
     is_continued: bool,
 }
@@ -42,7 +50,7 @@ impl Trace {
 
     /// The instructions whose code has to be kept.
     pub fn addresses(&self) -> impl Iterator<Item = Pc> {
-        self.waiting.iter().flatten().chain(&self.addresses).copied()
+        self.waiting.iter().flatten().chain(&self.addresses).map(|address| address.pc)
     }
 }
 
@@ -64,14 +72,19 @@ impl<H: Host> Machine<H> {
         if !std::mem::take(&mut self.trace.is_continued) {
             addresses.clear();
         }
-        for pc in site.into_iter().chain(self.returns(level)) {
+        for address in self.addresses(site, level) {
             if addresses.len() == MOST_ADDRESSES {
                 break;
-            } else if !addresses.contains(&pc) {
-                addresses.push(pc);
+            } else if !addresses.contains(&address) {
+                addresses.push(address);
             }
         }
         self.trace.addresses = addresses;
+    }
+
+    fn addresses(&self, site: Option<Pc>, level: usize) -> impl Iterator<Item = Address> {
+        let returns = self.returns(level).map(|pc| Address { pc, is_return: true });
+        site.map(|pc| Address { pc, is_return: false }).into_iter().chain(returns)
     }
 
     /// Where the running clause returns to, and then each frame above `level`.
@@ -85,7 +98,7 @@ impl<H: Host> Machine<H> {
     /// The clauses that the latest ball has left, innermost first and each of them once.
     pub fn backtrace(&self) -> Vec<Activation> {
         let mut found = Vec::new();
-        for activation in self.trace.addresses.iter().filter_map(|&pc| self.activation(pc)) {
+        for activation in self.trace.addresses.iter().flat_map(|&address| self.activations(address)) {
             if found.len() < MOST_FRAMES && !found.contains(&activation) {
                 found.push(activation);
             }
@@ -95,8 +108,7 @@ impl<H: Host> Machine<H> {
 
     /// The predicate that fills the stack, or else the innermost one.
     pub(super) fn recursing(&self, site: Option<Pc>) -> Option<Functor> {
-        let running =
-            site.into_iter().chain(self.returns(0)).take(SAMPLE).filter_map(|pc| self.activation(pc));
+        let running = self.addresses(site, 0).take(SAMPLE).flat_map(|address| self.activations(address));
         let running: Vec<Functor> = running.map(|activation| activation.functor).collect();
         let mut counts = HashMap::<Functor, usize>::default();
         running.iter().for_each(|&functor| *counts.entry(functor).or_default() += 1);
@@ -105,11 +117,20 @@ impl<H: Host> Machine<H> {
         commonest.filter(|functor| counts[functor] > SAMPLE / 16).or(running.first()).copied().or_else(hidden)
     }
 
-    /// Of the library, only exports show, and under the names that `user` calls them by. Nothing shows of
-    /// the code that the machine makes for itself.
-    fn activation(&self, pc: Pc) -> Option<Activation> {
-        let (code, offset) = self.links.locate(pc)?;
-        let (module, functor, origin) = (code.module, code.functor, code.clause_at(offset)?.origin);
+    /// The clause at an address, after those that are inlined there. Nothing shows of the code that the machine
+    /// makes for itself.
+    fn activations(&self, Address { pc, is_return }: Address) -> Vec<Activation> {
+        let Some((code, offset)) = self.links.locate(pc) else { return Vec::new() };
+        let is_after_call =
+            is_return && code.instructions[..offset].last().is_some_and(|last| last.is_call());
+        let Some(start) = code.clause_at(offset - usize::from(is_after_call)) else { return Vec::new() };
+        let inlined = Site::chain(&code.sites, start.site).map(|site| (site.functor, site.origin));
+        let clauses = inlined.chain([(code.functor, start.origin)]);
+        clauses.filter_map(|(functor, origin)| self.activation(code.module, functor, origin)).collect()
+    }
+
+    /// Of the library, only exports show, and under the names that `user` calls them by.
+    fn activation(&self, module: Atom, functor: Functor, origin: Option<Origin>) -> Option<Activation> {
         if self.db.is_library(module) {
             let is_public = self.db.modules().get(module)?.exports.contains(&functor)
                 && !self.store.text(functor.name()).starts_with('$');

@@ -165,6 +165,9 @@ impl<H: Host> Machine<H> {
     }
 
     pub fn watch(&mut self, watch: Watch) {
+        if (watch.all || !watch.spied.is_empty()) && !self.db.declarations().is_watched {
+            self.db.declare(|declarations| declarations.is_watched = true);
+        }
         self.links.watch = watch;
         self.links.forget();
     }
@@ -241,6 +244,7 @@ impl<H: Host> Machine<H> {
                 prologue,
                 body,
                 origins: clauses.iter().take(named).map(|(_, clause)| clause.origin).collect(),
+                is_whole: !is_stored,
             })
         })?;
         if !is_stored {

@@ -54,7 +54,7 @@ atoms! {
     CHECK_BAG "$check_bag"
     ONCE "once"  IGNORE "ignore"  NEGATION "not"  FORALL "forall"  FINDALL "findall"  CATCH "catch"
     DEBUG "$debug"  RETHROW "$rethrow"  THROW_AFTER_CLEANUP "$throw_after_cleanup"
-    THROW "throw"  BETWEEN "between"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
+    THROW "throw"  BETWEEN "between"  MEMBER "member"  FUNCTOR "functor"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
 
     // Goals that compile to instructions
     UNIFY "="  DIFFERS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"  ARG "arg"
@@ -102,7 +102,7 @@ functors! {
     MINUS/2  SLASH/2  CARET/2
     TRUE/0  FALSE/0  FAIL/0  CUT/0  OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1
     CHECK_BAG/1
-    ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  WAKE/1  TRANSPARENT/1
+    ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  MEMBER/2  FUNCTOR/3  WAKE/1  TRANSPARENT/1
     RETHROW/1  THROW_AFTER_CLEANUP/1
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3

@@ -80,13 +80,17 @@ impl Store {
         if !cell.is_var() {
             return cell;
         }
-        let mut next = self.heap.get(cell.index());
-        while next.is_var() && next != cell {
+        loop {
+            let next = self.heap.get(cell.index());
+            if !next.is_var() {
+                return next;
+            } else if next == cell {
+                return cell;
+            }
             // Longer chains are rare, and saying so keeps the usual cases in a straight line.
             std::hint::cold_path();
-            (cell, next) = (next, self.heap.get(next.index()));
+            cell = next;
         }
-        next
     }
 
     /// Binds a dereferenced variable that has no attributes.

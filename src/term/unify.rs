@@ -70,6 +70,51 @@ impl Store {
         self.tentatively(|store| store.unify(a, b))
     }
 
+    /// Unifies two terms, or leaves them as they were. `None` means that hooks would have to decide.
+    pub fn unify_or_undo(&mut self, a: Cell, b: Cell) -> Option<bool> {
+        let (heap_top, trail_top, boundary) = (self.heap_top(), self.trail_top(), self.boundary);
+        self.boundary = heap_top;
+        let outcome = Some(self.unify(a, b)).filter(|&unified| !(unified && self.has_woken()));
+        if outcome == Some(true) {
+            let mut kept = trail_top;
+            for at in trail_top..self.trail.len() {
+                self.trail[kept] = self.trail[at];
+                kept += usize::from(self.trail[at].index < boundary);
+            }
+            self.trail.truncate(kept);
+        } else {
+            self.undo_to(heap_top, trail_top);
+        }
+        self.boundary = boundary;
+        outcome
+    }
+
+    /// Whether a glance shows that two dereferenced terms do not unify: they or their arguments differ at the top.
+    #[inline(always)]
+    pub fn clash(&self, a: Cell, b: Cell) -> bool {
+        if a.is_immediate() {
+            a != b && !b.is_var()
+        } else {
+            a.tag() == Tag::Struct && self.structure_clashes(a, b)
+        }
+    }
+
+    #[inline(never)]
+    fn structure_clashes(&self, a: Cell, b: Cell) -> bool {
+        const MOST_ARGUMENTS: usize = 8;
+        let functor = Functor::from_header(self.heap.get(a.index()));
+        if b.tag() != Tag::Struct || functor != Functor::from_header(self.heap.get(b.index())) {
+            return !b.is_var();
+        }
+        (1..=functor.arity().min(MOST_ARGUMENTS)).any(|n| {
+            let own = self.deref(self.heap.get(a.index() + n));
+            own.is_immediate() && {
+                let other = self.deref(self.heap.get(b.index() + n));
+                own != other && !other.is_var()
+            }
+        })
+    }
+
     /// Unifies dereferenced terms that are not both compound.
     #[inline(always)]
     fn unify_leaves<const OCCURS_CHECK: bool>(&mut self, a: Cell, b: Cell) -> bool {

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use pegboard::Engine;
 
 const DRIVER: &str = include_str!("programs/driver.pl");
-const PREDICATES: usize = 4;
+const PREDICATES: usize = 6;
 
 const VARIABLES: &[&str] = &["A", "B", "C", "D", "E", "F"];
 const COMMON: &[&str] = &["0", "1", "2", "a", "[]"];
@@ -36,7 +36,7 @@ impl Generator {
         let mut rng = Rng::with_seed(seed);
         let arities = (0..PREDICATES).map(|_| rng.usize(1..=4)).collect();
         let mut this = Generator { rng, arities, callable: 0, module: "user" };
-        let (mut clauses, mut queries) = (Vec::new(), Vec::new());
+        let (mut clauses, mut queries) = (this.search(), Vec::new());
         for n in 0..PREDICATES {
             this.callable = n;
             clauses.extend(this.predicate(n));
@@ -104,8 +104,8 @@ impl Generator {
     }
 
     fn simple_goal(&mut self) -> String {
-        match self.rng.u8(..28) {
-            0..=4 if self.callable > 0 => self.call(),
+        match self.rng.u8(..33) {
+            0..=4 | 27 if self.callable > 0 => self.call(),
             0..=6 => format!("say({})", self.term(1)),
             7..=9 => self.test(),
             10..=12 => format!("{} = {}", self.term(1), self.term(2)),
@@ -128,6 +128,25 @@ impl Generator {
             25 if self.rng.bool() => format!("retractall(user:fact({}))", self.terms(2, 0).join(",")),
             25 => format!("retract(user:(fact({}) :- _))", self.terms(2, 0).join(",")),
             26 => format!("functor({}, {}, {})", self.term(1), self.var(), self.pick(&["_", "1"])),
+            28 => format!(
+                "functor({}, {}, {})",
+                self.var(),
+                self.pick(&["f", "A"]),
+                self.pick(&["0", "1", "_"])
+            ),
+            29 => format!(
+                "between({}, {}, {})",
+                self.pick(&["0", "1", "3"]),
+                self.pick(&["1", "2", "a"]),
+                self.var()
+            ),
+            30 => format!(
+                "member({}, [{}|{}])",
+                self.term(1),
+                self.terms(2, 1).join(","),
+                self.pick(&["[]", "a"])
+            ),
+            31 => format!("pick({}, [{}], {})", self.term(1), self.terms(4, 1).join(","), self.term(0)),
             _ => self.pick(&["true", "true", "fail"]),
         }
     }
@@ -173,15 +192,25 @@ impl Generator {
         (0..self.rng.usize(1..=most)).map(|_| self.goal(depth)).collect::<Vec<_>>().join(", ")
     }
 
+    /// A predicate that goes along a list.
+    fn search(&mut self) -> Vec<String> {
+        let element = self.pick(&["A", "f(A)", "g(B,A,_)", "g(_,1,A)", "[A|B]"]);
+        let body = self.pick(&["!", "true", "say(B)"]);
+        vec![format!("pick(A, [{element}|_], B) :- {body}"), "pick(A, [_|T], B) :- pick(A, T, B)".into()]
+    }
+
     /// Clauses often share most of a head and compare the same terms, as they do in real programs.
     fn predicate(&mut self, n: usize) -> Vec<String> {
         let usual = ["A", "B", "C", "D"].map(|var| match self.rng.u8(..6) {
             0 => format!("[{var}|E]"),
             1 => format!("f({var})"),
+            2 if self.rng.bool() => "A".into(),
             _ => var.into(),
         });
         let (left, right) = (self.pick(&["A", "B"]), self.pick(&["A", "B", "1"]));
         let (compares, first) = (self.rng.u8(..3) == 0, self.rng.usize(..3) * 2);
+        // A predicate of one small clause is inlined.
+        let count = [1, 2, 1, 3, 1, 4][n];
         let clause = |position: usize| {
             let args = usual[..self.arities[n]].iter();
             let args: Vec<_> =
@@ -192,9 +221,10 @@ impl Generator {
                 _ => String::new(),
             };
             let cut = self.pick(&["!, ", "", ""]);
-            format!("p{n}({}) :- {guard}{cut}{}", args.join(","), self.body(2, 4))
+            let body = if count == 1 { self.body(1, 2) } else { self.body(2, 4) };
+            format!("p{n}({}) :- {guard}{cut}{body}", args.join(","))
         };
-        (0..2 + n % 3).map(clause).collect()
+        (0..count).map(clause).collect()
     }
 
     fn query(&mut self, n: usize) -> String {

@@ -13,12 +13,7 @@ impl Generator<'_> {
             moves.push((to, self.build(arg, Some(to)).reg));
         }
         if !is_last {
-            self.allocate_frame();
-            for var in 0..self.flow.var_count() {
-                if self.flow.is_live_after(self.at, var) {
-                    self.save(var);
-                }
-            }
+            self.save_live();
         }
         let mut rest = Vec::new();
         for (to, arg) in args().filter(|(_, arg)| arg.is_var() || arg.is_immediate()) {
@@ -49,6 +44,16 @@ impl Generator<'_> {
         }
         self.places.keep_only(|var| self.flow.is_live_after(self.at, var));
         self.safe_point();
+    }
+
+    /// Copies to the frame each variable that is needed after the operation in hand.
+    pub(super) fn save_live(&mut self) {
+        self.allocate_frame();
+        for var in 0..self.flow.var_count() {
+            if self.flow.is_live_after(self.at, var) {
+                self.save(var);
+            }
+        }
     }
 
     /// Puts a constant in an argument register, or a variable that first occurs in this call.

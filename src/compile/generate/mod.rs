@@ -7,6 +7,7 @@
 mod branches;
 mod calls;
 mod expressions;
+mod generators;
 mod places;
 mod terms;
 
@@ -106,8 +107,9 @@ impl Generator<'_> {
         if !self.is_reachable {
             return;
         }
-        self.at = at;
-        let next_call = ops[at..].iter().take(64).find(|op| matches!(op.kind, Kind::Call { .. }));
+        (self.at, self.assembler.site) = (at, op.site);
+        let next_call = ops[at..].iter().take(64).find(|op| op.kind.suspends());
+        let next_call = next_call.filter(|op| matches!(op.kind, Kind::Call { .. }));
         self.next_call = next_call.map_or(&[], |call| &call.args);
         self.places.keep_only(|var| self.flow.is_live_before(at, var));
         if self.may_wake && !matches!(op.kind, Kind::Unify) {
@@ -130,6 +132,14 @@ impl Generator<'_> {
             }
             Kind::Element { enumerates } => self.element(args[0], args[1], args[2], enumerates),
             Kind::Scan => self.scan(args[0], args[1], args.get(2).copied()),
+            Kind::Between => self.between(args[0], args[1], args[2]),
+            Kind::Member => self.member(args[0], args[1]),
+            Kind::Decompose(id) => self.decompose(id, args[0], [args[1], args[2]]),
+            Kind::Compose(id) => {
+                let operands = [self.operand(args[1]), self.operand(args[2])];
+                let [name, arity] = operands.map(|operand| self.release(operand));
+                self.define(args[0], |this, to| this.emit(Instruction::Compose { id, to, name, arity }));
+            }
             Kind::Assign => self.assign(args[0], args[1], args[2], args[3]),
             Kind::Share => self.with_operand(args[0], |term| Instruction::Share { term }),
             Kind::Arg => self.arg(args[0], args[1], args[2]),
@@ -224,6 +234,12 @@ impl Generator<'_> {
                 let a = self.release(a);
                 self.emit(Instruction::Matches { a, value, or });
             }
+            (Test::Fits(functor), _) => {
+                let a = self.operand(args[0]);
+                self.safe_point();
+                let a = self.release(a);
+                self.emit(Instruction::Fits { a, functor, or });
+            }
             (Test::Kind(kinds), _) => self.with_operand(args[0], |a| Instruction::IsKind { kinds, a, or }),
             (Test::GuardKind(kinds), _) => {
                 let undecided = self.exits.undecided;
@@ -234,7 +250,7 @@ impl Generator<'_> {
             }
             _ => {
                 let operands = [self.operand(args[0]), self.operand(args[1])];
-                if test == Test::Differs {
+                if matches!(test, Test::Differs | Test::Unifies) {
                     self.safe_point();
                 }
                 let [a, b] = operands.map(|operand| self.release(operand));
@@ -244,6 +260,7 @@ impl Generator<'_> {
                     }
                     Test::Order(accept) => Instruction::Order { accept, a, b, or },
                     Test::Identical(wanted) => Instruction::Identical { wanted, a, b, or },
+                    Test::Unifies => Instruction::Unifies { a, b, or },
                     _ => Instruction::Differs { a, b, or },
                 });
             }
@@ -258,25 +275,20 @@ impl Generator<'_> {
         let [array, index] = operands.map(|operand| self.release(operand));
         self.define(result, |this, to| {
             this.emit(match (enumerates, result.is_immediate()) {
-                (true, true) => Instruction::AnyElementIs { to, array, index, value: result },
+                (_, true) => Instruction::ElementIs { enumerates, to, array, index, value: result },
                 (true, false) => Instruction::AnyElement { to, array, index },
-                (false, _) => Instruction::Element { to, array, index },
+                (false, false) => Instruction::Element { to, array, index },
             });
         });
     }
 
-    fn scan(&mut self, array: Cell, index: Cell, value: Option<Cell>) {
-        let operand = self.operand(array);
-        let (operand, array) = self.in_register(operand);
-        let value = value.unwrap_or(Instruction::NO_KEY);
-        self.define(index, |this, to| {
-            let saved = this.places.registers_in_use();
-            this.emit(Instruction::Scan { to, array, saved, value });
-            this.safe_point();
-            this.emit(Instruction::ScanOn { to, array, saved, value });
-            this.safe_point();
-        });
-        self.release(operand);
+    fn decompose(&mut self, id: BuiltinId, term: Cell, results: [Cell; 2]) {
+        let term = self.operand(term);
+        let term = self.release(term);
+        let [name, arity] = results.map(|result| self.temporary(self.wish(result)));
+        self.emit(Instruction::Decompose { id, term, name, arity });
+        self.unify_operand(Operand::temporary(name), results[0]);
+        self.unify_operand(Operand::temporary(arity), results[1]);
     }
 
     fn assign(&mut self, array: Cell, index: Cell, value: Cell, result: Cell) {

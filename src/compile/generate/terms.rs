@@ -18,6 +18,8 @@ const LARGEST_MATCHED: usize = 128;
 #[derive(Clone, Copy)]
 enum Arg {
     Var(Register),
+    /// A variable that occurs only here.
+    Void(Register),
     Val(Register),
     Const(Cell),
 }
@@ -234,7 +236,7 @@ impl Generator<'_> {
         } else if let Some(var) = var {
             let (operand, register) = self.new_var(var, arg);
             self.release(operand);
-            Arg::Var(register)
+            if self.places.has(var) { Arg::Var(register) } else { Arg::Void(register) }
         } else if arg.is_immediate() {
             Arg::Const(arg)
         } else {
@@ -252,7 +254,14 @@ fn is_nested(arg: Cell) -> bool {
 
 /// The instruction for the first one or two of some arguments, and how many it takes.
 fn unify_args(position: u16, args: &[Arg]) -> (Instruction, usize) {
-    match *args {
+    let voids = args.iter().take_while(|arg| matches!(arg, Arg::Void(_))).count();
+    // The first two are part of the instruction that starts the term.
+    if voids > 2 && position > 0 {
+        return (Instruction::UnifyVoids { count: voids as u16 }, voids);
+    }
+    let pair =
+        args.iter().take(2).map(|&arg| if let Arg::Void(register) = arg { Arg::Var(register) } else { arg });
+    match *pair.collect::<Vec<_>>() {
         [Arg::Var(a), Arg::Var(b), ..] => (Instruction::UnifyVarVar { position, args: [a, b] }, 2),
         [Arg::Var(a), Arg::Val(b), ..] => (Instruction::UnifyVarVal { position, args: [a, b] }, 2),
         [Arg::Val(a), Arg::Var(b), ..] => (Instruction::UnifyValVar { position, args: [a, b] }, 2),
@@ -264,6 +273,6 @@ fn unify_args(position: u16, args: &[Arg]) -> (Instruction, usize) {
         [Arg::Var(arg), ..] => (Instruction::UnifyVar { position, arg }, 1),
         [Arg::Val(arg), ..] => (Instruction::UnifyVal { position, arg }, 1),
         [Arg::Const(value), ..] => (Instruction::UnifyConst { position, value }, 1),
-        [] => (Instruction::Fail, 1),
+        [Arg::Void(_), ..] | [] => (Instruction::Fail, 1),
     }
 }

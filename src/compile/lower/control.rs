@@ -4,13 +4,10 @@ use super::{Context, Lowering, TRUE, Task, emit};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::Loop;
 use crate::compile::goals::{is_fixed_body, loop_functor};
-use crate::compile::ir::{Callee, Kind, Or, Test};
+use crate::compile::ir::{Callee, Kind, Or};
 use crate::db::{Entry, Key};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor};
-
-/// The most goals in a condition that is compiled without a choice point.
-const MOST_TESTS: usize = 64;
+use crate::term::{Cell, Functor};
 
 const FAIL: Cell = atom::FAIL.cell();
 
@@ -112,6 +109,14 @@ impl Lowering<'_, '_> {
         if let Some([test, then]) = self.compiler.store.args_of(either, functor::IF) {
             return self.if_then_else([test, then, or], context);
         }
+        // A test before a cut is a condition.
+        if let Some([test, then]) = self.compiler.store.args_of(either, functor::COMMA)
+            && self.compiler.store.args_of(then, functor::COMMA).map_or(then, |[first, _]| first)
+                == atom::CUT.cell()
+            && self.parts(test).is_some_and(|(functor, args)| self.operation(functor, &args).is_some())
+        {
+            return self.if_then_else([test, then, or], context);
+        }
         let (other, before) = (self.new_point(), self.new_var());
         self.emit(Kind::Try(other), &[before]);
         let soft = self.compiler.store.args_of(either, functor::SOFT_IF);
@@ -129,7 +134,7 @@ impl Lowering<'_, '_> {
     fn if_then_else(&mut self, [test, then, otherwise]: [Cell; 3], context: Context) {
         let (other, start) = (self.new_point(), self.ops.len());
         self.emit(Kind::Fork(other), &[]);
-        if self.tests(test, context.module, Or::Point(other)).is_some() {
+        if self.tests(test, context, Or::Point(other)).is_some() {
             return self.branches(then, emit(Kind::Otherwise(other), &[]), otherwise, context);
         }
         self.ops.truncate(start);
@@ -150,46 +155,6 @@ impl Lowering<'_, '_> {
                 emit(Kind::Cut, &[before]),
             ]);
         }
-    }
-
-    /// Lowers a condition to jumps, if it has nothing to undo when it does not hold.
-    fn tests(&mut self, condition: Cell, module: Atom, or: Or) -> Option<()> {
-        let mut goals = vec![condition];
-        for _ in 0..MOST_TESTS {
-            let Some(goal) = goals.pop() else { return Some(()) };
-            let (functor, args) =
-                self.parts(goal).filter(|&(f, _)| self.compiler.db.keeps_builtin(module, f))?;
-            if matches!(functor, functor::COMMA | functor::TRUE) {
-                goals.extend(args.iter().rev());
-                continue;
-            }
-            let op = self.operation(functor, &args).filter(|_| !self.needs_occurs_check(functor, &args))?;
-            match (op.kind, op.args.as_slice()) {
-                (Kind::Test(test, _), _) => self.emit(Kind::Test(test, or), &args),
-                (Kind::Share, _) => self.push(op),
-                (Kind::Is | Kind::Constant(_), &[result, ..])
-                | (Kind::Element { enumerates: false }, &[.., result])
-                    if self.is_new(result) =>
-                {
-                    self.push(op);
-                }
-                // A binding is safe where nothing after it can fail.
-                (Kind::Unify, &[term, value] | &[value, term])
-                    if goals.is_empty() && value.is_immediate() =>
-                {
-                    self.emit(Kind::Test(Test::Matches, or), &[term, value]);
-                }
-                (Kind::Element { enumerates: false }, &[array, index, value])
-                    if goals.is_empty() && value.is_immediate() =>
-                {
-                    let element = self.new_var();
-                    self.emit(op.kind, &[array, index, element]);
-                    self.emit(Kind::Test(Test::Matches, or), &[element, value]);
-                }
-                _ => return None,
-            }
-        }
-        None
     }
 
     fn findall(&mut self, [template, goal, list, tail]: [Cell; 4], context: Context) {

@@ -1,7 +1,9 @@
 //! From a clause to its operations.
 
+mod conditions;
 mod constraints;
 mod control;
+mod inline;
 mod occurs;
 
 use foldhash::HashSet;
@@ -37,6 +39,7 @@ struct Context {
     /// The variable that holds the level which a cut goes back to.
     cut: Cell,
     is_last: bool,
+    site: u16,
 }
 
 impl Context {
@@ -71,6 +74,10 @@ struct Lowering<'c, 'a> {
     is_at_neck: bool,
     again: Option<(Functor, Label)>,
     checks_occurs: bool,
+    /// That of the goal in hand.
+    site: u16,
+    /// How many more subterms may be inlined.
+    allowance: usize,
 }
 
 impl Compiler<'_> {
@@ -87,7 +94,8 @@ impl Compiler<'_> {
             lowering.again = Some((functor, entry));
         }
         let mut clause = lowering.head(&args);
-        let context = Context { module, cut: lowering.barrier, is_last: ending != Ending::FallThrough };
+        let context =
+            Context { module, cut: lowering.barrier, is_last: ending != Ending::FallThrough, site: 0 };
         lowering.body(body, context)?;
         if ending == Ending::FallThrough {
             lowering.emit(Kind::Keep, &clause.parameters);
@@ -116,7 +124,7 @@ impl Compiler<'_> {
             Some(checked) => lowering.emit(Kind::Builtin(checked.id, module), &[copy, pattern]),
             None => lowering.emit(Kind::Unify, &[copy, pattern]),
         }
-        lowering.call_transparent(body, Context { module, cut: lowering.barrier, is_last: true });
+        lowering.call_transparent(body, Context { module, cut: lowering.barrier, is_last: true, site: 0 });
         Clause { parameters: vars, keys, head_len: 0, ops: lowering.finish() }
     }
 }
@@ -136,6 +144,8 @@ impl<'c, 'a> Lowering<'c, 'a> {
             is_at_neck: true,
             again: None,
             checks_occurs,
+            site: 0,
+            allowance: inline::ALLOWANCE,
         }
     }
 
@@ -171,8 +181,8 @@ impl<'c, 'a> Lowering<'c, 'a> {
         for &arg in &op.args {
             self.compiler.store.for_each_var(arg, |var| _ = self.seen.insert(var));
         }
-        self.is_at_neck &= !matches!(op.kind, Kind::Call { .. } | Kind::Try(_) | Kind::Catch(_) | Kind::Scan);
-        self.ops.push(op);
+        self.is_at_neck &= !op.kind.suspends() && !matches!(op.kind, Kind::Try(_) | Kind::Catch(_));
+        self.ops.push(Op { site: self.site, ..op });
     }
 
     /// Schedules tasks to run next, in the order given.
@@ -218,10 +228,11 @@ impl<'c, 'a> Lowering<'c, 'a> {
     fn goal(&mut self, goal: Cell, context: Context) {
         let (module, goal) = self.compiler.store.strip_module(context.module, goal);
         let context = Context { module, ..context };
+        self.site = context.site;
         match self.parts(goal) {
             Some((functor, args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
                 if !self.compiler.db.keeps_builtin(module, functor) {
-                    self.call(Key::new(module, functor), &args, context);
+                    self.own_goal(functor, &args, context);
                 } else if !self.control(functor, &args, context)
                     && !self.checked_goal(functor, &args, context)
                     && !self.constraint(functor, &args, context)
@@ -234,7 +245,8 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn simple_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
-        let key = Key::new(context.module, functor);
+        self.compiler.may_inline &= !inline::changes_calls(self.compiler.store.text(functor.name()));
+        let is_watched = self.compiler.db.declarations().is_watched;
         let builtin =
             self.compiler.db.builtin(functor).filter(|b| b.deterministic && args.len() <= MOST_BUILTIN_ARGS);
         match (functor, args) {
@@ -249,10 +261,28 @@ impl<'c, 'a> Lowering<'c, 'a> {
                 self.emit(Kind::Unify, args);
             }
             (functor::ANY_ELEMENT, &[array, index, value]) if self.is_new(index) && array != index => {
-                self.emit(Kind::Scan, &[array, index, value][..if value.is_immediate() { 3 } else { 2 }]);
+                let is_search = array.is_var() && value.is_immediate();
+                self.emit(Kind::Scan, &[array, index, value][..2 + usize::from(is_search)]);
                 self.emit(Kind::Element { enumerates: true }, args);
             }
             _ if let Some(op) = self.operation(functor, args) => self.push(op),
+            (functor::BETWEEN, &[.., result]) if self.is_only_result(args, result) => {
+                self.emit(Kind::Between, args)
+            }
+            (functor::MEMBER, _) if !is_watched && !self.checks_occurs => self.emit(Kind::Member, args),
+            (functor::FUNCTOR, &[_, name, arity])
+                if let Some(builtin) = builtin
+                    && self.is_only_result(args, name)
+                    && self.is_only_result(args, arity) =>
+            {
+                self.emit(Kind::Decompose(builtin.id), args)
+            }
+            (functor::FUNCTOR, &[term, ..])
+                if let Some(builtin) = builtin
+                    && self.is_only_result(args, term) =>
+            {
+                self.emit(Kind::Compose(builtin.id), args)
+            }
             (functor::CHECK, &[value, check])
                 if let Some(builtin) = builtin
                     && let Some(shape) =
@@ -271,11 +301,23 @@ impl<'c, 'a> Lowering<'c, 'a> {
                 return self
                     .emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, args);
             }
-            _ => return self.call(key, args, context),
+            _ => return self.own_goal(functor, args, context),
         }
         if context.is_last {
             self.emit(Kind::Proceed, &[]);
         }
+    }
+
+    fn own_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
+        if !self.inline(functor, args, context) {
+            self.call(Key::new(context.module, functor), args, context);
+        }
+    }
+
+    /// Whether an argument is a new variable that no other mentions.
+    fn is_only_result(&self, args: &[Cell], var: Cell) -> bool {
+        let has_it = |&&arg: &&Cell| self.compiler.store.any_subterm(arg, |part| part == var);
+        self.is_new(var) && args.iter().filter(has_it).count() == 1
     }
 
     fn operation(&self, functor: Functor, args: &[Cell]) -> Option<Op> {

@@ -18,6 +18,9 @@ fn on_small_integers(op: Binary, a: Cell, b: Cell) -> Option<Cell> {
         Binary::Mod if y > 0 => x.rem_euclid(y),
         Binary::And => x & y,
         Binary::Or => x | y,
+        Binary::Xor => x ^ y,
+        Binary::ShiftRight if y >= 0 => return Some(Cell::int(a.int_value() >> b.int_value().min(63))),
+        Binary::ShiftLeft if (0..62).contains(&b.int_value()) => x.checked_mul(1 << b.int_value())?,
         Binary::Min => x.min(y),
         Binary::Max => x.max(y),
         _ => return None,
@@ -39,7 +42,10 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn eval(&mut self, pc: Pc, to: Register, a: Reg) -> Pc {
         let a = self.value(a);
-        let result = if a.is_int() { Ok(a) } else { self.arith.eval(&mut self.store, a) };
+        if a.is_int() {
+            return self.put(pc, to, |_| a);
+        }
+        let result = self.arith.eval(&mut self.store, a);
         self.deliver(pc, to, result)
     }
 
@@ -55,7 +61,7 @@ impl<H: Host> Machine<H> {
         if !Cell::both_ints(a, b) {
             (a, b) = (self.store.deref(a), self.store.deref(b));
             if !Cell::both_ints(a, b) {
-                return self.binary_slowly(pc, op, to, a, b);
+                return self.binary_on_others(pc, op, to, a, b);
             }
         }
         self.binary_on_integers(pc, op, to, a, b)
@@ -67,7 +73,7 @@ impl<H: Host> Machine<H> {
         if !a.is_int() {
             a = self.store.deref(a);
             if !a.is_int() {
-                return self.binary_slowly(pc, op, to, a, b);
+                return self.binary_on_others(pc, op, to, a, b);
             }
         }
         self.binary_on_integers(pc, op, to, a, b)
@@ -104,6 +110,32 @@ impl<H: Host> Machine<H> {
         match on_small_integers(op, a, b) {
             Some(result) => self.put(pc, to, |_| result),
             None => self.binary_slowly(pc, op, to, a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn binary_on_others(&mut self, pc: Pc, op: Binary, to: Register, a: Cell, b: Cell) -> Pc {
+        match op {
+            Binary::Add => self.on_floats(pc, op, to, a, b, |a, b| a + b),
+            Binary::Subtract => self.on_floats(pc, op, to, a, b, |a, b| a - b),
+            Binary::Multiply => self.on_floats(pc, op, to, a, b, |a, b| a * b),
+            _ => self.binary_slowly(pc, op, to, a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn on_floats(
+        &mut self,
+        pc: Pc,
+        op: Binary,
+        to: Register,
+        a: Cell,
+        b: Cell,
+        apply: impl Fn(f64, f64) -> f64,
+    ) -> Pc {
+        match self.store.as_float(a).zip(self.store.as_float(b)).map(|(a, b)| apply(a, b)) {
+            Some(value) if value.is_finite() => self.put(pc, to, |store| store.float(value)),
+            _ => self.binary_slowly(pc, op, to, a, b),
         }
     }
 

@@ -1,12 +1,11 @@
-//! Instructions that read and assign elements of arrays, and read arguments.
+//! Instructions that read and assign elements of arrays, and take terms apart.
 
 use crate::arith::is_evaluable;
-use crate::code::{Reg, Register};
+use crate::code::{BuiltinId, Reg, Register};
 use crate::error::{Exception, Formal, Result};
-use crate::machine::stack::saved_index;
 use crate::machine::{Host, Machine, Pc};
 use crate::term::names::functor;
-use crate::term::{Cell, View};
+use crate::term::{Cell, Functor, View};
 
 impl<H: Host> Machine<H> {
     #[inline(always)]
@@ -25,18 +24,33 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
-    pub(super) fn element_is(&mut self, pc: Pc, to: Register, array: Reg, index: Reg, value: Cell) -> Pc {
+    pub(super) fn element_is(
+        &mut self,
+        pc: Pc,
+        enumerates: bool,
+        to: Register,
+        array: Reg,
+        index: Reg,
+        value: Cell,
+    ) -> Pc {
         let (array, index) = (self.value(array), self.value(index));
         match self.store.element_index(array, index).map(|at| self.store.cell_at(at)) {
             Some(element) if element == value => pc.skip(2),
             Some(element) if !element.is_var() => self.fail(),
-            _ => self.element_slowly(pc, to, array, index, true),
+            _ => self.element_slowly(pc, to, array, index, enumerates),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn element_slowly(&mut self, pc: Pc, to: Register, array: Cell, index: Cell, enumerates: bool) -> Pc {
+    pub(super) fn element_slowly(
+        &mut self,
+        pc: Pc,
+        to: Register,
+        array: Cell,
+        index: Cell,
+        enumerates: bool,
+    ) -> Pc {
         if let Some(size) = self.store.array_size(array).filter(|_| enumerates && index.is_var()) {
             return self.enumerate(pc, index, 0, size as i64 - 1);
         }
@@ -67,43 +81,6 @@ impl<H: Host> Machine<H> {
             let range = self.store.compound(functor::RANGE, &[Cell::int(0), Cell::int(size as i64 - 1)]);
             Formal::Term(self.store.named("domain_error", &[range, index])).into()
         })
-    }
-
-    /// The first index from `from` on whose element could unify with `value`.
-    #[inline(always)]
-    fn next_candidate(&self, array: Cell, size: usize, from: usize, value: Cell) -> Option<usize> {
-        (from..size).find(|index| {
-            let element = self.store.cell_at(array.index() + 1 + index);
-            element == value || element.is_var() || !value.is_immediate()
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn scan(&mut self, pc: Pc, to: Register, array: Register, saved: u16, value: Cell) -> Pc {
-        // `scan_on` must find this array, and not a reference that `nb_setarg/3` could change.
-        self.set(array, self.store.deref(self.get(array)));
-        let array = self.get(array);
-        let Some(size) = self.store.array_size(array) else {
-            return self.element_slowly(pc, to, array, Cell::int(0), false);
-        };
-        let Some(first) = self.next_candidate(array, size, 0, value) else { return self.fail() };
-        if let Some(second) = self.next_candidate(array, size, first + 1, value) {
-            self.set(to, Cell::count(second));
-            self.push_choice(saved.into(), pc.next());
-        }
-        self.set(to, Cell::count(first));
-        pc.skip(2)
-    }
-
-    #[inline(always)]
-    pub(super) fn scan_on(&mut self, pc: Pc, to: Register, array: Register, saved: u16, value: Cell) -> Pc {
-        self.restore(saved.into());
-        let array = self.store.deref(self.get(array));
-        match self.next_candidate(array, self.store.open(array).0.arity(), self.get(to).index() + 1, value) {
-            Some(next) => self.poke(saved_index(self.choice, to.0.into()), Cell::count(next)),
-            None => self.pop_choice(),
-        }
-        self.count_step(pc.next())
     }
 
     #[inline(always)]
@@ -138,10 +115,10 @@ impl<H: Host> Machine<H> {
 
     #[inline(always)]
     pub(super) fn put_constant(&mut self, pc: Pc, to: Register, constant: u32) -> Pc {
-        let value = match self.constants.get(constant as usize) {
-            Some(&Some(value)) => Ok(value),
-            _ => self.constant(constant),
-        };
+        if let Some(&Some(value)) = self.constants.get(constant as usize) {
+            return self.put(pc, to, |_| value);
+        }
+        let value = self.constant(constant);
         self.deliver(pc, to, value)
     }
 
@@ -169,6 +146,45 @@ impl<H: Host> Machine<H> {
             let cells =
                 || self.db.declarations().constant(number).map_or(0, |constant| constant.value.cells());
             copy.take_if(|root| root.is_compound() && slot >= root.index() && slot - root.index() < cells());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn decompose(
+        &mut self,
+        pc: Pc,
+        id: BuiltinId,
+        term: Reg,
+        name: Register,
+        arity: Register,
+    ) -> Pc {
+        let term = self.value(term);
+        if term.is_var() {
+            return self.functor_slowly(pc, id, name, [term; 2]);
+        }
+        let functor = term.is_compound().then(|| self.store.open(term).0);
+        self.set(name, functor.map_or(term, |functor| functor.name().cell()));
+        self.put(pc, arity, |_| Cell::count(functor.map_or(0, Functor::arity)))
+    }
+
+    #[inline(always)]
+    pub(super) fn compose(&mut self, pc: Pc, id: BuiltinId, to: Register, name: Reg, arity: Reg) -> Pc {
+        let (name, arity) = (self.value(name), self.value(arity));
+        match (name.as_atom(), arity.as_int()) {
+            (Some(name), Some(arity @ 0..64)) => {
+                self.put(pc, to, |store| store.most_general(Functor::new(name, arity as usize)))
+            }
+            _ => self.functor_slowly(pc, id, to, [name, arity]),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn functor_slowly(&mut self, pc: Pc, id: BuiltinId, to: Register, [name, arity]: [Cell; 2]) -> Pc {
+        let term = self.store.new_var();
+        match H::test(self, id, &[term, name, arity]) {
+            Ok(false) => self.fail(),
+            outcome => self.deliver(pc, to, outcome.map(|_| term)),
         }
     }
 

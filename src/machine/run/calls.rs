@@ -3,7 +3,7 @@
 use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
 use crate::machine::{Flow, Host, Machine, Pc, Running};
 use crate::term::names::atom;
-use crate::term::{Atom, Cell};
+use crate::term::{Atom, Cell, Tag};
 
 impl<H: Host> Machine<H> {
     #[inline(always)]
@@ -68,6 +68,28 @@ impl<H: Host> Machine<H> {
             return self.poll(entry, usize::from(*arity));
         }
         if matches!(entry.instruction(), Instruction::Switch { .. }) { self.switch(entry) } else { entry }
+    }
+
+    #[inline(always)]
+    pub(super) fn recur_on_list(
+        &mut self,
+        pc: Pc,
+        arg: u8,
+        arity: &u16,
+        entry: &Offset,
+        read: &Offset,
+        args: &[Register; 2],
+    ) -> Pc {
+        let list = self.store.deref(self.registers[usize::from(arg)]);
+        if list.tag() != Tag::List {
+            return self.enter(pc.jump(*entry), arity);
+        }
+        self.barrier = self.choice;
+        if self.burn_fuel() {
+            return self.poll(pc.jump(*entry), usize::from(*arity));
+        }
+        self.registers[usize::from(arg)] = list;
+        self.read_pair::<true, true>(pc.jump(*read), list.index(), args)
     }
 
     /// A long chain of returns can fill the heap without a call, so this polls too.

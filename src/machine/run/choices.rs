@@ -10,10 +10,22 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn switch(&mut self, pc: Pc) -> Pc {
         let Instruction::Switch { arg, mask, var, list, other } = pc.instruction() else { return pc };
-        let term = self.store.deref(self.registers[usize::from(*arg)]);
-        self.registers[usize::from(*arg)] = term;
+        let mut term = self.registers[usize::from(*arg)];
+        if term.is_var() {
+            term = self.store.deref(term);
+            self.registers[usize::from(*arg)] = term;
+        }
         if term.tag() == Tag::List {
-            return if *list == Offset::FAIL { self.fail() } else { self.start_clause(pc.jump(*list)) };
+            if *list == Offset::FAIL {
+                return self.fail();
+            }
+            // Most clauses that recurse start by reading the list cell, and a branch for that beats a dispatch.
+            return match pc.jump(*list).instruction() {
+                Instruction::GetListVarVar { term: read, args } if read.0 == u16::from(*arg) => {
+                    self.read_pair::<true, true>(pc.jump(*list), term.index(), args)
+                }
+                _ => pc.jump(*list),
+            };
         }
         let Some(wanted) = self.store.key_unless_list(term) else { return pc.jump(*var) };
         let mut case = Instruction::first_case(wanted, *mask);
@@ -26,7 +38,7 @@ impl<H: Host> Machine<H> {
         }
     }
 
-    /// Most clauses that recurse start by reading a list cell, and a branch for that beats a dispatch.
+    /// Reads a list cell at once if a clause starts with that, as `switch` does.
     #[inline(always)]
     fn start_clause(&mut self, pc: Pc) -> Pc {
         match pc.instruction() {
@@ -46,10 +58,30 @@ impl<H: Host> Machine<H> {
     #[inline(always)]
     pub(super) fn try_if_alike(&mut self, pc: Pc, part: Part, arg: u8, or: &Offset) -> Pc {
         let arg = self.store.deref(self.registers[usize::from(arg)]);
-        let clashes = arg.is_immediate() && {
-            let part = self.part(part);
-            part != arg && !part.is_var()
+        self.try_unless(pc, !arg.is_var() && self.store.clash(arg, self.part(part)), or)
+    }
+
+    #[inline(always)]
+    pub(super) fn try_along(&mut self, pc: Pc, list: u8, position: u8, arg: u8, or: &Offset) -> Pc {
+        let (arg, position) = (self.store.deref(self.registers[usize::from(arg)]), usize::from(position));
+        let (store, mut rest) = (&mut self.store, self.registers[usize::from(list)]);
+        let clashes = loop {
+            let mut part = store.deref(store.cell_at(rest.index()));
+            if position > 0 {
+                let Some((_, parts)) = store.struct_parts(part) else { break false };
+                let Some(&inner) = parts.get(position - 1) else { break true };
+                part = store.deref(inner);
+            }
+            if !store.clash(arg, part) {
+                break false;
+            }
+            let (tail, fuel) = (store.deref(store.cell_at(rest.index() + 1)), store.budget.fuel.get_mut());
+            if tail.tag() != Tag::List || *fuel <= 0 {
+                break true;
+            }
+            (rest, *fuel) = (tail, *fuel - 1);
         };
+        self.registers[usize::from(list)] = rest;
         self.try_unless(pc, clashes, or)
     }
 
@@ -74,7 +106,7 @@ impl<H: Host> Machine<H> {
     fn try_unless(&mut self, pc: Pc, clashes: bool, or: &Offset) -> Pc {
         match *pc.next().instruction() {
             Instruction::Try { saved, target } if !clashes => self.try_clause(pc.next(), saved, target),
-            _ => pc.jump(*or),
+            _ => self.start_clause(pc.jump(*or)),
         }
     }
 

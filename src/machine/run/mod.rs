@@ -8,6 +8,7 @@ mod arithmetic;
 mod arrays;
 mod calls;
 mod choices;
+mod generators;
 mod terms;
 mod tests;
 
@@ -73,6 +74,7 @@ impl<H: Host> Machine<H> {
                 UnifyVar { position, arg } => self.unify_one::<VAR>(pc, position, arg),
                 UnifyVal { position, arg } => self.unify_one::<VAL>(pc, position, arg),
                 UnifyConst { position, value } => self.unify_const(pc, position, value),
+                UnifyVoids { count } => self.unify_voids(pc, count),
                 UnifyVarConst { position, arg, value } => self.unify_var_and_const::<true>(pc, position, arg, value),
                 UnifyConstVar { position, value, arg } => self.unify_var_and_const::<false>(pc, position, arg, value),
                 UnifyVarVar { position, ref args } => self.unify_pair::<VAR, VAR>(pc, position, args),
@@ -102,7 +104,7 @@ impl<H: Host> Machine<H> {
                 AtMost { a, b, ref or } => self.compare(pc, Accept::AT_MOST, self.value(a), self.value(b), or),
                 Equal { a, b, ref or } => self.compare(pc, Accept::EQUAL, self.value(a), self.value(b), or),
                 Unequal { a, b, ref or } => self.compare(pc, Accept::UNEQUAL, self.value(a), self.value(b), or),
-                CompareInt { accept, a, value, ref or } => self.compare(pc, accept, self.value(a), value, or),
+                CompareInt { accept, a, value, ref or } => self.compare_int(pc, accept, a, value, or),
                 Guard { accept, a, b, ref or, ref undecided } => self.guard(pc, accept, a, b, or, undecided),
                 Order { accept, a, b, ref or } => self.order(pc, accept, a, b, or),
                 Identical { wanted, a, b, ref or } => self.identical(pc, wanted, a, b, or),
@@ -110,19 +112,27 @@ impl<H: Host> Machine<H> {
                 IsKind { kinds, a, ref or } => self.branch(pc, kinds.admit(&self.store, self.value(a)), or),
                 GuardKind { kinds, a, ref or, ref undecided } => self.guard_kind(pc, kinds, a, or, undecided),
                 Matches { a, value, ref or } => self.matches(pc, a, value, or),
+                Unifies { a, b, ref or } => self.unifies(pc, a, b, or),
+                Fits { a, ref functor, ref or } => self.fits(pc, a, functor, or),
                 Differs { a, b, ref or } => self.differs(pc, a, b, or),
                 Misfits { ref shape, a, ref or } => self.branch(pc, !shape.admits(&self.store, self.value(a)), or),
             }
             'arrays: {
                 Element { to, array, index } => self.element::<false>(pc, to, array, index),
                 AnyElement { to, array, index } => self.element::<true>(pc, to, array, index),
-                AnyElementIs { to, array, index, value } => self.element_is(pc, to, array, index, value),
-                Scan { to, array, saved, value } => self.scan(pc, to, array, saved, value),
-                ScanOn { to, array, saved, value } => self.scan_on(pc, to, array, saved, value),
+                ElementIs { enumerates, to, array, index, value } => self.element_is(pc, enumerates, to, array, index, value),
                 Assign { to, array, index, element } => self.assign(pc, to, array, index, self.value(element)),
                 AssignConst { to, array, index, value } => self.assign(pc, to, array, index, value),
                 Share { term } => self.share(pc, term),
                 Arg { to, index, term } => self.arg(pc, to, index, term),
+                Decompose { id, term, name, arity } => self.decompose(pc, id, term, name, arity),
+                Compose { id, to, name, arity } => self.compose(pc, id, to, name, arity),
+                Between { to, low, high, saved } => self.between(pc, to, low, high, saved),
+                BetweenOn { to, high, saved } => self.between_on(pc, to, high, saved),
+                Member { to, list, saved } => self.member(pc, to, list, saved),
+                MemberOn { to, saved } => self.member_on(pc, to, saved),
+                Scan { to, array, saved, value } => self.scan(pc, to, array, saved, value),
+                ScanOn { to, array, saved, value } => self.scan_on(pc, to, array, saved, value),
             }
             'frames: {
                 Allocate { size } => self.allocate(pc, size, &[]),
@@ -145,6 +155,7 @@ impl<H: Host> Machine<H> {
                 SavedVarCall { ref predicate, ref arity, to, slot } => self.saved_var_call(pc, predicate, arity, to, slot),
                 CallLocal { target, ref arity } => self.call_local(pc, target, arity),
                 ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), arity),
+                RecurOnList { arg, ref arity, ref entry, ref read, ref args } => self.recur_on_list(pc, arg, arity, entry, read, args),
                 Proceed => self.continuation,
                 DeallocateProceed => self.deallocate_proceed(),
                 Builtin { id, arity, module, ref args } => self.builtin(pc, id, module, args, arity),
@@ -156,6 +167,7 @@ impl<H: Host> Machine<H> {
                 Try { saved, target } => self.try_clause(pc, saved, target),
                 TryIfAlike { part, arg, ref or } => self.try_if_alike(pc, part, arg, or),
                 TryIfKey { part, key, ref or } => self.try_if_key(pc, part, key, or),
+                TryAlong { list, position, arg, ref or } => self.try_along(pc, list, position, arg, or),
                 Retry { saved, target } => self.retry_clause(pc, saved, target),
                 Trust { saved, target } => self.trust_clause(pc, saved, target),
                 TryElse { saved, alternative, level } => self.try_else(pc, saved, alternative, level),

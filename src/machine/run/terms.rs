@@ -266,6 +266,14 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
+    pub(super) fn unify_voids(&mut self, pc: Pc, count: u16) -> Pc {
+        if self.reading == BUILDING {
+            (0..count).for_each(|_| _ = self.store.new_var());
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
     pub(super) fn unify_const(&mut self, pc: Pc, position: u16, value: Cell) -> Pc {
         if self.reading == BUILDING {
             return self.set_args(pc, [value]);
