@@ -50,7 +50,11 @@ pub use api::{
     HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Query, Row, Scan, Severity, Step, Term,
 };
 
-/// The code of the guide runs as tests.
+/// The code of the README and of the guide runs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct Guide;
