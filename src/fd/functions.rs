@@ -79,7 +79,16 @@ impl Solver<'_> {
         }
         match name.as_atom() {
             Some(STAR) if x == y => self.power(x, Cell::int(2), z),
+            Some(STAR) if (z == x || z == y) && !self.may_be(z, ZERO) => {
+                self.finish();
+                self.fix(if z == x { y } else { x }, ONE)
+            }
             Some(STAR) => self.product(x, y, z),
+            Some(name @ (INT_DIV | DIV | MOD | REM)) if x == y => {
+                self.finish();
+                self.remove(y, ZERO)?;
+                self.fix(z, if matches!(name, MOD | REM) { ZERO } else { ONE })
+            }
             Some(CARET) => self.power(x, y, z),
             Some(name @ (INT_DIV | DIV)) => self.quotient(name == DIV, x, y, z),
             Some(MOD) => self.modulo(x, y, z),

@@ -31,8 +31,6 @@ impl fmt::Display for NotText {
     }
 }
 
-impl std::error::Error for NotText {}
-
 /// The text of a program file, with every line where it was and ended by LF alone.
 pub fn decode_source(bytes: impl Into<Vec<u8>>) -> Result<(String, Option<SourceWarning>), NotText> {
     let mut bytes = bytes.into();

@@ -187,3 +187,10 @@ fn check_fails_for_errors_and_not_for_warnings() {
     assert_eq!(check(":- use_module(absent).").reports(&["no file absent", "main.pl:1:1"]).status, 1);
     assert_eq!(run("p.", &["--check", "absent"]).reports(&["no file absent"]).status, 1);
 }
+
+#[test]
+fn an_operator_of_constraints_names_its_library() {
+    for goal in ["X #= 1", "X in 1..2", "X #<==> 1"] {
+        load(&format!("p(X) :- {goal}.")).reports(&["not an operator yet", "use_module(library(clpfd))"]);
+    }
+}

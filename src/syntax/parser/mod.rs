@@ -289,5 +289,5 @@ impl<'t> Parser<'_, 't> {
 }
 
 fn is_constraint(name: &str) -> bool {
-    matches!(name, "in" | "ins" | "#=" | "#\\=" | "#<" | "#>" | "#=<" | "#>=")
+    matches!(name, "in" | "ins") || name.starts_with('#') && name.len() > 1
 }
