@@ -144,9 +144,12 @@ fn posted(m: &mut Prolog, [var, pairs]: [Cell; 2]) -> Result<bool> {
     })
 }
 
+/// The variable with the least is labeled next.
+type Rank = fn(&Solver, Cell) -> (Bound, isize);
+
 /// Fails if all have values. Of the variables that a rule ranks alike, the leftmost is taken.
 fn select(m: &mut Prolog, [rule, vars, var, open]: [Cell; 4]) -> Result<bool> {
-    let rank: Option<fn(&Solver, Cell) -> (Bound, isize)> = match m.store.text(args::atom(m, rule)?) {
+    let rank: Option<Rank> = match m.store.text(args::atom(m, rule)?) {
         "ff" => Some(|solver, var| (solver.size(var), 0)),
         "ffc" => Some(|solver, var| (solver.size(var), -(solver.degree(var) as isize))),
         "min" => Some(|solver, var| (solver.range(var).low, 0)),

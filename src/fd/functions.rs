@@ -178,7 +178,7 @@ impl Solver<'_> {
         // Each end of the dividend moves in to the first value whose remainder is allowed.
         let inward = |end: &Bound, nearest: Bound, first: &Bound, sign: i64| {
             let own = end.modulo(&divisor);
-            let distance = (&(&(first - &own) * &Bound::Small(sign))).modulo(&divisor.abs());
+            let distance = (&(first - &own) * &Bound::Small(sign)).modulo(&divisor.abs());
             if end.is_finite() && !rest.contains(&own) {
                 end + &(&distance * &Bound::Small(sign))
             } else {
