@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::args;
 use crate::error::{Exception, Formal, Raised, Result};
-use crate::machine::{Activation, Flow};
+use crate::machine::Flow;
 use crate::system::{Builtin, Prolog, describe};
-use crate::term::names::{atom, functor};
+use crate::term::names::atom;
 use crate::term::{Alarm, Cell, View};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -16,11 +16,6 @@ pub const BUILTINS: &[Builtin] = &[
         "$throw_after_cleanup(+Ball)",
         throw_after_cleanup,
         "Passes on the ball that waited for a handler."
-    ),
-    test!(
-        "$backtrace(-Frames)",
-        frames,
-        "The latest ball has left these, each `frame(Module:Name/Arity, Place)`. Place is File:Line or `none`."
     ),
     control!("repeat", repeat, "Succeeds again on each backtrack.").standard(),
     test!("halt", |m, []: [Cell; 0]| halt(m, [Cell::int(0)]), "Ends the program.").standard(),
@@ -57,23 +52,6 @@ fn rethrow(m: &mut Prolog, ball: [Cell; 1]) -> Result<bool> {
 fn throw_after_cleanup(m: &mut Prolog, ball: [Cell; 1]) -> Result<bool> {
     m.resume_backtrace();
     throw(m, ball)
-}
-
-fn frames(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    let mut frames = Vec::new();
-    for Activation { module, functor, origin } in m.backtrace() {
-        let parts = [module.cell(), m.store.indicator(functor)];
-        let place = match origin {
-            Some(origin) => {
-                m.store.compound(functor::COLON, &[origin.file.cell(), Cell::int(origin.line.into())])
-            }
-            None => m.store.atom("none"),
-        };
-        let parts = [m.store.compound(functor::COLON, &parts), place];
-        frames.push(m.store.named("frame", &parts));
-    }
-    let frames = m.store.list(&frames);
-    Ok(m.store.unify(list, frames))
 }
 
 fn repeat(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {

@@ -114,6 +114,10 @@ pub enum Instruction {
     /// Division by a small positive constant, done as a multiplication by its `reciprocal`.
     IntDivideSmall { to: Register, a: Reg, divisor: u16, reciprocal: u64 },
     ModSmall { to: Register, a: Reg, divisor: u16, reciprocal: u64 },
+    /// A product of three or four factors. Of integers, it multiplies the small ones first, which saves passes
+    /// over a big one.
+    Product3 { to: Register, factors: [Reg; 3] },
+    Product4 { to: Register, factors: [Reg; 4] },
     /// Any other function of one argument.
     Unary { op: Unary, to: Register, a: Reg },
     /// Any other function of two arguments.

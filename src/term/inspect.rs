@@ -48,7 +48,14 @@ pub(super) fn key_in(cells: &[Cell], term: Cell) -> Option<Cell> {
 
 #[cold]
 fn boxed_key(cells: &[Cell]) -> Cell {
-    let hash = foldhash::fast::FixedState::default().hash_one(&cells[..=cells[0].raw_words()]);
+    const ENDS: usize = 4;
+    let (whole, state) = (&cells[..=cells[0].raw_words()], foldhash::fast::FixedState::default());
+    // A loop over big integers may switch on one at each step, and their ends tell them apart well enough.
+    let hash = if whole.len() > 2 * ENDS && cells[0].raw_kind() != Raw::String {
+        state.hash_one((&whole[..ENDS], &whole[whole.len() - ENDS..]))
+    } else {
+        state.hash_one(whole)
+    };
     Cell::pointer(Tag::Boxed, hash as usize)
 }
 

@@ -126,8 +126,6 @@ fn an_error_in_a_directive_has_a_backtrace() {
     engine.consult_str("t.pl", "p :- _ is 1 // 0.\nq :- p, p.\n:- q.").unwrap_err();
     let frames: Vec<String> = engine.diagnostics()[0].backtrace().iter().map(ToString::to_string).collect();
     assert_eq!(frames, ["p/0 at t.pl:1:1", "q/0 at t.pl:2:1"]);
-    let goal = "catch(q, _, '$backtrace'([frame(user:p/0, 't.pl':1), frame(user:q/0, 't.pl':2)]))";
-    assert!(engine.query(goal).succeeds().unwrap());
 }
 
 #[test]

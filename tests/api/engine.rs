@@ -297,3 +297,19 @@ fn a_file_sets_double_quotes_for_itself_alone() {
     engine.consult_str("codes.pl", ":- set_prolog_flag(double_quotes, codes).\nword(\"a\").").unwrap();
     assert!(engine.query("word([97]), string(\"a\")").succeeds().unwrap());
 }
+
+#[test]
+fn code_that_forks_share_follows_the_predicates_that_it_has_inlined() -> Result<(), Error> {
+    let mut base = new_engine();
+    base.consult_str("size.pl", "size(small).\nchosen(Size) :- size(Size).")?;
+    let chosen =
+        |engine: &mut Engine| engine.query("findall(S, chosen(S), All)").first()?.unwrap().get("All");
+    let [mut changed, mut same] = [base.fork(), base.fork()];
+    assert!(changed.query("abolish(size/1), assertz(size(large)), assertz(size(huge))").succeeds()?);
+    for _ in 0..2 {
+        assert_eq!(chosen(&mut same).ok(), Some(vec!["small".to_owned()]));
+        assert_eq!(chosen(&mut changed).ok(), Some(vec!["large".to_owned(), "huge".to_owned()]));
+        same = base.fork();
+    }
+    Ok(())
+}

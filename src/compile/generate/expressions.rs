@@ -18,6 +18,8 @@ enum Step {
     Binary(Binary),
     /// The second operand is this small integer.
     BinaryInt(Binary, Cell),
+    /// Of so many factors.
+    Product(usize),
 }
 
 impl Generator<'_> {
@@ -57,6 +59,14 @@ impl Generator<'_> {
         if let Some(op) = Unary::of(functor) {
             return Some(vec![Step::Unary(op), Step::Evaluate(args[0])]);
         }
+        if let factors @ [_, _, _, ..] = &*self.factors(term) {
+            return Some(
+                [Step::Product(factors.len())]
+                    .into_iter()
+                    .chain(factors.iter().map(|&factor| Step::Evaluate(factor)))
+                    .collect(),
+            );
+        }
         Some(match (Binary::of(functor)?, args[0], args[1]) {
             (
                 op @ (Binary::Add | Binary::Subtract | Binary::Multiply | Binary::IntDivide | Binary::Mod),
@@ -72,6 +82,19 @@ impl Generator<'_> {
         })
     }
 
+    /// Up to four factors of a term, last first. There are none if it is plain to see that they are floats.
+    fn factors(&self, mut term: Cell) -> Vec<Cell> {
+        let mut factors = Vec::new();
+        while let Some([rest, last]) =
+            self.store.args_of(term, Binary::Multiply.functor()).filter(|_| factors.len() < 3)
+        {
+            factors.push(last);
+            term = rest;
+        }
+        factors.push(term);
+        if factors.iter().any(|&factor| self.store.as_float(factor).is_some()) { Vec::new() } else { factors }
+    }
+
     /// Computes a term if its top is a function, and otherwise only makes it ready to be read.
     pub(super) fn expression(&mut self, term: Cell, wish: Option<Register>) -> Operand {
         let (mut work, mut values) = (vec![Step::Evaluate(term)], Vec::new());
@@ -84,21 +107,25 @@ impl Generator<'_> {
                     }
                     continue;
                 }
+                Step::Product(count) => count,
                 Step::Binary(_) => 2,
                 Step::Unary(_) | Step::BinaryInt(..) => 1,
             };
             let operands = values.split_off(values.len() - count);
             let regs: Vec<Reg> = operands.into_iter().map(|operand| self.release(operand)).collect();
             let to = self.temporary(wish.filter(|_| work.is_empty()));
-            self.emit(instruction(step, to, regs[0], regs[count - 1]));
+            self.emit(instruction(step, to, &regs));
             values.push(Operand::temporary(to));
         }
         values.swap_remove(0)
     }
 }
 
-fn instruction(step: Step, to: Register, a: Reg, b: Reg) -> Instruction {
+fn instruction(step: Step, to: Register, operands: &[Reg]) -> Instruction {
+    let (a, b) = (operands[0], operands[operands.len() - 1]);
     match step {
+        Step::Product(3) => Instruction::Product3 { to, factors: [a, operands[1], b] },
+        Step::Product(_) => Instruction::Product4 { to, factors: [a, operands[1], operands[2], b] },
         Step::Evaluate(_) => Instruction::Eval { to, a },
         Step::Unary(op) => Instruction::Unary { op, to, a },
         Step::Binary(Binary::Add) => Instruction::Add { to, a, b },

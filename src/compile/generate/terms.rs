@@ -255,8 +255,8 @@ fn is_nested(arg: Cell) -> bool {
 /// The instruction for the first one or two of some arguments, and how many it takes.
 fn unify_args(position: u16, args: &[Arg]) -> (Instruction, usize) {
     let voids = args.iter().take_while(|arg| matches!(arg, Arg::Void(_))).count();
-    // The first two are part of the instruction that starts the term.
-    if voids > 2 && position > 0 {
+    // The first is part of the instruction that starts the term.
+    if (voids > 1 || voids == args.len()) && position > 0 {
         return (Instruction::UnifyVoids { count: voids as u16 }, voids);
     }
     let pair =

@@ -1,7 +1,7 @@
 //! Instructions that compute. Small integers are worked on as tagged cells; all else goes to `arith`.
 
 use crate::arith::{Binary, Unary};
-use crate::code::{Reg, Register};
+use crate::code::{Kinds, Reg, Register};
 use crate::error::Result;
 use crate::machine::{Host, Machine, Pc};
 use crate::term::Cell;
@@ -98,6 +98,32 @@ impl<H: Host> Machine<H> {
         let quotient = ((u128::from(dividend) * u128::from(reciprocal)) >> 64) as u64;
         let result = if op == Binary::Mod { dividend - quotient * u64::from(divisor) } else { quotient };
         self.put(pc, to, |_| Cell::int(result as i64))
+    }
+
+    #[inline(always)]
+    pub(super) fn product<const N: usize>(&mut self, pc: Pc, to: Register, factors: &[Reg; N]) -> Pc {
+        let factors = factors.map(|factor| self.value(factor));
+        let times = |product, &factor| on_small_integers(Binary::Multiply, product, factor);
+        if factors.iter().all(|factor| factor.is_int())
+            && let Some(product) = factors[1..].iter().try_fold(factors[0], times)
+        {
+            return self.put(pc, to, |_| product);
+        }
+        self.product_of_others(pc, to, factors)
+    }
+
+    #[inline(never)]
+    fn product_of_others<const N: usize>(&mut self, pc: Pc, to: Register, mut factors: [Cell; N]) -> Pc {
+        let floats =
+            factors.iter().try_fold(1.0, |product, &factor| Some(product * self.store.as_float(factor)?));
+        if let Some(product) = floats.filter(|product| product.is_finite()) {
+            return self.put(pc, to, |store| store.float(product));
+        } else if factors.iter().all(|&factor| Kinds::INTEGER.admit(&self.store, factor)) {
+            factors.sort_by_key(|factor| !factor.is_int());
+        }
+        let times = |product, &factor| self.arith.binary(&mut self.store, Binary::Multiply, product, factor);
+        let result = factors[1..].iter().try_fold(factors[0], times);
+        self.deliver(pc, to, result)
     }
 
     #[inline(never)]

@@ -96,6 +96,10 @@ impl<H: Host> Machine<H> {
                 ModInt { to, a, value } => self.binary_int(pc, Op::Mod, to, a, value),
                 IntDivideSmall { to, a, divisor, reciprocal } => self.divide_small(pc, Op::IntDivide, to, a, divisor, reciprocal),
                 ModSmall { to, a, divisor, reciprocal } => self.divide_small(pc, Op::Mod, to, a, divisor, reciprocal),
+            }
+            'functions: {
+                Product3 { to, ref factors } => self.product(pc, to, factors),
+                Product4 { to, ref factors } => self.product(pc, to, factors),
                 Unary { op, to, a } => self.unary(pc, op, to, a),
                 Binary { op, to, a, b } => self.any_binary(pc, op, to, self.read(a), self.read(b)),
             }

@@ -29,6 +29,9 @@ case(a_failed_unification_leaves_nothing, X-Y, ( same_or_not(f(X, 1), f(2, 3), Y
 case(a_unification_in_a_condition_stays, X-Y, same_or_not(f(X, 1), f(2, 1), Y)).
 case(a_hook_can_refuse_a_shape, Shape, ( freeze(X, fail), shape(X, Shape) )).
 case(a_variable_takes_the_first_shape, Shape, shape(_, Shape)).
+case(products_of_any_numbers, P, ( member(Fs, [[2, 3, 4, 5], [1, 1, 1, 100000000000000000000], [3, 100000000000000000000, 0, 7],
+    [576460752303423487, 2, -3, 576460752303423487], [0.1, 3, 3, 7], [3, 3, 7, 0.1], [1+1, 2, 3, 4]]), product(Fs, P) )).
+case(a_product_of_no_number, P, product([0, 0, a, 1], P)).
 case(a_new_clause_outdates_inlining, Xs, ( settings(Before), abolish(setting/1), assertz(setting(new)), settings(After), Xs = Before-After )).
 
 count(Low, High, X) :- between(Low, High, Y), X = Y.
@@ -36,6 +39,7 @@ has(X, List) :- member(X, List).
 pair_in(K, V, List) :- member(Key-Value, List), K = Key, V = Value.
 parts(Term, Parts) :- functor(Term, Name, Arity), ( Name == '.' -> Parts = list/Arity ; Parts = Name/Arity ).
 made(Name, Arity, Made) :- functor(Term, Name, Arity), Made = Term.
+product([A, B, C, D], Three-Four) :- Three is A*B*C, Four is A*B*C*D.
 default(X) :- ( var(X) -> X = unbound ; true ).
 
 lookup(Key, [Key-Value|_], Value).
