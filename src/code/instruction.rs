@@ -229,7 +229,7 @@ pub enum Instruction {
 
     Jump { target: Offset },
     Fail,
-    /// Picks clauses by an argument. A hash table of `mask + 1` cases follows, for all but lists.
+    /// Picks clauses by an argument. A hash table of cases follows, for all but lists. An empty case ends a search.
     Switch { arg: u8, mask: u16, var: Offset, list: Offset, other: Offset },
     /// An entry of a `Switch` table, with its target counted from the switch. Never run.
     Case { key: Cell, target: Offset },

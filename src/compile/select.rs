@@ -17,6 +17,8 @@ use crate::term::names::functor;
 
 /// The most switches on the way to a clause.
 const MOST_SWITCHES: u32 = 4;
+/// So many keys are compared in turn. A hash would make the misses of a counting loop hard to predict.
+const MOST_SCANNED: usize = 3;
 /// The most clauses that are each filtered before a choice point is pushed for them.
 const MOST_FILTERED: usize = 12;
 /// Past this many instructions, what is left of a predicate gets plain choice points.
@@ -167,14 +169,13 @@ impl Selector<'_, '_> {
         let other = self.choose(Candidates { clauses: unkeyed, switched, matched });
 
         // A table that is at most a quarter full seldom needs a second look.
-        let mut table = vec![(Instruction::NO_KEY, Offset::FAIL); (4 * keyed.len()).next_power_of_two()];
-        let mask = (table.len() - 1) as u16;
+        let size = if keyed.len() > MOST_SCANNED { (4 * keyed.len()).next_power_of_two() } else { 1 };
+        let (empty, mask) = ((Instruction::NO_KEY, Offset::FAIL), (size - 1) as u16);
+        let mut table = vec![empty; size + keyed.len()];
         for (key, clauses) in keyed {
-            let mut case = Instruction::first_case(key, mask);
-            while table[case].0 != Instruction::NO_KEY {
-                case = (case + 1) % table.len();
-            }
-            table[case] = (key, self.choose(Candidates { clauses, switched, matched }));
+            let free = table[Instruction::first_case(key, mask)..].iter_mut().find(|case| **case == empty);
+            let target = self.choose(Candidates { clauses, switched, matched });
+            free.into_iter().for_each(|case| *case = (key, target));
         }
         let var = self.choose(Candidates { switched, ..candidates.clone() });
         self.compiler.assembler.emit(Instruction::Switch { arg: arg as u8, mask, var, list, other });

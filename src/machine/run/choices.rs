@@ -4,7 +4,7 @@ use crate::code::{Instruction, Offset, Part, Reg, Register};
 use crate::machine::OpenBag;
 use crate::machine::{Host, Machine, Pc};
 use crate::term::names::functor;
-use crate::term::{Bag, Cell, Tag};
+use crate::term::{Bag, Cell, Tag, keep_rolled};
 
 impl<H: Host> Machine<H> {
     #[inline(always)]
@@ -28,12 +28,17 @@ impl<H: Host> Machine<H> {
             };
         }
         let Some(wanted) = self.store.key_unless_list(term) else { return pc.jump(*var) };
-        let mut case = Instruction::first_case(wanted, *mask);
+        let mut case = pc.next();
+        if *mask != 0 {
+            // As a branch, this lets the search of a short table start before the hash could be known.
+            keep_rolled();
+            case = case.skip(Instruction::first_case(wanted, *mask));
+        }
         loop {
-            match *pc.skip(1 + case).instruction() {
+            match *case.instruction() {
                 Instruction::Case { key, target } if key == wanted => return pc.jump(target),
-                Instruction::Case { key: Instruction::NO_KEY, .. } => return self.jump_or_fail(pc, *other),
-                _ => case = (case + 1) & usize::from(*mask),
+                Instruction::Case { key, .. } if key != Instruction::NO_KEY => case = case.next(),
+                _ => return self.jump_or_fail(pc, *other),
             }
         }
     }
