@@ -24,6 +24,9 @@ pub enum Instruction {
     Move2 { to: [Register; 2], from: [Reg; 2] },
     /// Three moves, in order.
     Move3 { to: [Register; 3], from: [Reg; 3] },
+    /// Four and five, to low registers.
+    Move4 { to: [u8; 4], from: [Reg; 4] },
+    Move5 { to: [u8; 5], from: [Reg; 5] },
     /// Copies a register to the frame.
     Save { to: Slot, from: Register },
     /// Two saves.
@@ -47,6 +50,10 @@ pub enum Instruction {
     PutVarList { to: Register, head: Register, tail: Reg },
     /// Starts a structure, which the next arguments complete.
     OpenStruct { to: Register, functor: Functor },
+    /// The same, with its first arguments, which are known terms.
+    OpenStruct1 { to: u8, functor: Functor, from: [Reg; 1] },
+    OpenStruct2 { to: u8, functor: Functor, from: [Reg; 2] },
+    OpenStruct3 { to: u8, functor: Functor, from: [Reg; 3] },
     /// The next argument is a new variable.
     SetVar { to: Register },
     /// The next two arguments are new variables.
@@ -197,6 +204,8 @@ pub enum Instruction {
     Allocate2 { size: u16, from: [Register; 2] },
     Allocate3 { size: u16, from: [Register; 3] },
     Allocate4 { size: u16, from: [Register; 4] },
+    Allocate5 { size: u16, from: [Register; 5] },
+    Allocate6 { size: u16, from: [Register; 6] },
     /// Pops the frame.
     Deallocate,
     /// Calls a predicate, which returns to the next instruction.
@@ -211,8 +220,9 @@ pub enum Instruction {
     Move2Execute { predicate: PredicateId, arity: u16, to: [Register; 2], from: [Reg; 2] },
     MoveDeallocateExecute { predicate: PredicateId, arity: u16, to: [Register; 1], from: [Reg; 1] },
     Move2DeallocateExecute { predicate: PredicateId, arity: u16, to: [Register; 2], from: [Reg; 2] },
-    /// `PutSavedVar` and `Call`.
+    /// `PutSavedVar` or `PutSavedVar2`, and `Call`.
     SavedVarCall { predicate: PredicateId, arity: u16, to: Register, slot: Slot },
+    SavedVar2Call { predicate: PredicateId, arity: u16, to: [Register; 2], slots: [Slot; 2] },
     /// Calls a loop that is in the same block of code.
     CallLocal { target: Offset, arity: u16 },
     ExecuteLocal { target: Offset, arity: u16 },
@@ -360,7 +370,12 @@ impl Instruction {
         use Instruction::*;
         matches!(
             self,
-            Call { .. } | MoveCall { .. } | Move2Call { .. } | SavedVarCall { .. } | CallLocal { .. }
+            Call { .. }
+                | MoveCall { .. }
+                | Move2Call { .. }
+                | SavedVarCall { .. }
+                | SavedVar2Call { .. }
+                | CallLocal { .. }
         )
     }
 

@@ -19,6 +19,12 @@ pub struct Slot(pub u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reg(pub i16);
 
+impl From<u8> for Register {
+    fn from(low: u8) -> Register {
+        Register(low.into())
+    }
+}
+
 impl From<Register> for Reg {
     fn from(register: Register) -> Reg {
         Reg(register.0 as i16)

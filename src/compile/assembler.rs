@@ -103,7 +103,9 @@ impl Assembler {
             | Allocate1 { size, .. }
             | Allocate2 { size, .. }
             | Allocate3 { size, .. }
-            | Allocate4 { size, .. } = instruction
+            | Allocate4 { size, .. }
+            | Allocate5 { size, .. }
+            | Allocate6 { size, .. } = instruction
             {
                 *size = slots;
             }

@@ -1,6 +1,15 @@
 //! Improving instructions by what stands beside them, or where they lead.
 
-use crate::code::{Instruction, Offset, PredicateId, Slot};
+use crate::code::{Instruction, Offset, PredicateId, Register, Slot};
+
+/// An array with one more item.
+fn and<T: Copy, const N: usize, const M: usize>(items: [T; N], last: T) -> [T; M] {
+    std::array::from_fn(|n| items.get(n).copied().unwrap_or(last))
+}
+
+fn low(register: Register) -> Option<u8> {
+    register.0.try_into().ok()
+}
 
 /// One instruction to replace two.
 pub fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
@@ -10,15 +19,38 @@ pub fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
         (&Move2 { to: [a, b], from: [x, y] }, &Move { to, from }) => {
             Move3 { to: [a, b, to], from: [x, y, from] }
         }
+        (&Move3 { to: [a, b, c], from: all }, &Move { to, from }) => {
+            Move4 { to: [low(a)?, low(b)?, low(c)?, low(to)?], from: and(all, from) }
+        }
+        (&Move4 { to: each, from: all }, &Move { to, from }) => {
+            Move5 { to: and(each, low(to)?), from: and(all, from) }
+        }
         (&Save { to: a, from: x }, &Save { to, from }) => Save2 { to: [a, to], from: [x, from] },
         (&SetVal { from: x }, &SetVal { from }) => SetVal2 { from: [x, from] },
         (&Allocate { size }, &Save { to: Slot(0), from }) => Allocate1 { size, from: [from] },
-        (&Allocate1 { size, from: [x] }, &Save { to: Slot(1), from }) => Allocate2 { size, from: [x, from] },
-        (&Allocate2 { size, from: [x, y] }, &Save { to: Slot(2), from }) => {
-            Allocate3 { size, from: [x, y, from] }
+        (&Allocate1 { size, from: all }, &Save { to: Slot(1), from }) => {
+            Allocate2 { size, from: and(all, from) }
         }
-        (&Allocate3 { size, from: [x, y, z] }, &Save { to: Slot(3), from }) => {
-            Allocate4 { size, from: [x, y, z, from] }
+        (&Allocate2 { size, from: all }, &Save { to: Slot(2), from }) => {
+            Allocate3 { size, from: and(all, from) }
+        }
+        (&Allocate3 { size, from: all }, &Save { to: Slot(3), from }) => {
+            Allocate4 { size, from: and(all, from) }
+        }
+        (&Allocate4 { size, from: all }, &Save { to: Slot(4), from }) => {
+            Allocate5 { size, from: and(all, from) }
+        }
+        (&Allocate5 { size, from: all }, &Save { to: Slot(5), from }) => {
+            Allocate6 { size, from: and(all, from) }
+        }
+        (&OpenStruct { to, functor }, &SetVal { from }) => {
+            OpenStruct1 { to: low(to)?, functor, from: [from] }
+        }
+        (&OpenStruct1 { to, functor, from: all }, &SetVal { from }) => {
+            OpenStruct2 { to, functor, from: and(all, from) }
+        }
+        (&OpenStruct2 { to, functor, from: all }, &SetVal { from }) => {
+            OpenStruct3 { to, functor, from: and(all, from) }
         }
         (&SetVar { to: a }, &SetVar { to }) => SetVar2 { to: [a, to] },
         (&Move { to, from }, &Call { predicate, arity }) => {
@@ -37,6 +69,9 @@ pub fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
         }
         (&PutSavedVar { to: a, slot: x }, &PutSavedVar { to, slot }) => {
             PutSavedVar2 { to: [a, to], slots: [x, slot] }
+        }
+        (&PutSavedVar2 { to, slots }, &Call { predicate, arity }) => {
+            SavedVar2Call { predicate, arity, to, slots }
         }
         (&PutSavedVar { to, slot }, &Call { predicate, arity }) => {
             SavedVarCall { predicate, arity, to, slot }

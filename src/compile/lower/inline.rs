@@ -82,9 +82,13 @@ impl Lowering<'_, '_> {
 
         let (_, formals) = self.parts(head)?;
         let (store, mut pairs) = (&mut *self.compiler.store, Vec::new());
-        for (formal, &arg) in formals.into_iter().zip(args) {
-            // Any other argument might be taken for a part of the body, such as a cut.
-            if formal.is_var() && store.deref(formal) == formal && (arg.is_var() || arg.is_int()) {
+        let count = |term, var| store.subterms(term).filter(|&part| part == var).count();
+        let is_matched_once: Vec<bool> =
+            formals.iter().map(|&formal| count(body, formal) == 0 && count(head, formal) <= 2).collect();
+        for ((formal, &arg), is_matched_once) in formals.into_iter().zip(args).zip(is_matched_once) {
+            // In the body, a compound argument or a cut might be taken for a part of it. Nor is one built twice.
+            let is_plain = arg.is_var() || arg.is_immediate() && arg != atom::CUT.cell();
+            if formal.is_var() && store.deref(formal) == formal && (is_plain || is_matched_once) {
                 store.bind(formal, arg);
             } else {
                 pairs.push([arg, formal]);

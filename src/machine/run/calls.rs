@@ -41,6 +41,19 @@ impl<H: Host> Machine<H> {
     }
 
     #[inline(always)]
+    pub(super) fn saved_vars_call(
+        &mut self,
+        pc: Pc,
+        predicate: &PredicateId,
+        arity: &u16,
+        to: &[Register; 2],
+        slots: &[Slot; 2],
+    ) -> Pc {
+        self.put_saved_vars(pc, to, slots);
+        self.call(pc, predicate, arity)
+    }
+
+    #[inline(always)]
     pub(super) fn call_local(&mut self, pc: Pc, target: Offset, arity: &u16) -> Pc {
         self.continuation = pc.next();
         self.enter(pc.jump(target), arity)

@@ -32,6 +32,8 @@ impl<H: Host> Machine<H> {
                 Move { to, from } => self.moves(pc, &[to], &[from]),
                 Move2 { ref to, ref from } => self.moves(pc, to, from),
                 Move3 { ref to, ref from } => self.moves(pc, to, from),
+                Move4 { ref to, ref from } => self.moves(pc, to, from),
+                Move5 { ref to, ref from } => self.moves(pc, to, from),
                 Save { to, from } => self.saves(pc, &[to], &[from]),
                 Save2 { ref to, ref from } => self.saves(pc, to, from),
             }
@@ -45,7 +47,12 @@ impl<H: Host> Machine<H> {
                 PutSavedVar2 { ref to, ref slots } => self.put_saved_vars(pc, to, slots),
                 PutVarList { to, head, tail } => self.put_var_list(pc, to, head, tail),
                 PutList { to, head, tail } => self.put_list(pc, to, head, tail),
+            }
+            'filling: {
                 OpenStruct { to, functor } => self.put(pc, to, |store| store.open_struct(functor)),
+                OpenStruct1 { to, functor, ref from } => self.open_struct(pc, to, functor, from),
+                OpenStruct2 { to, functor, ref from } => self.open_struct(pc, to, functor, from),
+                OpenStruct3 { to, functor, ref from } => self.open_struct(pc, to, functor, from),
                 SetVar2 { ref to } => self.set_vars(pc, to),
                 SetVal { from } => self.set_args(pc, [self.read(from)]),
                 SetVal2 { from: [a, b] } => self.set_args(pc, [self.read(a), self.read(b)]),
@@ -144,7 +151,11 @@ impl<H: Host> Machine<H> {
                 Allocate2 { size, ref from } => self.allocate(pc, size, from),
                 Allocate3 { size, ref from } => self.allocate(pc, size, from),
                 Allocate4 { size, ref from } => self.allocate(pc, size, from),
+                Allocate5 { size, ref from } => self.allocate(pc, size, from),
+                Allocate6 { size, ref from } => self.allocate(pc, size, from),
                 Deallocate => self.deallocate(pc),
+                DeallocateProceed => self.deallocate_proceed(),
+                Proceed => self.continuation,
             }
             'calling: {
                 Call { ref predicate, ref arity } => self.call(pc, predicate, arity),
@@ -157,11 +168,10 @@ impl<H: Host> Machine<H> {
                 MoveDeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, predicate, arity),
                 Move2DeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, predicate, arity),
                 SavedVarCall { ref predicate, ref arity, to, slot } => self.saved_var_call(pc, predicate, arity, to, slot),
+                SavedVar2Call { ref predicate, ref arity, ref to, ref slots } => self.saved_vars_call(pc, predicate, arity, to, slots),
                 CallLocal { target, ref arity } => self.call_local(pc, target, arity),
                 ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), arity),
                 RecurOnList { arg, ref arity, ref entry, ref read, ref args } => self.recur_on_list(pc, arg, arity, entry, read, args),
-                Proceed => self.continuation,
-                DeallocateProceed => self.deallocate_proceed(),
                 Builtin { id, arity, module, ref args } => self.builtin(pc, id, module, args, arity),
             }
             'choosing: {

@@ -10,15 +10,24 @@ const BUILDING: usize = 0;
 
 impl<H: Host> Machine<H> {
     #[inline(always)]
-    pub(super) fn moves<const N: usize>(&mut self, pc: Pc, to: &[Register; N], from: &[Reg; N]) -> Pc {
+    pub(super) fn moves<const N: usize>(
+        &mut self,
+        pc: Pc,
+        to: &[impl Copy + Into<Register>; N],
+        from: &[Reg; N],
+    ) -> Pc {
         self.moved(to, from);
         pc.next()
     }
 
     #[inline(always)]
-    pub(super) fn moved<const N: usize>(&mut self, to: &[Register; N], from: &[Reg; N]) -> &mut Self {
+    pub(super) fn moved<const N: usize>(
+        &mut self,
+        to: &[impl Copy + Into<Register>; N],
+        from: &[Reg; N],
+    ) -> &mut Self {
         for n in 0..N {
-            self.set(to[n], self.read(from[n]));
+            self.set(to[n].into(), self.read(from[n]));
         }
         self
     }
@@ -70,6 +79,18 @@ impl<H: Host> Machine<H> {
     pub(super) fn put_list(&mut self, pc: Pc, to: Register, head: Reg, tail: Reg) -> Pc {
         let (head, tail) = (self.read(head), self.read(tail));
         self.put(pc, to, |store| store.cons(head, tail))
+    }
+
+    #[inline(always)]
+    pub(super) fn open_struct<const N: usize>(
+        &mut self,
+        pc: Pc,
+        to: u8,
+        functor: Functor,
+        from: &[Reg; N],
+    ) -> Pc {
+        self.put(pc, to.into(), |store| store.open_struct(functor));
+        self.set_args::<N>(pc, std::array::from_fn(|n| self.read(from[n])))
     }
 
     #[inline(always)]
