@@ -63,9 +63,9 @@ pub enum Limit {
 impl Limits {
     /// Limits the work, in a way that does not depend on the computer or its load.
     ///
-    /// A call of a predicate, or a turn of a loop, is one inference. A built-in that works on large data counts
-    /// as many, in proportion to its work, and so does loading. Counts may change between versions. Waiting,
-    /// as in `sleep/1`, is no work: limit the time too.
+    /// A call of a predicate, or a turn of a loop, is one inference, unless the call is compiled away. A built-in
+    /// that works on large data counts as many, in proportion to its work, and so does loading. Counts may change
+    /// between versions. Waiting, as in `sleep/1`, is no work: limit the time too.
     pub fn inferences(self, inferences: u64) -> Limits {
         Limits { inferences: Some(inferences), ..self }
     }

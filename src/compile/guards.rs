@@ -219,7 +219,10 @@ fn excludes(
     other: &Clause,
     matched: Positions,
 ) -> bool {
-    match Head::of(store, other, matched).first_comparison(other).map(|(comparison, _)| comparison) {
+    let comparison = Head::of(store, other, matched).first_comparison(other);
+    // NaN is unequal to itself, and yet unifies.
+    let comparison = comparison.filter(|(_, unified)| unified.is_none() || accept != Accept::UNEQUAL);
+    match comparison.map(|(comparison, _)| comparison) {
         Some((its, x, y)) if (x, y) == (a, b) => accept.excludes(its),
         Some((its, x, y)) if (y, x) == (a, b) => accept.excludes(its.swapped()),
         _ => false,

@@ -93,9 +93,11 @@ pub fn definition(
     functor: Functor,
     definition: Definition,
 ) -> Result<Code> {
+    let may_inline = matches!(&definition.body, Body::Clauses(clauses)
+        if !clauses.iter().any(|&[_, body]| lower::changes_calls(store, body)));
     let mut attempt = |as_terms| {
         let (assembler, loops, lowering, inlined, sites) = Default::default();
-        let (origins, is_whole, may_inline) = (&*definition.origins, definition.is_whole, true);
+        let (origins, is_whole) = (&*definition.origins, definition.is_whole);
         let compiler = Compiler {
             store,
             db,
@@ -176,7 +178,9 @@ impl Compiler<'_> {
     fn plain_predicate(&self, module: Atom, functor: Functor) -> Option<&Predicate> {
         let ((_, found), declarations) = (self.db.find(module, functor)?, self.db.declarations());
         let is_plain = module == self.module
+            && self.may_inline
             && !found.dynamic
+            && !found.multifile
             && found.meta.is_none()
             && !declarations.is_watched
             && declarations.pair_form(module, functor).is_none()

@@ -34,12 +34,13 @@ struct Candidates {
     switched: Positions,
     /// Where a clause has a key in one of these, the call's argument has the same.
     matched: Positions,
+    /// Whether a guard could not tell, so that no more are tried.
+    is_undecided: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Job {
     Choose(Candidates),
-    TryEach(Vec<usize>),
     Clause(usize),
 }
 
@@ -55,8 +56,12 @@ impl Compiler<'_> {
     pub(super) fn select(&mut self, clauses: &[Clause]) -> Result<(), TooLarge> {
         let mut selector =
             Selector { compiler: self, clauses, labels: HashMap::default(), jobs: VecDeque::new() };
-        if selector.choose(Candidates { clauses: (0..clauses.len()).collect(), switched: 0, matched: 0 })
-            == Offset::FAIL
+        if selector.choose(Candidates {
+            clauses: (0..clauses.len()).collect(),
+            switched: 0,
+            matched: 0,
+            is_undecided: false,
+        }) == Offset::FAIL
         {
             selector.compiler.assembler.emit(Instruction::Fail);
         }
@@ -64,7 +69,6 @@ impl Compiler<'_> {
             selector.compiler.assembler.bind(label);
             match job {
                 Job::Choose(candidates) => selector.emit_choice(candidates)?,
-                Job::TryEach(candidates) => selector.emit_tries(&candidates),
                 Job::Clause(n) => {
                     selector.compiler.start_clause(n);
                     selector.compiler.generate(&clauses[n].parameters, &clauses[n].ops, Exits::default())?
@@ -104,7 +108,7 @@ impl Selector<'_, '_> {
         }
         let clauses: Vec<&Clause> = candidates.clauses.iter().map(|&n| &self.clauses[n]).collect();
         let guarded = guards::guarded(self.compiler.store, clauses[0], &clauses[1..], candidates.matched);
-        match (guarded, best_argument(&clauses, &candidates)) {
+        match (guarded.filter(|_| !candidates.is_undecided), best_argument(&clauses, &candidates)) {
             (Some(guarded), arg) if guarded.has_tests || arg.is_none() => {
                 return self.emit_guarded(guarded, candidates);
             }
@@ -120,7 +124,7 @@ impl Selector<'_, '_> {
     fn emit_guarded(&mut self, guarded: Guarded, mut candidates: Candidates) -> Result<(), TooLarge> {
         let mut exits = Exits::default();
         if guarded.may_be_undecided {
-            exits.undecided = self.label(Job::TryEach(candidates.clauses.clone()));
+            exits.undecided = self.choose(Candidates { is_undecided: true, ..candidates.clone() });
         }
         self.compiler.start_clause(candidates.clauses[0]);
         let first = &self.clauses[candidates.clauses.remove(0)];
@@ -135,6 +139,13 @@ impl Selector<'_, '_> {
         let own = self.compiler.own_id().filter(|_| rest.len() == 1);
         let (store, pair) = (&mut *self.compiler.store, [first, &self.clauses[rest[0]]]);
         let search = own.and_then(|own| guards::search(store, pair, candidates.matched, own));
+        // A clause that was ruled out by the first element might take a later one.
+        let takes_list = |clause: &&Clause, at: u8| {
+            clause.keys[usize::from(at)].is_none_or(|key| key == functor::DOT.header())
+        };
+        let search = search.filter(|search| {
+            matches!(*search, Instruction::TryAlong { list, .. } if self.clauses.iter().filter(|it| takes_list(it, list)).count() == 2)
+        });
         if rest.len() < MOST_FILTERED
             && let Some(mut filter) = search.or_else(|| guards::filter(store, first, candidates.matched))
         {
@@ -165,8 +176,8 @@ impl Selector<'_, '_> {
         }
         let (switched, matched) = (candidates.switched | 1 << arg, candidates.matched | 1 << arg);
         let list = keyed.shift_remove(&functor::DOT.header()).unwrap_or_else(|| unkeyed.clone());
-        let list = self.choose(Candidates { clauses: list, switched, matched });
-        let other = self.choose(Candidates { clauses: unkeyed, switched, matched });
+        let list = self.choose(Candidates { clauses: list, switched, matched, ..*candidates });
+        let other = self.choose(Candidates { clauses: unkeyed, switched, matched, ..*candidates });
 
         // A table that is at most a quarter full seldom needs a second look.
         let size = if keyed.len() > MOST_SCANNED { (4 * keyed.len()).next_power_of_two() } else { 1 };
@@ -174,7 +185,7 @@ impl Selector<'_, '_> {
         let mut table = vec![empty; size + keyed.len()];
         for (key, clauses) in keyed {
             let free = table[Instruction::first_case(key, mask)..].iter_mut().find(|case| **case == empty);
-            let target = self.choose(Candidates { clauses, switched, matched });
+            let target = self.choose(Candidates { clauses, switched, matched, ..*candidates });
             free.into_iter().for_each(|case| *case = (key, target));
         }
         let var = self.choose(Candidates { switched, ..candidates.clone() });

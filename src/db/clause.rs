@@ -124,7 +124,7 @@ impl CodeCache {
         let is_unchanged = |inlined: &Inlined| {
             let found = db
                 .resolve(inlined.module, inlined.functor)
-                .filter(|(_, found)| !found.dynamic && found.meta.is_none());
+                .filter(|(_, found)| !found.dynamic && !found.multifile && found.meta.is_none());
             found.is_some_and(|(_, found)| {
                 std::ptr::addr_eq(Arc::as_ptr(found.clauses()), inlined.clauses.as_ptr())
             })

@@ -99,9 +99,10 @@ pub fn load_library(m: &mut Prolog, name: &str) -> Result<Atom> {
     FILES.iter().find(|&&(own, _)| own == name).map_or(Ok(atom::SYSTEM), |&(name, text)| load(m, name, text))
 }
 
-/// Lets a module call all that a library exports. For most that takes nothing.
+/// Lets a module call all that a library exports. For most that takes nothing, unless the module would find a
+/// predicate of `user` first.
 pub fn use_library(m: &mut Prolog, module: Atom, name: &str) -> Result<()> {
-    if is_autoloaded(name) {
+    if is_autoloaded(name) && m.db().modules().base(module).is_none() {
         return Ok(());
     }
     let library = load_library(m, name)?;

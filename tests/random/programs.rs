@@ -196,7 +196,12 @@ impl Generator {
     fn search(&mut self) -> Vec<String> {
         let element = self.pick(&["A", "f(A)", "g(B,A,_)", "g(_,1,A)", "[A|B]"]);
         let body = self.pick(&["!", "true", "say(B)"]);
-        vec![format!("pick(A, [{element}|_], B) :- {body}"), "pick(A, [_|T], B) :- pick(A, T, B)".into()]
+        let first = self.pick(&["pick(_, [], a) :- true", "pick(_, [1|_], _) :- !", "pick(1, _, 2) :- true"]);
+        vec![
+            first,
+            format!("pick(A, [{element}|_], B) :- {body}"),
+            "pick(A, [_|T], B) :- pick(A, T, B)".into(),
+        ]
     }
 
     /// Clauses often share most of a head and compare the same terms, as they do in real programs.

@@ -3,21 +3,26 @@
 use super::{Context, Lowering, Task};
 use crate::code::Site;
 use crate::compile::ir::Kind;
+use crate::compile::is_control;
 use crate::state;
 use crate::term::names::atom;
-use crate::term::{Cell, Functor};
+use crate::term::{Cell, Functor, Store, Tag};
 
 /// The most subterms of a clause that is inlined, and of all those that are inlined in one clause.
 const LARGEST: usize = 100;
 pub(super) const ALLOWANCE: usize = 400;
 
-/// A clause that is running goes on with what it has inlined. So nothing is inlined after a goal that is meant to
-/// change what the later ones do.
-pub(super) fn changes_calls(name: &str) -> bool {
-    matches!(
-        name,
-        "trace" | "spy" | "abolish" | "dynamic" | "table" | "make" | "consult" | "load_files" | "unload_file"
-    )
+/// Whether a body names a goal that is meant to change what later calls do. A clause that is running would go on
+/// with what it has inlined.
+pub fn changes_calls(store: &Store, body: Cell) -> bool {
+    store.any_subterm(body, |part| {
+        store.callable(part).is_some_and(|(functor, args)| match (store.text(functor.name()), args.len()) {
+            ("trace" | "make", 0) | ("spy" | "abolish" | "dynamic" | "table" | "unload_file", 1..=2) => true,
+            ("consult" | "load_files" | "ensure_loaded" | "use_module", 1..=2) => true,
+            // A list of files.
+            _ => is_control(functor) && args.iter().any(|&goal| store.deref(goal).tag() == Tag::List),
+        })
+    })
 }
 
 /// A copy of the clause that a call means.
@@ -35,14 +40,13 @@ impl Lowering<'_, '_> {
             return false;
         };
         self.site = site;
-        if !pairs.is_empty() {
-            self.emit(Kind::Wake, &[]);
-        }
-        pairs.iter().for_each(|pair| self.emit(Kind::Unify, pair));
         let cut = self.new_var();
         if self.compiler.store.any_subterm(body, |part| part == atom::CUT.cell()) {
             self.emit(Kind::MarkChoice, &[cut]);
+        } else if !pairs.is_empty() {
+            self.emit(Kind::Wake, &[]);
         }
+        pairs.iter().for_each(|pair| self.emit(Kind::Unify, pair));
         self.then([Task::Goal(body, Context { cut, site, ..context })]);
         true
     }
@@ -60,7 +64,6 @@ impl Lowering<'_, '_> {
             None => compiler.db.is_library(context.module),
         };
         if !is_neighbour
-            || !compiler.may_inline
             || self.checks_occurs
             || clause.cells() > 2 * LARGEST
             || state::may_be_used(compiler.db, clause)

@@ -7,6 +7,7 @@ mod inline;
 mod occurs;
 
 use foldhash::HashSet;
+pub use inline::changes_calls;
 
 use super::assembler::Label;
 use super::goals::operation;
@@ -245,7 +246,6 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn simple_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
-        self.compiler.may_inline &= !inline::changes_calls(self.compiler.store.text(functor.name()));
         let is_watched = self.compiler.db.declarations().is_watched;
         let builtin =
             self.compiler.db.builtin(functor).filter(|b| b.deterministic && args.len() <= MOST_BUILTIN_ARGS);

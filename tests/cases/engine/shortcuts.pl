@@ -23,6 +23,12 @@ case(functor_makes_nothing, T, made(1.5, 1, T)).
 case(a_search_skips_only_what_clashes, V, lookup(b, [a-1, b-2, c, f(b), _-3, b-4], V)).
 case(a_search_goes_on_in_a_partial_list, V, ( once(lookup(b, [a-1, c-2|T], 5)), T = [b-V|_] )).
 case(a_search_of_a_cycle_can_be_stopped, R, ( L = [a-1, c-2|L], call_with_inference_limit(lookup(b, L, _), 5000, R) )).
+case(a_search_passes_no_earlier_clause, X, ( member(X, [a, b]), before_stop(X, [a, c, stop, b]) )).
+case(an_inlined_cut_cuts_what_its_head_woke, Y, woken_once(Y)).
+case(alike_arguments_leave_no_choice, Det, call_cleanup(relation(same, a, a), Det = yes)).
+case(nan_differs_and_is_alike, R, ( N is nan, unequal_or_alike(N, N, R) )).
+case(recursion_sees_abolish, x, vanishing(2)).
+case(a_call_sees_abolish_through_another, X, after_abolish(X)).
 case(an_inlined_cut_is_local, X-Y, first_of_each(X, Y)).
 case(a_cut_as_an_argument_is_local, X, ( has(X, [1, 2]), run(!) )).
 case(a_failed_unification_leaves_nothing, X-Y, ( same_or_not(f(X, 1), f(2, 3), Y), default(X) )).
@@ -44,6 +50,27 @@ default(X) :- ( var(X) -> X = unbound ; true ).
 
 lookup(Key, [Key-Value|_], Value).
 lookup(Key, [_|Pairs], Value) :- lookup(Key, Pairs, Value).
+
+before_stop(_, [stop|_]) :- !, fail.
+before_stop(X, [X|_]).
+before_stop(X, [_|Rest]) :- before_stop(X, Rest).
+
+woken_once(Y) :- freeze(X, member(Y, [1, 2])), only_a(X).
+only_a(a) :- !.
+
+relation(same, X, X).
+relation(less, X, Y) :- X < Y.
+
+unequal_or_alike(X, Y, R) :- X =\= Y, R = unequal.
+unequal_or_alike(X, X, R) :- R = alike.
+
+after_abolish(X) :- quietly(abolish(doomed/1)), doomed(X).
+quietly(Goal) :- Goal, !.
+quietly(_).
+doomed(still_here).
+
+vanishing(0) :- !.
+vanishing(N) :- abolish(vanishing/1), M is N - 1, vanishing(M).
 
 first_of_each(X, Y) :- member(X, [1, 2]), first(Y).
 first(Y) :- member(Y, [a, b]), !.

@@ -11,6 +11,7 @@ local :- write(local), nl.
 last(_, mine).
 
 main :-
+    try(shapes:final([a, b], _)),
     try(area(square(3), _)),
     try(value(_, _)),
     try(shapes:value(squared(2), _)),

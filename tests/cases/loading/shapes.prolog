@@ -13,3 +13,6 @@ twice(Goal) :- Goal, Goal.
 word([C|Cs]) --> [C], ( word(Cs) -> [] ; { Cs = [] } ).
 
 hidden_twin(shapes).
+
+:- use_module(library(lists)).
+final(List, Last) :- last(List, Last).
