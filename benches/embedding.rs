@@ -16,7 +16,7 @@ const EXTRAS: [(&str, &str); 5] = [
     ("making 5 atoms", "_ = f(north, south, east, west, centre)"),
     ("asserting", "assertz(seen(Key))"),
     ("collecting", "garbage_collect, edge(Key, _)"),
-    ("loading member/2", "member(Key, [Key])"),
+    ("loading append/3", "append([Key], [], _)"),
 ];
 
 /// The mean CPU time of one run, in the best of several batches.

@@ -17,7 +17,7 @@ use crate::term::{Atom, Cell, Functor};
 macro_rules! library {
     ($($name:literal)*) => {
         /// Each module's name and text.
-        pub const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../prelude/", $name, ".pl")))),*];
+        pub static FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../prelude/", $name, ".pl")))),*];
     };
 }
 
