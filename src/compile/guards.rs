@@ -136,9 +136,11 @@ pub fn filter(store: &mut Store, clause: &Clause, matched: Positions) -> Option<
     })
 }
 
-/// The filter of a clause that searches a list, if the only other one just calls `own` on the tail.
+/// The filter of a clause that searches a list, if the only other one of `all` that takes a list just calls `own`
+/// on the tail.
 pub fn search(
     store: &mut Store,
+    all: &[Clause],
     [clause, other]: [&Clause; 2],
     matched: Positions,
     own: PredicateId,
@@ -153,6 +155,10 @@ pub fn search(
     let mut passed = other.parameters.clone();
     passed[list] = tail;
     if *callee != own || *args != passed || first == tail || !is_new(first) || !is_new(tail) {
+        return None;
+    }
+    // A clause that was ruled out by the first element might take a later one.
+    if all.iter().filter(|it| it.keys[list].is_none_or(|key| key == functor::DOT.header())).count() != 2 {
         return None;
     }
     let head = Head::of(store, clause, matched);

@@ -138,14 +138,7 @@ impl Selector<'_, '_> {
         let (first, rest) = (&self.clauses[candidates.clauses[0]], candidates.clauses[1..].to_vec());
         let own = self.compiler.own_id().filter(|_| rest.len() == 1);
         let (store, pair) = (&mut *self.compiler.store, [first, &self.clauses[rest[0]]]);
-        let search = own.and_then(|own| guards::search(store, pair, candidates.matched, own));
-        // A clause that was ruled out by the first element might take a later one.
-        let takes_list = |clause: &&Clause, at: u8| {
-            clause.keys[usize::from(at)].is_none_or(|key| key == functor::DOT.header())
-        };
-        let search = search.filter(|search| {
-            matches!(*search, Instruction::TryAlong { list, .. } if self.clauses.iter().filter(|it| takes_list(it, list)).count() == 2)
-        });
+        let search = own.and_then(|own| guards::search(store, self.clauses, pair, candidates.matched, own));
         if rest.len() < MOST_FILTERED
             && let Some(mut filter) = search.or_else(|| guards::filter(store, first, candidates.matched))
         {

@@ -65,10 +65,10 @@ impl Solver<'_> {
     ) -> Step<Cell> {
         self.store.reserve(OPERANDS + operands.len())?;
         let propagator = self.store.open_struct(Functor::new(atom::PROPAGATOR, KIND + operands.len()));
-        self.store.push_args(|_| [QUEUED, self.posted, Cell::count(kind as usize)]);
+        self.store.push_args(|_| [IDLE, self.posted, Cell::count(kind as usize)]);
         operands.iter().for_each(|&operand| self.store.push_args(|_| [operand]));
         watched.iter().for_each(|&var| self.watch(var, event, propagator));
-        self.queues[usize::from(kind as usize >= Kind::Distinct as usize)].push_back(propagator);
+        self.enqueue(propagator, kind as usize);
         Ok(propagator)
     }
 
@@ -77,13 +77,18 @@ impl Solver<'_> {
         while rest.tag() == Tag::List {
             let [propagator, next] = [0, 1].map(|n| self.store.deref(self.store.cell_at(rest.index() + n)));
             if let Some(&[IDLE, _, kind, ..]) = unfinished(self.store, propagator) {
-                self.queues[usize::from(kind.index() >= Kind::Distinct as usize)].push_back(propagator);
-                self.store.overwrite(propagator.index() + STATE, QUEUED);
+                self.enqueue(propagator, kind.index());
             }
             self.spend(1)?;
             rest = next;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, propagator: Cell, kind: usize) {
+        self.queues[usize::from(kind >= Kind::Distinct as usize)].push_back(propagator);
+        self.store.overwrite(propagator.index() + STATE, QUEUED);
     }
 
     /// The next propagator that is due, which is then idle.
