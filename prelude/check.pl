@@ -33,7 +33,7 @@ steers_reading([_|_]).
 steers_reading(set_prolog_flag(Flag, _)) :- atom(Flag), memberchk(Flag, [double_quotes, back_quotes, char_conversion]).
 steers_reading(Goal) :-
     functor(Goal, Name, _),
-    memberchk(Name, [op, char_conversion, style_check, dynamic, thread_local, discontiguous, multifile, meta_predicate, table,
+    memberchk(Name, [op, encoding, char_conversion, style_check, dynamic, thread_local, discontiguous, multifile, meta_predicate, table,
                      consult, include, ensure_loaded, load_files, use_module, autoload, reexport, import, export,
                      begin_tests, end_tests]).
 

@@ -1,7 +1,7 @@
 % Importing part of a module, the options of loading, and questions about modules and files.
 :- module(modules, [use_module/2, autoload/1, autoload/2, reexport/1, reexport/2, import/1, export/1, load_files/1,
                     load_files/2, exists_source/1, current_module/1, module_property/2,
-                    prolog_load_context/2, source_location/2, source_file/1, encoding/1, (public)/1, (thread_local)/1,
+                    prolog_load_context/2, source_location/2, source_file/1, (public)/1, (thread_local)/1,
                     (volatile)/1, det/1, non_terminal/1, redefine_system_predicate/1, '$load_by_alias'/3]).
 :- meta_predicate use_module(:, +), autoload(:), autoload(:, +), reexport(:), reexport(:, +), import(:), export(:),
                   load_files(:), load_files(:, +), thread_local(:).
@@ -26,10 +26,10 @@ each(Item, Items) :- ( is_list(Items) -> member(Item, Items) ; Item = Items ).
 import_from(Module, Spec, Imports, Imported) :-
     source(Spec, File),
     '$load_module'(Module:File),
-    (   '$module_of'(File, Source)
-    ->  '$module'(Source, _, Exports), wanted(Imports, Exports, Wanted), maplist(import_one(Module, Source), Wanted, Imported)
-    ;   domain_error(module_file, Spec)
-    ).
+    ( '$module_of'(File, Source) -> import_wanted(Module, Source, Imports, Imported) ; domain_error(module_file, Spec) ).
+
+import_wanted(Module, Source, Imports, Imported) :-
+    '$module'(Source, _, Exports), wanted(Imports, Exports, Wanted), maplist(import_one(Module, Source), Wanted, Imported).
 
 wanted(Imports, Exports, Wanted) :-
     (   nonvar(Imports), Imports = except(Listed)
@@ -76,15 +76,31 @@ export(Module:Indicators) :-
 %! load_files(:Files): The same as consult/1.
 load_files(Files) :- consult(Files).
 
-%! load_files(:Files, +Options): Loads files, under the options `if(not_loaded)` and `imports(List)`.
+%! load_files(:Files, +Options): Loads files, under the options `if(not_loaded)`, `imports(List)`, `encoding(Name)` and `stream(In)`.
 load_files(Module:Specs, Options) :-
     must_be(list, Options),
-    forall(each(Spec, Specs),
-           (   memberchk(imports(Imports), Options), Imports \== all -> use_module(Module:Spec, Imports)
-           ;   memberchk(if(exists), Options), \+ exists_source(Spec) -> true
-           ;   memberchk(if(not_loaded), Options) -> ensure_loaded(Module:Spec)
-           ;   consult(Module:Spec)
-           )).
+    forall(each(Spec, Specs), load_file(Module, Spec, Options)).
+
+load_file(Module, Spec, Options) :-
+    ( memberchk(imports(Imports), Options) -> true ; Imports = all ),
+    ( Imports == all -> ImportsAll = true ; ImportsAll = false ),
+    (   memberchk(stream(In), Options)
+    ->  forall(member(encoding(Encoding), Options), set_stream(In, encoding(Encoding))),
+        '$load_stream'(Module:Spec, In, ImportsAll, File),
+        (   Imports == all -> true
+        ;   current_module(Source), '$module'(Source, File, _) -> import_wanted(Module, Source, Imports, _)
+        ;   domain_error(module_file, Spec)
+        )
+    ;   memberchk(if(exists), Options), \+ exists_source(Spec) -> true
+    ;   memberchk(encoding(Encoding), Options)
+    ->  source(Spec, File),
+        ( memberchk(if(not_loaded), Options) -> Again = false ; Again = true ),
+        '$load_encoded'(Module:File, Encoding, ImportsAll, Again),
+        ( Imports == all -> true ; use_module(Module:Spec, Imports) )
+    ;   Imports \== all -> use_module(Module:Spec, Imports)
+    ;   memberchk(if(not_loaded), Options) -> ensure_loaded(Module:Spec)
+    ;   consult(Module:Spec)
+    ).
 
 %! exists_source(+File): File is a library, or a file that can be loaded.
 exists_source(Spec) :- once(found_source(Spec, _)).
@@ -143,9 +159,6 @@ source_file(Path) :- '$loaded_files'(Files), maplist(absolute, Files, Paths), ms
 
 % A sandbox does not learn the working folder.
 absolute(File, Path) :- catch(absolute_file_name(File, Path), error(permission_error(_, _, _), _), Path = File).
-
-%! encoding(+Encoding): Has no effect: the encoding of a file is found from its bytes.
-encoding(Encoding) :- must_be(atom, Encoding).
 
 %! public(+Indicators): Has no effect: clause/2 can read every predicate of the program.
 public(_).

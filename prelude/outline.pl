@@ -38,6 +38,9 @@ directive(Goal, Names, Text, Items, Rest) :-
         )
     ;   Goal == use_module(library(arrays))
     ->  Items = [item(declaration, (:- Goal), Names, Text)|Rest]
+    ;   subsumes_term(encoding(_), Goal)
+    ->  % The reading is printed in UTF-8.
+        call(Goal), Items = [item(declaration, (:- Goal), Names, Text)|Rest]
     ;   obey(Goal), kept(Goal, Names, Text, Items, Rest)
     ).
 
@@ -48,7 +51,7 @@ is_path(File) :- ( atom(File) -> true ; string(File) ).
 
 loads(consult(Files), Files, true).
 loads([File|Files], [File|Files], true).
-loads(include(File), File, true).
+loads(include(File), File, include).
 loads(ensure_loaded(Files), Files, false).
 loads(use_module(Files), Files, false).
 loads(use_module(File, _), File, false).

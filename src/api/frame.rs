@@ -31,7 +31,12 @@ impl Frame {
         self.0.place.as_ref().map(|place| place.column)
     }
 
-    /// How many bytes of the text that was loaded lie before the clause.
+    /// The whole text that the clause's file had when it was last loaded.
+    pub fn text(&self) -> Option<&str> {
+        Some(&self.0.place.as_ref()?.source.as_ref()?.text)
+    }
+
+    /// How many bytes of [`Frame::text`] lie before the clause.
     pub fn offset(&self) -> Option<usize> {
         self.0.place.as_ref().map(|place| place.offset)
     }

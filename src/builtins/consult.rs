@@ -1,12 +1,12 @@
 //! Loading files, and the directives that steer it.
 
-use std::path::Path;
-
 use super::args;
+use super::open::encoding_named;
+use super::stream_terms::Port;
 use crate::error::{Exception, Result, Source};
 use crate::load;
 use crate::machine::Flow;
-use crate::stream::tidy_source;
+use crate::stream::{Encoding, tidy_source};
 use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Store, View, Visits};
@@ -30,6 +30,13 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     control!(".(:File, :Files)", consult_list, "A list, as a goal, consults its files."),
     control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded."),
+    test!("encoding(+Name)", encoding, "Reads the rest of the file that is being loaded in this encoding."),
+    control!(
+        "$load_encoded(:File, +Encoding, +Imports, +Again)",
+        load_encoded,
+        "Loads a file in an encoding."
+    ),
+    control!("$load_stream(:Name, +Stream, +Imports, -File)", load_stream, "Loads the rest of a stream."),
     control!(
         "$load_module(:File)",
         |m, [file]: [Cell; 1]| load_files(m, file, "$load_module"),
@@ -77,20 +84,44 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
         Ok(Flow::Call(load_each(&mut m.store, module, files, how)))
     } else if files == atom::USER.cell() && how == "consult" {
         Ok(Flow::Call(m.store.named("$consult_user", &[module.cell()])))
-    } else if let Some(name) = load::library_name(m, files) {
-        if manner != Manner::WithoutImports {
-            load::use_library(m, module, &name)?;
-        }
-        Ok(Flow::Proceed)
-    } else if matches!(m.store.view(files), View::Compound(functor, _) if functor.arity() == 1) {
+    } else if matches!(m.store.view(files), View::Compound(functor, _) if functor.arity() == 1)
+        && load::library_name(m, files).is_none()
+    {
         let parts = [module.cell(), m.store.atom(how), files];
         Ok(Flow::Call(m.store.named("$load_by_alias", &parts)))
-    } else if !m.host.grants.allow(Grant::Files) {
-        Err(Exception::permission("open", "source_sink", files).because("the host has not allowed it"))
     } else {
-        let path = load::path_of(m, files)?;
-        load_file(m, module, &path, manner, matches!(how, "consult" | "include"))
+        let encoding = load::named_encoding(m).filter(|_| manner == Manner::Included);
+        load_file(m, module, files, manner, matches!(how, "consult" | "include"), encoding)
     }
+}
+
+fn encoding(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
+    load::set_encoding(m, encoding_named(m, name)?, name).map(|()| true)
+}
+
+fn manner_of(imports: Cell) -> Manner {
+    if imports == atom::TRUE.cell() { Manner::Consulted } else { Manner::WithoutImports }
+}
+
+fn load_encoded(m: &mut Prolog, [file, encoding, imports, again]: [Cell; 4]) -> Result<Flow> {
+    let ((module, file), encoding) = (m.store.strip_module(m.module(), file), encoding_named(m, encoding)?);
+    load_file(m, module, file, manner_of(imports), again == atom::TRUE.cell(), Some(encoding))
+}
+
+fn load_stream(m: &mut Prolog, [name, stream, imports, file]: [Cell; 4]) -> Result<Flow> {
+    let (module, name) = m.store.strip_module(m.module(), name);
+    let path = load::path_of(m, name)?;
+    let name = if m.host.grants.allow(Grant::Files) {
+        load::loaded_file(m, &path).unwrap_or_else(|| m.store.intern(&path.to_string_lossy()))
+    } else {
+        // A program that cannot load a file cannot replace one either.
+        m.store.intern(&format!("user://{}", path.display()))
+    };
+    let rest = Port::named(m, stream)?.with(m, |stream, store| stream.read_rest(store))?;
+    if !m.store.unify(file, name.cell()) {
+        return Ok(Flow::Call(atom::FAIL.cell()));
+    }
+    load::begin_stream(m, module, name, rest, manner_of(imports)).map(Flow::Call)
 }
 
 /// The goal that loads each file of a list, which may be nested.
@@ -111,9 +142,25 @@ fn load_each(store: &mut Store, module: Atom, files: Cell, how: &str) -> Cell {
     goal
 }
 
-fn load_file(m: &mut Prolog, module: Atom, path: &Path, manner: Manner, again: bool) -> Result<Flow> {
-    let Some(file) = load::loaded_file(m, path).filter(|_| !again) else {
-        return load::begin_file(m, module, path, manner).map(Flow::Call);
+fn load_file(
+    m: &mut Prolog,
+    module: Atom,
+    spec: Cell,
+    manner: Manner,
+    again: bool,
+    encoding: Option<Encoding>,
+) -> Result<Flow> {
+    if let Some(name) = load::library_name(m, spec) {
+        if manner != Manner::WithoutImports {
+            load::use_library(m, module, &name)?;
+        }
+        return Ok(Flow::Proceed);
+    } else if !m.host.grants.allow(Grant::Files) {
+        return Err(Exception::permission("open", "source_sink", spec).because("the host has not allowed it"));
+    }
+    let path = load::path_of(m, spec)?;
+    let Some(file) = load::loaded_file(m, &path).filter(|_| !again) else {
+        return load::begin_file_in(m, module, &path, manner, encoding).map(Flow::Call);
     };
     if let Some(source) = load::module_of_file(m, file).filter(|_| manner == Manner::Consulted) {
         load::import_all(m, module, source)?;
@@ -144,7 +191,7 @@ fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
 }
 
 fn loaded_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    let files: Vec<Cell> = m.host.loading.files.iter().map(|file| file.cell()).collect();
+    let files: Vec<Cell> = m.host.loading.files.keys().map(|file| file.cell()).collect();
     let files = m.store.list(&files);
     Ok(m.store.unify(list, files))
 }

@@ -25,14 +25,16 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$is_dynamic(:Indicator)", is_dynamic, "The predicate is dynamic."),
 ];
 
-/// Fails if the file is loaded already, unless `again` is `true`.
+/// Fails if the file is loaded already, unless `again` is `true` or `include`.
 fn begin(m: &mut Prolog, [file, again]: [Cell; 2]) -> Result<bool> {
     let name = file.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", file))?;
     let name = m.store.atoms.shared_text(name);
-    if again != atom::TRUE.cell() && load::loaded_file(m, Path::new(&*name)).is_some() {
+    if again == atom::FALSE.cell() && load::loaded_file(m, Path::new(&*name)).is_some() {
         return Ok(false);
     }
-    load::begin_file(m, load::current_module(m), Path::new(&*name), Manner::Consulted).map(|_| true)
+    let encoding = load::named_encoding(m).filter(|_| again == m.store.atom("include"));
+    load::begin_file_in(m, load::current_module(m), Path::new(&*name), Manner::Consulted, encoding)
+        .map(|_| true)
 }
 
 fn next_item(m: &mut Prolog, [item, is_faulty]: [Cell; 2]) -> Result<bool> {

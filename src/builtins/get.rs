@@ -6,8 +6,8 @@ use crate::error::{Exception, Result};
 use crate::stream::Direction::Input;
 use crate::stream::{Stream, StreamError};
 use crate::system::{Builtin, Prolog};
-use crate::term::Cell;
 use crate::term::names::atom;
+use crate::term::{Budget, Cell};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("get_char(-Char)", get_char, "Reads a character, or end_of_file.").standard(),
@@ -34,7 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
 const END: Cell = Cell::int(-1);
 
 /// Reads or peeks.
-type Next<T> = fn(&mut Stream) -> Result<Option<T>, StreamError>;
+type Next<T> = fn(&mut Stream, &Budget) -> Result<Option<T>, StreamError>;
 
 fn get_char(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     next_char(m, args, Stream::read_char)
@@ -70,7 +70,7 @@ fn next_char(m: &mut Prolog, args: &[Cell], next: Next<char>) -> Result<bool> {
     if is_checked(m, wanted, end) && args::character(m, wanted).is_err() {
         return Err(Exception::type_error("in_character", wanted));
     }
-    let found = port.with(m, |stream, _| next(stream))?;
+    let found = port.with(m, |stream, store| next(stream, &store.budget))?;
     let found = found.map_or(end, |c| m.store.atom(c.encode_utf8(&mut [0; 4])));
     Ok(m.store.unify(wanted, found))
 }
@@ -81,7 +81,7 @@ fn next_code(m: &mut Prolog, args: &[Cell], next: Next<char>) -> Result<bool> {
         args::big_integer(m, wanted)?;
         return Err(Exception::representation("in_character_code"));
     }
-    let found = port.with(m, |stream, _| next(stream))?;
+    let found = port.with(m, |stream, store| next(stream, &store.budget))?;
     Ok(m.store.unify(wanted, found.map_or(END, |c| Cell::count(c as usize))))
 }
 
@@ -90,7 +90,7 @@ fn next_byte(m: &mut Prolog, args: &[Cell], next: Next<u8>) -> Result<bool> {
     if is_checked(m, wanted, END) && !matches!(wanted.as_int(), Some(0..=255)) {
         return Err(Exception::type_error("in_byte", wanted));
     }
-    let found = port.with(m, |stream, _| next(stream))?;
+    let found = port.with(m, |stream, store| next(stream, &store.budget))?;
     Ok(m.store.unify(wanted, found.map_or(END, |byte| Cell::int(byte.into()))))
 }
 
@@ -99,7 +99,7 @@ fn peek_string(m: &mut Prolog, [stream, length, string]: [Cell; 3]) -> Result<bo
     port.with(m, |stream, store| {
         let (start, mut wanted) = (stream.position(), 0..length);
         stream.read_while(&mut text, store, |_| wanted.next().is_some())?;
-        stream.unread(&text, start)
+        stream.go_back(start)
     })?;
     let found = m.store.string(&text);
     Ok(m.store.unify(string, found))
@@ -107,5 +107,10 @@ fn peek_string(m: &mut Prolog, [stream, length, string]: [Cell; 3]) -> Result<bo
 
 fn at_end(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let ((port, []), iso) = (Port::split(m, Input, args)?, m.host.iso);
-    port.with(m, |stream, _| if iso && stream.direction() != Input { Ok(false) } else { stream.at_end() })
+    port.with(
+        m,
+        |stream, store| {
+            if iso && stream.direction() != Input { Ok(false) } else { stream.at_end(&store.budget) }
+        },
+    )
 }

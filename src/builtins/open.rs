@@ -1,13 +1,12 @@
 //! Opening and closing streams.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
 
 use super::args;
-use super::options::{meaning, settings};
+use super::options::{Setting, meaning, settings};
 use super::stream_terms::{Port, stream_term};
 use crate::error::{Exception, Formal, Result};
-use crate::stream::{Buffering, Encoding, EofAction, Mode, Stream};
+use crate::stream::{Buffering, Encoding, EofAction, Mode, Newline, Stream, StreamError};
 use crate::system::{Builtin, Grant, Prolog};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, View};
@@ -48,12 +47,30 @@ pub const ENCODINGS: &[(&str, Encoding)] = &[
     ("text", Encoding::Utf8),
     ("UTF-8", Encoding::Utf8),
     ("utf-8", Encoding::Utf8),
-    ("octet", Encoding::Latin1),
+    ("octet", Encoding::Octet),
     ("iso_latin_1", Encoding::Latin1),
-    ("ascii", Encoding::Latin1),
+    ("ISO-8859-1", Encoding::Latin1),
+    ("iso-8859-1", Encoding::Latin1),
+    ("windows_1252", Encoding::Windows1252),
+    ("ascii", Encoding::Ascii),
     ("utf16le", Encoding::Utf16Le),
+    ("unicode_le", Encoding::Utf16Le),
     ("utf16be", Encoding::Utf16Be),
+    ("unicode_be", Encoding::Utf16Be),
 ];
+
+pub fn encoding_named(m: &Prolog, name: Cell) -> Result<Encoding> {
+    args::atom(m, name)?;
+    meaning(m, name, ENCODINGS).ok_or_else(|| Exception::domain("encoding", name))
+}
+
+/// The last is only for input.
+pub const NEWLINES: &[(&str, Newline)] =
+    &[("posix", Newline::Posix), ("dos", Newline::Dos), ("detect", Newline::Detect)];
+
+pub fn newline_of(m: &Prolog, setting: &Setting, mode: Mode) -> Result<Newline> {
+    setting.choice(m, if mode == Mode::Read { NEWLINES } else { &NEWLINES[..2] })
+}
 
 pub const BUFFERINGS: &[(&str, Buffering)] =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
@@ -66,10 +83,12 @@ struct OpenOptions {
     eof_action: Option<EofAction>,
     encoding: Option<Encoding>,
     buffering: Option<Buffering>,
+    mark: Option<bool>,
+    newline: Option<Newline>,
 }
 
 impl OpenOptions {
-    fn of(m: &Prolog, list: Cell) -> Result<OpenOptions> {
+    fn of(m: &Prolog, list: Cell, mode: Mode) -> Result<OpenOptions> {
         let mut options = OpenOptions::default();
         for setting in settings(m, list, "stream_option")? {
             match &*setting.name {
@@ -79,25 +98,32 @@ impl OpenOptions {
                 "eof_action" => options.eof_action = Some(setting.choice(m, EOF_ACTIONS)?),
                 "encoding" => options.encoding = Some(setting.choice(m, ENCODINGS)?),
                 "buffer" => options.buffering = Some(setting.choice(m, BUFFERINGS)?),
+                "bom" => options.mark = Some(setting.boolean(m)?),
+                "newline" => options.newline = Some(newline_of(m, &setting, mode)?),
                 _ => setting.unknown(m)?,
             }
         }
         Ok(options)
     }
 
-    fn open(&self, path: &Path, mode: Mode, iso: bool) -> io::Result<Stream> {
-        // Where each byte is a character, the first ones are no byte-order mark.
-        let is_bytes = self.binary || self.encoding == Some(Encoding::Latin1);
-        let mut stream = Stream::open(path, mode, is_bytes)?;
-        (stream.binary, stream.takes_both) = (self.binary, is_bytes && !iso);
-        stream.encoding = self.encoding.unwrap_or(if is_bytes { Encoding::Latin1 } else { stream.encoding });
+    fn apply(&self, stream: &mut Stream, iso: bool) -> Result<(), StreamError> {
+        let encoding = self.encoding.unwrap_or(if self.binary { Encoding::Octet } else { Encoding::Utf8 });
+        stream.set_encoding(encoding);
+        (stream.binary, stream.takes_both) = (self.binary, (self.binary || !encoding.is_unicode()) && !iso);
+        stream.newline = self.newline.filter(|_| !self.binary).unwrap_or(Newline::Posix);
         stream.eof_action =
             self.eof_action.unwrap_or(if iso { EofAction::Error } else { EofAction::EofCode });
         if let Some(buffering) = self.buffering {
             // Only an input stream can refuse, and it has no use for this.
             _ = stream.set_buffering(buffering);
         }
-        Ok(stream)
+        match stream.mode() {
+            _ if self.binary => Ok(()),
+            // Where each byte is a character, the first ones are no byte-order mark.
+            Mode::Read if self.mark.unwrap_or(encoding.is_unicode()) => stream.expect_mark(),
+            Mode::Write | Mode::Append | Mode::Update if self.mark == Some(true) => stream.write_mark(),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -106,7 +132,7 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
         return Err(Exception::instantiation());
     }
     args::atom(m, mode)?;
-    let options = OpenOptions::of(m, options)?;
+    let options = OpenOptions::of(m, options, meaning(m, mode, MODES).unwrap_or(Mode::Read))?;
     if !result.is_var() {
         return Err(Formal::Uninstantiation(result).into());
     }
@@ -116,9 +142,9 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
     if let Some(alias) = options.aliases.iter().find(|&&alias| m.host.streams.by_alias(alias).is_some()) {
         return Err(refusal(m, "alias", alias.cell()));
     }
-    let stream = options
-        .open(&m.host.environment.path(&path), mode, m.host.iso)
-        .map_err(|error| failure(file, &error))?;
+    let mut stream =
+        Stream::open(&m.host.environment.path(&path), mode).map_err(|error| failure(file, &error))?;
+    options.apply(&mut stream, m.host.iso).map_err(|error| error.into_exception(&mut m.store, file))?;
     if options.reposition && !stream.can_reposition() {
         return Err(refusal(m, "reposition", atom::TRUE.cell()));
     }

@@ -36,7 +36,7 @@ enum Question {
 
 fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term]) = Port::of_text(m, Input, args)?;
-    let (read, _) = next_term(m, port, &m.host.syntax.clone())??;
+    let (read, _) = next_term(m, port, &m.host.syntax.clone(), false)??;
     Ok(m.store.unify(term, read.term))
 }
 
@@ -57,8 +57,9 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             _ => setting.unknown(m)?,
         }
     }
-    let (read, start) = match next_term(m, port, &syntax)? {
-        Err(error) if !raises && error.exhausted.is_none() => return Ok(false),
+    let is_placed = questions.iter().any(|(question, _)| matches!(question, Question::Position));
+    let (read, start) = match next_term(m, port, &syntax, is_placed)? {
+        Err(_) if !raises => return Ok(false),
         read => read?,
     };
     // Unifying may bind the term's variables, so every answer comes first.
@@ -95,57 +96,61 @@ fn answer(m: &mut Prolog, read: &ReadTerm, start: Position, question: Question) 
     store.list(&equations)
 }
 
-/// Reads up to a full stop, and says where the term starts. After a syntax error, the stream is past the faulty clause.
+/// Reads up to a full stop, and says where the term starts if `is_placed`. After a syntax error, the stream is
+/// past the faulty clause.
 fn next_term(
     m: &mut Prolog,
     port: Port,
     syntax: &Syntax,
+    is_placed: bool,
 ) -> Result<Result<(ReadTerm, Position), SyntaxError>> {
-    let (start, text) =
-        port.with(m, |stream, store| Ok((stream.position(), clause_text(stream, store, syntax)?)))?;
-    let mut reader = Reader::new(&text);
-    match reader.read(&mut m.store, syntax) {
-        Ok(Some(read)) => {
-            let start = start.after(&text[..read.span.start]);
-            Ok(Ok((read, start)))
+    port.with(m, |stream, store| {
+        let (start, text) = (stream.position(), clause_text(stream, store, syntax)?);
+        let mut reader = Reader::new(&text);
+        match reader.read(store, syntax) {
+            Ok(Some(read)) if is_placed => {
+                let place = read_again(stream, store, start, read.span.start)?;
+                read_again(stream, store, start, text.len())?;
+                Ok(Ok((read, place)))
+            }
+            Ok(Some(read)) => Ok(Ok((read, start))),
+            Ok(None) => {
+                stream.read_char(&store.budget)?;
+                let end = ReadTerm { term: atom::END_OF_FILE.cell(), variables: Vec::new(), span: 0..0 };
+                Ok(Ok((end, stream.position())))
+            }
+            Err(SyntaxError { exhausted: Some(exhausted), .. }) => Err(exhausted.into()),
+            Err(mut error) => {
+                let at = start.after(&text[..text.floor_char_boundary(error.span.start)]);
+                error.message = format!("{}: {}", stream.place(at), error.message);
+                // A quote that is left open takes in the clauses after it.
+                if reader.offset() < text.len() {
+                    read_again(stream, store, start, reader.offset())?;
+                }
+                Ok(Err(error))
+            }
         }
-        Ok(None) => {
-            port.with(m, |stream, _| stream.read_char())?;
-            let end = ReadTerm { term: atom::END_OF_FILE.cell(), variables: Vec::new(), span: 0..0 };
-            Ok(Ok((end, start.after(&text))))
-        }
-        Err(mut error) => {
-            port.with(m, |stream, _| {
-                error.message =
-                    format!("{}: {}", place(stream, start, &text, error.span.start), error.message);
-                keep_only(stream, start, &text, reader.offset())
-            })?;
-            Ok(Err(error))
-        }
-    }
+    })
 }
 
+/// Bad bytes in its comments are harmless.
 fn clause_text(stream: &mut Stream, store: &Store, syntax: &Syntax) -> Result<String, StreamError> {
     let (mut text, mut scanner) = (String::new(), ClauseScanner::default());
-    stream.read_while(&mut text, store, |text| scanner.scan(text, syntax).is_none())?;
+    stream.read_excusing(&mut text, store, |text| {
+        let is_wanted = scanner.scan(text, syntax).is_none();
+        is_wanted.then_some(scanner.is_in_comment())
+    })?;
     Ok(text)
 }
 
-/// Puts back all but the start of a text. A quote that is left open takes in the clauses after it.
-fn keep_only(stream: &mut Stream, start: Position, text: &str, length: usize) -> Result<(), StreamError> {
-    if let Some(kept) = text.get(..length).filter(|kept| kept.len() < text.len()) {
-        stream.unread(text, start)?;
-        kept.chars().try_for_each(|_| stream.read_char().map(drop))?;
-    }
-    Ok(())
-}
-
-/// Where a byte of a text that was read from `start` lies in its stream.
-fn place(stream: &Stream, start: Position, text: &str, offset: usize) -> String {
-    let at = start.after(&text[..text.floor_char_boundary(offset)]);
-    let (line, column) = (at.line, at.column.wrapping_add(1));
-    match stream.path() {
-        Some(path) => format!("{}:{line}:{column}", path.display()),
-        None => format!("line {line}, column {column}"),
-    }
+/// Puts back all but so many bytes of the text that has been read from `start`, and says where that is.
+fn read_again(
+    stream: &mut Stream,
+    store: &Store,
+    start: Position,
+    length: usize,
+) -> Result<Position, StreamError> {
+    stream.go_back(start)?;
+    stream.read_excusing(&mut String::new(), store, |kept| (kept.len() <= length).then_some(true))?;
+    Ok(stream.position())
 }

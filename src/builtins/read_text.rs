@@ -63,7 +63,7 @@ fn read_string(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     if limit > 0 {
         port.with(m, |stream, store| {
             stream.read_while(&mut text, store, &mut is_before_last)?;
-            stream.read_char().map(|last| text.extend(last))
+            stream.read_char(&store.budget).map(|last| text.extend(last))
         })?;
     }
     let is_counted = !length.is_var() || m.store.unify(length, Cell::count(count));
@@ -79,7 +79,7 @@ fn read_field(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let found = port.with(m, |stream, store| {
         stream.read_while(&mut text, store, |text| text.ends_with(pads))?;
         stream.read_while(&mut text, store, |text| !text.ends_with(separates))?;
-        stream.read_char()
+        stream.read_char(&store.budget)
     })?;
     let found = Cell::int(found.map_or(-1, |c| u32::from(c).into()));
     Ok(m.store.unify(separator, found) && unify_text(m, string, text.trim_matches(pads), Store::string)?)

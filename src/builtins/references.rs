@@ -1,8 +1,5 @@
 //! Clauses by reference.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
-
 use super::database::{assert, readable};
 use crate::code::Visit;
 use crate::db::{End, Origin, Reference};
@@ -93,17 +90,10 @@ fn origin(m: &mut Prolog, [reference, file, line]: [Cell; 3]) -> Result<bool> {
 }
 
 fn source(m: &mut Prolog, [reference, term, names]: [Cell; 3]) -> Result<bool> {
-    let Some(text) = origin_of(m, reference)?.and_then(|origin| text_at(m, origin)) else { return Ok(false) };
-    let Ok(Some(read)) = Reader::new(&text).read(&mut m.store, &m.host.syntax) else { return Ok(false) };
+    let Some(origin) = origin_of(m, reference)? else { return Ok(false) };
+    let Some(source) = m.host.loading.files.get(&origin.file).cloned() else { return Ok(false) };
+    let mut reader = Reader::at(&source.text, origin.offset as usize);
+    let Ok(Some(read)) = reader.read(&mut m.store, &m.host.syntax) else { return Ok(false) };
     let found = load::variable_names(m, &read);
     Ok(m.store.unify(term, read.term) && m.store.unify(names, found))
-}
-
-/// As much of a file as any ordinary clause takes.
-fn text_at(m: &Prolog, origin: Origin) -> Option<String> {
-    let (path, mut bytes) = (m.store.text(origin.file), Vec::new());
-    let mut file = fs::metadata(path).ok()?.is_file().then(|| File::open(path))?.ok()?;
-    file.seek(SeekFrom::Start(origin.offset.into())).ok()?;
-    file.take(1 << 14).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -91,9 +91,13 @@ impl Port {
     pub fn with<T>(
         self,
         m: &mut Prolog,
-        work: impl FnOnce(&mut Stream, &Store) -> Result<T, StreamError>,
+        work: impl FnOnce(&mut Stream, &mut Store) -> Result<T, StreamError>,
     ) -> Result<T> {
-        let result = m.host.streams.ready(self.id).and_then(|stream| work(stream, &m.store));
+        let result = m
+            .host
+            .streams
+            .ready(self.id)
+            .and_then(|stream| stream.operate(|stream| work(stream, &mut m.store)));
         result.map_err(|error| self.exception(m, error))
     }
 

@@ -2,7 +2,7 @@
 
 use super::alternatives::each_row;
 use super::args;
-use super::open::{BUFFERINGS, ENCODINGS, EOF_ACTIONS, MODES, TYPES};
+use super::open::{BUFFERINGS, ENCODINGS, EOF_ACTIONS, MODES, NEWLINES, TYPES, newline_of};
 use super::options::{BOOLEANS, Setting, name_of};
 use super::positions::position_term;
 use super::stream_terms::{Port, stream_id, stream_term};
@@ -45,6 +45,8 @@ const PROPERTIES: &[&str] = &[
     "reposition",
     "type",
     "encoding",
+    "bom",
+    "newline",
     "tty",
 ];
 
@@ -105,8 +107,10 @@ fn properties(m: &mut Prolog, id: StreamId) -> Result<Vec<Cell>, StreamError> {
         ("eof_action", name_of(stream.eof_action, EOF_ACTIONS)),
         ("reposition", name_of(stream.can_reposition(), BOOLEANS)),
         ("type", name_of(stream.binary, TYPES)),
-        ("encoding", name_of(stream.encoding, ENCODINGS)),
+        ("encoding", name_of(stream.encoding(), ENCODINGS)),
     ];
+    words.push(("newline", name_of(stream.newline, NEWLINES)));
+    words.extend(stream.has_mark().then_some(("bom", "true")));
     words.extend(stream.is_terminal.then_some(("tty", "true")));
     if stream.direction() == Input {
         words.push(("end_of_stream", name_of(stream.end_of_stream()?, ENDS)));
@@ -130,7 +134,8 @@ fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
             _ = stream.set_buffering(buffering)
         }),
         "encoding" => change(setting.choice(m, ENCODINGS)?, m, port, |stream, encoding| {
-            (stream.encoding, stream.takes_both) = (encoding, stream.binary || encoding == Encoding::Latin1)
+            stream.set_encoding(encoding);
+            stream.takes_both = stream.binary || !encoding.is_unicode();
         }),
         "eof_action" => {
             change(setting.choice(m, EOF_ACTIONS)?, m, port, |stream, action| stream.eof_action = action)
@@ -139,9 +144,12 @@ fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
         "tty" => change(setting.boolean(m)?, m, port, |stream, is_terminal| stream.is_terminal = is_terminal),
         "type" => change(setting.choice(m, TYPES)?, m, port, |stream, binary| {
             (stream.binary, stream.takes_both) = (binary, binary);
-            stream.encoding = if binary { Encoding::Latin1 } else { Encoding::Utf8 };
+            stream.set_encoding(if binary { Encoding::Octet } else { Encoding::Utf8 });
         }),
-        "newline" => Ok(setting.choice(m, &[("posix", ()), ("detect", ())])?),
+        "newline" => {
+            let mode = port.with(m, |stream, _| Ok(stream.mode()))?;
+            change(newline_of(m, &setting, mode)?, m, port, |stream, newline| stream.newline = newline)
+        }
         "buffer_size" | "close_on_abort" | "close_on_exec" | "record_position" => Ok(()),
         _ => return Err(Exception::domain(DOMAIN, property)),
     };

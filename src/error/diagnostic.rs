@@ -15,13 +15,15 @@ const STRIDE: usize = 512;
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// The offset of each U+FFFD that stands for bytes which are no character, in order.
+    pub bad_bytes: Vec<usize>,
     /// Known positions, so that each of many problems is placed in constant time.
     landmarks: OnceLock<Vec<(usize, usize)>>,
 }
 
 impl Source {
     pub fn new(name: String, text: String) -> Source {
-        Source { name, text, landmarks: OnceLock::new() }
+        Source { name, text, bad_bytes: Vec::new(), landmarks: OnceLock::new() }
     }
 
     /// The line and column of a byte, both counted from 1.
@@ -38,6 +40,14 @@ impl Source {
         position_after(landmarks[offset / STRIDE], &bytes[offset - offset % STRIDE..offset])
     }
 }
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Source) -> bool {
+        (&self.name, &self.text) == (&other.name, &other.text)
+    }
+}
+
+impl Eq for Source {}
 
 fn position_after(start: (usize, usize), bytes: &[u8]) -> (usize, usize) {
     bytes.iter().fold(start, |(line, column), byte| match byte {

@@ -1,6 +1,9 @@
 //! The entries of a backtrace, as text that outlasts the engine.
 
 use std::fmt;
+use std::sync::Arc;
+
+use super::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
@@ -14,6 +17,7 @@ pub struct Place {
     pub line: usize,
     pub column: usize,
     pub offset: usize,
+    pub source: Option<Arc<Source>>,
 }
 
 impl fmt::Display for Frame {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::begin_file;
+use super::begin_file_in;
 use crate::error::Result;
 use crate::system::{FileVersion, Manner, Prolog};
 use crate::term::Cell;
@@ -16,7 +16,8 @@ pub(super) fn note_version(m: &mut Prolog) {
     let Some((load, whole)) = stack.last().zip(whole) else { return };
     let (Ok(path), Ok(whole_path)) = (load.path.canonicalize(), whole.path.canonicalize()) else { return };
     let module = m.store.text(whole.importer.unwrap_or(whole.module)).into();
-    let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner: whole.manner };
+    let (manner, encoding) = (whole.manner, whole.first_encoding);
+    let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner, encoding };
     let versions = Arc::make_mut(&mut m.host.loading.versions);
     if load.manner != Manner::Included {
         // It may no longer include what it did.
@@ -44,5 +45,5 @@ pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
     let old = m.host.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
     let Some(old) = old else { return Ok(None) };
     let module = m.store.intern(&old.module);
-    begin_file(m, module, path, old.manner).map(Some)
+    begin_file_in(m, module, path, old.manner, old.encoding).map(Some)
 }

@@ -199,7 +199,7 @@ fn may_use_state(text: &str) -> bool {
 
 /// Whether a directive may change how the clauses around it are read or translated.
 fn is_setting(m: &Prolog, goal: Cell) -> bool {
-    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous table meta_predicate module use_module reexport ensure_loaded consult include";
+    const SETTINGS: &str = "op set_prolog_flag dynamic discontiguous table meta_predicate module use_module reexport ensure_loaded consult include encoding";
     let name = m.store.callable(goal).map(|(functor, _)| m.store.text(functor.name()));
     m.store.deref(goal).tag() == crate::term::Tag::List || SETTINGS.split(' ').any(|own| Some(own) == name)
 }
@@ -212,7 +212,7 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     let mut open_blocks = load.branches.len();
     loop {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
-        let mut reader = Reader::at(&source.text, offset).of_program();
+        let mut reader = Reader::of_source(&source, offset);
         let is_neutral = match reader.read(&mut m.store, &m.host.syntax) {
             Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
                 open_blocks = open_blocks.saturating_add_signed(nesting(m, read.term));
@@ -228,11 +228,12 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     }
 }
 
-/// Whether a term opens or closes a block whose declarations may be skipped, or belong to another module.
+/// Whether a term opens or closes a block whose declarations may be skipped, belong to another module, or be
+/// in another encoding.
 fn nesting(m: &Prolog, term: Cell) -> isize {
     let goal = super::directive_of(&m.store, term).and_then(|goal| m.store.callable(goal));
     match goal.map(|(functor, _)| m.store.text(functor.name())) {
-        Some("if" | "begin_tests") => 1,
+        Some("if" | "begin_tests" | "encoding") => 1,
         Some("endif" | "end_tests") => -1,
         _ => 0,
     }

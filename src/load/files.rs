@@ -3,9 +3,9 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{begin_text, report_at};
-use crate::error::{Exception, Result, Severity, Source};
-use crate::stream::decode_source;
+use super::{begin_text, named_encoding};
+use crate::error::{Exception, Result, Source};
+use crate::stream::{Encoded, Encoding, Rest, tidy_source};
 use crate::system::{Manner, Prolog, Stage};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, View};
@@ -44,40 +44,68 @@ pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
 pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     let path = find_file(m, name)?.canonicalize().ok()?;
     let is_same = |&file: &Atom| Path::new(m.store.text(file)).canonicalize().is_ok_and(|own| own == path);
-    m.host.loading.files.iter().copied().find(is_same)
+    m.host.loading.files.keys().copied().find(is_same)
 }
 
 /// Starts to load a file, and gives the goal that does it. The caller decides whether that is allowed.
 pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path, manner: Manner) -> Result<Cell> {
+    begin_file_in(m, module, name, manner, named_encoding(m).filter(|_| manner == Manner::Included))
+}
+
+/// [`begin_file`], in an encoding that a byte-order mark or a directive may overrule.
+pub fn begin_file_in(
+    m: &mut Prolog,
+    module: Atom,
+    name: &Path,
+    manner: Manner,
+    encoding: Option<Encoding>,
+) -> Result<Cell> {
     let culprit = m.store.atom(&name.to_string_lossy());
     let path = find_file(m, name).ok_or_else(|| Exception::existence("source_sink", culprit))?;
-    let refusal = |why: String| Exception::permission("open", "source_sink", culprit).because(why);
     let bytes = read_within(&path, m.store.headroom()).map_err(|error| match error.kind() {
         ErrorKind::OutOfMemory => crate::term::Exhausted::Memory.into(),
-        _ => refusal(error.to_string()),
+        _ => refusal(culprit, error),
     })?;
-    let (text, warning) = decode_source(bytes).map_err(|binary| refusal(binary.to_string()))?;
     let name = loaded_file(m, name)
         .map_or_else(|| path.to_string_lossy().into_owned(), |old| m.store.text(old).into());
-    if m.host.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
-        return Err(refusal("it is being loaded already".into()));
-    }
-    let goal = begin_text(m, module, Source::new(name, text), manner);
+    let content = Rest::Bytes(Encoded::new(bytes, encoding.unwrap_or_default()));
+    let goal = begin_content(m, module, name, content, manner, culprit)?;
     if let Some(load) = m.host.loading.stack.last_mut() {
-        load.path = path;
+        (load.path, load.first_encoding, load.encoding) = (path, encoding, encoding);
     }
     super::changes::note_version(m);
-    if let Some(warning) = warning {
-        report_at(
-            m,
-            Severity::Warning,
-            warning.message.into(),
-            warning.span,
-            None,
-            Some(warning.hint.into()),
-        );
+    Ok(goal)
+}
+
+/// Starts to load what was left of a stream as the file of this name, and gives the goal that does it.
+pub fn begin_stream(m: &mut Prolog, module: Atom, name: Atom, rest: Rest, manner: Manner) -> Result<Cell> {
+    begin_content(m, module, m.store.text(name).into(), rest, manner, name.cell())
+}
+
+fn begin_content(
+    m: &mut Prolog,
+    module: Atom,
+    name: String,
+    content: Rest,
+    manner: Manner,
+    culprit: Cell,
+) -> Result<Cell> {
+    if m.host.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
+        return Err(refusal(culprit, "it is being loaded already"));
+    }
+    let (source, encoded) = match content {
+        Rest::Text(text) => (Source::new(name, tidy_source(text)), None),
+        Rest::Bytes(encoded) => (encoded.decode(name).map_err(|why| refusal(culprit, why))?, Some(encoded)),
+    };
+    let goal = begin_text(m, module, source, manner);
+    if let Some(load) = m.host.loading.stack.last_mut() {
+        load.encoded = encoded;
     }
     Ok(goal)
+}
+
+fn refusal(file: Cell, why: impl ToString) -> Exception {
+    Exception::permission("open", "source_sink", file).because(why.to_string())
 }
 
 /// Reads a file, unless it has more than so many bytes; a device may have no end.

@@ -9,6 +9,7 @@ mod checks;
 mod conditions;
 mod declare;
 mod define;
+mod encoding;
 mod files;
 pub mod grammar;
 mod host;
@@ -28,7 +29,8 @@ pub use changes::{begin_again, changed_files};
 pub use conditions::take_branch;
 pub use declare::{abolish_tables, declare_table, undeclare_table};
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
-pub use files::{begin_file, find_file, loaded_file, path_of};
+pub use encoding::{named_encoding, set_encoding};
+pub use files::{begin_file, begin_file_in, begin_stream, find_file, loaded_file, path_of};
 pub use host::{add_facts, define_for_host, fact};
 pub use library::{FILES as LIBRARY, autoload, library_name, load_library, use_library};
 pub use modules::{export, exporting, import, import_all, module_of_file};
@@ -41,6 +43,7 @@ use report::{report, report_at, report_exception, report_syntax};
 
 use crate::db::{self, End};
 use crate::error::{Result, Severity, Source, Span};
+use crate::stream::Encoded;
 use crate::syntax::{Passage, ReadTerm, Reader};
 use crate::system::{Load, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
@@ -56,13 +59,13 @@ const STEPS_PER_CLAUSE: usize = 256;
 /// gave are erased.
 pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
     let file = m.store.intern(&source.name);
-    if !Arc::make_mut(&mut m.host.loading.files).insert(file) {
+    let mut load = Load::new(source, file, module, manner, m.host.syntax.double_quotes);
+    if Arc::make_mut(&mut m.host.loading.files).insert(file, load.source.clone()).is_some() {
         // Several modules may include one file.
         let is_affected = |other| manner != Manner::Included || other == module;
         define::erase_file(m, file, is_affected);
         declare::forget_file(m, file, is_affected);
     }
-    let mut load = Load::new(source, file, module, manner, m.host.syntax.double_quotes);
     load.outer_style = m.host.loading.style;
     if let Some(outer) = m.host.loading.stack.last().filter(|_| manner == Manner::Included) {
         load.defined = outer.defined.clone();
@@ -123,7 +126,8 @@ pub fn take_expanded(m: &mut Prolog, terms: &[Cell], is_changed: bool) -> Result
 /// The next clause that can be read. Syntax errors before it are reported.
 fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
     while let Some(load) = m.host.loading.stack.last_mut() {
-        let mut reader = Reader::at(&load.source.text, load.offset).of_program();
+        let encoding = load.encoded.as_ref().map(Encoded::encoding).unwrap_or_default();
+        let mut reader = Reader::of_source(&load.source, load.offset).decoded_from(encoding);
         let outcome = reader.read(&mut m.store, &m.host.syntax);
         let length = reader.offset() - std::mem::replace(&mut load.offset, reader.offset());
         m.store.budget.spend(STEPS_PER_CLAUSE + length)?;

@@ -1,37 +1,62 @@
 //! Characters as bytes.
 
-use std::char::REPLACEMENT_CHARACTER;
+use encoding_rs::{DecoderResult, EncoderResult, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
+    #[default]
     Utf8,
-    /// One byte for each character.
-    Latin1,
     Utf16Le,
     Utf16Be,
+    Windows1252,
+    /// Each byte is the character of that code.
+    Latin1,
+    /// The same, for bytes that are not meant as text.
+    Octet,
+    Ascii,
 }
 
+/// What some bytes decode to, and how many they are. Bad bytes are no character.
+pub(super) type Decoded = (Option<char>, usize);
+
 impl Encoding {
-    /// The encoding that a byte-order mark at the start of `bytes` announces, and the mark's length.
-    pub(super) fn from_mark(bytes: &[u8]) -> Option<(Encoding, usize)> {
-        match bytes {
-            [0xef, 0xbb, 0xbf, ..] => Some((Encoding::Utf8, 3)),
-            [0xff, 0xfe, ..] => Some((Encoding::Utf16Le, 2)),
-            [0xfe, 0xff, ..] => Some((Encoding::Utf16Be, 2)),
-            _ => None,
+    /// Those that `encoding_rs` has. What it calls Latin-1 and ASCII is Windows-1252.
+    pub(super) fn codec(self) -> Option<&'static encoding_rs::Encoding> {
+        match self {
+            Encoding::Utf8 => Some(UTF_8),
+            Encoding::Utf16Le => Some(UTF_16LE),
+            Encoding::Utf16Be => Some(UTF_16BE),
+            Encoding::Windows1252 => Some(WINDOWS_1252),
+            Encoding::Latin1 | Encoding::Octet | Encoding::Ascii => None,
         }
     }
 
-    /// The first character and its length, or `None` if the bytes stop before it does. Bytes that are no
-    /// character give the replacement character.
+    /// Whether it has every character, and so a byte-order mark.
+    pub fn is_unicode(self) -> bool {
+        self == Encoding::Utf8 || self.is_utf16()
+    }
+
+    pub fn is_utf16(self) -> bool {
+        matches!(self, Encoding::Utf16Le | Encoding::Utf16Be)
+    }
+
+    /// The encoding that a byte-order mark at the start of `bytes` announces, and the mark's length.
+    pub(super) fn from_mark(bytes: &[u8]) -> Option<(Encoding, usize)> {
+        let (codec, length) = encoding_rs::Encoding::for_bom(bytes)?;
+        let mut marked = [Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be].into_iter();
+        Some((marked.find(|encoding| encoding.codec() == Some(codec))?, length))
+    }
+
+    /// The first character, unless the bytes stop before it does.
     #[inline]
-    pub(super) fn decode(self, bytes: &[u8]) -> Option<(char, usize)> {
+    pub(super) fn decode_first(self, bytes: &[u8]) -> Option<Decoded> {
         let first = *bytes.first()?;
-        match self {
-            Encoding::Utf8 if !first.is_ascii() => decode_utf8(bytes),
-            Encoding::Utf8 | Encoding::Latin1 => Some((first.into(), 1)),
-            Encoding::Utf16Le => decode_utf16(bytes, u16::from_le_bytes),
-            Encoding::Utf16Be => decode_utf16(bytes, u16::from_be_bytes),
+        if first.is_ascii() && !self.is_utf16() {
+            return Some((Some(first.into()), 1));
+        }
+        match self.codec() {
+            Some(codec) => decode_first(codec, bytes),
+            None => Some(((self != Encoding::Ascii).then_some(first.into()), 1)),
         }
     }
 
@@ -41,26 +66,43 @@ impl Encoding {
         let units = c.encode_utf16(&mut units).iter();
         match self {
             Encoding::Utf8 => out.extend(c.encode_utf8(&mut [0; 4]).bytes()),
-            Encoding::Latin1 => out.push(c.try_into().ok()?),
             Encoding::Utf16Le => out.extend(units.flat_map(|unit| unit.to_le_bytes())),
             Encoding::Utf16Be => out.extend(units.flat_map(|unit| unit.to_be_bytes())),
+            _ => out.push(self.byte_of(c)?),
         }
         Some(())
     }
-}
 
-fn decode_utf8(bytes: &[u8]) -> Option<(char, usize)> {
-    let bytes = &bytes[..bytes.len().min(4)];
-    match bytes.utf8_chunks().next()?.valid().chars().next() {
-        Some(c) => Some((c, c.len_utf8())),
-        None => Some((REPLACEMENT_CHARACTER, str::from_utf8(bytes).err()?.error_len()?)),
+    /// The code of a character, where each has one byte.
+    fn byte_of(self, c: char) -> Option<u8> {
+        let Some(codec) = self.codec().filter(|_| !c.is_ascii()) else {
+            return c.try_into().ok().filter(|_| c.is_ascii() || self != Encoding::Ascii);
+        };
+        let (mut encoder, mut byte) = (codec.new_encoder(), [0]);
+        let (result, ..) =
+            encoder.encode_from_utf8_without_replacement(c.encode_utf8(&mut [0; 4]), &mut byte, true);
+        (result == EncoderResult::InputEmpty).then_some(byte[0])
+    }
+
+    /// What people call it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Encoding::Utf8 => "UTF-8",
+            Encoding::Utf16Le | Encoding::Utf16Be => "UTF-16",
+            Encoding::Windows1252 => "Windows-1252",
+            Encoding::Latin1 | Encoding::Octet => "Latin-1",
+            Encoding::Ascii => "ASCII",
+        }
     }
 }
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<(char, usize)> {
-    let mut units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    let first = units.next()?;
-    let second = if (0xd800..0xdc00).contains(&first) { units.next()? } else { 0 };
-    let c = char::decode_utf16([first, second]).next()?.unwrap_or(REPLACEMENT_CHARACTER);
-    Some((c, c.len_utf16() * 2))
+/// The decoder gets one byte at a time, so that it stops after one character.
+fn decode_first(codec: &'static encoding_rs::Encoding, bytes: &[u8]) -> Option<Decoded> {
+    let (mut decoder, mut text) = (codec.new_decoder_without_bom_handling(), [0; 8]);
+    bytes.chunks(1).zip(1..).find_map(|(byte, length)| {
+        match decoder.decode_to_utf8_without_replacement(byte, &mut text, false) {
+            (DecoderResult::Malformed(bad, _), ..) => Some((None, bad.into())),
+            (.., written) => Some((Some(str::from_utf8(&text[..written]).ok()?.chars().next()?), length)),
+        }
+    })
 }

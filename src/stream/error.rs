@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::Encoding;
 use crate::error::{Exception, Formal};
 use crate::term::{Cell, Exhausted, Store};
 
@@ -33,7 +34,9 @@ pub enum StreamError {
     PastEnd,
     CannotReposition,
     /// The stream's encoding has no code for a character.
-    Unencodable,
+    Unencodable(char, Encoding),
+    /// Bytes are no character in the stream's encoding. The text says where, and what to do.
+    Undecodable(Box<str>),
     Exhausted(Exhausted),
     Io(Direction, io::Error),
 }
@@ -58,7 +61,12 @@ impl StreamError {
             }
             StreamError::PastEnd => Exception::permission("input", "past_end_of_stream", stream),
             StreamError::CannotReposition => Exception::permission("reposition", "stream", stream),
-            StreamError::Unencodable => Exception::representation("encoding"),
+            StreamError::Unencodable(c, encoding) => Exception::representation("encoding").because(format!(
+                "{} has no code for U+{:04X}",
+                encoding.title(),
+                u32::from(c)
+            )),
+            StreamError::Undecodable(why) => Exception::representation("character").because(why),
             StreamError::Exhausted(exhausted) => exhausted.into(),
             StreamError::Io(direction, error) => {
                 let action = store.atom(if direction == Direction::Input { "read" } else { "write" });

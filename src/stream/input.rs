@@ -1,10 +1,14 @@
 //! Reading.
 
-use std::fs::File;
-use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use super::buffer::Input;
+use super::encoding::Decoded;
+use super::{
+    BLOCK, Channel, Direction, Encoded, Encoding, Mark, Newline, Position, Result, Stream, StreamError,
+};
+use crate::term::{Budget, Exhausted, Store};
 
-use super::{BLOCK, Channel, Direction, Encoding, Position, Result, Stream, StreamError};
-use crate::term::Store;
+/// What bad bytes read as on the way to their error. Most often they are a letter.
+const STAND_IN: char = 'é';
 
 /// What reading does once the end of the stream has been read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,122 +27,14 @@ pub enum EndOfStream {
     Past,
 }
 
-pub(super) enum Source {
-    /// Everything is in the buffer, and stays there.
-    Memory,
-    File(File),
-    Stdin,
-    Reader(Box<dyn Read + Send + Sync>),
-}
-
-pub(super) struct Input {
-    source: Source,
-    buffer: Vec<u8>,
-    /// The first unread byte of the buffer.
-    next: usize,
-    /// Where the source is. `At` is remembered because a terminal reports its end only once.
-    end: EndOfStream,
-}
-
-fn failed(error: io::Error) -> StreamError {
-    StreamError::Io(Direction::Input, error)
-}
-
-impl Source {
-    fn read(&mut self, block: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Source::Memory => Ok(0),
-            Source::File(file) => file.read(block),
-            Source::Reader(reader) => reader.read(block),
-            Source::Stdin => {
-                let mut stdin = io::stdin().lock();
-                let mut line = stdin.fill_buf()?.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(&[]);
-                let count = line.read(block)?;
-                stdin.consume(count);
-                Ok(count)
-            }
-        }
-    }
-}
-
-impl Input {
-    pub fn new(source: Source, buffer: Vec<u8>) -> Input {
-        Input { source, buffer, next: 0, end: EndOfStream::Not }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.buffer.capacity()
-    }
-
-    #[inline]
-    fn unread(&self) -> &[u8] {
-        &self.buffer[self.next..]
-    }
-
-    /// Adds to the buffer, and says whether there was more.
-    #[cold]
-    fn fill(&mut self) -> io::Result<bool> {
-        if let (Source::Memory, EndOfStream::Not) = (&self.source, self.end) {
-            self.end = EndOfStream::At;
-            return Ok(false);
-        }
-        let mut block = [0; BLOCK];
-        while self.end == EndOfStream::Not {
-            match self.source.read(&mut block) {
-                Ok(0) => self.end = EndOfStream::At,
-                Ok(count) => {
-                    self.buffer.drain(..std::mem::take(&mut self.next));
-                    self.buffer.extend(block.iter().take(count));
-                    return Ok(true);
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(false)
-    }
-
-    /// The next character and its length. One that the end cuts short is a replacement character.
-    #[inline]
-    fn peek(&mut self, encoding: Encoding) -> Result<Option<(char, usize)>> {
-        loop {
-            if let Some(found) = encoding.decode(self.unread()) {
-                return Ok(Some(found));
-            }
-            if !self.fill().map_err(failed)? {
-                let left = self.unread().len();
-                return Ok((left > 0).then_some((char::REPLACEMENT_CHARACTER, left)));
-            }
-        }
-    }
-
-    pub fn skip_mark(&mut self) -> io::Result<Option<(Encoding, usize)>> {
-        // An empty file may have grown by the time that it is read.
-        if !self.fill()? {
-            self.end = EndOfStream::Not;
-        }
-        Ok(Encoding::from_mark(self.unread()).inspect(|&(_, length)| self.next += length))
-    }
-
-    pub fn size(&self) -> Result<u64> {
-        match &self.source {
-            Source::File(file) => Ok(file.metadata().map_err(failed)?.len()),
-            _ => Ok(self.buffer.len() as u64),
-        }
-    }
-
-    pub fn seek(&mut self, byte: u64) -> Result<()> {
-        if let Source::File(file) = &mut self.source {
-            file.seek(SeekFrom::Start(byte)).map_err(failed)?;
-            self.buffer.clear();
-        }
-        self.next = usize::try_from(byte).unwrap_or(usize::MAX).min(self.buffer.len());
-        self.end = EndOfStream::Not;
-        Ok(())
-    }
+/// All that was left of a stream.
+pub enum Rest {
+    Text(String),
+    Bytes(Encoded),
 }
 
 impl Stream {
+    #[inline]
     fn input(&mut self) -> Result<&mut Input> {
         match &mut self.channel {
             Channel::Input(input) => Ok(input),
@@ -146,47 +42,152 @@ impl Stream {
         }
     }
 
+    /// Does the work of one built-in. A read that is stopped has read nothing. One that passes bad bytes goes
+    /// on to its end before it is an error, so that the next starts at a line or a term.
+    #[inline]
+    pub fn operate<T>(&mut self, work: impl FnOnce(&mut Stream) -> Result<T>) -> Result<T> {
+        if self.mode != super::Mode::Read {
+            return work(self);
+        }
+        self.start = self.position;
+        let result = work(self);
+        let is_usual =
+            result.is_ok() && self.bad_bytes.is_none() && (self.seekable || self.bytes() < 4 * BLOCK);
+        if is_usual { result } else { self.settle(result) }
+    }
+
+    #[cold]
+    fn settle<T>(&mut self, result: Result<T>) -> Result<T> {
+        let bad_bytes = self.bad_bytes.take();
+        if matches!(result, Err(StreamError::Exhausted(why)) if why != Exhausted::Memory) {
+            return self.go_back(self.start).and(result);
+        }
+        self.input()?.release();
+        match bad_bytes {
+            Some(at) if !matches!(result, Err(StreamError::Exhausted(_))) => Err(self.undecodable(at)),
+            _ => result,
+        }
+    }
+
+    fn undecodable(&self, at: Position) -> StreamError {
+        let (subject, remedy) = match self.path {
+            Some(_) => ("file", "the option encoding(windows_1252) of open/4"),
+            None => ("input", "set_stream(Stream, encoding(windows_1252))"),
+        };
+        let (place, title) = (self.place(at), self.encoding.title());
+        let why = format!("{place}: this {subject} is not {title}; name its encoding, as with {remedy}");
+        StreamError::Undecodable(why.into())
+    }
+
+    /// Adds to the buffer, and says whether there was more. What the read in hand has passed stays there,
+    /// unless the source can give it again.
+    #[cold]
+    fn fill(&mut self, budget: &Budget) -> Result<bool> {
+        let (passed, seekable) = (self.position.bytes.wrapping_sub(self.start.bytes) as usize, self.seekable);
+        self.input()?.fill(if seekable { 0 } else { passed }, budget)
+    }
+
+    /// Lets a byte-order mark set the encoding. Only a file is read for that at once.
+    pub fn expect_mark(&mut self) -> Result<()> {
+        self.mark = Mark::Possible;
+        if self.seekable {
+            self.skip_mark(&Budget::default())?;
+            // An empty file may have grown by the time that it is read.
+            self.input()?.end = EndOfStream::Not;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn skip_mark(&mut self, budget: &Budget) -> Result<()> {
+        while matches!(self.input()?.unread(), [] | [0xef | 0xfe | 0xff] | [0xef, 0xbb])
+            && self.fill(budget)?
+        {}
+        self.mark = Mark::Absent;
+        if let Some((encoding, length)) = Encoding::from_mark(self.input()?.unread()) {
+            (self.encoding, self.mark) = (encoding, Mark::Present);
+            self.skip(length)?;
+        }
+        Ok(())
+    }
+
+    /// Moves past bytes that count as no character.
+    fn skip(&mut self, length: usize) -> Result<()> {
+        self.input()?.next += length;
+        self.position.bytes = self.position.bytes.wrapping_add(length as u64);
+        Ok(())
+    }
+
     /// The next character or byte, as a character, and its length.
     #[inline(always)]
-    fn peek(&mut self, binary: bool) -> Result<Option<(char, usize)>> {
+    fn peek(&mut self, binary: bool, budget: &Budget) -> Result<Option<Decoded>> {
         self.check(Direction::Input, binary)?;
-        let (encoding, eof_action) = (if binary { Encoding::Latin1 } else { self.encoding }, self.eof_action);
+        let eof_action = self.eof_action;
         let input = self.input()?;
         match (input.end, eof_action) {
             (EndOfStream::Past, EofAction::Error) => return Err(StreamError::PastEnd),
             (EndOfStream::Past, EofAction::Reset) => input.end = EndOfStream::Not,
             _ => {}
         }
-        input.peek(encoding)
+        self.look(binary, budget)
     }
 
-    /// Moves past what [`Stream::peek`] found, which may be the end.
+    #[inline(always)]
+    fn look(&mut self, binary: bool, budget: &Budget) -> Result<Option<Decoded>> {
+        if self.mark == Mark::Possible {
+            self.skip_mark(budget)?;
+        }
+        let encoding = if binary { Encoding::Octet } else { self.encoding };
+        loop {
+            match encoding.decode_first(self.input()?.unread()) {
+                Some((Some('\r'), length)) if self.newline != Newline::Posix && !binary => {
+                    self.newline = Newline::Dos;
+                    self.skip(length)?;
+                }
+                Some(found) => return Ok(Some(found)),
+                None if self.fill(budget)? => {}
+                None => {
+                    // The end may cut a character short.
+                    let left = self.input()?.unread().len();
+                    return Ok((left > 0).then_some((None, left)));
+                }
+            }
+        }
+    }
+
+    /// Moves past what [`Stream::peek`] found, which may be the end. Bad bytes are noted for
+    /// [`Stream::operate`].
     #[inline]
-    fn pass(&mut self, found: Option<(char, usize)>) -> Result<Option<char>> {
+    fn pass(&mut self, found: Option<Decoded>) -> Result<Option<char>> {
         let Some((c, length)) = found else {
             self.input()?.end = EndOfStream::Past;
             return Ok(None);
         };
+        let c = c.unwrap_or_else(|| {
+            self.bad_bytes.get_or_insert(self.position);
+            STAND_IN
+        });
         self.input()?.next += length;
         self.position.pass(c, length);
         Ok(Some(c))
     }
 
-    pub fn peek_char(&mut self) -> Result<Option<char>> {
-        Ok(self.peek(false)?.map(|(c, _)| c))
+    pub fn peek_char(&mut self, budget: &Budget) -> Result<Option<char>> {
+        let found = self.peek(false, budget)?;
+        found.map(|(c, _)| c.ok_or_else(|| self.undecodable(self.position))).transpose()
     }
 
-    pub fn read_char(&mut self) -> Result<Option<char>> {
-        let found = self.peek(false)?;
+    pub fn read_char(&mut self, budget: &Budget) -> Result<Option<char>> {
+        let found = self.peek(false, budget)?;
         self.pass(found)
     }
 
-    pub fn peek_byte(&mut self) -> Result<Option<u8>> {
-        Ok(self.peek(true)?.map(|(c, _)| c as u8))
+    pub fn peek_byte(&mut self, budget: &Budget) -> Result<Option<u8>> {
+        Ok(self.peek(true, budget)?.and_then(|(c, _)| Some(c? as u8)))
     }
 
-    pub fn read_byte(&mut self) -> Result<Option<u8>> {
-        let found = self.peek(true)?;
+    pub fn read_byte(&mut self, budget: &Budget) -> Result<Option<u8>> {
+        let found = self.peek(true, budget)?;
         Ok(self.pass(found)?.map(|c| c as u8))
     }
 
@@ -199,16 +200,26 @@ impl Stream {
         store: &Store,
         mut wanted: impl FnMut(&str) -> bool,
     ) -> Result<Option<char>> {
+        self.read_excusing(text, store, |text| wanted(text).then_some(false))
+    }
+
+    /// [`Stream::read_while`], where `wanted` accepts a text by saying whether bad bytes at its end are harmless.
+    pub fn read_excusing(
+        &mut self,
+        text: &mut String,
+        store: &Store,
+        mut wanted: impl FnMut(&str) -> Option<bool>,
+    ) -> Result<Option<char>> {
         let mut next_poll = text.len() + BLOCK;
-        while let found @ Some((c, _)) = self.peek(false)? {
+        while let Some((decoded, length)) = self.peek(false, &store.budget)? {
+            let c = decoded.unwrap_or(STAND_IN);
             text.push(c);
-            if !wanted(text) {
-                return Ok(text.pop());
-            }
-            self.pass(found)?;
+            let Some(is_harmless) = wanted(text) else { return Ok(text.pop()) };
+            self.pass(Some((if is_harmless { Some(c) } else { decoded }, length)))?;
             if text.len() >= next_poll {
                 next_poll += BLOCK;
-                store.afford(text.capacity())?;
+                let held = if self.seekable { 0 } else { self.bytes() };
+                store.afford(text.capacity() + held)?;
                 store.budget.spend(BLOCK)?;
             }
         }
@@ -219,7 +230,7 @@ impl Stream {
     pub fn read_line(&mut self, store: &Store) -> Result<Option<String>> {
         let mut line = String::new();
         if self.read_while(&mut line, store, |line| !line.ends_with('\n'))?.is_some() {
-            self.read_char()?;
+            self.read_char(&store.budget)?;
             line.truncate(line.strip_suffix('\r').unwrap_or(&line).len());
         } else if line.is_empty() {
             return self.pass(None).map(|_| None);
@@ -227,35 +238,51 @@ impl Stream {
         Ok(Some(line))
     }
 
-    /// Puts back the text that was last read, which started at `position`.
-    pub fn unread(&mut self, text: &str, position: Position) -> Result<()> {
-        self.check(Direction::Input, false)?;
-        let (encoding, length) = (self.encoding, self.position.bytes.wrapping_sub(position.bytes));
-        let input = self.input()?;
-        if length <= input.next as u64 {
-            input.next -= length as usize;
-        } else {
-            let mut bytes = Vec::new();
-            text.chars().try_for_each(|c| encoding.encode(c, &mut bytes)).ok_or(StreamError::Unencodable)?;
-            input.buffer.splice(..std::mem::take(&mut input.next), bytes);
+    /// Reads to the end, for a program that may yet name its encoding.
+    pub fn read_rest(&mut self, store: &Store) -> Result<Rest> {
+        if self.input()?.is_in_memory() {
+            let mut text = String::new();
+            return self.read_while(&mut text, store, |_| true).map(|_| Rest::Text(text));
         }
+        let mut bytes = Vec::new();
+        while self.peek(false, &store.budget)?.is_some() {
+            let before = bytes.len();
+            bytes.extend(self.input()?.unread());
+            self.skip(bytes.len() - before)?;
+            store.afford(2 * bytes.capacity())?;
+            store.budget.spend(bytes.len() - before)?;
+        }
+        Ok(Rest::Bytes(Encoded::new(bytes, self.encoding)))
+    }
+
+    /// Puts back all that has been read since `position`, where the latest read began.
+    pub fn go_back(&mut self, mut position: Position) -> Result<()> {
+        if self.has_mark() && position.bytes == 0 {
+            // That read found the mark.
+            position.bytes = if self.encoding.is_utf16() { 2 } else { 3 };
+        }
+        let length = self.position.bytes.wrapping_sub(position.bytes);
+        let input = self.input()?;
+        if length > input.next as u64 {
+            return self.set_position(position);
+        }
+        input.next -= length as usize;
         if input.end == EndOfStream::Past {
             input.end = EndOfStream::At;
         }
-        self.position = position;
+        (self.position, self.start) = (position, position);
         Ok(())
     }
 
     /// Whether nothing is left to read. This waits for input if it must.
-    pub fn at_end(&mut self) -> Result<bool> {
-        let input = self.input()?;
-        Ok(input.unread().is_empty() && !input.fill().map_err(failed)?)
+    pub fn at_end(&mut self, budget: &Budget) -> Result<bool> {
+        Ok(self.look(self.binary, budget)?.is_none())
     }
 
     /// Where an input stream is, as far as can be told without waiting.
     pub fn end_of_stream(&mut self) -> Result<EndOfStream> {
         if self.seekable {
-            self.at_end()?;
+            self.at_end(&Budget::default())?;
         }
         let input = self.input()?;
         Ok(if input.unread().is_empty() { input.end } else { EndOfStream::Not })

@@ -1,5 +1,6 @@
 //! Bytes and characters in and out.
 
+mod buffer;
 mod encoding;
 mod error;
 mod input;
@@ -15,14 +16,14 @@ use std::path::PathBuf;
 
 pub use encoding::Encoding;
 pub use error::{Direction, StreamError};
-pub use input::{EndOfStream, EofAction};
+pub use input::{EndOfStream, EofAction, Rest};
 pub use open::Mode;
 pub use output::Buffering;
 pub use position::{Position, column_after};
-pub use source::{decode_source, tidy_source};
+pub use source::{Encoded, tidy_source};
 pub use table::{Checkpoint, StreamId, Streams};
 
-use self::input::Input;
+use self::buffer::Input;
 use self::output::Output;
 
 type Result<T> = std::result::Result<T, StreamError>;
@@ -43,8 +44,33 @@ pub struct Stream {
     pub binary: bool,
     /// Whether it may be used for the other kind too.
     pub takes_both: bool,
-    pub encoding: Encoding,
+    encoding: Encoding,
+    mark: Mark,
+    pub newline: Newline,
     pub eof_action: EofAction,
+    /// Where the read in hand began, and where it first passed bytes that are no character.
+    start: Position,
+    bad_bytes: Option<Position>,
+}
+
+/// Whether a stream starts with a byte-order mark.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Absent,
+    Present,
+    /// The first read will tell.
+    Possible,
+}
+
+/// How lines end outside the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Newline {
+    /// Characters pass unchanged.
+    Posix,
+    /// LF is written as CRLF, and CR is not read.
+    Dos,
+    /// Turns into `Dos` at the first CR that is read.
+    Detect,
 }
 
 enum Channel {
@@ -63,6 +89,31 @@ impl Stream {
 
     pub fn path(&self) -> Option<&std::path::Path> {
         self.path.as_deref()
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// From here on the stream is in this encoding, unless a byte-order mark that is yet to come overrules it.
+    pub fn set_encoding(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
+        if self.mark == Mark::Possible && !encoding.is_unicode() {
+            self.mark = Mark::Absent;
+        }
+    }
+
+    pub fn has_mark(&self) -> bool {
+        self.mark == Mark::Present
+    }
+
+    /// Where a position of this stream is, as an error says it.
+    pub fn place(&self, at: Position) -> String {
+        let (line, column) = (at.line, at.column.wrapping_add(1));
+        match self.path() {
+            Some(path) => format!("{}:{line}:{column}", path.display()),
+            None => format!("line {line}, column {column}"),
+        }
     }
 
     pub fn position(&self) -> Position {

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
-use super::input::{Input, Source};
+use super::buffer::{Input, Source};
 use super::output::{Output, Sink};
-use super::{Buffering, Channel, Encoding, EofAction, Position, Stream};
+use super::{Buffering, Channel, Encoding, EofAction, Mark, Newline, Position, Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -29,7 +29,11 @@ impl Stream {
             binary: false,
             takes_both: false,
             encoding: Encoding::Utf8,
+            mark: Mark::Absent,
+            newline: Newline::Posix,
             eof_action: EofAction::EofCode,
+            start: Position::default(),
+            bad_bytes: None,
         }
     }
 
@@ -41,8 +45,8 @@ impl Stream {
         Stream::new(Channel::Output(Output::new(sink, buffering)), Mode::Write)
     }
 
-    /// Opens a file. A byte-order mark on text to be read is skipped, and sets the encoding.
-    pub fn open(path: &Path, mode: Mode, binary: bool) -> io::Result<Stream> {
+    /// Opens a file, in UTF-8.
+    pub fn open(path: &Path, mode: Mode) -> io::Result<Stream> {
         let mut options = File::options();
         options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
         let file = options.truncate(mode == Mode::Write).append(mode == Mode::Append).open(path)?;
@@ -54,20 +58,11 @@ impl Stream {
             Mode::Read => Stream::reading(Source::File(file), Vec::new()),
             _ => Stream::writing(Sink::File(file), Buffering::Full),
         };
-        let mut stream =
-            Stream { mode, binary, path: Some(path.into()), seekable: metadata.is_file(), ..stream };
-        if let Channel::Input(input) = &mut stream.channel
-            && stream.seekable
-            && !binary
-            && let Some((encoding, length)) = input.skip_mark()?
-        {
-            (stream.encoding, stream.position.bytes) = (encoding, length as u64);
-        }
-        Ok(stream)
+        Ok(Stream { mode, path: Some(path.into()), seekable: metadata.is_file(), ..stream })
     }
 
     pub fn from_reader(reader: Box<dyn Read + Send + Sync>) -> Stream {
-        Stream::reading(Source::Reader(reader), Vec::new())
+        Stream { mark: Mark::Possible, ..Stream::reading(Source::Reader(reader), Vec::new()) }
     }
 
     pub fn from_writer(writer: Box<dyn Write + Send + Sync>, buffering: Buffering) -> Stream {
@@ -87,6 +82,7 @@ impl Stream {
     pub fn stdin() -> Stream {
         Stream {
             eof_action: EofAction::Reset,
+            mark: Mark::Possible,
             is_terminal: io::stdin().is_terminal(),
             ..Stream::reading(Source::Stdin, Vec::new())
         }

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 
-use super::{BLOCK, Channel, Direction, Encoding, Result, Stream, StreamError};
+use super::{
+    BLOCK, Channel, Direction, Encoding, Mark, Mode, Newline, Position, Result, Stream, StreamError,
+};
 use crate::term::Exhausted;
 
 /// When output is passed on without being asked for.
@@ -111,17 +113,33 @@ impl Stream {
         self.check(Direction::Output, false)?;
         let (output, line) = (self.channel.output()?, self.position.line);
         output.buffer.try_reserve(text.len()).map_err(|_| Exhausted::Memory)?;
-        if self.encoding == Encoding::Utf8 {
+        if (self.encoding, self.newline) == (Encoding::Utf8, Newline::Posix) {
             output.buffer.extend_from_slice(text.as_bytes());
             text.chars().for_each(|c| self.position.pass(c, c.len_utf8()));
         } else {
             for c in text.chars() {
                 let before = output.buffer.len();
-                self.encoding.encode(c, &mut output.buffer).ok_or(StreamError::Unencodable)?;
+                if c == '\n' && self.newline == Newline::Dos {
+                    self.encoding.encode('\r', &mut output.buffer);
+                }
+                self.encoding
+                    .encode(c, &mut output.buffer)
+                    .ok_or(StreamError::Unencodable(c, self.encoding))?;
                 self.position.pass(c, output.buffer.len() - before);
             }
         }
         output.flush_if_due(self.position.line != line)
+    }
+
+    /// Starts a file with a byte-order mark, unless it is being added to or its encoding has none.
+    pub fn write_mark(&mut self) -> Result<()> {
+        let is_added_to = self.mode == Mode::Append && self.seekable && self.size()? > 0;
+        if self.encoding.is_unicode() && !is_added_to {
+            self.write_char('\u{feff}')?;
+            (self.mark, self.position) =
+                (Mark::Present, Position { bytes: self.position.bytes, ..Position::default() });
+        }
+        Ok(())
     }
 
     pub fn write_char(&mut self, c: char) -> Result<()> {

@@ -2,77 +2,110 @@
 
 use std::fmt;
 
+use encoding_rs::DecoderResult;
+
 use super::Encoding;
-use crate::error::Span;
-
-/// What Windows-1252 has from 0x80 to 0x9f. Elsewhere it is Latin-1.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-
-/// A guess that had to be made to read a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourceWarning {
-    /// The first character that was guessed, in the decoded text.
-    pub span: Span,
-    pub message: &'static str,
-    pub hint: &'static str,
-}
+use crate::error::Source;
 
 /// A file is binary, and not a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NotText {
-    /// The first line that shows it, and the byte there.
+    /// The first line that has a zero byte.
     pub line: usize,
-    pub byte: u8,
 }
 
 impl fmt::Display for NotText {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "it is a binary file, not text: line {} has the byte {:#04x}", self.line, self.byte)
+        write!(
+            f,
+            "it is a binary file, not text: line {} has the byte 0x00; a file in UTF-16 needs a byte-order mark",
+            self.line
+        )
     }
 }
 
-/// The text of a program file, with every line where it was and ended by LF alone.
-pub fn decode_source(bytes: impl Into<Vec<u8>>) -> Result<(String, Option<SourceWarning>), NotText> {
-    let mut bytes = bytes.into();
-    let (encoding, mark) = Encoding::from_mark(&bytes).unwrap_or((Encoding::Utf8, 0));
-    bytes.drain(..mark);
-    let (text, guessed) = match encoding {
-        Encoding::Utf8 => match String::from_utf8(bytes) {
-            Ok(text) => (text, false),
-            Err(error) => (error.as_bytes().iter().map(|&byte| windows_1252(byte)).collect(), true),
-        },
-        _ => (decode_all(&bytes, encoding), false),
+/// The bytes of a program, and the encoding that they are read in.
+pub struct Encoded {
+    bytes: Vec<u8>,
+    encoding: Encoding,
+}
+
+impl Encoded {
+    /// A byte-order mark overrules the encoding that is given.
+    pub fn new(mut bytes: Vec<u8>, encoding: Encoding) -> Encoded {
+        let (encoding, mark) = Encoding::from_mark(&bytes).unwrap_or((encoding, 0));
+        bytes.drain(..mark);
+        if encoding.is_utf16() && bytes.len() % 2 == 1 {
+            // A closing Ctrl-Z may have been added as one byte.
+            bytes.pop_if(|last| *last == 0x1a);
+        }
+        Encoded { bytes, encoding }
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// Whether there is no other way to read it, now that a directive in it has been understood.
+    pub fn is_settled(&self) -> bool {
+        self.encoding.is_utf16() || self.bytes.is_ascii()
+    }
+
+    /// The text, with every line where it was and ended by LF alone.
+    pub fn decode(&self, name: String) -> Result<Source, NotText> {
+        let pieces = pieces(&self.bytes, self.encoding);
+        if let Some(at) = pieces.iter().position(|piece| piece.contains('\0')) {
+            let before = pieces[..=at].concat();
+            return Err(NotText {
+                line: before.chars().take_while(|&c| c != '\0').filter(|&c| c == '\n').count() + 1,
+            });
+        }
+        // No text has a zero, so that marks the bad bytes while the text is tidied.
+        let mut source = Source::new(name, tidy_source(pieces.join("\0")));
+        if pieces.len() > 1 {
+            let marks = source.text.match_indices('\0').enumerate();
+            let growth = char::REPLACEMENT_CHARACTER.len_utf8() - 1;
+            source.bad_bytes = marks.map(|(earlier, (at, _))| at + earlier * growth).collect();
+            source.text = source.text.replace('\0', "\u{fffd}");
+        }
+        Ok(source)
+    }
+
+    /// The source that is `old` up to an offset after an ASCII character, and in another encoding from there.
+    /// Neither encoding may be UTF-16.
+    pub fn switch(&mut self, encoding: Encoding, old: &Source, offset: usize) -> Result<Source, NotText> {
+        self.encoding = encoding;
+        let new = self.decode(old.name.clone())?;
+        // The two texts have the same ASCII characters.
+        let passed = old.text[..offset].bytes().filter(u8::is_ascii).count();
+        let ends = new.text.bytes().zip(1..).filter(|(byte, _)| byte.is_ascii());
+        let rest = ends.take(passed).last().map_or(0, |(_, end)| end);
+        let mut source = Source::new(new.name, [&old.text[..offset], &new.text[rest..]].concat());
+        source.bad_bytes.extend(old.bad_bytes.iter().filter(|&&at| at < offset));
+        source.bad_bytes.extend(new.bad_bytes.iter().filter_map(|at| Some(at.checked_sub(rest)? + offset)));
+        Ok(source)
+    }
+}
+
+/// The stretches of text between the bad bytes.
+fn pieces(mut bytes: &[u8], encoding: Encoding) -> Vec<String> {
+    let Some(codec) = encoding.codec() else {
+        let stretches = bytes.split(|byte| encoding == Encoding::Ascii && !byte.is_ascii());
+        return stretches.map(|stretch| encoding_rs::mem::decode_latin1(stretch).into()).collect();
     };
-    let text = tidy_source(text);
-    // Text that is not even UTF-8 gets less benefit of the doubt.
-    let odd =
-        if guessed { text.find(|c| matches!(c, '\0'..='\x06' | '\x0e'..='\x19')) } else { text.find('\0') };
-    if let Some(at) = odd {
-        return Err(NotText { line: text[..at].matches('\n').count() + 1, byte: text.as_bytes()[at] });
+    let mut decoder = codec.new_decoder_without_bom_handling();
+    let (mut pieces, mut piece, mut block) = (Vec::new(), String::new(), String::with_capacity(super::BLOCK));
+    loop {
+        let (result, read) = decoder.decode_to_string_without_replacement(bytes, &mut block, true);
+        bytes = &bytes[read..];
+        piece += block.drain(..).as_str();
+        if result != DecoderResult::OutputFull {
+            pieces.push(std::mem::take(&mut piece));
+        }
+        if result == DecoderResult::InputEmpty {
+            return pieces;
+        }
     }
-    let guess = if guessed { text.char_indices().find(|(_, c)| !c.is_ascii()) } else { None };
-    let warning = guess.map(|(at, c)| SourceWarning {
-        span: at..at + c.len_utf8(),
-        message: "this file is not UTF-8, so it is read as Windows-1252",
-        hint: "save it as UTF-8",
-    });
-    Ok((text, warning))
-}
-
-fn windows_1252(byte: u8) -> char {
-    let special = (0x80..0xa0).contains(&byte).then(|| WINDOWS_1252.chars().nth(usize::from(byte - 0x80)));
-    special.flatten().unwrap_or(byte.into())
-}
-
-fn decode_all(mut bytes: &[u8], encoding: Encoding) -> String {
-    let mut text = String::with_capacity(bytes.len() / 2);
-    while let Some((c, length)) = encoding.decode(bytes) {
-        text.push(c);
-        bytes = &bytes[length..];
-    }
-    // What is left is half a character, or a closing Ctrl-Z that was added as one byte.
-    text.extend((!matches!(bytes, [] | [0x1a])).then_some(char::REPLACEMENT_CHARACTER));
-    text
 }
 
 /// Mends line ends, and drops a byte-order mark, a closing Ctrl-Z and what a `#!` line says.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::*;
 use crate::term::names::atom;
-use crate::term::{Exhausted, Store};
+use crate::term::{Budget, Exhausted, Store};
 
 /// A file that is deleted after the test.
 struct Scratch(PathBuf);
@@ -60,31 +60,33 @@ fn full_disk() -> Stream {
 }
 
 fn rest(stream: &mut Stream) -> String {
-    std::iter::from_fn(|| stream.read_char().unwrap()).collect()
+    std::iter::from_fn(|| stream.read_char(&Budget::default()).unwrap()).collect()
 }
 
 #[test]
-fn characters_survive_split_reads_and_bad_bytes_are_replaced() {
+fn characters_survive_split_reads_and_bad_bytes_are_errors() {
     let bytes = b"a\xc3\xa9\xf0\x9f\x98\x80\xff\xe2\x82b\n\t\xe2\x82";
     let mut stream = Stream::from_reader(Box::new(Trickle(bytes)));
-    assert_eq!(rest(&mut stream), String::from_utf8_lossy(bytes));
+    let read = || stream.operate(|stream| stream.read_char(&Budget::default())).unwrap_or(Some('?'));
+    assert_eq!(std::iter::from_fn(read).collect::<String>(), "aé😀??b\n\t?");
     assert_eq!(stream.position(), Position { chars: 9, line: 2, column: 9, bytes: bytes.len() as u64 });
 }
 
+fn decoded(bytes: &[u8]) -> std::result::Result<(String, Vec<usize>), usize> {
+    let source = Encoded::new(bytes.into(), Encoding::Utf8).decode(String::new());
+    source.map(|source| (source.text, source.bad_bytes)).map_err(|binary| binary.line)
+}
+
 #[test]
-fn a_byte_order_mark_sets_the_encoding_of_text_only() {
+fn a_byte_order_mark_sets_the_encoding() {
     let files: [&[u8]; 3] = [
         b"\xef\xbb\xbf\xc3\xa9\xf0\x9f\x98\x80",
         b"\xff\xfe\xe9\x00\x3d\xd8\x00\xde",
         b"\xfe\xff\x00\xe9\xd8\x3d\xde\x00",
     ];
     for bytes in files {
-        let file = Scratch::new("mark", bytes);
-        assert_eq!(rest(&mut Stream::open(&file.0, Mode::Read, false).unwrap()), "é😀");
-        let mut binary = Stream::open(&file.0, Mode::Read, true).unwrap();
-        assert_eq!(binary.read_byte().unwrap(), Some(bytes[0]));
-        assert!(matches!(binary.read_char(), Err(StreamError::WrongType { binary: true, .. })));
-        assert_eq!(decode_source(bytes), Ok(("é😀".into(), None)));
+        assert_eq!(rest(&mut Stream::from_reader(Box::new(Trickle(bytes)))), "é😀");
+        assert_eq!(decoded(bytes), Ok(("é😀".into(), vec![])));
     }
 }
 
@@ -93,12 +95,18 @@ fn the_end_is_reached_and_then_passed() {
     let mut stream = Stream::from_text("a");
     stream.eof_action = EofAction::Error;
     assert_eq!(stream.end_of_stream().unwrap(), EndOfStream::Not);
-    assert_eq!(stream.read_char().unwrap(), Some('a'));
-    assert_eq!((stream.peek_char().unwrap(), stream.end_of_stream().unwrap()), (None, EndOfStream::At));
-    assert_eq!((stream.read_char().unwrap(), stream.end_of_stream().unwrap()), (None, EndOfStream::Past));
-    assert!(matches!(stream.peek_char(), Err(StreamError::PastEnd)));
+    assert_eq!(stream.read_char(&Budget::default()).unwrap(), Some('a'));
+    assert_eq!(
+        (stream.peek_char(&Budget::default()).unwrap(), stream.end_of_stream().unwrap()),
+        (None, EndOfStream::At)
+    );
+    assert_eq!(
+        (stream.read_char(&Budget::default()).unwrap(), stream.end_of_stream().unwrap()),
+        (None, EndOfStream::Past)
+    );
+    assert!(matches!(stream.peek_char(&Budget::default()), Err(StreamError::PastEnd)));
     stream.eof_action = EofAction::EofCode;
-    assert_eq!(stream.read_char().unwrap(), None);
+    assert_eq!(stream.read_char(&Budget::default()).unwrap(), None);
 }
 
 #[test]
@@ -108,7 +116,7 @@ fn lines_are_read_and_text_is_put_back() {
         let (start, mut word) = (stream.position(), String::new());
         assert_eq!(stream.read_while(&mut word, &store, |word| !word.ends_with('n')).unwrap(), Some('n'));
         assert_eq!(word, "é o");
-        stream.unread(&word, start).unwrap();
+        stream.go_back(start).unwrap();
         let lines: Vec<String> = std::iter::from_fn(|| stream.read_line(&store).unwrap()).collect();
         assert_eq!(lines, ["é one", "", "last"]);
     }
@@ -125,7 +133,7 @@ fn an_endless_line_runs_out_of_memory() {
 #[test]
 fn files_are_repositioned_and_appended_to() {
     let file = Scratch::new("position", b"old text");
-    let mut output = Stream::open(&file.0, Mode::Write, false).unwrap();
+    let mut output = Stream::open(&file.0, Mode::Write).unwrap();
     output.write_str("é\n").unwrap();
     let second_line = output.position();
     output.write_str("abc").unwrap();
@@ -133,12 +141,12 @@ fn files_are_repositioned_and_appended_to() {
     output.write_char('X').unwrap();
     output.flush().unwrap();
 
-    let mut appended = Stream::open(&file.0, Mode::Append, false).unwrap();
+    let mut appended = Stream::open(&file.0, Mode::Append).unwrap();
     assert!(matches!(appended.set_position(second_line), Err(StreamError::CannotReposition)));
     appended.write_str("d").unwrap();
     drop(appended);
 
-    let mut input = Stream::open(&file.0, Mode::Read, false).unwrap();
+    let mut input = Stream::open(&file.0, Mode::Read).unwrap();
     assert_eq!(rest(&mut input), "é\nXbcd");
     input.set_position(second_line).unwrap();
     assert_eq!(rest(&mut input), "Xbcd");
@@ -197,7 +205,7 @@ fn closing_a_stream_gives_its_roles_back() {
     assert_eq!(streams.by_alias(atom::ERROR), None);
     assert_ne!(streams.add(Stream::in_memory()), id);
     assert!(matches!(streams.get(id), Err(StreamError::Closed)));
-    assert_eq!(streams.ready(StreamId::STDIN).unwrap().read_char().unwrap(), None);
+    assert_eq!(streams.ready(StreamId::STDIN).unwrap().read_char(&Budget::default()).unwrap(), None);
 }
 
 #[test]
@@ -209,10 +217,11 @@ fn program_files_are_read_as_people_save_them() {
         (b"\xff\xfea\x00.\x00\r\x00\n\x00\x1a", "a.\n"),
     ];
     for (bytes, text) in files {
-        assert_eq!(decode_source(bytes), Ok((text.into(), None)));
+        assert_eq!(decoded(bytes), Ok((text.into(), vec![])));
     }
-    let (text, warning) = decode_source(b"a.\r\n\xe9\x80\x93\x9f").unwrap();
-    assert_eq!((text.as_str(), warning.unwrap().span), ("a.\né€“Ÿ", 3..5));
-    assert_eq!(decode_source(b"\x7fELF\x02\x01\x00"), Err(super::source::NotText { line: 1, byte: 0 }));
-    assert_eq!(decode_source(b"\x89\x03\x10\xfa"), Err(super::source::NotText { line: 1, byte: 3 }));
+    assert_eq!(
+        decoded(b"a.\r\n\xe9\xef\xbf\xbd\x80"),
+        Ok(("a.\n\u{fffd}\u{fffd}\u{fffd}".into(), vec![3, 9]))
+    );
+    assert_eq!(decoded(b"\x7fELF\x02\x01\x00"), Err(1));
 }

@@ -1,6 +1,7 @@
 //! Syntax errors, and the words for each.
 
 use crate::error::{Exception, Formal, Span};
+use crate::stream::Encoding;
 use crate::term::Exhausted;
 
 /// Why a text could not be read.
@@ -29,6 +30,7 @@ impl From<SyntaxError> for Exception {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Problem {
     IllegalCharacter(char),
+    BadBytes(Encoding),
     CurlyQuote,
     UnclosedComment,
     UnclosedQuote(char),
@@ -79,6 +81,7 @@ impl Problem {
             Problem::IllegalCharacter(_) | Problem::CurlyQuote | Problem::ControlInQuotes => {
                 "illegal_character"
             }
+            Problem::BadBytes(_) => "illegal_multibyte_sequence",
             Problem::UnclosedComment | Problem::CommentRunsOn => "end_of_file_in_block_comment",
             Problem::UnclosedQuote(_) => "unclosed_quote",
             Problem::UnknownEscape => "undefined_char_escape",
@@ -113,6 +116,7 @@ impl Problem {
             Problem::UnclosedQuote(quote) => return format!("this quote ({quote}) is never closed"),
             Problem::UnclosedBracket(open) => return format!("this bracket `{open}` is never closed"),
             Problem::UnopenedBracket(close) => return format!("this bracket `{close}` was never opened"),
+            Problem::BadBytes(encoding) => return format!("this file is not {}", encoding.title()),
             Problem::CurlyQuote => "this is a curly quote, and Prolog knows only straight quotes",
             Problem::UnclosedComment => "this comment is never closed",
             Problem::ControlInQuotes => "a tab or another control character cannot stand in quotes",
@@ -146,6 +150,10 @@ impl Problem {
 
     fn hint(self) -> Option<&'static str> {
         Some(match self {
+            Problem::BadBytes(encoding) if encoding.is_utf16() => "save it again, as UTF-8",
+            Problem::BadBytes(_) => {
+                "save it as UTF-8, or name its encoding at the top, as in `:- encoding(windows_1252).`"
+            }
             Problem::CurlyQuote => "word processors put these in: type ' or \" instead",
             Problem::UnclosedComment | Problem::CommentRunsOn => "end it with */",
             Problem::UnclosedQuote(_) => "close it; a quote inside quoted text is written twice",

@@ -5,7 +5,8 @@ use super::error::{Fault, Problem};
 use super::lexer::{Kind, Lexer};
 use super::parser::{Spans, Workspace, parse};
 use super::{ClauseScanner, Passage, Syntax, SyntaxError};
-use crate::error::Span;
+use crate::error::{Source, Span};
+use crate::stream::Encoding;
 use crate::term::{Cell, Store};
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,9 @@ pub struct Reader<'t> {
     work: Workspace<'t>,
     stop_optional: bool,
     is_program: bool,
+    /// See [`Source::bad_bytes`].
+    bad_bytes: &'t [usize],
+    encoding: Encoding,
 }
 
 impl<'t> Reader<'t> {
@@ -46,7 +50,19 @@ impl<'t> Reader<'t> {
             work: Workspace::default(),
             stop_optional: false,
             is_program: false,
+            bad_bytes: &[],
+            encoding: Encoding::Utf8,
         }
+    }
+
+    /// A reader [of a program](Reader::of_program) that refuses bad bytes, unless they are in a comment.
+    pub fn of_source(source: &'t Source, offset: usize) -> Reader<'t> {
+        Reader { bad_bytes: &source.bad_bytes, ..Reader::at(&source.text, offset).of_program() }
+    }
+
+    /// Says which encoding bad bytes are foreign to.
+    pub fn decoded_from(self, encoding: Encoding) -> Reader<'t> {
+        Reader { encoding, ..self }
     }
 
     /// Makes the reader remember what [`Reader::argument_span`] tells.
@@ -73,7 +89,38 @@ impl<'t> Reader<'t> {
 
     /// The next clause, or `None` at the end of the text. After an error, the bad clause has been skipped.
     pub fn read(&mut self, store: &mut Store, syntax: &Syntax) -> Result<Option<ReadTerm>, SyntaxError> {
-        if syntax.converts() { self.read_converted(store, syntax) } else { self.read_verbatim(store, syntax) }
+        let start = self.offset;
+        let result = if syntax.converts() {
+            self.read_converted(store, syntax)
+        } else {
+            self.read_verbatim(store, syntax)
+        };
+        let bad_bytes = &self.bad_bytes[self.bad_bytes.partition_point(|&at| at < start)..];
+        if bad_bytes.first().is_some_and(|&at| at < self.offset) {
+            self.refuse_bad_bytes(start, bad_bytes, syntax)?;
+        }
+        result
+    }
+
+    /// Skips the clause that has been read from `start`, if it has bad bytes outside its comments.
+    #[cold]
+    fn refuse_bad_bytes(&mut self, start: usize, bad: &[usize], syntax: &Syntax) -> Result<(), SyntaxError> {
+        let (mut scanner, mut end, mut culprit) = (ClauseScanner::default(), start, None);
+        for c in self.text[start..].chars() {
+            let is_bad = bad.binary_search(&end).is_ok();
+            if is_bad && !scanner.is_in_comment() {
+                culprit.get_or_insert(end..end + c.len_utf8());
+            }
+            // Most often they are a letter.
+            let is_past = culprit.is_none() && end >= self.offset;
+            if is_past || scanner.step(if is_bad { 'a' } else { c }, syntax).is_none() {
+                break;
+            }
+            end += c.len_utf8();
+        }
+        let Some(culprit) = culprit else { return Ok(()) };
+        self.offset = end;
+        Err(Problem::BadBytes(self.encoding).at(culprit).into())
     }
 
     fn read_verbatim(&mut self, store: &mut Store, syntax: &Syntax) -> Result<Option<ReadTerm>, SyntaxError> {

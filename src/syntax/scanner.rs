@@ -75,6 +75,11 @@ impl ClauseScanner {
         !self.has_token && matches!(self.state, State::Between | State::LineComment)
     }
 
+    /// Whether the text so far ends inside a comment.
+    pub fn is_in_comment(&self) -> bool {
+        matches!(self.state, State::LineComment | State::BlockComment { .. })
+    }
+
     /// Takes a character and returns what it converts to, or `None` if the clause ended before it.
     pub(super) fn step(&mut self, c: char, syntax: &Syntax) -> Option<char> {
         use State::{CharCode, CharCodeQuote, Escape, NumericEscape, Quoted};

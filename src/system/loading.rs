@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use crate::code::PredicateId;
 use crate::db::Reference;
 use crate::error::{Source, Span};
+use crate::stream::{Encoded, Encoding};
 use crate::syntax::{Operators, Quotes, Syntax};
 use crate::term::{Atom, AtomMarks, Functor, Stored};
 
@@ -16,8 +17,8 @@ use crate::term::{Atom, AtomMarks, Functor, Stored};
 pub struct Loading {
     /// Innermost last.
     pub stack: Vec<Load>,
-    /// The names of the files that have been loaded.
-    pub files: Arc<HashSet<Atom>>,
+    /// The files that have been loaded, by name. Reports quote their text.
+    pub files: Arc<HashMap<Atom, Arc<Source>>>,
     /// Those that came from the file system, in order.
     pub versions: Arc<Vec<FileVersion>>,
     /// The file and offset of each declaration that holds.
@@ -46,6 +47,7 @@ pub struct FileVersion {
     pub whole: PathBuf,
     pub module: String,
     pub manner: Manner,
+    pub encoding: Option<Encoding>,
 }
 
 /// What a `mode`, `table`, `type` or `const` is about.
@@ -88,6 +90,11 @@ pub struct Load {
     pub source: Arc<Source>,
     /// Where the text came from, which its name cannot tell if that is not UTF-8.
     pub path: PathBuf,
+    /// The bytes, unless the text came as characters.
+    pub encoded: Option<Encoded>,
+    /// The encoding that the file was loaded with, and the one that has been named for it since.
+    pub first_encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
     pub file: Atom,
     pub module: Atom,
     pub manner: Manner,
@@ -135,6 +142,9 @@ impl Load {
         Load {
             path: source.name.as_str().into(),
             source: Arc::new(source),
+            encoded: None,
+            first_encoding: None,
+            encoding: None,
             file,
             module,
             manner,
@@ -204,7 +214,7 @@ impl Loading {
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.files.iter().for_each(|&file| marks.mark(file));
+        self.files.keys().for_each(|&file| marks.mark(file));
         self.stack.iter().for_each(|load| load.mark_atoms(marks));
         self.survey.iter().flatten().for_each(|(_, term)| term.mark_atoms(marks));
     }

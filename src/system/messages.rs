@@ -60,6 +60,10 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("existence_error", 2) if term(0) == "matching_rule" => format!("no `=>` rule matches {}", term(1)),
         ("existence_error", 2) => format!("{} {} does not exist", words(0), term(1)),
         ("permission_error", 3) => format!("no permission to {} {} {}", words(0), words(1), term(2)),
+        ("representation_error", 1) if term(0) == "character" => {
+            "found something that is no character".into()
+        }
+        ("representation_error", 1) if term(0) == "encoding" => "a character cannot be written".into(),
         ("representation_error", 1) => format!("beyond the limit of {}", term(0)),
         ("evaluation_error", 1) if term(0) == "zero_divisor" => "division by zero".into(),
         ("evaluation_error", 1) => format!("arithmetic error: {}", words(0)),

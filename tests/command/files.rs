@@ -123,13 +123,8 @@ fn a_name_need_not_be_utf8() {
 }
 
 #[test]
-fn windows_1252_gets_one_warning_and_a_binary_file_an_error() {
+fn a_binary_file_is_an_error() {
     let folder = scratch("saved-bytes");
-    fs::write(folder.join("old.pl"), b"t(a).\r\nt(caf\xe9).\xa0\r\nt('\x80 5').\x1a").unwrap();
-    let warning = (Severity::Warning, 2, "this file is not UTF-8, so it is read as Windows-1252".into());
-    let loaded = load(false, |engine| engine.consult_file(folder.join("old")).unwrap());
-    assert_eq!(loaded, ("a café '€ 5'".into(), vec![warning]));
-
     fs::write(folder.join("image.pl"), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").unwrap();
     let (status, _, complaint) = run(pegboard(&folder).arg("image.pl"));
     assert!(status == Some(1) && complaint.contains("binary file, not text: line 3"), "{complaint}");
@@ -182,16 +177,16 @@ fn unusual_layout_is_no_slip() {
 #[test]
 fn data_keeps_all_but_its_mark_and_the_ends_of_its_lines() {
     let folder = scratch("saved-data");
-    fs::write(folder.join("data"), b"\xef\xbb\xbfa.\r\nb\xe9c\r\n").unwrap();
+    fs::write(folder.join("data"), b"\xef\xbb\xbfa.\r\nb\xc3\xa9c\r\n").unwrap();
     for (goal, expected) in [
         (
             "open(data, read, S), read_line_to_string(S, A), read_line_to_string(S, B), X = A-B",
-            "\"a.\"-\"b\u{fffd}c\"",
+            "\"a.\"-\"béc\"",
         ),
         ("open(data, read, S), read_term(S, X, [])", "a"),
         ("open(data, read, S), get_char(S, X)", "a"),
-        ("read_file_to_string(data, X, [])", "\"a.\\r\\nb\u{fffd}c\\r\\n\""),
-        ("get_code(X)", "65279"),
+        ("read_file_to_string(data, X, [])", "\"a.\\r\\nbéc\\r\\n\""),
+        ("get_char(X)", "a"),
     ] {
         let input = File::open(folder.join("data")).unwrap();
         let outcome = run(pegboard(&folder).args(["-g", &format!("{goal}, writeq(X)")]).stdin(input));

@@ -6,6 +6,7 @@
 mod common;
 
 mod diagnostics;
+mod encodings;
 mod expand;
 mod files;
 mod manual;

@@ -1,6 +1,5 @@
 //! Errors and warnings, on standard error. If that cannot be written, there is nowhere to say so.
 
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -24,7 +23,7 @@ pub fn error(error: &Error) {
     match error {
         Error::Syntax(found) => _ = diagnostic(found),
         Error::Exception { message, hint, backtrace, .. } => {
-            let excerpts = Excerpt::of_clause(backtrace, None, 0).into_iter().collect();
+            let excerpts = Excerpt::of_clause(backtrace, 0).into_iter().collect();
             _ = Report { severity: Severity::Error, message, hint: hint.as_deref(), excerpts }
                 .print(backtrace);
         }
@@ -42,7 +41,7 @@ pub fn message(message: &dyn Display) {
 
 pub fn diagnostic(diagnostic: &Diagnostic) -> io::Result<()> {
     let (own, backtrace) = (Excerpt::of_diagnostic(diagnostic), diagnostic.backtrace());
-    let clause = Excerpt::of_clause(&backtrace, Some(diagnostic), own.span().end + 1);
+    let clause = Excerpt::of_clause(&backtrace, own.span().end + 1);
     let (severity, message, hint) = (diagnostic.severity(), diagnostic.message(), diagnostic.hint());
     Report { severity, message, hint, excerpts: [own].into_iter().chain(clause).collect() }.print(&backtrace)
 }
@@ -68,16 +67,11 @@ impl Excerpt {
     }
 
     /// The innermost clause that is in a file, if it still stands where it was read.
-    fn of_clause(backtrace: &[Frame], directive: Option<&Diagnostic>, start: usize) -> Option<Excerpt> {
+    fn of_clause(backtrace: &[Frame], start: usize) -> Option<Excerpt> {
         let frame = backtrace.iter().find(|frame| frame.file().is_some())?;
         let (file, line, column) = (frame.file()?, frame.line()?, frame.column()?);
-        let whole = match directive.filter(|directive| directive.file() == file) {
-            Some(directive) => Cow::Borrowed(directive.text()),
-            None => Cow::Owned(read_again(file)?),
-        };
-        let line_start: usize = whole.split_inclusive('\n').take(line - 1).map(str::len).sum();
-        let offset = line_start + whole[line_start..].char_indices().nth(column - 1)?.0;
-        let clause = &whole[offset..];
+        let (whole, offset) = (frame.text()?, frame.offset()?);
+        let clause = whole.get(offset..)?;
         let first = clause.lines().next()?;
         let name = frame.predicate().rsplit_once('/')?.0.rsplit(':').next()?.trim_matches('\'');
         if !first.contains(name) {
@@ -85,7 +79,7 @@ impl Excerpt {
         }
         let head =
             [":-", "-->", "=>"].iter().filter_map(|neck| first.find(neck)).min().unwrap_or(first.len());
-        let (mut text, culprit) = line_around(&whole, offset..offset + first[..head].trim_end().len());
+        let (mut text, culprit) = line_around(whole, offset..offset + first[..head].trim_end().len());
         let goes_on = |line: &str| !line.split(" %").next().unwrap_or(line).trim_end().ends_with('.');
         let body = clause.lines().zip(clause.lines().skip(1)).take_while(|&(previous, _)| goes_on(previous));
         body.take(CLAUSE_LINES - 1).for_each(|(_, line)| text += &format!("\n{}", line_around(line, 0..0).0));
@@ -96,12 +90,6 @@ impl Excerpt {
     fn span(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
-}
-
-/// The text of a file, unless it is a pipe or a terminal, which cannot be read twice.
-fn read_again(file: &str) -> Option<String> {
-    std::fs::metadata(file).ok().filter(|found| found.is_file())?;
-    Some(String::from_utf8_lossy(&std::fs::read(file).ok()?).trim_start_matches('\u{feff}').into())
 }
 
 /// As much of the culprit's first line as fits a screen, and where the culprit is in that.

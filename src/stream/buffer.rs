@@ -1,0 +1,113 @@
+//! The bytes of an input stream, between their source and their reader.
+
+use std::fs::File;
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
+
+use super::{BLOCK, Direction, EndOfStream, Result, StreamError};
+use crate::term::Budget;
+
+pub(super) enum Source {
+    /// Everything is in the buffer, and stays there.
+    Memory,
+    File(File),
+    Stdin,
+    Reader(Box<dyn Read + Send + Sync>),
+}
+
+pub(super) struct Input {
+    source: Source,
+    buffer: Vec<u8>,
+    /// The first unread byte of the buffer.
+    pub next: usize,
+    /// Where the source is. `At` is remembered because a terminal reports its end only once.
+    pub end: EndOfStream,
+}
+
+fn failed(error: io::Error) -> StreamError {
+    StreamError::Io(Direction::Input, error)
+}
+
+impl Source {
+    fn read(&mut self, block: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Source::Memory => Ok(0),
+            Source::File(file) => file.read(block),
+            Source::Reader(reader) => reader.read(block),
+            Source::Stdin => {
+                let mut stdin = io::stdin().lock();
+                let mut line = stdin.fill_buf()?.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(&[]);
+                let count = line.read(block)?;
+                stdin.consume(count);
+                Ok(count)
+            }
+        }
+    }
+}
+
+impl Input {
+    pub fn new(source: Source, buffer: Vec<u8>) -> Input {
+        Input { source, buffer, next: 0, end: EndOfStream::Not }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.buffer.capacity()
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.source, Source::Memory)
+    }
+
+    #[inline]
+    pub fn unread(&self) -> &[u8] {
+        &self.buffer[self.next..]
+    }
+
+    /// Adds to the buffer, which keeps so many of the bytes that have been read, and says whether there was more.
+    #[cold]
+    pub fn fill(&mut self, kept: usize, budget: &Budget) -> Result<bool> {
+        let mut block = [0; BLOCK];
+        while self.end == EndOfStream::Not {
+            match self.source.read(&mut block) {
+                Ok(0) => self.end = EndOfStream::At,
+                Ok(count) => {
+                    self.drop_first(self.next.saturating_sub(kept));
+                    self.buffer.extend(block.iter().take(count));
+                    return Ok(true);
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => budget.keep_going()?,
+                Err(error) => return Err(failed(error)),
+            }
+        }
+        Ok(false)
+    }
+
+    fn drop_first(&mut self, count: usize) {
+        self.buffer.drain(..count);
+        self.next -= count;
+    }
+
+    /// Frees the room that a long read has needed.
+    pub fn release(&mut self) {
+        if !self.is_in_memory() && self.next > self.buffer.len() / 2 {
+            self.drop_first(self.next);
+            self.buffer.shrink_to(2 * BLOCK);
+        }
+    }
+
+    pub fn size(&self) -> Result<u64> {
+        match &self.source {
+            Source::File(file) => Ok(file.metadata().map_err(failed)?.len()),
+            _ => Ok(self.buffer.len() as u64),
+        }
+    }
+
+    pub fn seek(&mut self, byte: u64) -> Result<()> {
+        if let Source::File(file) = &mut self.source {
+            file.seek(SeekFrom::Start(byte)).map_err(failed)?;
+            self.buffer.clear();
+        }
+        self.next = usize::try_from(byte).unwrap_or(usize::MAX).min(self.buffer.len());
+        self.end = EndOfStream::Not;
+        Ok(())
+    }
+}
