@@ -1,9 +1,9 @@
 % Ways to call a goal, and to give one up.
 :- module(control, [
     setup_call_cleanup/3, call_cleanup/2, setup_call_catcher_cleanup/4, call_cleanup/3, catch_with_backtrace/3,
-    apply/2, abort/0
+    apply/2, abort/0, ($)/1, '$abort_after'/1, '$not_det'/2
 ]).
-:- meta_predicate setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), apply(:, +).
+:- meta_predicate setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), apply(:, +), $(0), '$abort_after'(0).
 :- meta_predicate setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, ?, 0), catch_with_backtrace(0, ?, 0).
 
 %! setup_call_cleanup(:Setup, :Goal, :Cleanup): Runs Setup once, then Goal, and Cleanup when Goal is finished in any way.
@@ -44,5 +44,21 @@ call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, C
 %! catch_with_backtrace(:Goal, ?Ball, :Recovery): The same as catch/3.
 catch_with_backtrace(Goal, Ball, Recovery) :- catch(Goal, Ball, Recovery).
 
-%! abort: Gives up the query, by raising '$aborted'.
+%! abort: Gives up the query, by raising '$aborted'. A catch/3 that takes it runs its recovery, and passes it on.
 abort :- throw('$aborted').
+
+'$abort_after'(Recovery) :- ignore(catch(Recovery, _, true)), abort.
+
+%! $(:Goal): Runs Goal, and raises an error unless it succeeds without a choice.
+$(Goal) :- strip_module(Goal, _, Plain), '$det'(Goal, Plain, goal).
+
+% A goal that has been let off for a choice is not blamed again when its solutions run out.
+'$not_det'(Check, Outcome) :-
+    Check = check(Culprit, Why, IsTold),
+    Error = error(determinism_error(Culprit, det, Outcome, Why), _),
+    catch(current_prolog_flag(determinism_error, Action), error(domain_error(_, _), _), Action = error),
+    (   Action == error -> throw(Error)
+    ;   Action == warning, IsTold == false -> nb_setarg(3, Check, true), print_message(warning, Error)
+    ;   true
+    ),
+    Outcome == nondet.

@@ -51,7 +51,7 @@ nth_clause(Qualified, N, Reference) :-
 instance(Reference, Term) :-
     must_be(nonvar, Reference),
     clause(Module:Head, Body, Reference),
-    ( strip_module(Head, Module, record(_, Value)) -> Term = Value ; Term = (Head :- Body) ).
+    ( strip_module(Head, Module, record(_, Value)) -> call(Body), Term = Value ; Term = (Head :- Body) ).
 
 %! clause_property(+Reference, ?Property): The clause is a fact or erased, or has a file, source, line_count, predicate or module.
 clause_property(Reference, Property) :-
@@ -72,24 +72,33 @@ clause_property(Reference, Property) :-
 recorda(Key, Term) :- recorda(Key, Term, _).
 
 %! recorda(+Key, +Term, -Reference): As recorda/2, with a reference for erase/1.
-recorda(Key, Term, Reference) :- key(Key, Own), asserta(record(Own, Term), Reference).
+recorda(Key, Term, Reference) :- record_clause(Key, Term, Clause), asserta(Clause, Reference).
 
 %! recordz(+Key, +Term): Records Term after the others under Key.
 recordz(Key, Term) :- recordz(Key, Term, _).
 
 %! recordz(+Key, +Term, -Reference): As recordz/2, with a reference for erase/1.
-recordz(Key, Term, Reference) :- key(Key, Own), assertz(record(Own, Term), Reference).
+recordz(Key, Term, Reference) :- record_clause(Key, Term, Clause), assertz(Clause, Reference).
+
+% A clause cannot hold attributes, so its body puts them back.
+record_clause(Key, Term, Clause) :-
+    key(Key, Own),
+    term_attvars(Term, Variables),
+    (   Variables == [] -> Clause = record(Own, Term)
+    ;   maplist(get_attrs, Variables, Attributes),
+        Clause = (record(Own, Copy) :- maplist(put_attrs, Variables, Attributes), Copy = Term)
+    ).
 
 %! recorded(?Key, ?Term): Term is recorded under Key.
 recorded(Key, Term) :- key_pattern(Key, Own), record(Own, Term).
 
 %! recorded(?Key, ?Term, ?Reference): As recorded/2, with a reference for erase/1.
-recorded(Key, Term, Reference) :- key_pattern(Key, Own), clause(record(Own, Term), true, Reference).
+recorded(Key, Term, Reference) :- key_pattern(Key, Own), clause(record(Own, Term), Body, Reference), call(Body).
 
 key_pattern(Key, Own) :- ( var(Key) -> Own = Key ; key(Key, Own) ).
 
 key(Key, Own) :-
-    (   atom(Key) -> Own = Key
+    (   blob(Key, _) -> Own = Key
     ;   integer(Key) -> Own = Key
     ;   compound(Key) -> functor(Key, Name, Arity), functor(Own, Name, Arity)
     ;   var(Key) -> instantiation_error(Key)
@@ -99,7 +108,7 @@ key(Key, Own) :-
 %! flag(+Key, ?Old, +New): The flag has the value Old, and gets that of New, which is an atom or an expression.
 flag(Key, Old, New) :-
     get_flag(Key, Old),
-    ( atom(New) -> Value = New ; Value is New ),
+    ( blob(New, _) -> Value = New ; Value is New ),
     set_flag(Key, Value).
 
 %! get_flag(+Key, -Value): Value is that of the flag, or 0 if it was never set.
@@ -108,6 +117,6 @@ get_flag(Key, Value) :- key(Key, Own), ( flag_value(Own, Found) -> Value = Found
 %! set_flag(+Key, +Value): Gives the flag an atom or a number as its value, for good.
 set_flag(Key, Value) :-
     key(Key, Own),
-    ( ( number(Value) ; atom(Value) ) -> true ; must_be(nonvar, Value), type_error(flag_value, Value) ),
+    ( ( number(Value) ; blob(Value, _) ) -> true ; must_be(nonvar, Value), type_error(flag_value, Value) ),
     retractall(flag_value(Own, _)),
     assertz(flag_value(Own, Value)).

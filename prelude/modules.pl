@@ -2,7 +2,7 @@
 :- module(modules, [use_module/2, autoload/1, autoload/2, reexport/1, reexport/2, import/1, export/1, load_files/1,
                     load_files/2, exists_source/1, current_module/1, module_property/2,
                     prolog_load_context/2, source_location/2, source_file/1, (public)/1, (thread_local)/1,
-                    (volatile)/1, det/1, non_terminal/1, redefine_system_predicate/1, '$load_by_alias'/3]).
+                    (volatile)/1, non_terminal/1, redefine_system_predicate/1, '$load_by_alias'/3]).
 :- meta_predicate use_module(:, +), autoload(:), autoload(:, +), reexport(:), reexport(:, +), import(:), export(:),
                   load_files(:), load_files(:, +), thread_local(:).
 
@@ -165,9 +165,6 @@ public(_).
 
 %! volatile(+Indicators): Has no effect, since a program is never saved.
 volatile(_).
-
-%! det(+Indicators): Has no effect: it is not checked that the predicates are deterministic.
-det(_).
 
 %! non_terminal(+Indicators): Has no effect: any predicate can be called as a nonterminal.
 non_terminal(_).

@@ -29,8 +29,8 @@ heads(Qualified, Heads) :- must_be(acyclic, Qualified), heads(Qualified, user, [
 
 heads(Qualified, Context, Options, Heads, Rest) :-
     strip_module(Context:Qualified, Module, Plain),
-    must_be(callable, Plain),
     (   Plain == [] -> Heads = Rest
+    ;   \+ callable(Plain) -> must_be(callable, Plain)
     ;   ( Plain = (First, Others) ; Plain = [First|Others] )
     ->  heads(First, Module, Options, Heads, More), heads(Others, Module, Options, More, Rest)
     ;   Plain = (Inner as Written)

@@ -1,16 +1,25 @@
 % Naming the variables of a term, and telling kinds of term apart.
 :- module(variables, [numbervars/4, functor/4, rational/1, blob/2]).
 
-%! numbervars(?Term, +Start, -End, +Options): As numbervars/3, with the options singletons(true) and functor_name(Name).
+%! numbervars(?Term, +Start, -End, +Options): As numbervars/3, with the options singletons(true), functor_name(Name) and attvar(bind, skip or error).
 numbervars(Term, Start, End, Options) :-
     must_be(integer, Start),
     must_be(list, Options),
     option(functor_name(Name), Options, '$VAR'),
-    (   option(singletons(true), Options), acyclic_term(Term)
-    ->  term_singletons(Term, Singletons), Blank =.. [Name, '_'], maplist(=(Blank), Singletons)
+    ( memberchk(singletons, Options) -> Hides = true ; option(singletons(Hides), Options, false), must_be(boolean, Hides) ),
+    option(attvar(OnAttributed), Options, error),
+    must_be(oneof([bind, skip, error]), OnAttributed),
+    term_variables(Term, All),
+    (   OnAttributed == bind -> maplist(del_attrs, All)
+    ;   OnAttributed == error, member(Attributed, All), attvar(Attributed) -> type_error(free_of_attvar, Term)
     ;   true
     ),
-    term_variables(Term, Variables),
+    (   Hides == true, acyclic_term(Term)
+    ->  term_singletons(Term, Lone), exclude(attvar, Lone, Singletons), Blank =.. [Name, '_'], maplist(=(Blank), Singletons)
+    ;   true
+    ),
+    term_variables(Term, Left),
+    exclude(attvar, Left, Variables),
     foldl(number_variable(Name), Variables, Start, End).
 
 number_variable(Name, Variable, Number, Next) :- Variable =.. [Name, Number], Next is Number + 1.
@@ -27,5 +36,5 @@ functor(Term, Name, Arity, Type) :-
 %! rational(@Term): Term is an integer, since there are no other rational numbers.
 rational(Term) :- integer(Term).
 
-%! blob(@Term, ?Type): Term is an atom, whose type is text, or reserved_symbol for [].
-blob(Term, Type) :- atom(Term), ( Term == [] -> Type = reserved_symbol ; Type = text ).
+%! blob(@Term, ?Type): Term is an atom, whose type is text, or [], whose type is reserved_symbol.
+blob(Term, Type) :- ( Term == [] -> Type = reserved_symbol ; atom(Term), Type = text ).

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::graph::Node;
+use super::graph::{Name, Node};
 use super::{Error, Term};
 
 /// A Rust value that can be given to Prolog.
@@ -113,7 +113,7 @@ impl IntoTerm for bool {
 
 impl FromTerm for bool {
     fn from_term(term: &Term) -> Result<bool, Error> {
-        let value = if let Node::Atom(name) = term.node() { name.parse().ok() } else { None };
+        let value = if let Node::Atom(name) = term.node() { name.text().parse().ok() } else { None };
         value.ok_or_else(|| Error::conversion("boolean", term))
     }
 }
@@ -146,7 +146,8 @@ impl IntoTerm for String {
 impl FromTerm for String {
     fn from_term(term: &Term) -> Result<String, Error> {
         match term.node() {
-            Node::Atom(text) | Node::String(text) => Ok(text.to_string()),
+            Node::Atom(name @ (Name::Text(_) | Name::Nil { is_atom: true })) => Ok(name.text().into()),
+            Node::String(text) => Ok(text.to_string()),
             _ => Err(Error::conversion("text", term)),
         }
     }

@@ -1,16 +1,56 @@
 //! Terms outside any engine, as a flat list of nodes. Cycles and shared parts stay as they are.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use dashu_int::IBig;
 use foldhash::HashMap;
 
-use crate::term::{Cell, Exhausted, Functor, Opaque, Store, View};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, Exhausted, Functor, Opaque, Store, View};
 
 type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 /// The name of a variable that is different from every other.
 pub(super) const ANONYMOUS: &str = "_";
+
+/// The name of an atom or of a compound term.
+#[derive(Clone)]
+pub(super) enum Name {
+    Text(Arc<str>),
+    /// The empty list, and whether the engine that it comes from takes that for the atom `'[]'`.
+    Nil {
+        is_atom: bool,
+    },
+}
+
+impl Name {
+    fn of(store: &Store, name: Atom) -> Name {
+        match name {
+            atom::NIL => Name::Nil { is_atom: store.atoms.is_nil_an_atom },
+            _ => Name::Text(store.atoms.shared_text(name)),
+        }
+    }
+
+    fn intern(&self, store: &mut Store) -> Atom {
+        self.key().map_or(atom::NIL, |text| store.intern(text))
+    }
+
+    /// What tells names apart, and puts them in order.
+    pub fn key(&self) -> Option<&str> {
+        if let Name::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn text(&self) -> &str {
+        self.key().unwrap_or("[]")
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
 
 #[derive(Clone, Hash)]
 pub(super) enum Node {
@@ -18,11 +58,11 @@ pub(super) enum Node {
     Integer(IBig),
     /// Its bits, so that every float equals itself.
     Float(u64),
-    Atom(Arc<str>),
+    Atom(Name),
     String(Arc<str>),
     Handle(Opaque),
     /// A name, and the numbers of the nodes of one or more arguments.
-    Compound(Arc<str>, Box<[usize]>),
+    Compound(Name, Box<[usize]>),
 }
 
 impl Node {
@@ -40,11 +80,11 @@ impl Node {
             Node::Variable(_) => store.new_var(),
             Node::Integer(value) => store.big(value),
             Node::Float(bits) => store.float(f64::from_bits(*bits)),
-            Node::Atom(name) => store.atom(name),
+            Node::Atom(name) => name.intern(store).cell(),
             Node::String(text) => store.string(text),
             Node::Handle(opaque) => store.atoms.intern_opaque(opaque).cell(),
             Node::Compound(name, args) => {
-                let functor = Functor::new(store.intern(name), args.len());
+                let functor = Functor::new(name.intern(store), args.len());
                 store.most_general(functor)
             }
         }
@@ -76,11 +116,11 @@ impl Graph {
                 View::Atom(atom) if let Some(opaque) = store.atoms.opaque(atom) => {
                     Node::Handle(opaque.clone())
                 }
-                View::Atom(atom) => Node::Atom(store.atoms.shared_text(atom)),
+                View::Atom(atom) => Node::Atom(Name::of(store, atom)),
                 View::String(text) => Node::String(text.into()),
                 View::Compound(functor, args) => {
                     let args = args.iter().map(|&arg| cells.insert_full(store.deref(arg)).0);
-                    Node::Compound(store.atoms.shared_text(functor.name()), args.collect())
+                    Node::Compound(Name::of(store, functor.name()), args.collect())
                 }
             });
         }

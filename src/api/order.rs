@@ -68,9 +68,8 @@ fn compare_tops(x: &Node, y: &Node) -> Ordering {
             .then(Ordering::Greater)
     };
     match (x, y) {
-        (Node::Variable(x), Node::Variable(y))
-        | (Node::String(x), Node::String(y))
-        | (Node::Atom(x), Node::Atom(y)) => x.cmp(y),
+        (Node::Variable(x), Node::Variable(y)) | (Node::String(x), Node::String(y)) => x.cmp(y),
+        (Node::Atom(x), Node::Atom(y)) => x.key().cmp(&y.key()),
         (Node::Integer(x), Node::Integer(y)) => x.cmp(y),
         (Node::Integer(x), &Node::Float(y)) => with_float(x, y),
         (&Node::Float(x), Node::Integer(y)) => with_float(y, x).reverse(),
@@ -79,7 +78,7 @@ fn compare_tops(x: &Node, y: &Node) -> Ordering {
             y.is_nan().cmp(&x.is_nan()).then(x.total_cmp(&y))
         }
         (Node::Handle(x), Node::Handle(y)) => x.address().cmp(&y.address()),
-        (Node::Compound(f, xs), Node::Compound(g, ys)) => (xs.len(), f).cmp(&(ys.len(), g)),
+        (Node::Compound(f, xs), Node::Compound(g, ys)) => (xs.len(), f.key()).cmp(&(ys.len(), g.key())),
         _ => rank(x).cmp(&rank(y)),
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::graph::{ANONYMOUS, Graph, Node};
+use super::graph::{ANONYMOUS, Graph, Name, Node};
 use super::{Error, FromTerm, IntoTerm, order};
 use crate::syntax::{Syntax, WriteOptions, parse_term, write_term};
 use crate::term::{Cell, Store};
@@ -50,7 +50,8 @@ pub enum Kind {
     Integer,
     /// A 64-bit float.
     Float,
-    /// An atom, such as `tea` or `[]`.
+    /// An atom, such as `tea`, or the empty list. Both that and the atom `'[]'` have the name `[]`, but only
+    /// the list converts to a `Vec`.
     Atom,
     /// A string, such as `"tea"`.
     String,
@@ -61,9 +62,9 @@ pub enum Kind {
 }
 
 impl Term {
-    /// The atom with this text.
+    /// The atom with this text. Only an engine that follows the standard takes `[]` for the empty list.
     pub fn atom(name: &str) -> Term {
-        Term::leaf(Node::Atom(name.into()))
+        Term::leaf(Node::Atom(Name::Text(name.into())))
     }
 
     /// The string with this text.
@@ -93,7 +94,7 @@ impl Term {
     /// level into the next.
     pub fn compound(name: &str, args: impl IntoIterator<Item: IntoTerm>) -> Term {
         let (mut graph, args) = gather(args);
-        let name = name.into();
+        let name = Name::Text(name.into());
         let root =
             graph.push(if args.is_empty() { Node::Atom(name) } else { Node::Compound(name, args.into()) });
         Term { graph: Arc::new(graph), root }
@@ -102,7 +103,7 @@ impl Term {
     /// The list of these items.
     pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
         let (mut graph, items) = gather(items);
-        let (nil, dot) = (graph.push(Node::Atom("[]".into())), Arc::<str>::from("."));
+        let (nil, dot) = (graph.push(Node::Atom(Name::Nil { is_atom: false })), Name::Text(".".into()));
         let root = items
             .iter()
             .rfold(nil, |tail, &head| graph.push(Node::Compound(dot.clone(), [head, tail].into())));
@@ -124,7 +125,7 @@ impl Term {
 
     /// The name of an atom or a compound term.
     pub fn name(&self) -> Option<&str> {
-        if let Node::Atom(name) | Node::Compound(name, _) = self.node() { Some(name) } else { None }
+        if let Node::Atom(name) | Node::Compound(name, _) = self.node() { Some(name.text()) } else { None }
     }
 
     /// The name of a variable. Those of an answer are `_G1`, `_G2` and so on.
@@ -182,7 +183,11 @@ impl Term {
             items.push(head);
             rest = tail;
         }
-        rest.args_of("[]").map(|[]| items)
+        rest.is_empty_list().then_some(items)
+    }
+
+    pub(super) fn is_empty_list(&self) -> bool {
+        matches!(self.node(), Node::Atom(Name::Nil { .. }))
     }
 
     /// Copies a term from the heap. Its variables are `_G1`, `_G2` and so on.

@@ -82,9 +82,10 @@ pub fn partial_list(m: &Prolog, term: Cell) -> Result<Vec<Cell>> {
     }
 }
 
-/// The text of an atom, a string or a number. Here `[]` is an atom of two characters.
+/// The text of an atom, a string or a number. The empty list is none of those, unless the standard holds.
 pub fn atomic_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
     let text: Arc<str> = match m.store.view(term) {
+        View::Atom(_) if m.store.is_only_a_list(term) => return Err(Exception::type_error("atom", term)),
         View::Atom(atom) => m.store.atoms.shared_text(atom),
         View::String(text) => text.into(),
         View::Int(value) => value.to_string().into(),
@@ -93,7 +94,7 @@ pub fn atomic_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
         }
         View::Float(value) => {
             let mut text = String::new();
-            write_float(&mut text, value);
+            write_float(&mut text, value, m.host.iso);
             text.into()
         }
         View::Var(_) | View::Compound(..) => return Err(Exception::expected(&m.store, "atomic", term)),

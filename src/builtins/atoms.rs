@@ -87,7 +87,8 @@ impl Kind {
 }
 
 fn atom_length(m: &mut Prolog, args: [Cell; 2]) -> Result<bool> {
-    length(m, args, if args[0].is_compound() && !m.host.iso { STRING } else { ATOM })
+    let is_list = args[0].is_compound() || args[0] == Cell::NIL;
+    length(m, args, if is_list && !m.host.iso { STRING } else { ATOM })
 }
 
 pub fn length(m: &mut Prolog, [text, length]: [Cell; 2], kind: Kind) -> Result<bool> {
@@ -235,7 +236,11 @@ pub fn join_or_split(m: &mut Prolog, [parts, separator, whole]: [Cell; 3], make:
 }
 
 fn part_text(m: &Prolog, part: Cell) -> Result<Arc<str>> {
-    if part.is_compound() { Err(Exception::type_error("text", part)) } else { args::atomic_text(m, part) }
+    if part.is_compound() || m.store.is_only_a_list(part) {
+        Err(Exception::type_error("text", part))
+    } else {
+        args::atomic_text(m, part)
+    }
 }
 
 /// The texts of a list of atomic terms, with a separator between them.
@@ -245,7 +250,7 @@ pub fn join(m: &Prolog, parts: Cell, separator: &str) -> Result<String> {
         let separator = if n == 0 { "" } else { separator };
         let other;
         let piece = match m.store.view(part) {
-            View::Atom(atom) => m.store.text(atom),
+            View::Atom(atom) if part != Cell::NIL => m.store.text(atom),
             View::String(string) => string,
             View::Int(_) => "",
             _ => {

@@ -144,9 +144,20 @@ fn for_each_item(
     Ok(true)
 }
 
-fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Result<bool> {
+/// Shows `visit` each predicate that a declaration names.
+pub(super) fn for_each_indicated(
+    m: &mut Prolog,
+    indicators: Cell,
+    visit: impl Fn(&mut Prolog, Atom, Functor) -> Result<()>,
+) -> Result<bool> {
     for_each_item(m, indicators, |m, module, indicator| {
         let (module, functor) = indicated(m, module, indicator)?;
+        visit(m, module, functor)
+    })
+}
+
+fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Result<bool> {
+    for_each_indicated(m, indicators, |m, module, functor| {
         let functor = load::stored_functor(m, module, functor);
         load::define(m, module, functor, change).map(|_| ())
     })

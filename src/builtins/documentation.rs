@@ -57,9 +57,13 @@ fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<F
     let wanted = constructs
         .chain(natives)
         .chain(comments)
-        .filter(|entry| entry.functor().0.starts_with('$') == is_internal);
+        .filter(|entry| is_internal_name(entry.functor().0) == is_internal);
     let rows: Vec<_> = wanted.map(|entry| entry.row(&mut m.store)).collect();
     Ok(each_row(m, args, rows))
+}
+
+fn is_internal_name(name: &str) -> bool {
+    name.strip_prefix('$').is_some_and(|rest| !rest.is_empty())
 }
 
 impl Entry {

@@ -162,7 +162,7 @@ has_shape(Type, Value) :-
     ;   Type = integer -> integer(Value)
     ;   Type = float -> float(Value)
     ;   Type = number -> number(Value)
-    ;   Type = atom -> ( atom(Value) ; Value == [] )
+    ;   Type = atom -> atom(Value)
     ;   Type = string -> string(Value)
     ;   Type = Low..High -> integer(Value), Low =< Value, Value =< High
     ;   Type = list(_) -> ( Value = [] ; Value = [_|_] )

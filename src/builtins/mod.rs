@@ -37,6 +37,7 @@ mod consult;
 mod control;
 mod database;
 mod debugging;
+mod determinism;
 mod diagnostics;
 mod documentation;
 mod environment;
@@ -97,6 +98,7 @@ const TOPICS: &[&[Builtin]] = &[
     control::BUILTINS,
     database::BUILTINS,
     debugging::BUILTINS,
+    determinism::BUILTINS,
     diagnostics::BUILTINS,
     documentation::BUILTINS,
     environment::BUILTINS,
@@ -137,6 +139,7 @@ const TOPICS: &[&[Builtin]] = &[
 pub fn boot(iso: bool) -> Box<Prolog> {
     let (mut store, mut db) = (Store::default(), Database::default());
     store.floats_first = iso;
+    store.atoms.is_nil_an_atom = iso;
     db.declare(|declarations| declarations.is_standard = iso);
     let mut system = System::new(&mut store, iso);
     system.builtins = Arc::new(TOPICS.iter().copied().flatten().collect());

@@ -13,6 +13,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("autoload", "true"),
     ("character_escapes", "true"),
     ("debug_on_error", "true"),
+    ("determinism_error", "error"),
     ("encoding", "utf8"),
     ("generate_debug_info", "true"),
     ("last_call_optimisation", "true"),

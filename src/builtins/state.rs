@@ -55,7 +55,7 @@ fn run_loop(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
 
 fn filled_array(m: &mut Prolog, [size, element, array]: [Cell; 3]) -> Result<bool> {
     let size = match m.store.view(size) {
-        View::Int(size @ 0..) => size as usize,
+        View::Int(0..) => size.position(),
         View::Big(_) => usize::MAX,
         _ => return Err(Exception::expected(&m.store, "integer", size)),
     };

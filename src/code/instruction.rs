@@ -291,8 +291,8 @@ pub enum Instruction {
     CallGoal { extra: u16, module: Atom },
     /// Calls a goal through its direct entry.
     CallDirect { module: Atom },
-    /// Calls the clauses of a tabled predicate.
-    CallUntabled { module: Atom },
+    /// Calls the clauses of a predicate, past its table or its check of determinism.
+    CallUnwrapped { module: Atom },
     /// Calls a goal whose cut goes back to the choice point noted in the second argument.
     CallTransparent { module: Atom },
     /// Calls a loop that is given as a term.

@@ -135,9 +135,10 @@ impl Kinds {
     const BIG: Kinds = Kinds(1 << 8);
     pub const FLOAT: Kinds = Kinds(1 << 9);
     pub const STRING: Kinds = Kinds(1 << 10);
+    const EMPTY_LIST: Kinds = Kinds(1 << 11);
     pub const INTEGER: Kinds = Kinds::tag(Tag::Int).or(Kinds::BIG);
     pub const NUMBER: Kinds = Kinds::INTEGER.or(Kinds::FLOAT);
-    pub const ATOMIC: Kinds = Kinds::NUMBER.or(Kinds::ATOM).or(Kinds::STRING);
+    pub const ATOMIC: Kinds = Kinds::NUMBER.or(Kinds::ATOM).or(Kinds::STRING).or(Kinds::EMPTY_LIST);
     pub const COMPOUND: Kinds = Kinds::tag(Tag::Struct).or(Kinds::tag(Tag::List));
     pub const CALLABLE: Kinds = Kinds::COMPOUND.or(Kinds::ATOM);
 
@@ -152,14 +153,16 @@ impl Kinds {
     /// Whether a dereferenced term is of one of these kinds.
     #[inline(always)]
     pub fn admit(self, store: &Store, term: Cell) -> bool {
-        let kind =
-            if term.tag() == Tag::Boxed { Kinds::of_boxed(store, term) } else { Kinds(1 << term.tag_bits()) };
+        let is_plain = term.tag() != Tag::Boxed && term != Cell::NIL;
+        let kind = if is_plain { Kinds(1 << term.tag_bits()) } else { Kinds::beyond_tag(store, term) };
         self.0 & kind.0 != 0
     }
 
     #[inline(never)]
-    fn of_boxed(store: &Store, term: Cell) -> Kinds {
+    fn beyond_tag(store: &Store, term: Cell) -> Kinds {
         match store.view(term) {
+            View::Atom(_) if store.is_only_a_list(term) => Kinds::EMPTY_LIST,
+            View::Atom(_) => Kinds::ATOM,
             View::Float(_) => Kinds::FLOAT,
             View::String(_) => Kinds::STRING,
             _ => Kinds::BIG,

@@ -13,7 +13,11 @@ pub fn is_control(functor: Functor) -> bool {
 /// Whether a goal is a cut, or may have one in it that acts on the body around it.
 pub fn may_cut(store: &Store, goal: Cell) -> bool {
     let (_, goal) = store.strip_module(atom::USER, goal);
-    store.callable(goal).is_some_and(|(functor, _)| is_control(functor) || functor == functor::CUT)
+    store.callable(goal).is_some_and(|(functor, _)| is_control(functor) || is_cut(functor))
+}
+
+pub fn is_cut(functor: Functor) -> bool {
+    matches!(functor, functor::CUT | functor::DOLLAR)
 }
 
 /// Whether a goal always compiles to instructions, whatever its arguments.
@@ -25,6 +29,7 @@ pub fn is_inline(functor: Functor) -> bool {
             TRUE | FAIL
                 | FALSE
                 | CUT
+                | DOLLAR
                 | NOT
                 | NEGATION
                 | ONCE

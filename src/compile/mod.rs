@@ -184,7 +184,8 @@ impl Compiler<'_> {
             && found.meta.is_none()
             && !declarations.is_watched
             && declarations.pair_form(module, functor).is_none()
-            && declarations.answer_modes(module, functor).is_none();
+            && declarations.answer_modes(module, functor).is_none()
+            && !declarations.is_det(module, functor);
         is_plain.then_some(found)
     }
 

@@ -4,7 +4,7 @@
 //! compiled once, however many goals share it. What does not fit in one is left as an argument, to be
 //! split when it is reached.
 
-use super::goals::{is_control, may_cut};
+use super::goals::{is_control, is_cut, may_cut};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
@@ -41,7 +41,7 @@ impl Skeleton {
                     functor
                 }
                 Some((functor, args))
-                    if (functor == functor::CUT || !may_cut(store, goal))
+                    if (is_cut(functor) || !may_cut(store, goal))
                         && self.args.len() + args.len() <= MOST_ARGS =>
                 {
                     self.args.extend_from_slice(args);

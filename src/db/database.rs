@@ -24,8 +24,8 @@ pub enum Entry {
     Public,
     /// Straight into the clauses: goal arguments are qualified already, and arrays keep their owner.
     Direct,
-    /// As `Direct`, and past the table of a tabled predicate.
-    Untabled,
+    /// As `Direct`, and past any table and any check of determinism.
+    Unwrapped,
     /// Of `call/2` only: calls a goal with the caller's cut.
     Transparent,
 }

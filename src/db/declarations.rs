@@ -95,6 +95,8 @@ pub struct Declarations {
     pub types: HashMap<Atom, Type>,
     /// By the form that `table/1` named.
     pub tabled: HashMap<(Atom, Functor), AnswerModes>,
+    /// By the form that `det/1` named.
+    pub det: HashSet<(Atom, Functor)>,
     /// The built-in names that the program defines for itself, in any module.
     pub redefined: HashSet<Functor>,
     /// Whether run-time checks go all the way down.
@@ -158,6 +160,12 @@ impl Declarations {
         };
         let means_itself = || self.declared(module, functor).is_none_or(|(_, it)| it.pair_form() == functor);
         as_declared().or_else(|| self.tabled.get(&(module, functor)).filter(|_| means_itself()).cloned())
+    }
+
+    /// Whether a predicate, as it is called at run time, is declared `det` in either form.
+    pub fn is_det(&self, module: Atom, functor: Functor) -> bool {
+        let declared = self.pair_form(module, functor).map_or(functor, |(_, signature)| signature.declared);
+        self.det.contains(&(module, declared)) || self.det.contains(&(module, functor))
     }
 
     pub fn add_constant(&mut self, name: Atom, constant: Constant) {
@@ -233,6 +241,10 @@ impl Declarations {
             marks.mark(functor.name());
             modes.iter().flatten().for_each(|mode| mode.mark_atoms(marks));
         }
+        self.det
+            .iter()
+            .flat_map(|&(module, functor)| [module, functor.name()])
+            .for_each(|name| marks.mark(name));
         for constant in &self.constants {
             constant.value.mark_atoms(marks);
             types.push(&constant.kind);

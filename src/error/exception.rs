@@ -146,6 +146,8 @@ impl Formal {
         let (name, words, culprit): (_, &[&str], _) = match self {
             Formal::Instantiation => ("instantiation_error", &[], None),
             Formal::Uninstantiation(culprit) => ("uninstantiation_error", &[], Some(culprit)),
+            // A character was wanted, and so nothing after it in its list.
+            Formal::Type("[]", culprit) => return store.named("type_error", &[Cell::NIL, culprit]),
             Formal::Type(expected, culprit) => ("type_error", &[expected], Some(culprit)),
             Formal::NotEvaluable(functor) => ("type_error", &["evaluable"], Some(store.indicator(functor))),
             Formal::Domain(domain, culprit) => ("domain_error", &[domain], Some(culprit)),

@@ -149,6 +149,13 @@ pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
     }
 }
 
+/// Has each call of a predicate checked for determinism.
+pub fn declare_det(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
+    check_modifiable(m, module, functor)?;
+    m.edit(|db| db.declare(|all| all.det.insert((module, functor))));
+    Ok(())
+}
+
 pub fn abolish_tables(m: &mut Prolog) {
     if m.host.tables.bytes() > 0 {
         let maybe_read = m.saved_integers();

@@ -53,8 +53,9 @@ fn is_reserved(m: &Prolog, functor: Functor) -> bool {
     let is_internal = || m.store.text(functor.name()).starts_with('$');
     match functor {
         functor::NEGATION | functor::IGNORE | functor::FORALL | functor::FINDALL_TAIL => false,
+        functor::DOLLAR => false,
         functor::COLON | functor::LOOP | functor::DIRECT | functor::TRANSPARENT | functor::MODED => true,
-        functor::TABLED | functor::UNTABLED => true,
+        functor::TABLED | functor::UNWRAPPED => true,
         _ if is_inline(functor) => functor.name() != atom::STRING,
         _ if let Some(builtin) = m.db().builtin(functor) => {
             m.host.builtins[usize::from(builtin.id.0)].is_standard || is_internal()

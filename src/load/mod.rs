@@ -27,7 +27,7 @@ use std::sync::Arc;
 pub use advice::advice;
 pub use changes::{begin_again, changed_files};
 pub use conditions::take_branch;
-pub use declare::{abolish_tables, declare_table, undeclare_table};
+pub use declare::{abolish_tables, declare_det, declare_table, undeclare_table};
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use encoding::{named_encoding, set_encoding};
 pub use files::{begin_file, begin_file_in, begin_stream, find_file, loaded_file, path_of};

@@ -77,7 +77,7 @@ impl<H: Host> Machine<H> {
             Raised::Exhausted(exhausted) => return self.stop(Outcome::Exhausted(exhausted)),
             Raised::Halt(status) => return self.stop(Outcome::Halt(status)),
         };
-        match self.store.save(ball) {
+        match self.store.save_constrained(ball) {
             Ok(ball) => self.unwind(site, ball),
             Err(exhausted) => self.raise_from(site, exhausted.into()),
         }

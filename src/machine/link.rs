@@ -146,8 +146,8 @@ impl<H: Host> Machine<H> {
             stub(Instruction::CallGoal { extra: arity - 1, module })
         } else if functor == functor::DIRECT {
             stub(Instruction::CallDirect { module })
-        } else if functor == functor::UNTABLED {
-            stub(Instruction::CallUntabled { module })
+        } else if functor == functor::UNWRAPPED {
+            stub(Instruction::CallUnwrapped { module })
         } else if functor == functor::LOOP {
             stub(Instruction::CallLoop { module })
         } else if let Some(builtin) = self.db.builtin(functor) {
@@ -204,10 +204,10 @@ impl<H: Host> Machine<H> {
     ) -> Result<Arc<Code>> {
         let Key { module, functor, .. } = predicate.key;
         let signature = self.db.declarations().pair_form(module, functor).map(|(_, found)| found.clone());
-        if entry == Entry::Untabled {
+        if entry == Entry::Unwrapped {
             self.predicate_code(id, predicate)
         } else if entry == Entry::Direct {
-            self.tabled_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
+            self.wrapper_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
         } else if let Some(signature) = signature.filter(|signature| signature.declared != functor) {
             self.compile(caller, functor, |machine| {
                 Ok(Definition::single(state::pair_entry(&mut machine.store, &machine.db, &signature)))
@@ -220,7 +220,7 @@ impl<H: Host> Machine<H> {
             let execute = Instruction::Execute { predicate: direct, arity: functor.arity() as u16 };
             Ok(Arc::new(Code::stub(caller, functor, qualify.chain([execute]).collect())))
         } else {
-            self.tabled_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
+            self.wrapper_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
         }
     }
 

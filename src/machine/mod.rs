@@ -16,6 +16,7 @@ mod query;
 mod run;
 mod stack;
 mod tabled;
+mod wrappers;
 
 use crate::arith::Arith;
 use crate::code::{BuiltinId, PredicateId, REGISTERS, Visit};

@@ -1,43 +1,10 @@
-//! What tabling needs of the machine: the way into a tabled predicate, and a look at the choice points.
-
-use std::sync::Arc;
+//! What tabling needs of the machine: a look at the choice points.
 
 use super::stack::{choice, saved_index};
 use super::{Host, Machine, Pc};
-use crate::code::Code;
-use crate::compile::Definition;
-use crate::db::Key;
-use crate::error::Result;
-use crate::state;
-use crate::term::names::functor;
-use crate::term::{Atom, Cell};
+use crate::term::Atom;
 
 impl<H: Host> Machine<H> {
-    /// The clause that hands a call to `'$tabled'/5`, if its predicate is tabled.
-    pub(super) fn tabled_code(&mut self, Key { module, functor, .. }: Key) -> Option<Result<Arc<Code>>> {
-        let modes = self.db.declarations().answer_modes(module, functor)?;
-        Some(self.compile(module, functor, |machine| {
-            let store = &mut machine.store;
-            let prologue = state::prologue(store, &machine.db, module, functor, true);
-            let head: Vec<Cell> = modes.iter().map(|_| store.new_var()).collect();
-            let (mut call, mut clauses) = (head.clone(), head.clone());
-            let [mut joins, mut found, mut values] = [(); 3].map(|()| Vec::new());
-            for (n, mode) in modes.iter().enumerate().filter_map(|(n, mode)| Some((n, mode.as_ref()?))) {
-                (call[n], clauses[n]) = (Cell::NIL, store.new_var());
-                joins.push(store.load(mode)?);
-                found.push(clauses[n]);
-                values.push(head[n]);
-            }
-            let [call, clauses] = [call, clauses].map(|args| store.compound(functor, &args));
-            let clauses = store.compound(functor::UNTABLED, &[clauses]);
-            let [call, clauses] =
-                [call, clauses].map(|it| store.compound(functor::COLON, &[module.cell(), it]));
-            let [joins, found, values] = [joins, found, values].map(|items| store.list(&items));
-            let body = store.compound(functor::TABLED, &[call, clauses, joins, found, values]);
-            Ok(Definition { prologue, ..Definition::single([store.compound(functor, &head), body]) })
-        }))
-    }
-
     /// The newest choice point.
     pub fn level(&self) -> usize {
         self.choice

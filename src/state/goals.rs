@@ -178,7 +178,7 @@ impl Usage {
                 continue;
             };
             usage.has_state_goals |= matches!(goal.kind, Kind::Loop | Kind::Assign | Kind::Moded(_));
-            usage.has_cut |= comes_out && goal.functor == functor::CUT;
+            usage.has_cut |= comes_out && matches!(goal.functor, functor::CUT | functor::DOLLAR);
             let targets = goal.targets();
             usage.has_targets |= !targets.is_empty();
             let roots = targets.into_iter().map(|target| store.deref(path(store, target).0));

@@ -51,7 +51,7 @@ pub fn is_variable_name(text: &str) -> bool {
 
 pub fn needs_quotes(atom: &str) -> bool {
     match atom {
-        "[]" | "{}" | "!" | ";" => false,
+        "{}" | "!" | ";" => false,
         "" | "." => true,
         _ => !is_word(atom) && (atom.starts_with("/*") || !atom.chars().all(is_symbol)),
     }

@@ -95,7 +95,7 @@ fn big_integer(store: &mut Store, digits: &str, radix: u8, negative: bool) -> Re
 }
 
 /// Writes a float with the fewest digits that read back as the same float.
-pub fn write_float(out: &mut String, value: f64) {
+pub fn write_float(out: &mut String, value: f64, iso: bool) {
     let start = out.len();
     if value.is_nan() {
         out.push_str("1.5NaN");
@@ -110,7 +110,7 @@ pub fn write_float(out: &mut String, value: f64) {
         let text = format!("{value:e}");
         let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
         let fraction = if mantissa.contains('.') { "" } else { ".0" };
-        let sign = if exponent.starts_with('-') { "" } else { "+" };
+        let sign = if iso || exponent.starts_with('-') { "" } else { "+" };
         out.extend([mantissa, fraction, "e", sign, exponent]);
     }
 }

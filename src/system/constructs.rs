@@ -22,6 +22,7 @@ pub const CONSTRUCTS: &[Construct] = &[
     standard("control", "fail", "Fails."),
     standard("control", "false", "The same as fail/0."),
     standard("control", "!", "Drops the choices made since the predicate was called."),
+    common("control", "$", "Cuts, and raises an error unless the rest of the clause succeeds without a choice."),
     standard("control", ",(:First, :Second)", "Runs First, and then Second."),
     standard("control", ";(:Either, :Or)", "Gives the solutions of Either, and then those of Or."),
     standard("control", "->(:If, :Then)", "Runs Then for the first solution of If. An else part follows `;`."),

@@ -24,6 +24,9 @@ pub fn show(m: &Prolog, term: Cell) -> String {
 
 /// What an exception means, without a capital or a full stop.
 pub fn describe(m: &Prolog, ball: Cell) -> String {
+    if m.store.deref(ball) == atom::ABORTED.cell() {
+        return "the query was aborted".into();
+    }
     let error = m
         .store
         .args_of(ball, functor::ERROR)
@@ -75,6 +78,10 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("format_argument_type", 2) => format!("cannot format {}", term(1)),
         ("assertion_failed", 1) => {
             format!("the assertion {} failed", show(m, m.store.strip_module(atom::USER, args[0]).1))
+        }
+        ("determinism_error", 4) => {
+            let outcome = if term(2) == "fail" { "failed" } else { "left a choice" };
+            format!("{} is meant to be deterministic, but it {outcome}", term(0))
         }
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
         ("format" | "mode_error" | "host_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),

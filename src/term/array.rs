@@ -24,7 +24,8 @@ impl Store {
     /// The heap index of an element, if `array` is an array and `index` a small integer within it.
     #[inline(always)]
     pub fn element_index(&self, array: Cell, index: Cell) -> Option<usize> {
-        (index.is_int() && index.index() < self.array_size(array)?).then(|| array.index() + 1 + index.index())
+        (index.is_int() && index.position() < self.array_size(array)?)
+            .then(|| array.index() + 1 + index.index())
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::names::TEXTS;
+use super::names::{TEXTS, atom};
 use super::text::Text;
 use super::{Atom, BitSet, Cell, Indexed, SharedVec};
 
@@ -68,6 +68,8 @@ pub struct Atoms {
     inherited: usize,
     /// The size past which they are spared no longer, or forks of forks would pile up garbage.
     spared_until: usize,
+    /// Whether the empty list is the atom `'[]'`, as in the standard. Otherwise no text finds it.
+    pub is_nil_an_atom: bool,
 }
 
 impl Entry {
@@ -127,10 +129,18 @@ fn number(link: NonZeroU32) -> usize {
 impl Default for Atoms {
     fn default() -> Atoms {
         let (entries, buckets, hasher) = Default::default();
-        let (free, bytes, permanent, inherited, spared_until) = (None, 0, 0, 0, usize::MAX);
-        let characters = [Atom(0); _];
-        let mut atoms =
-            Atoms { entries, buckets, free, bytes, hasher, characters, permanent, inherited, spared_until };
+        let mut atoms = Atoms {
+            entries,
+            buckets,
+            free: None,
+            bytes: 0,
+            hasher,
+            characters: [Atom(0); _],
+            permanent: 0,
+            inherited: 0,
+            spared_until: usize::MAX,
+            is_nil_an_atom: false,
+        };
         atoms.buckets.grow_to(2048);
         for (position, text) in TEXTS.iter().enumerate() {
             let atom = atoms.look_up(text);
@@ -182,7 +192,14 @@ impl Atoms {
         let hash = self.hasher.hash_one(text) as u32;
         let has_text = |entry: &Entry| entry.text.as_ref().is_some_and(|own| *own.utf8 == *text);
         let found = self.find(hash, |entry| has_text(entry) && entry.opaque.is_none());
+        let found = found.filter(|&found| self.is_spelled(found));
         found.unwrap_or_else(|| self.insert(hash, None, |_| Text::new(text)))
+    }
+
+    /// Whether a name is an atom that has a text, and not the empty list.
+    #[inline(always)]
+    pub fn is_spelled(&self, name: Atom) -> bool {
+        name != atom::NIL || self.is_nil_an_atom
     }
 
     pub fn intern_opaque(&mut self, opaque: &Opaque) -> Atom {
@@ -286,6 +303,7 @@ impl Atoms {
     fn double_buckets(&mut self) {
         let mut buckets = vec![None; self.buckets.len() * 2];
         let mask = buckets.len() - 1;
+        // Later entries go in front, so the atom `'[]'` stays before the empty list.
         for (at, entry) in self.entries.iter_mut().enumerate().filter(|(_, entry)| entry.text.is_some()) {
             entry.next = std::mem::replace(&mut buckets[entry.hash as usize & mask], link(at));
         }

@@ -115,10 +115,17 @@ impl Cell {
         (self.0 & TAG_MASK) as u8
     }
 
-    /// The heap index of a pointer, or the value of a [`Cell::count`].
+    /// The heap index of a pointer, or the value of a [`Cell::count`] that the engine has made itself.
     #[inline(always)]
     pub const fn index(self) -> usize {
         (self.0 >> TAG_BITS) as usize
+    }
+
+    /// A small integer of the program's as a position. One that is negative, or that a `usize` cannot hold,
+    /// lies past the end of everything.
+    #[inline(always)]
+    pub fn position(self) -> usize {
+        usize::try_from(self.0 >> TAG_BITS).unwrap_or(usize::MAX)
     }
 
     /// The value of a cell that is known to be a small integer.

@@ -88,9 +88,10 @@ impl Store {
         by_value.filter(|order| order.is_ne() && !self.floats_first).unwrap_or(Ordering::Greater)
     }
 
-    /// Only a handle can have the text of another atom.
+    /// The empty list comes first. Beside it, only a handle can have the text of another atom.
     fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
-        self.compare_texts(self.text(a), self.text(b)).then(a.cmp(&b))
+        let by_kind = self.atoms.is_spelled(a).cmp(&self.atoms.is_spelled(b));
+        by_kind.then_with(|| self.compare_texts(self.text(a), self.text(b))).then(a.cmp(&b))
     }
 
     fn compare_texts(&self, a: &str, b: &str) -> Ordering {

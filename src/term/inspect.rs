@@ -93,6 +93,12 @@ impl Store {
         self.atoms.text(atom)
     }
 
+    /// Whether a dereferenced term is the empty list, where that is no atom.
+    #[inline(always)]
+    pub fn is_only_a_list(&self, term: Cell) -> bool {
+        term == Cell::NIL && !self.atoms.is_nil_an_atom
+    }
+
     /// The functor and arguments of an atom or a compound term.
     #[inline]
     pub fn callable(&self, term: Cell) -> Option<(Functor, &[Cell])> {

@@ -54,6 +54,7 @@ atoms! {
     CHECK_BAG "$check_bag"
     ONCE "once"  IGNORE "ignore"  NEGATION "not"  FORALL "forall"  FINDALL "findall"  CATCH "catch"
     DEBUG "$debug"  RETHROW "$rethrow"  THROW_AFTER_CLEANUP "$throw_after_cleanup"
+    ABORTED "$aborted"  ABORT_AFTER "$abort_after"  DOLLAR "$"  DET "$det"  GUARD "guard"  PROPERTY "property"
     THROW "throw"  BETWEEN "between"  MEMBER "member"  FUNCTOR "functor"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
 
     // Goals that compile to instructions
@@ -72,7 +73,7 @@ atoms! {
     GOAL_EXPANSION "goal_expansion"
 
     // Tabling
-    TABLED "$tabled"  UNTABLED "$untabled"
+    TABLED "$tabled"  UNWRAPPED "$unwrapped"
 
     // Finite domains
     FD "$fd"  PROPAGATOR "$propagator"  FD_COMPARE "$fd_compare"  SUP "sup"  HASH "#"  QUESTION "?"
@@ -103,14 +104,14 @@ functors! {
     TRUE/0  FALSE/0  FAIL/0  CUT/0  OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1
     CHECK_BAG/1
     ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  MEMBER/2  FUNCTOR/3  WAKE/1  TRANSPARENT/1
-    RETHROW/1  THROW_AFTER_CLEANUP/1
+    RETHROW/1  THROW_AFTER_CLEANUP/1  ABORT_AFTER/1  DOLLAR/0  DET/3
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3
     GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
     DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
     CLAUSE_REFERENCE/3
     FD/4  FD_COMPARE/1
-    TABLED/5  UNTABLED/1
+    TABLED/5  UNWRAPPED/1
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  WHILE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2

@@ -1,7 +1,7 @@
 //! Terms kept off the heap, and copying.
 //!
 //! A stored term is an image of a piece of heap, with indices that start at zero. Loading one is a copy
-//! that shifts its pointers. Arrays lose their owner. Variables keep their attributes only in a copy or a bag.
+//! that shifts its pointers. Arrays lose their owner. Variables keep their attributes only where that is asked for.
 
 use std::ops::Range;
 
@@ -112,6 +112,11 @@ impl Bag {
 impl Store {
     pub fn save(&mut self, term: Cell) -> Result<Stored, Exhausted> {
         self.with_image(term, Attributes::Dropped, |_, image| Ok(Stored(image.into())))
+    }
+
+    /// As [`Store::save`], but the variables keep their attributes.
+    pub fn save_constrained(&mut self, term: Cell) -> Result<Stored, Exhausted> {
+        self.with_image(term, Attributes::Kept, |_, image| Ok(Stored(image.into())))
     }
 
     /// Lends an image of a term that equals that of each of its variants, however their parts are shared: a

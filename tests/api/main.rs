@@ -11,3 +11,4 @@ mod memory;
 mod mistakes;
 mod sandbox;
 mod terms;
+mod values;

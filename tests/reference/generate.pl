@@ -2,7 +2,7 @@
 
 % section(Heading, BuiltIns, Libraries): The files whose predicates stand under a heading. Any other file gets
 % a heading of its own.
-section('Control', [control], [control, depth]).
+section('Control', [control, determinism], [control, depth]).
 section('All solutions', [bags], [bags]).
 section('Terms', [terms, variables], [variables]).
 section('Length and sorting', [lists, sorting], [sort]).

@@ -132,7 +132,9 @@ impl Formatter<'_> {
             'q' => append(&mut self.out, self.m, term, &WriteOptions::writeq()),
             'k' => append(&mut self.out, self.m, term, &WriteOptions::canonical()),
             'W' => self.argument().and_then(|options| append_with(&mut self.out, self.m, term, options)),
-            'a' if term.is_var() || term.is_compound() => Err(self.mismatch(letter, "atomic text", term)),
+            'a' if term.is_var() || term.is_compound() || self.m.store.is_only_a_list(term) => {
+                Err(self.mismatch(letter, "atomic text", term))
+            }
             'a' => append_plain(&mut self.out, self.m, term),
             's' => {
                 let is_number = Number::of(&self.m.store, term).is_some();

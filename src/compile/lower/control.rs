@@ -20,6 +20,8 @@ impl Lowering<'_, '_> {
     /// Lowers a goal that has goals in it. Returns whether it was one.
     pub(super) fn control(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
         match (functor, args) {
+            (functor::COMMA, &[a, b]) if self.has_dollar(a, context) => self.with_dollar(a, b, context),
+            (functor::DOLLAR, _) => self.then([Task::Goal(atom::CUT.cell(), context)]),
             (functor::COMMA, &[a, b]) => self.then([Task::Goal(a, context.inner()), Task::Goal(b, context)]),
             (functor::OR, &[a, b]) => self.disjunction(a, b, context),
             (functor::IF, &[test, then]) => self.if_then_else([test, then, FAIL], context),
@@ -172,10 +174,22 @@ impl Lowering<'_, '_> {
         ]);
     }
 
+    /// An abort goes on after the recovery, so that no catch-all ends it.
+    fn recovery(&mut self, catcher: Cell, recovery: Cell, ball: Cell) -> Cell {
+        let plain = self.build(functor::CALL, &[recovery]);
+        if !catcher.is_var() && catcher != atom::ABORTED.cell() {
+            return plain;
+        }
+        let is_abort = self.build(Functor::new(atom::IDENTICAL, 2), &[ball, atom::ABORTED.cell()]);
+        let parts = [is_abort, self.build(functor::ABORT_AFTER, &[recovery])];
+        let parts = [self.build(functor::IF, &parts), plain];
+        self.build(functor::OR, &parts)
+    }
+
     fn catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell, context: Context) {
         let (caught, goal) = (self.new_point(), self.argument(goal));
         let [exited, level, ball] = [(); 3].map(|()| self.new_var());
-        let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.build(functor::CALL, &[recovery])];
+        let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.recovery(catcher, recovery, ball)];
         let parts = [self.build(functor::IF, &parts), self.build(functor::RETHROW, &[ball])];
         let handler = self.build(functor::OR, &parts);
         self.emit(Kind::Catch(caught), &[exited]);

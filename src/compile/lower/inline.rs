@@ -3,7 +3,7 @@
 use super::{Context, Lowering, Task};
 use crate::code::Site;
 use crate::compile::ir::Kind;
-use crate::compile::is_control;
+use crate::compile::{is_control, may_cut};
 use crate::state;
 use crate::term::names::atom;
 use crate::term::{Cell, Functor, Store, Tag};
@@ -74,7 +74,7 @@ impl Lowering<'_, '_> {
         let store = &mut *compiler.store;
         let size = store.subterms(head).chain(store.subterms(body)).take(LARGEST + 1).count();
         if size > LARGEST.min(self.allowance)
-            || store.any_subterm(body, |part| store.is_struct(part, functor))
+            || store.any_subterm(body, |part| store.is_struct(part, functor) || part == atom::DOLLAR.cell())
         {
             return None;
         }
@@ -90,7 +90,7 @@ impl Lowering<'_, '_> {
             formals.iter().map(|&formal| count(body, formal) == 0 && count(head, formal) <= 2).collect();
         for ((formal, &arg), is_matched_once) in formals.into_iter().zip(args).zip(is_matched_once) {
             // In the body, a compound argument or a cut might be taken for a part of it. Nor is one built twice.
-            let is_plain = arg.is_var() || arg.is_immediate() && arg != atom::CUT.cell();
+            let is_plain = arg.is_var() || arg.is_immediate() && !may_cut(store, arg);
             if formal.is_var() && store.deref(formal) == formal && (is_plain || is_matched_once) {
                 store.bind(formal, arg);
             } else {

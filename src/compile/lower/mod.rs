@@ -3,6 +3,7 @@
 mod conditions;
 mod constraints;
 mod control;
+mod dollar;
 mod inline;
 mod occurs;
 
@@ -75,6 +76,7 @@ struct Lowering<'c, 'a> {
     is_at_neck: bool,
     again: Option<(Functor, Label)>,
     checks_occurs: bool,
+    may_have_dollar: bool,
     /// That of the goal in hand.
     site: u16,
     /// How many more subterms may be inlined.
@@ -145,6 +147,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
             is_at_neck: true,
             again: None,
             checks_occurs,
+            may_have_dollar: false,
             site: 0,
             allowance: inline::ALLOWANCE,
         }
@@ -204,6 +207,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn body(&mut self, body: Cell, context: Context) -> Result<(), TooLarge> {
+        self.may_have_dollar = self.compiler.store.any_subterm(body, |part| part == atom::DOLLAR.cell());
         self.tasks.push(Task::Goal(body, context));
         for _ in 0..MOST_STEPS {
             match self.tasks.pop() {

@@ -192,7 +192,7 @@ impl<H: Host> Machine<H> {
     pub(super) fn arg(&mut self, pc: Pc, to: Register, index: Reg, term: Reg) -> Pc {
         let (index, term) = (self.value(index), self.value(term));
         if index.is_int() && term.is_compound() {
-            let ((functor, first), position) = (self.store.open(term), index.index().wrapping_sub(1));
+            let ((functor, first), position) = (self.store.open(term), index.position().wrapping_sub(1));
             if position < functor.arity() {
                 return self.put(pc, to, |store| store.cell_at(first + position));
             }

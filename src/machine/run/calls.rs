@@ -1,6 +1,7 @@
 //! Instructions that call and return.
 
 use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
+use crate::machine::stack::{choice, frame, saved_index};
 use crate::machine::{Flow, Host, Machine, Pc, Running};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Tag};
@@ -173,6 +174,29 @@ impl<H: Host> Machine<H> {
         self.registers[args.len()] = Cell::count(self.running.id.0.into());
         self.registers[args.len() + 1] = self.running.module.cell();
         self.push_choice(args.len() + 2, Pc::retry_builtin());
+    }
+
+    /// Whether the newest choice point is one of the running built-in, and this call is the last of the goal
+    /// that the built-in asked for then.
+    pub fn is_last_within_own_call(&self) -> bool {
+        let (level, frame) = (self.choice, self.frame);
+        self.fail() == Pc::retry_builtin()
+            && self.peek(saved_index(level, self.field(level, choice::SAVED) - 2)).index()
+                == usize::from(self.running.id.0)
+            && frame > level
+            && self.field(frame, frame::PARENT) == self.field(level, choice::FRAME)
+            && self.pc_field(frame, frame::CONTINUATION) == self.pc_field(level, choice::CONTINUATION)
+    }
+
+    /// Drops the choice point of the built-in whose goal ends with this call, unless a newer one is left.
+    pub fn drop_last_retry(&mut self) -> bool {
+        let is_newest = self.fail() == Pc::retry_builtin()
+            && self.field(self.choice, choice::FRAME) == self.frame
+            && self.pc_field(self.choice, choice::CONTINUATION) == self.continuation;
+        if is_newest {
+            self.pop_choice();
+        }
+        is_newest
     }
 
     #[inline(never)]

@@ -204,7 +204,7 @@ impl<H: Host> Machine<H> {
                 Qualify { arg, module } => self.qualify(pc, arg, module),
                 CallGoal { extra, module } => self.call_goal(pc, module, extra.into(), Entry::Public),
                 CallDirect { module } => self.call_goal(pc, module, 0, Entry::Direct),
-                CallUntabled { module } => self.call_goal(pc, module, 0, Entry::Untabled),
+                CallUnwrapped { module } => self.call_goal(pc, module, 0, Entry::Unwrapped),
                 CallTransparent { module } => self.call_transparent(module),
                 CallLoop { module } => self.call_loop(module),
                 CallBuiltin { id, arity, module } => self.call_builtin(pc, id, arity, module),

@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
                     self.tokens.integer(big.is_negative(), big.value());
                 }
                 Some(Task::Infix(name)) => self.infix(name),
-                Some(Task::Postfix(name)) => _ = self.tokens.atom(self.store.text(name)),
+                Some(Task::Postfix(name)) => _ = self.name(name),
                 Some(Task::Punctuation(text)) => self.tokens.punctuation(text),
                 Some(Task::Cycle(cycle)) => self.cycle(cycle),
             }
@@ -145,10 +145,16 @@ impl<'a> Writer<'a> {
                 if place.is_operand && self.syntax.ops.is_operator(name) {
                     self.enclose("(", ")");
                 }
-                self.tokens.atom(self.store.text(name));
+                self.name(name);
             }
             View::Compound(functor, args) => self.compound(functor, args, place, depth + 1),
         }
+    }
+
+    /// Writes an atom or the empty list, and says whether that took a space.
+    fn name(&mut self, name: Atom) -> bool {
+        let text = self.store.text(name);
+        if name == atom::NIL { self.tokens.token(text) } else { self.tokens.atom(text) }
     }
 
     fn enclose(&mut self, open: &str, close: &'static str) {
@@ -180,7 +186,7 @@ impl<'a> Writer<'a> {
                 self.operation(functor.name(), op, args, place, depth)
             }
             _ => {
-                self.tokens.atom(self.store.text(functor.name()));
+                self.name(functor.name());
                 self.tokens.punctuation("(");
                 self.push_arguments(args, depth);
             }
@@ -251,7 +257,7 @@ impl<'a> Writer<'a> {
         let (open, close) = if readable { ("[", "]") } else { (self.comma, ")") };
         for (level, &index) in indices.iter().enumerate() {
             if !readable {
-                self.tokens.atom(self.store.text(atom::SUBSCRIPT));
+                self.name(atom::SUBSCRIPT);
                 self.tokens.punctuation("(");
             }
             let index = Task::Term(index, Place::ARGUMENT, depth + level);

@@ -2,7 +2,7 @@
 
 use super::tokens::After;
 use super::{Task, Writer};
-use crate::syntax::{ARGUMENT_PRIORITY, Fixity, Operator};
+use crate::syntax::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Operator};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, View};
 
@@ -58,12 +58,12 @@ impl Writer<'_> {
         let right = |term| Task::Term(term, Place::right_of(op), depth);
         match (op.specifier.fixity(), args) {
             (Fixity::Prefix, &[operand]) => {
-                self.tokens.atom(self.store.text(name));
+                self.name(name);
                 self.tokens.after =
                     if name == atom::MINUS { After::PrefixMinus } else { After::PrefixOperator };
-                // In the standard, a space does not keep a minus sign from the number after it.
-                if name == atom::MINUS && self.syntax.iso && self.starts_with_digit(operand, op, depth) {
+                if name == atom::MINUS && self.syntax.iso && self.is_enclosed_after_minus(operand) {
                     self.enclose("(", ")");
+                    return self.tasks.push(Task::Term(operand, Place::alone(MAX_PRIORITY), depth));
                 }
                 self.tasks.push(right(operand));
             }
@@ -72,28 +72,19 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether the operand of a prefix operator is written with a digit first.
-    fn starts_with_digit(&self, operand: Cell, op: Operator, depth: usize) -> bool {
-        let (mut term, mut place) = (self.store.deref(operand), Place::right_of(op));
-        // With a limit on depth, cycles are not cut; no other path is longer than the heap.
-        for _ in (depth..=self.max_depth).take(self.store.heap_top()) {
-            match self.store.view(term) {
-                View::Int(value) => return value >= 0,
-                View::Big(big) => return !big.is_negative(),
-                View::Float(value) => return value.is_sign_positive(),
-                View::Compound(functor, &[first, ..])
-                    if functor != functor::DOT
-                        && !self.names.contains_key(&term)
-                        && let Some(op) = self.operator(functor)
-                        && op.specifier.fixity() != Fixity::Prefix
-                        && !place.encloses(op) =>
-                {
-                    (term, place) = (self.store.deref(first), Place::left_of(op));
-                }
-                _ => break,
+    /// In the standard, a space does not keep a minus sign from the number after it. So it encloses a number,
+    /// and any operation that could start with one.
+    fn is_enclosed_after_minus(&self, operand: Cell) -> bool {
+        match self.store.view(operand) {
+            View::Int(value) => value >= 0,
+            View::Big(big) => !big.is_negative(),
+            View::Float(value) => value.is_sign_positive(),
+            View::Compound(functor::DOT, _) => false,
+            View::Compound(functor, _) if !self.names.contains_key(&self.store.deref(operand)) => {
+                self.operator(functor).is_some_and(|op| op.specifier.fixity() != Fixity::Prefix)
             }
+            _ => false,
         }
-        false
     }
 
     pub(super) fn infix(&mut self, name: Atom) {
@@ -102,7 +93,7 @@ impl Writer<'_> {
             atom::BAR if self.syntax.iso => self.tokens.punctuation(" | "),
             atom::BAR => self.tokens.punctuation(if self.options.spacing { "| " } else { "|" }),
             _ => {
-                if self.tokens.atom(self.store.text(name)) {
+                if self.name(name) {
                     self.tokens.punctuation(" ");
                 }
             }

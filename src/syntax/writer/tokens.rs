@@ -79,7 +79,7 @@ impl Tokens<'_> {
 
     pub fn float(&mut self, value: f64) {
         self.start(if value.is_sign_negative() && !value.is_nan() { '-' } else { '0' });
-        write_float(self.out, value);
+        write_float(self.out, value, self.iso);
     }
 
     pub fn unnamed_variable(&mut self, number: usize) {
