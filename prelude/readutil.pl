@@ -29,7 +29,7 @@ read_file_to_codes(File, Codes, Options) :-
 %! read_file_to_terms(+File, -Terms, +Options): Terms are the clauses in File. Options are also those of read_term/3, and tail(Tail).
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    include(is_named([double_quotes, syntax_errors, module]), Options, ReadOptions),
+    include(is_named([double_quotes, back_quotes, character_escapes, var_prefix, cycles, dotlists, syntax_errors, module]), Options, ReadOptions),
     reading(File, Options, In, read_terms(In, ReadOptions, Read, Tail)),
     Terms = Read.
 
@@ -40,7 +40,7 @@ read_terms(In, Options, Terms, Tail) :-
 reading(File, Options, In, Goal) :-
     must_be(list, Options),
     absolute_file_name(File, Path, [access(read)|Options]),
-    include(is_named([encoding, type, bom, eof_action]), Options, OpenOptions),
+    include(is_named([encoding, type, bom, newline, eof_action, lock, wait, locale]), Options, OpenOptions),
     setup_call_cleanup(open(Path, read, In, OpenOptions), Goal, close(In)).
 
 is_named(Names, Option) :- functor(Option, Name, 1), memberchk(Name, Names).

@@ -46,8 +46,9 @@ mod tabling;
 mod term;
 
 pub use api::{
-    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Frame, FromTerm, Handle, HostFunction,
-    HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Query, Row, Scan, Severity, Step, Term,
+    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Flusher, Frame, FromTerm, Handle,
+    HostFunction, HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Query, Row, Scan,
+    Severity, Step, Term,
 };
 
 /// The code of the README and of the guide runs as tests.

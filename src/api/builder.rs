@@ -53,7 +53,8 @@ impl Builder {
         Builder { stdin, ..self }
     }
 
-    /// Takes `user_input` from here.
+    /// Takes `user_input` from here. A limit or an interrupt stops a read that waits only if the reader returns
+    /// [`io::ErrorKind::Interrupted`] now and then; it is then asked again.
     pub fn input(self, reader: impl Read + Send + 'static) -> Builder {
         Builder { input: Some(Shared(Arc::new(Mutex::new(reader)))), ..self }
     }

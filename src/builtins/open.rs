@@ -6,7 +6,7 @@ use super::args;
 use super::options::{Setting, meaning, settings};
 use super::stream_terms::{Port, stream_term};
 use crate::error::{Exception, Formal, Result};
-use crate::stream::{Buffering, Encoding, EofAction, Mode, Newline, Stream, StreamError};
+use crate::stream::{Access, Buffering, Encoding, EofAction, Lock, Mode, Newline, Stream, StreamError};
 use crate::system::{Builtin, Grant, Prolog};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, View};
@@ -75,6 +75,24 @@ pub fn newline_of(m: &Prolog, setting: &Setting, mode: Mode) -> Result<Newline> 
 pub const BUFFERINGS: &[(&str, Buffering)] =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
 
+const LOCKS: &[(&str, Option<Lock>)] = &[
+    ("none", None),
+    ("read", Some(Lock::Shared)),
+    ("shared", Some(Lock::Shared)),
+    ("write", Some(Lock::Exclusive)),
+    ("exclusive", Some(Lock::Exclusive)),
+];
+
+const PERMISSIONS: &[(&str, u32)] =
+    &[("read", 0o444), ("write", 0o666), ("execute", 0o111), ("default", 0o666), ("all", 0o777)];
+
+fn permissions(m: &Prolog, list: Cell) -> Result<u32> {
+    args::list(m, list)?.into_iter().try_fold(0, |bits, name| {
+        args::atom(m, name)?;
+        Ok(bits | meaning(m, name, PERMISSIONS).ok_or_else(|| Exception::domain("file_access", name))?)
+    })
+}
+
 #[derive(Default)]
 struct OpenOptions {
     binary: bool,
@@ -85,6 +103,8 @@ struct OpenOptions {
     buffering: Option<Buffering>,
     mark: Option<bool>,
     newline: Option<Newline>,
+    outlasts_abort: bool,
+    access: Access,
 }
 
 impl OpenOptions {
@@ -100,6 +120,11 @@ impl OpenOptions {
                 "buffer" => options.buffering = Some(setting.choice(m, BUFFERINGS)?),
                 "bom" => options.mark = Some(setting.boolean(m)?),
                 "newline" => options.newline = Some(newline_of(m, &setting, mode)?),
+                "close_on_abort" => options.outlasts_abort = !setting.boolean(m)?,
+                "lock" => options.access.lock = setting.choice(m, LOCKS)?,
+                "wait" => options.access.is_impatient = !setting.boolean(m)?,
+                "create" => options.access.permissions = Some(permissions(m, setting.value)?),
+                "locale" => setting.choice(m, &[("default", ())])?,
                 _ => setting.unknown(m)?,
             }
         }
@@ -114,9 +139,9 @@ impl OpenOptions {
         stream.eof_action =
             self.eof_action.unwrap_or(if iso { EofAction::Error } else { EofAction::EofCode });
         if let Some(buffering) = self.buffering {
-            // Only an input stream can refuse, and it has no use for this.
-            _ = stream.set_buffering(buffering);
+            stream.set_buffering(buffering);
         }
+        stream.closes_on_abort = !self.outlasts_abort;
         match stream.mode() {
             _ if self.binary => Ok(()),
             // Where each byte is a character, the first ones are no byte-order mark.
@@ -142,8 +167,8 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
     if let Some(alias) = options.aliases.iter().find(|&&alias| m.host.streams.by_alias(alias).is_some()) {
         return Err(refusal(m, "alias", alias.cell()));
     }
-    let mut stream =
-        Stream::open(&m.host.environment.path(&path), mode).map_err(|error| failure(file, &error))?;
+    let mut stream = Stream::open(&m.host.environment.path(&path), mode, options.access, &m.store.budget)?
+        .map_err(|error| failure(file, &error))?;
     options.apply(&mut stream, m.host.iso).map_err(|error| error.into_exception(&mut m.store, file))?;
     if options.reposition && !stream.can_reposition() {
         return Err(refusal(m, "reposition", atom::TRUE.cell()));
@@ -183,6 +208,9 @@ fn refusal(m: &mut Prolog, option: &str, value: Cell) -> Exception {
 fn failure(file: Cell, error: &io::Error) -> Exception {
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => Exception::existence("source_sink", file),
+        ErrorKind::WouldBlock => {
+            Exception::permission("lock", "source_sink", file).because("another has locked it")
+        }
         _ => Exception::permission("open", "source_sink", file).because(error.to_string()),
     }
 }

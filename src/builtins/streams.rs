@@ -30,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!(
         "set_stream(+Stream, +Property)",
         set_stream,
-        "Changes a stream's alias, buffer, encoding, eof_action, line_position or type."
+        "Changes a stream's alias, buffer, close_on_abort, encoding, eof_action, line_position, newline, tty or type."
     ),
 ];
 
@@ -46,6 +46,8 @@ const PROPERTIES: &[&str] = &[
     "type",
     "encoding",
     "bom",
+    "buffer",
+    "close_on_abort",
     "newline",
     "tty",
 ];
@@ -108,8 +110,10 @@ fn properties(m: &mut Prolog, id: StreamId) -> Result<Vec<Cell>, StreamError> {
         ("reposition", name_of(stream.can_reposition(), BOOLEANS)),
         ("type", name_of(stream.binary, TYPES)),
         ("encoding", name_of(stream.encoding(), ENCODINGS)),
+        ("newline", name_of(stream.newline, NEWLINES)),
+        ("buffer", name_of(stream.buffering(), BUFFERINGS)),
+        ("close_on_abort", name_of(stream.closes_on_abort, BOOLEANS)),
     ];
-    words.push(("newline", name_of(stream.newline, NEWLINES)));
     words.extend(stream.has_mark().then_some(("bom", "true")));
     words.extend(stream.is_terminal.then_some(("tty", "true")));
     if stream.direction() == Input {
@@ -130,30 +134,53 @@ fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
     let setting = setting.ok_or_else(|| Exception::expected(&m.store, DOMAIN, property))?;
     let outcome = match &*setting.name {
         "alias" => m.host.streams.set_alias(args::atom(m, setting.value)?, port.id),
-        "buffer" => change(setting.choice(m, BUFFERINGS)?, m, port, |stream, buffering| {
-            _ = stream.set_buffering(buffering)
-        }),
-        "encoding" => change(setting.choice(m, ENCODINGS)?, m, port, |stream, encoding| {
-            stream.set_encoding(encoding);
-            stream.takes_both = stream.binary || !encoding.is_unicode();
-        }),
+        "buffer" => change(setting.choice(m, BUFFERINGS)?, m, port, Stream::set_buffering),
+        "close_on_abort" => {
+            change(setting.boolean(m)?, m, port, |stream, closes| stream.closes_on_abort = closes)
+        }
+        "encoding" => {
+            let encoding = setting.choice(m, ENCODINGS)?;
+            refuse_for_text(m, port, stream, encoding != Encoding::Utf8)?;
+            change(encoding, m, port, |stream, encoding| {
+                stream.set_encoding(encoding);
+                stream.takes_both = stream.binary || !encoding.is_unicode();
+            })
+        }
         "eof_action" => {
             change(setting.choice(m, EOF_ACTIONS)?, m, port, |stream, action| stream.eof_action = action)
         }
         "line_position" => change(setting.count(m)? as u64, m, port, Stream::set_column),
         "tty" => change(setting.boolean(m)?, m, port, |stream, is_terminal| stream.is_terminal = is_terminal),
-        "type" => change(setting.choice(m, TYPES)?, m, port, |stream, binary| {
-            (stream.binary, stream.takes_both) = (binary, binary);
-            stream.set_encoding(if binary { Encoding::Octet } else { Encoding::Utf8 });
-        }),
+        "type" => {
+            let binary = setting.choice(m, TYPES)?;
+            refuse_for_text(m, port, stream, binary)?;
+            change(binary, m, port, |stream, binary| {
+                if binary != stream.binary {
+                    (stream.binary, stream.takes_both) = (binary, binary);
+                    stream.set_encoding(if binary { Encoding::Octet } else { Encoding::Utf8 });
+                }
+            })
+        }
         "newline" => {
             let mode = port.with(m, |stream, _| Ok(stream.mode()))?;
             change(newline_of(m, &setting, mode)?, m, port, |stream, newline| stream.newline = newline)
         }
-        "buffer_size" | "close_on_abort" | "close_on_exec" | "record_position" => Ok(()),
+        // No result depends on these.
+        "buffer_size" => setting.count(m).map(|_| Ok(()))?,
+        "close_on_exec" | "record_position" => setting.boolean(m).map(|_| Ok(()))?,
+        // These have only the value that they start with.
+        "representation_errors" | "write_errors" => Ok(setting.choice(m, &[("error", ())])?),
+        "locale" => Ok(setting.choice(m, &[("default", ())])?),
+        "timeout" => Ok(setting.choice(m, &[("infinite", ()), ("inf", ())])?),
         _ => return Err(Exception::domain(DOMAIN, property)),
     };
     outcome.map(|()| true).map_err(|error| port.exception(m, error))
+}
+
+/// A stream of a Prolog text has no bytes that could be given another meaning.
+fn refuse_for_text(m: &Prolog, port: Port, name: Cell, is_change: bool) -> Result<()> {
+    let is_of_text = m.host.streams.get(port.id).is_ok_and(Stream::is_of_text);
+    if is_of_text && is_change { Err(Exception::permission("encoding", "stream", name)) } else { Ok(()) }
 }
 
 fn change<T>(value: T, m: &mut Prolog, port: Port, set: fn(&mut Stream, T)) -> Result<(), StreamError> {

@@ -59,9 +59,13 @@ impl<H: Host> Machine<H> {
     fn raise_from(&mut self, site: Option<Pc>, exception: Exception) -> Pc {
         let ball = match exception.into_raised() {
             Raised::Ball(ball) => ball,
-            // A syntax error would be of little use without its message, which says where.
-            Raised::Error { formal, culprit: Some(culprit), .. }
-                if self.arith.iso && !matches!(formal, Formal::Syntax(_)) =>
+            // A fault in the input would be of little use without its message, which says where.
+            Raised::Error { formal, culprit: Some(culprit), ref message }
+                if self.arith.iso
+                    && !matches!(
+                        (&formal, message),
+                        (Formal::Syntax(_), _) | (Formal::Representation("character"), Some(_))
+                    ) =>
             {
                 formal.into_bare_ball(&mut self.store, culprit)
             }

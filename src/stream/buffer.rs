@@ -1,8 +1,9 @@
 //! The bytes of an input stream, between their source and their reader.
 
 use std::fs::File;
-use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 
+use super::waiting::{Stdin, read_soon};
 use super::{BLOCK, Direction, EndOfStream, Result, StreamError};
 use crate::term::Budget;
 
@@ -10,7 +11,9 @@ pub(super) enum Source {
     /// Everything is in the buffer, and stays there.
     Memory,
     File(File),
-    Stdin,
+    /// A file that may keep a read waiting, such as a pipe.
+    Device(File),
+    Stdin(Stdin),
     Reader(Box<dyn Read + Send + Sync>),
 }
 
@@ -28,18 +31,13 @@ fn failed(error: io::Error) -> StreamError {
 }
 
 impl Source {
-    fn read(&mut self, block: &mut [u8]) -> io::Result<usize> {
+    fn read(&mut self, block: &mut [u8], budget: &Budget) -> io::Result<usize> {
         match self {
             Source::Memory => Ok(0),
             Source::File(file) => file.read(block),
             Source::Reader(reader) => reader.read(block),
-            Source::Stdin => {
-                let mut stdin = io::stdin().lock();
-                let mut line = stdin.fill_buf()?.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(&[]);
-                let count = line.read(block)?;
-                stdin.consume(count);
-                Ok(count)
-            }
+            Source::Device(file) => read_soon(file, block),
+            Source::Stdin(stdin) => stdin.read(block, budget),
         }
     }
 }
@@ -67,7 +65,7 @@ impl Input {
     pub fn fill(&mut self, kept: usize, budget: &Budget) -> Result<bool> {
         let mut block = [0; BLOCK];
         while self.end == EndOfStream::Not {
-            match self.source.read(&mut block) {
+            match self.source.read(&mut block, budget) {
                 Ok(0) => self.end = EndOfStream::At,
                 Ok(count) => {
                     self.drop_first(self.next.saturating_sub(kept));
@@ -79,6 +77,13 @@ impl Input {
             }
         }
         Ok(false)
+    }
+
+    /// Tells that the host gets a turn.
+    pub fn yield_to_host(&mut self) {
+        if let Source::Stdin(stdin) = &mut self.source {
+            stdin.yield_to_host();
+        }
     }
 
     fn drop_first(&mut self, count: usize) {

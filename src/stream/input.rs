@@ -240,7 +240,7 @@ impl Stream {
 
     /// Reads to the end, for a program that may yet name its encoding.
     pub fn read_rest(&mut self, store: &Store) -> Result<Rest> {
-        if self.input()?.is_in_memory() {
+        if self.is_of_text() {
             let mut text = String::new();
             return self.read_while(&mut text, store, |_| true).map(|_| Rest::Text(text));
         }

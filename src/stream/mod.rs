@@ -3,22 +3,27 @@
 mod buffer;
 mod encoding;
 mod error;
+mod file;
 mod input;
 mod open;
 mod output;
+mod pending;
 mod position;
 mod source;
 mod table;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 use std::path::PathBuf;
 
 pub use encoding::Encoding;
 pub use error::{Direction, StreamError};
+pub use file::{Access, Lock};
 pub use input::{EndOfStream, EofAction, Rest};
 pub use open::Mode;
 pub use output::Buffering;
+pub use pending::Outlets;
 pub use position::{Position, column_after};
 pub use source::{Encoded, tidy_source};
 pub use table::{Checkpoint, StreamId, Streams};
@@ -48,6 +53,8 @@ pub struct Stream {
     mark: Mark,
     pub newline: Newline,
     pub eof_action: EofAction,
+    /// Whether it is closed if the query that opened it is stopped.
+    pub closes_on_abort: bool,
     /// Where the read in hand began, and where it first passed bytes that are no character.
     start: Position,
     bad_bytes: Option<Position>,
@@ -100,6 +107,14 @@ impl Stream {
         self.encoding = encoding;
         if self.mark == Mark::Possible && !encoding.is_unicode() {
             self.mark = Mark::Absent;
+        }
+    }
+
+    /// Whether it reads or makes a Prolog text, which has characters and no bytes.
+    pub fn is_of_text(&self) -> bool {
+        match &self.channel {
+            Channel::Input(input) => input.is_in_memory() && self.seekable,
+            Channel::Output(output) => output.is_in_memory,
         }
     }
 
@@ -167,7 +182,7 @@ impl Stream {
     pub fn bytes(&self) -> usize {
         let buffer = match &self.channel {
             Channel::Input(input) => input.bytes(),
-            Channel::Output(output) => output.bytes(),
+            Channel::Output(output) => output.bytes,
         };
         size_of::<Stream>() + buffer
     }

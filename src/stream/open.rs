@@ -5,8 +5,10 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use super::buffer::{Input, Source};
-use super::output::{Output, Sink};
-use super::{Buffering, Channel, Encoding, EofAction, Mark, Newline, Position, Stream};
+use super::output::Output;
+use super::pending::Sink;
+use super::{Access, Buffering, Channel, Encoding, EofAction, Mark, Newline, Position, Stream};
+use crate::term::{Budget, Exhausted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -34,6 +36,7 @@ impl Stream {
             eof_action: EofAction::EofCode,
             start: Position::default(),
             bad_bytes: None,
+            closes_on_abort: true,
         }
     }
 
@@ -46,16 +49,23 @@ impl Stream {
     }
 
     /// Opens a file, in UTF-8.
-    pub fn open(path: &Path, mode: Mode) -> io::Result<Stream> {
-        let mut options = File::options();
-        options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
-        let file = options.truncate(mode == Mode::Write).append(mode == Mode::Append).open(path)?;
+    pub fn open(
+        path: &Path,
+        mode: Mode,
+        access: Access,
+        budget: &Budget,
+    ) -> Result<io::Result<Stream>, Exhausted> {
+        Ok(access.open(path, mode, budget)?.and_then(|file| Stream::from_file(file, path, mode)))
+    }
+
+    fn from_file(file: File, path: &Path, mode: Mode) -> io::Result<Stream> {
         let metadata = file.metadata()?;
         if metadata.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         let stream = match mode {
-            Mode::Read => Stream::reading(Source::File(file), Vec::new()),
+            Mode::Read if metadata.is_file() => Stream::reading(Source::File(file), Vec::new()),
+            Mode::Read => Stream::reading(Source::Device(file), Vec::new()),
             _ => Stream::writing(Sink::File(file), Buffering::Full),
         };
         Ok(Stream { mode, path: Some(path.into()), seekable: metadata.is_file(), ..stream })
@@ -78,13 +88,13 @@ impl Stream {
         Stream::writing(Sink::Memory, Buffering::Full)
     }
 
-    /// The process's standard input. It is taken a line at a time, so that the host can read it too.
+    /// The process's standard input.
     pub fn stdin() -> Stream {
         Stream {
             eof_action: EofAction::Reset,
             mark: Mark::Possible,
             is_terminal: io::stdin().is_terminal(),
-            ..Stream::reading(Source::Stdin, Vec::new())
+            ..Stream::reading(Source::Stdin(Default::default()), Vec::new())
         }
     }
 

@@ -1,8 +1,9 @@
 //! Writing.
 
-use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom};
+use std::sync::{Arc, Mutex};
 
+use super::pending::{Outlets, Pending, Sink, lock};
 use super::{
     BLOCK, Channel, Direction, Encoding, Mark, Mode, Newline, Position, Result, Stream, StreamError,
 };
@@ -19,19 +20,12 @@ pub enum Buffering {
     None,
 }
 
-pub(super) enum Sink {
-    /// Everything stays in the buffer.
-    Memory,
-    File(File),
-    Writer(Box<dyn Write + Send + Sync>),
-}
-
 pub(super) struct Output {
-    sink: Sink,
-    buffer: Vec<u8>,
+    pending: Arc<Mutex<Pending>>,
     buffering: Buffering,
-    /// The failure of a flush that nobody asked for, which the next write or flush reports.
-    failure: Option<io::Error>,
+    pub is_in_memory: bool,
+    /// The size of the buffer, known without the lock.
+    pub bytes: usize,
 }
 
 fn failed(error: io::Error) -> StreamError {
@@ -40,61 +34,46 @@ fn failed(error: io::Error) -> StreamError {
 
 impl Output {
     pub fn new(sink: Sink, buffering: Buffering) -> Output {
-        Output { sink, buffer: Vec::new(), buffering, failure: None }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.buffer.capacity()
-    }
-
-    /// Empties the buffer, even if that fails: a dead sink must not make it grow.
-    fn flush(&mut self) -> io::Result<()> {
-        let sink: &mut dyn Write = match &mut self.sink {
-            Sink::Memory => return Ok(()),
-            Sink::File(file) => file,
-            Sink::Writer(writer) => writer,
-        };
-        let result = match self.failure.take() {
-            Some(failure) => Err(failure),
-            None if self.buffer.is_empty() => Ok(()),
-            None => sink.write_all(&self.buffer).and_then(|()| sink.flush()),
-        };
-        self.buffer.clear();
-        self.buffer.shrink_to(2 * BLOCK);
-        result
+        let is_in_memory = matches!(sink, Sink::Memory);
+        let pending = Arc::new(Mutex::new(Pending { sink, buffer: Vec::new(), failure: None }));
+        Output { pending, buffering, is_in_memory, bytes: 0 }
     }
 
     #[inline]
-    fn flush_if_due(&mut self, ended_line: bool) -> Result<()> {
-        let due = match self.buffering {
-            Buffering::None => true,
-            Buffering::Line if ended_line => true,
-            _ => self.buffer.len() >= BLOCK || self.failure.is_some(),
-        };
-        if due { self.flush().map_err(failed) } else { Ok(()) }
+    fn with<T>(&mut self, work: impl FnOnce(&mut Pending) -> T) -> T {
+        let mut pending = lock(&self.pending);
+        let result = work(&mut pending);
+        self.bytes = pending.buffer.capacity();
+        result
+    }
+
+    /// Lets `put` add to the buffer and say whether that ended a line, and flushes if that is due.
+    #[inline]
+    fn write(&mut self, put: impl FnOnce(&mut Vec<u8>) -> Result<bool>) -> Result<()> {
+        let buffering = self.buffering;
+        self.with(|pending| {
+            let due = match (buffering, put(&mut pending.buffer)?) {
+                (Buffering::None, _) | (Buffering::Line, true) => true,
+                _ => pending.buffer.len() >= BLOCK || pending.failure.is_some(),
+            };
+            if due { pending.flush().map_err(failed) } else { Ok(()) }
+        })
     }
 
     pub fn size(&mut self) -> Result<u64> {
-        self.flush().map_err(failed)?;
-        match &self.sink {
+        self.with(Pending::flush).map_err(failed)?;
+        match &lock(&self.pending).sink {
             Sink::File(file) => Ok(file.metadata().map_err(failed)?.len()),
             _ => Err(StreamError::CannotReposition),
         }
     }
 
     pub fn seek(&mut self, byte: u64) -> Result<()> {
-        self.flush().map_err(failed)?;
-        match &mut self.sink {
+        self.with(Pending::flush).map_err(failed)?;
+        match &mut lock(&self.pending).sink {
             Sink::File(file) => file.seek(SeekFrom::Start(byte)).map(drop).map_err(failed),
             _ => Err(StreamError::CannotReposition),
         }
-    }
-}
-
-/// A last resort. To hear of a failure, flush first.
-impl Drop for Output {
-    fn drop(&mut self) {
-        _ = self.flush();
     }
 }
 
@@ -111,24 +90,25 @@ impl Channel {
 impl Stream {
     pub fn write_str(&mut self, text: &str) -> Result<()> {
         self.check(Direction::Output, false)?;
-        let (output, line) = (self.channel.output()?, self.position.line);
-        output.buffer.try_reserve(text.len()).map_err(|_| Exhausted::Memory)?;
-        if (self.encoding, self.newline) == (Encoding::Utf8, Newline::Posix) {
-            output.buffer.extend_from_slice(text.as_bytes());
-            text.chars().for_each(|c| self.position.pass(c, c.len_utf8()));
-        } else {
-            for c in text.chars() {
-                let before = output.buffer.len();
-                if c == '\n' && self.newline == Newline::Dos {
-                    self.encoding.encode('\r', &mut output.buffer);
+        let (encoding, newline, position) = (self.encoding, self.newline, &mut self.position);
+        self.channel.output()?.write(|buffer| {
+            let line = position.line;
+            buffer.try_reserve(text.len()).map_err(|_| Exhausted::Memory)?;
+            if (encoding, newline) == (Encoding::Utf8, Newline::Posix) {
+                buffer.extend_from_slice(text.as_bytes());
+                *position = position.after(text);
+            } else {
+                for c in text.chars() {
+                    let before = buffer.len();
+                    if c == '\n' && newline == Newline::Dos {
+                        encoding.encode('\r', buffer);
+                    }
+                    encoding.encode(c, buffer).ok_or(StreamError::Unencodable(c, encoding))?;
+                    position.pass(c, buffer.len() - before);
                 }
-                self.encoding
-                    .encode(c, &mut output.buffer)
-                    .ok_or(StreamError::Unencodable(c, self.encoding))?;
-                self.position.pass(c, output.buffer.len() - before);
             }
-        }
-        output.flush_if_due(self.position.line != line)
+            Ok(position.line != line)
+        })
     }
 
     /// Starts a file with a byte-order mark, unless it is being added to or its encoding has none.
@@ -136,8 +116,8 @@ impl Stream {
         let is_added_to = self.mode == Mode::Append && self.seekable && self.size()? > 0;
         if self.encoding.is_unicode() && !is_added_to {
             self.write_char('\u{feff}')?;
-            (self.mark, self.position) =
-                (Mark::Present, Position { bytes: self.position.bytes, ..Position::default() });
+            self.mark = Mark::Present;
+            self.position = Position { bytes: self.position.bytes, ..Position::default() };
         }
         Ok(())
     }
@@ -148,32 +128,45 @@ impl Stream {
 
     pub fn write_byte(&mut self, byte: u8) -> Result<()> {
         self.check(Direction::Output, true)?;
-        let output = self.channel.output()?;
-        output.buffer.push(byte);
         self.position.pass(byte.into(), 1);
-        output.flush_if_due(byte == b'\n')
+        self.channel.output()?.write(|buffer| {
+            buffer.push(byte);
+            Ok(byte == b'\n')
+        })
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.channel.output()?.flush().map_err(failed)
+        self.channel.output()?.with(Pending::flush).map_err(failed)
     }
 
     /// Flushes for another stream's sake, and keeps a failure for this stream's next use.
     pub(super) fn flush_early(&mut self) {
         if let Channel::Output(output) = &mut self.channel {
-            output.failure = output.flush().err();
+            output.with(Pending::flush_early);
         }
     }
 
-    pub fn set_buffering(&mut self, buffering: Buffering) -> Result<()> {
-        self.channel.output()?.buffering = buffering;
-        self.flush()
+    pub(super) fn join(&self, outlets: &Outlets) {
+        if let Channel::Output(output @ Output { is_in_memory: false, .. }) = &self.channel {
+            outlets.add(&output.pending, !self.seekable);
+        }
+    }
+
+    pub fn buffering(&self) -> Buffering {
+        if let Channel::Output(output) = &self.channel { output.buffering } else { Buffering::Full }
+    }
+
+    /// Input has no use for this.
+    pub fn set_buffering(&mut self, buffering: Buffering) {
+        if let Channel::Output(output) = &mut self.channel {
+            output.buffering = buffering;
+        }
+        self.flush_early();
     }
 
     /// Takes what has been written so far, if this is a [`Stream::in_memory`].
     pub fn take_text(&mut self) -> Option<String> {
-        let output = self.channel.output().ok().filter(|output| matches!(output.sink, Sink::Memory))?;
-        let text = String::from_utf8(std::mem::take(&mut output.buffer));
-        Some(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+        let output = self.channel.output().ok().filter(|output| output.is_in_memory)?;
+        String::from_utf8(output.with(|pending| std::mem::take(&mut pending.buffer))).ok()
     }
 }

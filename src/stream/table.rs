@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{BLOCK, Direction, EofAction, Result, Stream, StreamError};
+use super::{BLOCK, Channel, Direction, EofAction, Outlets, Result, Stream, StreamError};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks};
 
@@ -42,6 +42,7 @@ pub struct Streams {
     current_input: StreamId,
     current_output: StreamId,
     scratch: String,
+    outlets: Outlets,
     /// The only stream that may have changed since it was last counted, and the memory of all the others.
     in_use: StreamId,
     idle_bytes: usize,
@@ -57,7 +58,10 @@ impl Default for Streams {
 
 impl Streams {
     pub fn new(input: Stream, output: Stream, error: Stream) -> Streams {
+        let outlets = Outlets::default();
+        [&output, &error].into_iter().for_each(|stream| stream.join(&outlets));
         Streams {
+            outlets,
             in_use: StreamId::STDOUT,
             idle_bytes: input.bytes() + error.bytes(),
             open: [(StreamId::STDIN, input), (StreamId::STDOUT, output), (StreamId::STDERR, error)].into(),
@@ -75,13 +79,19 @@ impl Streams {
         // A program may have named this stream before it existed.
         self.turn_to(StreamId::STDOUT);
         self.idle_bytes += stream.bytes();
+        stream.join(&self.outlets);
         self.open.insert(id, stream);
         id
     }
 
     /// Puts another stream in the place of an open one, such as a standard stream, and returns that one.
     pub fn replace(&mut self, id: StreamId, stream: Stream) -> Result<Stream> {
+        stream.join(&self.outlets);
         Ok(std::mem::replace(self.get_mut(id)?, stream))
+    }
+
+    pub fn outlets(&self) -> Outlets {
+        self.outlets.clone()
     }
 
     pub fn get(&self, id: StreamId) -> Result<&Stream> {
@@ -148,15 +158,19 @@ impl Streams {
 
     /// Closes the streams opened since a checkpoint, and makes current those that were current then.
     pub fn return_to(&mut self, checkpoint: Checkpoint) {
-        while let Some((&id, _)) = self.open.range(checkpoint.next..).next() {
+        let opened = self.open.range(checkpoint.next..).filter(|(_, stream)| stream.closes_on_abort);
+        for id in opened.map(|(&id, _)| id).collect::<Vec<_>>() {
             _ = self.close(id);
         }
         _ = self.set_current(Direction::Input, checkpoint.input);
         _ = self.set_current(Direction::Output, checkpoint.output);
     }
 
-    /// Flushes every output stream, and reports the first that failed.
+    /// Flushes every output stream before the host gets a turn, and reports the first that failed.
     pub fn flush_all(&mut self) -> std::result::Result<(), (StreamId, StreamError)> {
+        if let Some(Stream { channel: Channel::Input(input), .. }) = self.open.get_mut(&StreamId::STDIN) {
+            input.yield_to_host();
+        }
         let mut result = Ok(());
         let outputs = self.iter().filter(|(_, stream)| stream.direction() == Direction::Output);
         for id in outputs.map(|(id, _)| id).collect::<Vec<_>>() {

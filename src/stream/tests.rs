@@ -15,6 +15,10 @@ impl Scratch {
         std::fs::write(&path, bytes).unwrap();
         Scratch(path)
     }
+
+    fn open(&self, mode: Mode) -> Stream {
+        Stream::open(&self.0, mode, Access::default(), &Budget::default()).unwrap().unwrap()
+    }
 }
 
 impl Drop for Scratch {
@@ -133,7 +137,7 @@ fn an_endless_line_runs_out_of_memory() {
 #[test]
 fn files_are_repositioned_and_appended_to() {
     let file = Scratch::new("position", b"old text");
-    let mut output = Stream::open(&file.0, Mode::Write).unwrap();
+    let mut output = file.open(Mode::Write);
     output.write_str("é\n").unwrap();
     let second_line = output.position();
     output.write_str("abc").unwrap();
@@ -141,12 +145,12 @@ fn files_are_repositioned_and_appended_to() {
     output.write_char('X').unwrap();
     output.flush().unwrap();
 
-    let mut appended = Stream::open(&file.0, Mode::Append).unwrap();
+    let mut appended = file.open(Mode::Append);
     assert!(matches!(appended.set_position(second_line), Err(StreamError::CannotReposition)));
     appended.write_str("d").unwrap();
     drop(appended);
 
-    let mut input = Stream::open(&file.0, Mode::Read).unwrap();
+    let mut input = file.open(Mode::Read);
     assert_eq!(rest(&mut input), "é\nXbcd");
     input.set_position(second_line).unwrap();
     assert_eq!(rest(&mut input), "Xbcd");

@@ -141,6 +141,11 @@ impl Budget {
         }
     }
 
+    /// Whether anything could end a wait, in which no inference is made.
+    pub fn can_stop_a_wait(&self) -> bool {
+        self.deadline.is_some() || !self.alarms.0.is_empty() || Arc::strong_count(&self.interrupt) > 1
+    }
+
     /// The host's limit, if memory would run into it before the engine's own.
     pub fn binding_quota(&self) -> Option<Quota> {
         self.quota.filter(|quota| quota.exempt.saturating_add(quota.bytes) <= self.memory_limit)

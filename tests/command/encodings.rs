@@ -169,3 +169,31 @@ fn data_is_read_as_its_mark_or_its_named_encoding_says() {
     assert_eq!(folder.prints(&codes("iso_latin_1")), "[128]");
     assert!(folder.goal(&codes("ascii")).1.contains("not ASCII"));
 }
+
+#[test]
+fn the_standard_dialect_gives_the_place_of_bad_bytes_too() {
+    let folder = Folder::with("bad-iso", &[("input", b"\xe9")]);
+    assert!(
+        folder.run(&["--iso", "-g", "get_char(_)"]).1.contains("line 1, column 1: this input is not UTF-8")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_new_file_gets_the_permissions_that_are_asked_for() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::with("permissions", &[]);
+    folder.prints("open(a, write, _, [create([read])]), open(b, write, _, [create([default, execute])])");
+    let of_owner = |name| fs::metadata(folder.0.join(name)).unwrap().permissions().mode() & 0o700;
+    assert_eq!((of_owner("a"), of_owner("b")), (0o400, 0o700));
+}
+
+#[test]
+fn a_stream_can_outlast_a_query_that_is_stopped() {
+    let mut engine = pegboard::Engine::new();
+    engine.set_limits(pegboard::Limits::default().inferences(100_000));
+    let open = "open_null_stream(A), set_stream(A, alias(a)), set_stream(a, close_on_abort(false)),
+        open_null_stream(B), set_stream(B, alias(b)), repeat, fail";
+    assert!(engine.query(open).succeeds().is_err());
+    assert!(engine.query("is_stream(a), \\+ is_stream(b)").succeeds().unwrap());
+}

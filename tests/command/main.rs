@@ -11,6 +11,7 @@ mod expand;
 mod files;
 mod manual;
 mod pipes;
+mod signals;
 mod snapshots;
 mod streams;
 mod terminal;

@@ -313,3 +313,57 @@ fn a_failing_test_shows_its_line_and_its_values() {
         assert_eq!(run(beside("report", program).args(["program.pl", "-t", goal]), "").status, Some(status));
     }
 }
+
+#[test]
+fn with_json_the_output_of_the_program_goes_to_standard_error() {
+    let mut command = beside("json-output", ":- write(a).\n:- at_halt(write(e)).");
+    let query = "member(X, [c, d]), write(user_output, X)";
+    let Run { status, out, err } =
+        run(command.args(["program.pl", "-g", "write(b)", "--json", "--query", query]), "");
+    assert_eq!((status, &*out, &*err), (Some(0), "{\"X\":\"c\"}\n{\"X\":\"d\"}\n", "abc\nd\ne"));
+}
+
+#[test]
+fn a_json_object_has_the_goals_that_are_left() {
+    let object = |query| run(pegboard().args(["--json", "--query", query]), "").out;
+    assert_eq!(
+        object("dif(X, a), Y = X, Z = [X]").trim(),
+        r#"{"X":null,"Y":{"variable":"X"},"Z":[{"variable":"X"}],"goals":[{"functor":"dif","args":[{"variable":"X"},"a"]}]}"#
+    );
+    let nested: serde_json::Value = serde_json::from_str(&object("L = [_A, _], dif(_A, 1)")).unwrap();
+    assert!(nested["L"][0] == nested["goals"][0]["args"][0] && nested["L"][0] != nested["L"][1], "{nested}");
+}
+
+#[test]
+fn a_query_that_is_not_utf8_is_refused() {
+    for dialect in ["-q", "--iso"] {
+        let input = b"% \xe9\nX = /* \xe9 */ 1.\nX = 'caf\xe9'.\nX = 2. % \xe9\n";
+        let Run { out, err, .. } = run(pegboard().arg(dialect), input);
+        assert_eq!(out, "X = 1.\n\nX = 2.\n\n");
+        assert!(err.contains("line 3 is not UTF-8") && err.lines().count() == 1, "{err}");
+    }
+}
+
+#[test]
+fn each_option_has_its_effect_or_is_refused() {
+    let outcome = |args: &[&str]| {
+        let Run { status, out, .. } = run(beside("options", "f(Alone).").args(args), "");
+        (status, out)
+    };
+    assert_eq!(outcome(&["--check", "program.pl", "--query", "true"]).0, Some(2));
+    assert_eq!(outcome(&["--expand", "program.pl", "--on-error=print"]).0, Some(2));
+    assert_eq!(outcome(&["--expand", "program.pl"]).0, Some(0));
+    assert_eq!(outcome(&["--expand", "program.pl", "--on-warning=status"]).0, Some(1));
+    assert_eq!(
+        outcome(&["--on-warning=halt", "-g", "[program]", "-g", "write(late)"]),
+        (Some(1), String::new())
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn an_argument_that_is_not_utf8_is_refused() {
+    use std::os::unix::ffi::OsStrExt;
+    let Run { status, err, .. } = run(pegboard().arg("--").arg(std::ffi::OsStr::from_bytes(b"caf\xe9")), "");
+    assert!(status == Some(2) && err.contains("is not UTF-8"), "{err}");
+}

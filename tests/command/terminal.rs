@@ -343,3 +343,17 @@ fn the_tracer_creeps_skips_leaps_and_aborts() -> Result<(), Error> {
     step(&mut session, &[("* Call: (1) n(_)", "l"), ("* Exit: (1) n(1)", "l"), ("* Redo: (1) n(1)", "n")])?;
     session.exp_string("true.").map(drop)
 }
+
+#[test]
+fn lines_that_are_typed_ahead_are_kept() -> Result<(), Error> {
+    let mut session = open("")?;
+    enter(&mut session, "?- ", "A is 1 + 1.\rB is 2 + 2.\rC is 3 + 3.")?;
+    ["A = 2.", "B = 4.", "C = 6."].into_iter().try_for_each(|answer| session.exp_string(answer).map(drop))
+}
+
+#[test]
+fn a_time_limit_stops_a_read_of_the_terminal() -> Result<(), Error> {
+    let mut session = open("")?;
+    ask(&mut session, "catch(call_with_time_limit(0.05, read(_)), E, true).", "E = time_limit_exceeded.")?;
+    ask(&mut session, "X is 6 * 7.", "X = 42.").map(drop)
+}

@@ -8,17 +8,26 @@ use rustyline::error::ReadlineError;
 use crate::editor::{Editor, UNFINISHED};
 use crate::keys::{self, Wish};
 
+/// What stands for bytes that are not UTF-8 in the pending text.
+const BAD_BYTES: &str = "\0";
+
 pub struct Input {
     /// The line editor, if someone is at a terminal.
     editor: Option<Editor>,
     /// Text that has been read and not yet used.
     pending: String,
+    /// How many lines have come from a pipe.
+    lines: usize,
 }
 
 impl Input {
     pub fn open() -> Input {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Input { editor: is_terminal.then(Editor::open).and_then(Result::ok), pending: String::new() }
+        Input {
+            editor: is_terminal.then(Editor::open).and_then(Result::ok),
+            pending: String::new(),
+            lines: 0,
+        }
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -26,7 +35,21 @@ impl Input {
     }
 
     /// The next query, or `None` at the end of the input.
-    pub fn query(&mut self, engine: &Engine, prompt: &str) -> io::Result<Option<String>> {
+    pub fn query(&mut self, engine: &mut Engine, prompt: &str) -> io::Result<Option<String>> {
+        while let Some(query) = self.next_text(engine, prompt)? {
+            if !query.contains(BAD_BYTES) || are_in_comments(engine, &query) {
+                return Ok(Some(query));
+            }
+            crate::report::message(&format_args!(
+                "syntax error: the query that ends at line {} is not UTF-8; convert the input, as with \
+                 `iconv -f windows-1252 -t utf-8`",
+                self.lines
+            ));
+        }
+        Ok(None)
+    }
+
+    fn next_text(&mut self, engine: &Engine, prompt: &str) -> io::Result<Option<String>> {
         loop {
             // A `;` that no choice was left for must not become the start of the next query.
             while self.take_semicolon() {}
@@ -90,7 +113,10 @@ impl Input {
     fn read_line(&mut self) -> io::Result<bool> {
         let mut line = Vec::new();
         io::stdin().lock().read_until(b'\n', &mut line)?;
-        self.pending += String::from_utf8_lossy(&line).trim_start_matches('\u{feff}');
+        self.lines += usize::from(!line.is_empty());
+        for chunk in line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).utf8_chunks() {
+            self.pending.extend([chunk.valid(), if chunk.invalid().is_empty() { "" } else { BAD_BYTES }]);
+        }
         Ok(!line.is_empty())
     }
 
@@ -113,4 +139,11 @@ impl Input {
         }
         Ok(true)
     }
+}
+
+/// Whether a query reads the same, whichever letter its bad bytes are.
+fn are_in_comments(engine: &mut Engine, query: &str) -> bool {
+    let test = engine.query("term_to_atom(One, A), term_to_atom(Other, B), =@=(One, Other)");
+    let [a, b] = ["a", "b"].map(|letter| query.replace(BAD_BYTES, letter));
+    test.bind("A", a).bind("B", b).succeeds().unwrap_or(false)
 }

@@ -1,5 +1,6 @@
 //! Answers as JSON.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use pegboard::{Kind, Term};
@@ -12,16 +13,28 @@ enum Part {
     Text(&'static str),
 }
 
-/// Writes an object with a member for each binding. No term may be cyclic.
-pub fn write_object(out: &mut impl Write, bindings: &[(&str, Term)]) -> io::Result<()> {
+/// Writes an object with a member for each binding, and one for the goals if there are any. No term may be cyclic.
+pub fn write_object(out: &mut impl Write, bindings: &[(&str, Term)], goals: &[Term]) -> io::Result<()> {
+    // Goals have to say which variable they mean. It has the name of the first member that it is the value of.
+    let unbound = bindings.iter().rev().filter_map(|(name, value)| Some((value.variable_name()?, *name)));
+    let names: Option<HashMap<&str, &str>> = (!goals.is_empty()).then(|| unbound.collect());
+    let goals = names.is_some().then(|| ("goals", Term::list(goals)));
     out.write_all(b"{")?;
-    for (position, (name, value)) in bindings.iter().enumerate() {
+    for (position, (member, value)) in bindings.iter().chain(&goals).enumerate() {
         out.write_all(if position == 0 { b"" } else { b"," })?;
-        serde_json::to_writer(&mut *out, name)?;
+        serde_json::to_writer(&mut *out, member)?;
         out.write_all(b":")?;
         let mut work = vec![Part::Value(value.clone())];
         while let Some(part) = work.pop() {
             match part {
+                Part::Value(ref term)
+                    if let Some((own, names)) = term.variable_name().zip(names.as_ref()) =>
+                {
+                    match names.get(own).unwrap_or(&own) {
+                        name if name == member => out.write_all(b"null")?,
+                        name => serde_json::to_writer(&mut *out, &serde_json::json!({ "variable": name }))?,
+                    }
+                }
                 Part::Value(term) => write_top(out, &term, &mut work)?,
                 Part::Improper(term) => write_compound(out, &term, &mut work)?,
                 Part::Text(text) => out.write_all(text.as_bytes())?,

@@ -9,6 +9,7 @@ mod options;
 mod query;
 mod repl;
 mod report;
+mod signals;
 mod status;
 mod user_input;
 
@@ -19,6 +20,7 @@ use pegboard::{Engine, Error, Severity};
 
 use input::Input;
 use options::{Options, Reaction};
+use signals::Signals;
 use status::Status;
 
 /// The exit statuses, beside those of `halt/1`.
@@ -37,6 +39,10 @@ impl Faults {
         self.spoil_status.fetch_or(reaction != Reaction::Print, Ordering::Relaxed);
         self.halt.fetch_or(reaction == Reaction::Halt, Ordering::Relaxed);
     }
+
+    fn status_to_halt(&self) -> Option<i32> {
+        self.halt.load(Ordering::Relaxed).then_some(FAILURE)
+    }
 }
 
 fn main() {
@@ -46,24 +52,26 @@ fn main() {
     let faults = Arc::new(Faults::default());
     let status_line = Status::default();
     let mut engine = engine(&options, faults.clone(), &status_line);
+    let signals = Signals::watch(engine.flusher());
     if let Some(file) = &options.expand {
-        std::process::exit(expand(&mut engine, file));
+        signals.exit(expand(&mut engine, file, &faults));
     }
     if options.check {
-        std::process::exit(check(&mut engine, &options, &faults));
+        signals.exit(check(&mut engine, &options, &faults));
     }
 
     let mut is_interactive = false;
-    let status = load_files(&mut engine, &options, &faults).or_else(|| run_goals(&mut engine, &options));
+    let status =
+        load_files(&mut engine, &options, &faults).or_else(|| run_goals(&mut engine, &options, &faults));
     let status = status.unwrap_or_else(|| {
         let input = Input::open();
         is_interactive = input.is_interactive();
-        repl::run(&mut engine, input, status_line, options.quiet)
+        repl::run(&mut engine, input, status_line, &signals, options.quiet)
     });
     let status = run_halt_goals(&mut engine).filter(|_| status == 0).unwrap_or(status);
     // Someone at a terminal has seen the errors, and may have mended them since.
     let hides_errors = status == 0 && !is_interactive && faults.spoil_status.load(Ordering::Relaxed);
-    std::process::exit(if hides_errors { FAILURE } else { status });
+    signals.exit(if hides_errors { FAILURE } else { status });
 }
 
 fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engine {
@@ -71,6 +79,9 @@ fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engin
         Engine::builder().iso(options.iso).allow_files(true).allow_environment(true).allow_stdin(true);
     if let Some(bytes) = options.stack_limit {
         builder = builder.stack_limit(bytes);
+    }
+    if options.query.as_ref().is_some_and(|query| query.as_json) {
+        builder = builder.output(std::io::stderr());
     }
     let (on_error, on_warning) = (options.on_error, options.on_warning);
     let builder = builder.argv(&options.argv).on_diagnostic(move |diagnostic| {
@@ -87,11 +98,11 @@ fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engin
 }
 
 /// Prints the reading of a file, and gives the exit status.
-fn expand(engine: &mut Engine, file: &str) -> i32 {
+fn expand(engine: &mut Engine, file: &str, faults: &Faults) -> i32 {
     match engine.query("'$expand'(File), flush_output").bind("File", file).succeeds() {
-        Ok(true) => 0,
+        Ok(true) if !faults.spoil_status.load(Ordering::Relaxed) => 0,
         // Its diagnostics have been shown already.
-        Ok(false) => FAILURE,
+        Ok(_) => FAILURE,
         Err(error) => {
             report::error(&error);
             FAILURE
@@ -120,25 +131,27 @@ fn load_files(engine: &mut Engine, options: &Options, faults: &Faults) -> Option
                 faults.note(if has_goals { Reaction::Halt } else { options.on_error });
             }
         }
-        faults.halt.load(Ordering::Relaxed).then_some(FAILURE)
+        faults.status_to_halt()
     })
 }
 
 /// Gives the exit status, unless the REPL is to open.
-fn run_goals(engine: &mut Engine, options: &Options) -> Option<i32> {
-    options.goals.iter().find_map(|goal| run_goal(engine, goal)).or_else(|| {
-        if let Some(query) = &options.query {
-            return match query::print_answers(engine, query) {
-                Ok(false) => Some(FAILURE),
-                outcome => status_after("the query", outcome).or(Some(0)),
-            };
-        } else if has_goal(engine, "main_goal") {
-            let outcome = engine.query(":('$command', main_goal(Goal)), call(Goal)").succeeds();
-            return status_after("the main goal", outcome).or(Some(0));
-        }
-        let goal = options.toplevel.as_ref().filter(|&goal| goal != "prolog")?;
-        run_goal(engine, goal).or(Some(0))
-    })
+fn run_goals(engine: &mut Engine, options: &Options, faults: &Faults) -> Option<i32> {
+    options.goals.iter().find_map(|goal| run_goal(engine, goal).or_else(|| faults.status_to_halt())).or_else(
+        || {
+            if let Some(query) = &options.query {
+                return match query::print_answers(engine, query) {
+                    Ok(false) => Some(FAILURE),
+                    outcome => status_after("the query", outcome).or(Some(0)),
+                };
+            } else if has_goal(engine, "main_goal") {
+                let outcome = engine.query(":('$command', main_goal(Goal)), call(Goal)").succeeds();
+                return status_after("the main goal", outcome).or(Some(0));
+            }
+            let goal = options.toplevel.as_ref().filter(|&goal| goal != "prolog")?;
+            run_goal(engine, goal).or(Some(0))
+        },
+    )
 }
 
 /// Each goal of `at_halt/1` runs, whatever became of the one before. Gives an exit status if output fails.

@@ -55,7 +55,7 @@ impl Options {
                 .chain(scripts)
                 .chain(words)
                 .collect(),
-            argv: arguments.map(|word| word.to_string_lossy().into_owned()).collect(),
+            argv: arguments.map(text_of).collect(),
             toplevel: matches.remove_one("toplevel"),
             query: matches.remove_one("query").map(|goal| Query {
                 goal,
@@ -72,6 +72,13 @@ impl Options {
             goals: matches.remove_many("goal").into_iter().flatten().collect(),
         }
     }
+}
+
+fn text_of(argument: PathBuf) -> String {
+    argument.into_os_string().into_string().unwrap_or_else(|bytes| {
+        crate::report::message(&format_args!("the argument {bytes:?} is not UTF-8"));
+        std::process::exit(crate::ERROR)
+    })
 }
 
 fn is_program(word: &Path) -> bool {
@@ -113,11 +120,11 @@ fn command() -> Command {
             Arg::new("expand")
                 .long("expand")
                 .value_name("FILE")
-                .conflicts_with_all(["file", "first", "script", "goal", "toplevel", "query"])
+                .conflicts_with_all(["file", "first", "script", "goal", "toplevel", "query", "on-error"])
                 .help("Print a program as plain Prolog, without running it"),
             flag("check")
                 .requires("file")
-                .conflicts_with_all(["expand", "goal", "toplevel", "on-error"])
+                .conflicts_with_all(["expand", "goal", "toplevel", "query", "on-error"])
                 .help("Report errors and undefined predicates; run nothing"),
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
             flag("quiet").short('q').help("Print no greeting or informational message"),

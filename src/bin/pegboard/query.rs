@@ -37,11 +37,12 @@ fn print_line(text: &str) -> Result<(), Error> {
 
 fn print_json(answer: &Answer, checker: &mut Engine) -> Result<(), Error> {
     let bindings: Vec<(&str, Term)> = answer.bindings().filter(|(name, _)| !name.starts_with('_')).collect();
-    for (_, value) in bindings.iter().filter(|(_, value)| value.args().len() > 0) {
+    let values = bindings.iter().map(|(_, value)| value).chain(answer.goals());
+    for value in values.filter(|value| value.args().len() > 0) {
         if !checker.query("acyclic_term(Value)").bind("Value", value).succeeds()? {
             return Err(Error::conversion("a term without cycles, for JSON", value));
         }
     }
     let mut out = BufWriter::new(io::stdout().lock());
-    json::write_object(&mut out, &bindings).and_then(|()| out.flush()).map_err(Error::Output)
+    json::write_object(&mut out, &bindings, answer.goals()).and_then(|()| out.flush()).map_err(Error::Output)
 }

@@ -7,6 +7,7 @@ use pegboard::{Answers, Engine, Error};
 
 use crate::input::Input;
 use crate::keys::Wish;
+use crate::signals::Signals;
 use crate::status::Status;
 use crate::{ERROR, report};
 
@@ -24,9 +25,9 @@ struct Repl {
 }
 
 /// Runs the REPL to its end, and gives the exit status.
-pub fn run(engine: &mut Engine, input: Input, status: Status, quiet: bool) -> i32 {
+pub fn run(engine: &mut Engine, input: Input, status: Status, signals: &Signals, quiet: bool) -> i32 {
     let repl = Repl { input: Arc::new(input.into()), status };
-    match repl.converse(engine, quiet) {
+    match repl.converse(engine, signals, quiet) {
         Ok(()) => 0,
         Err(Error::Halt(status)) => status,
         Err(error) => {
@@ -37,9 +38,9 @@ pub fn run(engine: &mut Engine, input: Input, status: Status, quiet: bool) -> i3
 }
 
 impl Repl {
-    fn converse(&self, engine: &mut Engine, quiet: bool) -> Result<(), Error> {
+    fn converse(&self, engine: &mut Engine, signals: &Signals, quiet: bool) -> Result<(), Error> {
         if self.input().is_interactive() {
-            self.take_terminal(engine)?;
+            self.take_terminal(engine, signals)?;
             engine.finish_line()?;
             print(if quiet { "" } else { GREETING })?;
         }
@@ -57,14 +58,14 @@ impl Repl {
         }
     }
 
-    fn take_terminal(&self, engine: &mut Engine) -> Result<(), Error> {
+    fn take_terminal(&self, engine: &mut Engine, signals: &Signals) -> Result<(), Error> {
         let (interrupter, status) = (engine.interrupter(), self.status.clone());
         let interrupt = move || {
             interrupter.interrupt();
             status.set_interrupted(true);
         };
-        if let Err(error) = ctrlc::set_handler(interrupt) {
-            report::message(&format_args!("Ctrl-C cannot be caught: {error}"));
+        if !signals.on_ctrl_c(interrupt) {
+            report::message(&"Ctrl-C cannot be caught");
         }
         self.status.show();
         let repl = self.clone();
@@ -103,8 +104,7 @@ impl Repl {
     fn explain(&self, engine: &mut Engine, query: &str, error: &Error) -> Result<(), Error> {
         engine.finish_line()?;
         match error {
-            // A read that Ctrl-C has ended raises an error of its own.
-            _ if self.status.is_interrupted() || matches!(error, Error::Interrupted) => {
+            Error::Interrupted => {
                 // The terminal has echoed `^C`.
                 print("\n")?;
                 report::note(&"The query was interrupted.");

@@ -1,4 +1,5 @@
-//! The terminal as the program's `user_input`. Waiting for it shows no status line, and Ctrl-C ends the wait.
+//! The terminal as the program's `user_input`. Waiting for it shows no status line, and a limit or Ctrl-C
+//! ends the wait.
 
 use std::io::{self, IsTerminal, Read};
 
@@ -23,14 +24,8 @@ pub fn build(builder: Builder, status: &Status) -> Engine {
 
 impl Read for Keyboard {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.0.aside(|| {
-            while !self.0.is_interrupted() {
-                if let Some(count) = read_soon(bytes)? {
-                    return Ok(count);
-                }
-            }
-            Err(io::Error::other("interrupted"))
-        })
+        // The engine then looks at its limits, and asks again.
+        self.0.aside(|| read_soon(bytes)?.ok_or(io::ErrorKind::Interrupted.into()))
     }
 }
 
