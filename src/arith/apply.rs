@@ -12,9 +12,6 @@ use super::{Arith, Binary, Unary, integer, system};
 use crate::error::{Exception, Result};
 use crate::term::{Cell, Store};
 
-/// From here up, `asinh` and `acosh` are the logarithm of twice their argument, which may overflow.
-const HUGE: f64 = 1e300;
-
 impl Arith {
     pub(super) fn apply_nullary(&mut self, op: Nullary) -> Number {
         match op {
@@ -103,10 +100,11 @@ impl Arith {
             Sinh => real(f64::sinh),
             Cosh => real(f64::cosh),
             Tanh => real(f64::tanh),
-            Asinh => real(|x| if x.abs() < HUGE { x.asinh() } else { log_of_double(x.abs()).copysign(x) }),
-            Acosh => real(|x| if x < HUGE { x.acosh() } else { log_of_double(x) }),
-            Atanh => real(f64::atanh),
-            Acoth => real(|x| x.recip().atanh()),
+            Asinh => real(libm::asinh),
+            // Far below its domain, `libm::acosh` may round its way to a number.
+            Acosh => real(|x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
+            Atanh => real(libm::atanh),
+            Acoth => real(|x| libm::atanh(x.recip())),
             Erf => real(libm::erf),
             Erfc => real(libm::erfc),
             Gamma => real(libm::tgamma),
@@ -132,6 +130,7 @@ impl Arith {
             RealMin | RealMax if a.compare(&b) == Some(Ordering::Equal) && a.is_float() != b.is_float() => {
                 Ok(if a.is_float() { b } else { a })
             }
+            RealMin | RealMax if a.is_nan() || b.is_nan() => Ok(if a.is_nan() { b } else { a }),
             Min | RealMin => Ok(extreme(Ordering::Less, a, b)),
             Max | RealMax => Ok(extreme(Ordering::Greater, a, b)),
             Divide => self.divide(store, a, b),
@@ -258,19 +257,15 @@ fn rounded(a: Number, round: fn(f64) -> f64) -> Result<Number> {
     }
 }
 
-/// The lesser or the greater. NaN is passed over, `-0.0` is the least zero, and a float wins other ties.
+/// The lesser or the greater. NaN is passed on, `-0.0` is the least zero, and a float wins other ties.
 fn extreme(wanted: Ordering, a: Number, b: Number) -> Number {
     let by_sign = b.is_sign_negative().cmp(&a.is_sign_negative());
     let first_wins = match a.compare(&b).map(|order| order.then(by_sign)) {
         Some(Ordering::Equal) => a.is_float(),
         Some(order) => order == wanted,
-        None => matches!(b, Float(value) if value.is_nan()),
+        None => a.is_nan(),
     };
     if first_wins { a } else { b }
-}
-
-fn log_of_double(x: f64) -> f64 {
-    x.ln() + consts::LN_2
 }
 
 fn next_toward(from: f64, to: f64) -> f64 {

@@ -2,7 +2,7 @@
 
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::monty::MontgomeryRepr;
-use dashu_int::ops::{BitTest, DivRem, EstimatedLog2, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, EstimatedLog2, Gcd, NthRoot, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::Binary;
@@ -115,7 +115,7 @@ pub fn root(store: &mut Store, degree: IBig, value: IBig) -> Result<(IBig, IBig)
     } else {
         // Newton's method may take as many steps as the degree before it closes in.
         Cost::quotient(2.0 * words(&value), words(&value)).times(16.0 + degree_bits as f64).admit(store)?;
-        value.nth_root(degree_bits)
+        NthRoot::nth_root(&value, degree_bits)
     };
     let rest = value - power(store, root.clone(), degree)?;
     Ok((root, rest))

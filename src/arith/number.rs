@@ -69,6 +69,10 @@ impl Number {
         matches!(self, Number::Float(_))
     }
 
+    pub fn is_nan(&self) -> bool {
+        matches!(self, Number::Float(value) if value.is_nan())
+    }
+
     pub fn is_zero(&self) -> bool {
         matches!(self, Number::Int(0) | Number::Float(0.0))
     }

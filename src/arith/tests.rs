@@ -69,7 +69,7 @@ fn both_dialects_agree() {
         msb(1000) => 9; lsb(1000) => 3; popcount(255) => 8; getbit(5, 2) => 1
         msb(0) => not_less_than_one; popcount(-1) => not_less_than_zero; random(0) => not_less_than_one
         0^0 => 1; -1 ^ -3 => -1; -6 ^ 25 => -28430288029929701376; -8 ** 0.5 => undefined
-        min(1, 1.0) => 1.0; max(0, -0.0) => 0; max(1, nan) => 1; max(2, 1.5) => 2; min(inf, 3) => 3
+        min(1, 1.0) => 1.0; max(0, -0.0) => 0; max(1, nan) => NaN; max(2, 1.5) => 2; min(inf, 3) => 3
         truncate(1.0e20) => 100000000000000000000; floor(-0.5) => -1; ceiling(0.5) => 1; round(2.5) => 3
         float_integer_part(-2.5) => -2.0; float_fractional_part(-2.5) => -0.5; integer(inf) => undefined
         sqrt(-1) => undefined; exp(1000) => float_overflow; float(10^400) => float_overflow
