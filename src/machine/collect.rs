@@ -111,7 +111,7 @@ impl<H: Host> Machine<H> {
 
     /// Frees the atoms that nothing names. The heap must have just been collected.
     fn collect_atoms(&mut self, on_stack: &BitSet, arity: usize) {
-        let is_memory_short = self.store.headroom() <= self.store.budget.memory_limit / 4;
+        let is_memory_short = self.store.headroom() <= self.store.budget.engine_limit() / 4;
         self.store.atoms.review_inherited(is_memory_short);
         let mut marks = self.store.atoms.no_marks();
         self.for_each_root(on_stack, arity, |_, root| {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::collect::Sweep;
 use super::{Host, Machine, Outcome, Pc};
-use crate::term::{Alarm, Atoms, Cell, Exhausted, Quota};
+use crate::term::{Alarm, Atoms, Backing, Cell, Exhausted, Quota};
 
 /// The most calls between two polls.
 const SLICE: u64 = 1024;
@@ -79,6 +79,7 @@ impl<H: Host> Machine<H> {
     pub fn free_of_charge<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut budget = std::mem::take(&mut self.store.budget);
         self.store.budget.memory_limit = usize::MAX;
+        self.store.budget.backing = Backing::of(usize::MAX);
         let (bytes, start) = (self.count_memory(), Instant::now());
         let result = work(self);
         let added = self.count_memory().saturating_sub(bytes);
@@ -171,7 +172,7 @@ impl<H: Host> Machine<H> {
             + self.db.bytes()
             + self.links.bytes()
             + self.host.bytes();
-        self.store.budget.outside + self.store.term_bytes() + self.store.atoms.bytes()
+        self.store.used_bytes()
     }
 
     /// Runs between two predicates, where only the first `arity` registers are live. It gives `next`,
@@ -182,12 +183,14 @@ impl<H: Host> Machine<H> {
         if let Err(exhausted) = self.store.budget.keep_going() {
             return self.raise(exhausted.into());
         }
-        self.count_memory();
+        let used = self.count_memory();
+        self.store.budget.backing.look_ahead(used);
         if !self.collect_if_due(next, arity) {
             return self.out_of_memory(Some(next));
         }
-        self.heap_limit =
-            self.pace.heap.min(self.store.heap_top() + self.store.headroom() / size_of::<Cell>());
+        let assured = self.store.budget.backing.assured().saturating_sub(self.store.used_bytes());
+        let room = self.store.headroom().min(assured);
+        self.heap_limit = self.pace.heap.min(self.store.heap_top() + room / size_of::<Cell>());
         let budget = &mut self.store.budget;
         if budget.fuel.get() < 0 {
             // Long built-ins may have run up a debt, beside this call's own inference.
@@ -227,6 +230,7 @@ impl<H: Host> Machine<H> {
 
         // Each kind may grow by about as much as its next collection will have to look at.
         let total = self.count_memory();
+        self.store.budget.backing.review(total);
         let (room, marked) =
             (self.store.headroom(), self.store.term_bytes() + self.stack_top() * size_of::<Cell>());
         let growth = |least: usize, work: usize| work.max(least).min(room / 4 * 3);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Alarms;
+use super::{Alarms, Backing};
 
 /// How many small steps of a built-in, such as visiting a cell or writing a byte, count as one inference.
 const STEPS_PER_INFERENCE: usize = 64;
@@ -61,6 +61,7 @@ pub struct Budget {
     pub last_inference: u64,
     /// The most bytes that the engine may hold.
     pub memory_limit: usize,
+    pub backing: Backing,
     pub quota: Option<Quota>,
     /// Bytes held outside the store: stacks, clauses, code and findall results. The machine counts them
     /// afresh now and then, and `Store::charge` adds to them in between.
@@ -77,6 +78,7 @@ impl Default for Budget {
             granted: 0,
             last_inference: u64::MAX,
             memory_limit: 1 << 30,
+            backing: Backing::default(),
             quota: None,
             outside: 0,
             alarms: Alarms::default(),
@@ -146,18 +148,23 @@ impl Budget {
         self.deadline.is_some() || !self.alarms.0.is_empty() || Arc::strong_count(&self.interrupt) > 1
     }
 
+    /// The engine's own limit, or the system's if that has turned out to be lower.
+    pub fn engine_limit(&self) -> usize {
+        self.memory_limit.min(self.backing.limit())
+    }
+
     /// The host's limit, if memory would run into it before the engine's own.
     pub fn binding_quota(&self) -> Option<Quota> {
-        self.quota.filter(|quota| quota.exempt.saturating_add(quota.bytes) <= self.memory_limit)
+        self.quota.filter(|quota| quota.exempt.saturating_add(quota.bytes) <= self.engine_limit())
     }
 
     /// The most bytes that the account may show.
     pub fn ceiling(&self) -> usize {
-        self.binding_quota().map_or(self.memory_limit, |quota| quota.exempt + quota.bytes)
+        self.binding_quota().map_or(self.engine_limit(), |quota| quota.exempt + quota.bytes)
     }
 
     /// The size of the limit that memory would run into.
     pub fn capacity(&self) -> usize {
-        self.binding_quota().map_or(self.memory_limit, |quota| quota.bytes)
+        self.binding_quota().map_or(self.engine_limit(), |quota| quota.bytes)
     }
 }

@@ -6,6 +6,7 @@
 mod alarms;
 mod array;
 mod atoms;
+mod backing;
 mod budget;
 mod build;
 mod cell;
@@ -25,6 +26,7 @@ mod visits;
 
 pub use alarms::{Alarm, Alarms};
 pub use atoms::{AtomMarks, Atoms, Opaque};
+pub use backing::Backing;
 pub use budget::{Budget, Exhausted, Quota};
 pub use cell::{Atom, Cell, Functor, Tag};
 pub use collect::{BitSet, Collector};

@@ -221,14 +221,20 @@ impl Store {
         size_of_val(self.heap.cells()) + size_of_val(self.trail.as_slice())
     }
 
+    /// What the memory account shows.
+    pub fn used_bytes(&self) -> usize {
+        self.term_bytes() + self.atoms.bytes() + self.budget.outside
+    }
+
     /// How many more bytes the memory account allows.
     pub fn headroom(&self) -> usize {
-        self.budget.ceiling().saturating_sub(self.term_bytes() + self.atoms.bytes() + self.budget.outside)
+        self.budget.ceiling().saturating_sub(self.used_bytes())
     }
 
     /// Asks the memory account before a large allocation.
     pub fn afford(&self, bytes: usize) -> Result<(), Exhausted> {
-        if bytes < self.headroom() { Ok(()) } else { Err(Exhausted::Memory) }
+        let is_given = bytes < self.headroom() && self.budget.backing.covers(self.used_bytes(), bytes);
+        if is_given { Ok(()) } else { Err(Exhausted::Memory) }
     }
 
     /// Asks before work that cannot stop halfway. The host's limits are named before the engine's own.
