@@ -4,7 +4,8 @@
 :- module(assoc, [
     empty_assoc/1, is_assoc/1, get_assoc/3, get_assoc/5, gen_assoc/3, put_assoc/4,
     list_to_assoc/2, ord_list_to_assoc/2, assoc_to_list/2, assoc_to_keys/2, assoc_to_values/2,
-    min_assoc/3, max_assoc/3, del_assoc/4, del_min_assoc/4, del_max_assoc/4, map_assoc/2, map_assoc/3
+    min_assoc/3, max_assoc/3, del_assoc/4, del_min_assoc/4, del_max_assoc/4, map_assoc/2, map_assoc/3,
+    '$balanced_assoc'/2
 ]).
 :- meta_predicate map_assoc(1, +), map_assoc(2, +, -).
 
@@ -179,12 +180,12 @@ rightmost(t(K, V, _, _, Right), Key, Value) :- ( Right == t -> Key = K, Value = 
 %! list_to_assoc(+Pairs, -Assoc): Assoc has the Key-Value Pairs, whose keys must differ.
 list_to_assoc(Pairs, Assoc) :-
     keysort(Pairs, Sorted),
-    ( ascending(Sorted) -> from_sorted(Sorted, Assoc) ; domain_error(unique_key_pairs, Pairs) ).
+    ( ascending(Sorted) -> '$balanced_assoc'(Sorted, Assoc) ; domain_error(unique_key_pairs, Pairs) ).
 
 %! ord_list_to_assoc(+Pairs, -Assoc): As list_to_assoc/2, for Pairs that are in the order of their keys.
 ord_list_to_assoc(Pairs, Assoc) :-
     ( is_list(Pairs) -> true ; must_be(list, Pairs) ),
-    ( ascending(Pairs) -> from_sorted(Pairs, Assoc) ; domain_error(key_ordered_pairs, Pairs) ).
+    ( ascending(Pairs) -> '$balanced_assoc'(Pairs, Assoc) ; domain_error(key_ordered_pairs, Pairs) ).
 
 ascending([]).
 ascending([Key-_|Pairs]) :- ascending(Pairs, Key).
@@ -192,7 +193,7 @@ ascending([Key-_|Pairs]) :- ascending(Pairs, Key).
 ascending([], _).
 ascending([Key-_|Pairs], Before) :- Before @< Key, ascending(Pairs, Key).
 
-from_sorted(Pairs, Assoc) :- length(Pairs, Size), build(Size, Pairs, [], Tree, _), Assoc = Tree.
+'$balanced_assoc'(Pairs, Assoc) :- length(Pairs, Size), build(Size, Pairs, [], Tree, _), Assoc = Tree.
 
 build(Size, Pairs, Rest, Tree, Height) :-
     (   Size =:= 0

@@ -4,7 +4,11 @@
 :- dynamic topic/2, failed_assertion/1.
 
 %! debug(+Topic): Turns on the messages of debug/3 whose topics unify with Topic.
-debug(Topic) :- turn(Topic, true).
+debug(Topic) :-
+    (   subsumes_term(_ > _, Topic)
+    ->  throw(error(domain_error(debug_topic, Topic), context(debug/1, 'messages cannot be sent to a file')))
+    ;   turn(Topic, true)
+    ).
 
 %! nodebug(+Topic): Turns off the messages of debug/3 whose topics unify with Topic.
 nodebug(Topic) :- turn(Topic, false).

@@ -1,5 +1,5 @@
 % Lists of options, each written Name(Value) or Name = Value.
-:- module(option, [option/2, option/3, select_option/3, select_option/4, merge_options/3]).
+:- module(option, [option/2, option/3, select_option/3, select_option/4, merge_options/3, '$option'/4]).
 
 %! option(?Option, +Options): Option is the first of Options with its name.
 option(Option, Options) :- first_named(Option, Options, Found), Option = Found.
@@ -7,6 +7,17 @@ option(Option, Options) :- first_named(Option, Options, Found), Option = Found.
 %! option(?Option, +Options, +Default): As option/2, but the value is Default if no option has the name.
 option(Option, Options, Default) :-
     ( first_named(Option, Options, Found) -> Option = Found ; arg(1, Option, Default) ).
+
+% '$option'(?Option, +Type, +Options, +Default): As option/3, but a value that is not of Type is an error.
+'$option'(Option, Type, Options, Default) :-
+    must_be(list, Options),
+    functor(Option, Name, 1),
+    (   first_named(Option, Options, Found)
+    ->  arg(1, Found, Value),
+        ( Type = oneof(Values), nonvar(Value), \+ memberchk(Value, Values) -> domain_error(Name, Value) ; must_be(Type, Value) ),
+        Option = Found
+    ;   arg(1, Option, Default)
+    ).
 
 first_named(Option, Options, Found) :-
     functor(Option, Name, Arity),

@@ -6,7 +6,7 @@
 %! begin_tests(+Unit): Starts a unit of tests, which are clauses of `test(Name)` and `test(Name, Options)`.
 begin_tests(Unit) :- begin_tests(Unit, []).
 
-%! begin_tests(+Unit, +Options): Starts a unit of tests, with the options `blocked`, `condition`, `setup` and `cleanup`.
+%! begin_tests(+Unit, +Options): Starts a unit of tests, with the options `blocked`, `condition`, `setup`, `cleanup`, `timeout` and `occurs_check`.
 begin_tests(Unit, Options) :-
     must_be(atom, Unit),
     must_be(list, Options),
@@ -29,10 +29,31 @@ end_tests(Unit) :-
     ;   existence_error(open_unit, Unit)
     ).
 
-%! set_test_options(+Options): Sets options for run_tests/0,1. Of these only `silent(true)` has an effect: it hides what passes.
-set_test_options(Options) :-
+%! set_test_options(+Options): Sets options for run_tests/0,1: `timeout`, `occurs_check`, `silent`, `show_blocked` and `output`.
+set_test_options(Options) :- must_be_run_options(Options), forall(member(Option, Options), asserta(run_option(Option))).
+
+must_be_run_options(Options) :-
     must_be(list, Options),
-    forall(member(Option, Options), ( must_be(compound, Option), asserta(run_option(Option)) )).
+    forall(member(Option, Options),
+           ( must_be(ground, Option), ( is_run_option(Option) -> true ; domain_error(run_option, Option) ) )).
+
+is_run_option(Option) :- is_setting(Option).
+is_run_option(silent(Flag)) :- is_of_type(boolean, Flag).
+% These ask for what happens anyway, or change no outcome.
+is_run_option(Option) :-
+    memberchk(Option, [load(always), load(normal), run(manual), sto(false), cleanup(_), jobs(_), concurrent(_), format(_)]).
+
+% A test has these from its unit or from the run, unless it has its own.
+is_setting(timeout(Seconds)) :- number(Seconds).
+is_setting(occurs_check(Mode)) :- is_of_type(oneof([true, false, error]), Mode).
+is_setting(show_blocked(Flag)) :- is_of_type(boolean, Flag).
+is_setting(output(When)) :- is_of_type(oneof([always, on_failure, silent]), When).
+
+modern(Option, Modern) :-
+    (   Option == sto(finite_trees) -> Modern = occurs_check(true)
+    ;   Option == sto(rational_trees) -> Modern = occurs_check(false)
+    ;   Modern = Option
+    ).
 
 %! load_test_files(+Options): Loads the file NAME.plt beside each loaded file NAME.pl that has one.
 load_test_files(_) :-
@@ -48,13 +69,13 @@ run_tests(Tests) :- run_tests(Tests, []).
 
 %! run_tests(+Tests, +Options): As run_tests/1, with the options of set_test_options/1.
 run_tests(Tests, Options) :-
-    must_be(list, Options),
+    must_be_run_options(Options),
+    findall(Option, ( member(Option, Options) ; run_option(Option) ), Settings),
     findall(Unit-Names, chosen(Tests, Unit, Names), Chosen),
-    findall(Outcome, ( member(Unit-Names, Chosen), unit_outcome(Unit, Names, Outcome) ), Outcomes),
-    ( memberchk(silent(IsSilent), Options) -> true ; run_option(silent(IsSilent)) -> true ; IsSilent = false ),
+    findall(Outcome, ( member(Unit-Names, Chosen), unit_outcome(Unit, Names, Settings, Outcome) ), Outcomes),
     summary(Outcomes, Summary),
     (   memberchk(failed, Outcomes) -> print_message(error, format('~w', [Summary])), fail
-    ;   IsSilent == true -> true
+    ;   option(silent(true), Settings) -> true
     ;   print_message(informational, format('~w', [Summary]))
     ).
 
@@ -84,14 +105,17 @@ summary(Outcomes, Summary) :-
     atom_concat('tests: ', Counts, Summary).
 
 % Each solution is the outcome of one test. Names is unbound for all of them.
-unit_outcome(Unit, Names, Outcome) :-
-    unit(Unit, Module, Options),
+unit_outcome(Unit, Names, Run, Outcome) :-
+    unit(Unit, Module, Given),
+    maplist(modern, Given, Modern),
+    append(Modern, Run, Both), include(is_setting, Both, Settings),
+    exclude(is_setting, Modern, Steps), append(Steps, Settings, Options),
     findall(Line-test(at(File:Line, Unit:Name), Own, Body),
             ( test_in(Module, File:Line, Name, Own, Body), \+ \+ memberchk(Name, Names) ),
             Unsorted),
     keysort(Unsorted, Tests),
     guarded(unit(Unit), Module, Options, Outcome,
-            ( member(_-test(Who, Own, Body), Tests), test_outcome(Who, Module, Own, Body, Outcome) )).
+            ( member(_-test(Who, Own, Body), Tests), test_outcome(Who, Module, Own, Settings, Body, Outcome) )).
 
 test_in(Module, File:Line, Name, Options, Body) :-
     ( Head = test(Name), Given = [] ; Head = test(Name, Given) ),
@@ -99,10 +123,13 @@ test_in(Module, File:Line, Name, Options, Body) :-
     as_list(Given, Options),
     ( '$clause_origin'(Reference, File, Line) -> true ; File = Module, Line = 0 ).
 
-test_outcome(Who, Module, Options, Body, Outcome) :-
-    (   member(Option, Options), \+ is_option(Option)
+test_outcome(Who, Module, Own, Settings, Body, Outcome) :-
+    maplist(modern, Own, Modern), append(Modern, Settings, Options),
+    (   member(Option, Own), \+ is_option(Option)
     ->  report(error, Who, 'has the unknown option ~p', [Option]), Outcome = failed
-    ;   memberchk(forall(Generator), Options), \+ memberchk(blocked(_), Options)
+    ;   contradiction(Own, One, Other)
+    ->  report(error, Who, 'cannot have both ~p and ~p', [One, Other]), Outcome = failed
+    ;   goal_of(forall, Options, Generator), \+ memberchk(blocked(_), Options)
     ->  term_variables(Generator, Values),
         catch(Module:Generator, Ball, true),
         (   var(Ball) -> case_outcome(with(Who, Values), Module, Options, Body, Outcome)
@@ -113,7 +140,22 @@ test_outcome(Who, Module, Options, Body, Outcome) :-
 
 is_option(Option) :- nonvar(Option), ( is_common(Option) ; expectation(Option, _) ; is_modifier(Option) ), !.
 
-is_common(Option) :- nonvar(Option), memberchk(Option, [blocked(_), condition(_), setup(_), cleanup(_), timeout(_), occurs_check(_), sto(_)]).
+is_common(Option) :-
+    nonvar(Option), modern(Option, Modern),
+    ( memberchk(Modern, [blocked(_), condition(_), setup(_), cleanup(_)]) -> true ; is_setting(Modern) ).
+
+% Only conditions on a first answer can all be checked.
+contradiction(Options, One, Other) :-
+    append(_, [One|Later], Options), expectation(One, First),
+    member(Other, Later), expectation(Other, Second),
+    First-Second \= true(_)-true(_), First \== Second.
+
+% The conjunction of the goals in the options of one name, if there are any.
+goal_of(Name, Options, Goal) :- convlist(argument_of(Name), Options, [First|Rest]), foldl(and_then, Rest, First, Goal).
+
+argument_of(Name, Option, Argument) :- Option =.. [Name, Argument].
+
+and_then(Next, Goal, (Goal, Next)).
 
 is_modifier(nondet).
 is_modifier(fixme(_)).
@@ -137,7 +179,8 @@ expectation(set(Comparison), answers(sort, Comparison)).
 % Gives the solutions of Goal, if the options that units and tests have in common let it run.
 guarded(Who, Module, Options, Outcome, Goal) :-
     (   memberchk(blocked(Reason), Options)
-    ->  report(informational, Who, 'is blocked: ~w', [Reason]), Outcome = blocked
+    ->  ( option(show_blocked(true), Options, true) -> report(informational, Who, 'is blocked: ~w', [Reason]) ; true ),
+        Outcome = blocked
     ;   holds(condition, Who, Module, Options)
     ->  (   holds(setup, Who, Module, Options)
         ->  Run = ( Goal, clean_up_after(Who, Module, Options) ),
@@ -153,8 +196,7 @@ guarded(Who, Module, Options, Outcome, Goal) :-
 clean_up_after(Who, Module, Options) :- ( Who = unit(_) -> true ; ignore(holds(cleanup, Who, Module, Options)) ).
 
 holds(Step, Who, Module, Options) :-
-    Option =.. [Step, Goal],
-    (   memberchk(Option, Options)
+    (   goal_of(Step, Options, Goal)
     ->  attempt(Module:Goal, Result),
         (   Result = succeeded(_) -> true
         ;   Result == failed, Step == condition -> fail
@@ -164,7 +206,7 @@ holds(Step, Who, Module, Options) :-
     ).
 
 with_occurs_check(Options, Goal) :-
-    (   memberchk(occurs_check(Mode), Options), memberchk(Mode, [true, false, error])
+    (   memberchk(occurs_check(Mode), Options)
     ->  current_prolog_flag(occurs_check, Old),
         setup_call_cleanup(set_prolog_flag(occurs_check, Mode), Goal, set_prolog_flag(occurs_check, Old))
     ;   call(Goal)
@@ -178,7 +220,7 @@ case_outcome(Who, Module, Options, Body, Outcome) :-
 judged(Who, Module, Options, Body, Outcome) :-
     convlist(expectation, Options, Expected),
     '$failed_assertions'(_),
-    verdict(Expected, Module, Body, Found),
+    with_output(Options, Found, in_time(Options, Found, verdict(Expected, Module, Body))),
     ( '$failed_assertions'([Goal|_]) -> Verdict = raised(error(assertion_failed(Goal), _)) ; Verdict = Found ),
     (   memberchk(fixme(Reason), Options)
     ->  ( Verdict = succeeded(_) -> State = passes ; State = fails ),
@@ -187,6 +229,23 @@ judged(Who, Module, Options, Body, Outcome) :-
     ->  ( ( IsLast == true ; memberchk(nondet, Options) ) -> true ; report(warning, Who, 'passes, but leaves a choice point', []) ),
         Outcome = passed
     ;   report_fault(Who, Verdict), Outcome = failed
+    ).
+
+with_output(Options, Verdict, Goal) :-
+    option(output(When), Options, always),
+    (   When == always -> call(Goal)
+    ;   with_output_to(string(Text), Goal),
+        ( When == on_failure, Verdict \= succeeded(_) -> write(Text) ; true )
+    ).
+
+% The clock decides, since the body may catch the alarm, or be expected to raise something.
+in_time(Options, Verdict, Judge) :-
+    (   option(timeout(Seconds), Options), Seconds > 0
+    ->  '$uptime'(Start),
+        catch(call_with_time_limit(Seconds, call(Judge, Found)), time_limit_exceeded, Found = raised(time_limit_exceeded)),
+        '$uptime'(End),
+        ( End - Start >= Seconds -> Verdict = late(Seconds) ; Verdict = Found )
+    ;   call(Judge, Verdict)
     ).
 
 % The verdict is succeeded(IsLast) or a fault.
@@ -222,6 +281,7 @@ attempt(Goal, Result) :-
 report_fault(Who, Fault) :-
     \+ \+ ( copy_term_nat(Fault, Copy), numbervars(Copy, 0, _, [singletons(true)]), fault_text(Copy, Format, Arguments), report(error, Who, Format, Arguments) ).
 
+fault_text(late(Seconds), 'took longer than its timeout of ~w seconds', [Seconds]) :- !.
 fault_text(in(Step, Result), 'has a ~w goal that gave ~w', [Step, Text]) :- !, result_text(Result, Text).
 fault_text(untrue(Condition), 'failed~n    wanted: ~w~p~n    got:    ~p', [Relation, Wanted, Got]) :-
     Condition =.. [Compare, Got, Wanted], memberchk(Compare, [==, =, =@=, =:=, \==, \=, =\=, <, >, =<, >=]), !,

@@ -81,16 +81,15 @@ rb_keys(Tree, Keys) :- assoc_to_keys(Tree, Keys).
 rb_size(Tree, Size) :- assoc_to_list(Tree, Pairs), length(Pairs, Size).
 
 %! rb_map(+Tree, :Goal): Goal holds for each value of Tree.
-rb_map(Tree, Goal) :- once(map_assoc(Goal, Tree)).
+rb_map(Tree, Goal) :- map_assoc(Goal, Tree).
 
 %! rb_map(+Tree, :Goal, -Mapped): Mapped has the keys of Tree, with values from call(Goal, Old, New).
-rb_map(Tree, Goal, Mapped) :- once(map_assoc(Goal, Tree, Mapped)).
+rb_map(Tree, Goal, Mapped) :- map_assoc(Goal, Tree, Mapped).
 
-%! rb_partial_map(+Tree, +Keys, :Goal, -Mapped): As rb_map/3, for the values of Keys alone.
-rb_partial_map(Tree, Keys, Goal, Mapped) :- foldl(map_key(Goal), Keys, Tree, Mapped).
+%! rb_partial_map(+Tree, +Keys, :Goal, -Mapped): As rb_map/3, once, for the values of Keys alone. Fails unless Tree has them all.
+rb_partial_map(Tree, Keys, Goal, Mapped) :- once(foldl(map_key(Goal), Keys, Tree, Mapped)).
 
-map_key(Goal, Key, Tree, Mapped) :-
-    ( get_assoc(Key, Tree, _) -> once(rb_apply(Tree, Key, Goal, Mapped)) ; Mapped = Tree ).
+map_key(Goal, Key, Tree, Mapped) :- rb_apply(Tree, Key, Goal, Mapped).
 
 %! rb_fold(:Goal, +Tree, +Start, -End): As foldl/4, over each Key-Value of Tree in order.
 rb_fold(Goal, Tree, Start, End) :- assoc_to_list(Tree, Pairs), foldl(Goal, Pairs, Start, End).
@@ -100,8 +99,10 @@ rb_clone(Tree, Clone, Pairs) :- map_assoc(unrelated, Tree, Clone), assoc_to_list
 
 unrelated(_, _).
 
-%! list_to_rbtree(+Pairs, -Tree): Tree has the Key-Value Pairs; of those with one key, the first.
-list_to_rbtree(Pairs, Tree) :- sort(1, @<, Pairs, Sorted), ord_list_to_assoc(Sorted, Tree).
+%! list_to_rbtree(+Pairs, -Tree): Tree has all the Key-Value Pairs. A lookup finds only one of those with the same key.
+list_to_rbtree(Pairs, Tree) :- sort(Pairs, Distinct), keysort(Distinct, Sorted), '$balanced_assoc'(Sorted, Tree).
 
 %! ord_list_to_rbtree(+Pairs, -Tree): As list_to_rbtree/2, for Pairs that are in the order of their keys.
-ord_list_to_rbtree(Pairs, Tree) :- ord_list_to_assoc(Pairs, Tree).
+ord_list_to_rbtree(Pairs, Tree) :-
+    keysort(Pairs, Sorted),
+    ( Sorted == Pairs -> '$balanced_assoc'(Pairs, Tree) ; domain_error(key_ordered_pairs, Pairs) ).

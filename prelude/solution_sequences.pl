@@ -1,11 +1,11 @@
 % Taking some of a goal's solutions, or taking them in another order.
 :- module(solution_sequences, [
-    call_nth/2, limit/2, offset/2, distinct/1, distinct/2, reduced/1, order_by/2, group_by/4,
+    call_nth/2, limit/2, offset/2, distinct/1, distinct/2, reduced/1, reduced/3, order_by/2, group_by/4,
     findnsols/4, findnsols/5
 ]).
 :- meta_predicate
-    call_nth(0, ?), limit(+, 0), offset(+, 0), distinct(0), distinct(?, 0), reduced(0), order_by(+, 0),
-    group_by(?, ?, 0, -), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
+    call_nth(0, ?), limit(+, 0), offset(+, 0), distinct(0), distinct(?, 0), reduced(0), reduced(?, 0, +),
+    order_by(+, 0), group_by(?, ?, 0, -), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
 
 %! call_nth(:Goal, ?Nth): This is solution number Nth of Goal, counting from 1.
 call_nth(Goal, Nth) :-
@@ -47,8 +47,19 @@ distinct(Witness, Goal) :-
     call(Goal),
     add_nb_set(Variables, Seen, true).
 
-%! reduced(:Goal): The same as distinct/1.
-reduced(Goal) :- distinct(Goal).
+%! reduced(:Goal): As distinct/1 in bounded memory, so a solution may come again after many others.
+reduced(Goal) :- reduced(Goal, Goal, []).
+
+%! reduced(?Witness, :Goal, +Options): As distinct/2, but forgets the solutions so far when they pass size_limit(Count), by default 32,768.
+reduced(Witness, Goal, Options) :-
+    '$option'(size_limit(Most), nonneg, Options, 32768),
+    term_variables(Witness, Variables),
+    empty_nb_set(Empty), duplicate_term(seen(Empty), Memory),
+    call(Goal),
+    arg(1, Memory, Seen),
+    add_nb_set(Variables, Seen, true),
+    size_nb_set(Seen, Size),
+    ( Size > Most -> nb_setarg(1, Memory, Empty) ; true ).
 
 %! order_by(+Orders, :Goal): The solutions of Goal, sorted by each asc(Key) or desc(Key) of Orders in turn.
 order_by(Orders, Goal) :-

@@ -102,7 +102,7 @@ number(Number) -->
 
 fraction(Codes) --> ( ".", digit(First) -> digits(Rest), { Codes = [0'., First|Rest] } ; { Codes = [] } ).
 
-exponent(Codes) --> ( ( "e" ; "E" ), signed(Power) -> { Codes = [0'e|Power] } ; { Codes = [] } ).
+exponent(Codes) --> ( ( "e" ; "E" ) -> signed(Power), { Codes = [0'e|Power] } ; { Codes = [] } ).
 
 number_from(Whole, Fraction, Exponent, Number) :-
     ( Fraction == [], Exponent \== [] -> Middle = `.0` ; Middle = Fraction ),
