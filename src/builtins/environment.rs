@@ -1,13 +1,15 @@
 //! Environment variables and the time of day.
 
+use std::ffi::OsStr;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::args;
+use super::atoms::unify_text;
 use crate::arith::Number;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Grant, Prolog};
-use crate::term::Cell;
+use crate::term::{Cell, Store};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("getenv(+Name, -Value)", getenv, "Value is that of an environment variable.")
@@ -23,9 +25,16 @@ pub const BUILTINS: &[Builtin] = &[
 /// How long a sleep goes without looking for an interrupt or a deadline.
 const NAP: Duration = Duration::from_millis(10);
 
+/// A name or a value that the operating system gave. With its bad bytes replaced it would mean something else.
+pub fn system_text(text: &OsStr) -> Result<&str> {
+    text.to_str().ok_or_else(|| {
+        Exception::representation("encoding").because(format!("{} is not UTF-8", text.display()))
+    })
+}
+
 fn getenv(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
-    let found = m.host.environment.variable(&args::text(m, name)?).map(|text| m.store.atom(&text));
-    Ok(found.is_some_and(|found| m.store.unify(value, found)))
+    let Some(found) = m.host.environment.variable(&args::text(m, name)?) else { return Ok(false) };
+    unify_text(m, value, system_text(&found)?, Store::atom)
 }
 
 fn setenv(m: &mut Prolog, args: &[Cell]) -> Result<bool> {

@@ -1,5 +1,6 @@
 //! Files and directories. What only takes names apart is in `prelude/files.pl`.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
@@ -7,8 +8,9 @@ use std::path::{self, Path, PathBuf};
 
 use super::args;
 use super::atoms::{list_of, unify_text};
-use super::environment::unify_time;
+use super::environment::{system_text, unify_time};
 use super::options::meaning;
+use super::paths::path_text;
 use super::strings::strict_text;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Grant, Prolog};
@@ -126,8 +128,12 @@ fn is_executable(path: &Path) -> bool {
     path.exists()
 }
 
+/// Hard links are found by opening the files. For a pipe or a device that could wait.
 fn is_same(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a == b
+        || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+        || [a, b].iter().all(|path| path.is_file() || path.is_dir())
+            && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 fn same_file(m: &mut Prolog, [file, other]: [Cell; 2]) -> Result<bool> {
@@ -152,13 +158,27 @@ fn delete_file(m: &mut Prolog, [file]: [Cell; 1]) -> Result<bool> {
     attempt(m, ("delete", "file"), file, remove).map(|()| true)
 }
 
+/// The place that a file is to go to. If its directory is missing, that is not the file's fault.
+fn destination(m: &Prolog, action: &'static str, name: Cell) -> Result<PathBuf> {
+    attempt(m, (action, "file"), name, |path| {
+        path.parent().map(|folder| folder.join(".").metadata()).transpose().map(|_| path)
+    })
+}
+
 fn rename_file(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
-    let new = path(m, new)?;
-    attempt(m, ("rename", "file"), old, |old| fs::rename(old, new)).map(|()| true)
+    let new = destination(m, "rename", new)?;
+    attempt(m, ("rename", "file"), old, |old| {
+        old.symlink_metadata()?;
+        // A symbolic link would replace the file that it leads to, and a hard link would keep both names.
+        if is_same(&old, &new) {
+            return Err(io::Error::other("both names lead to the same file"));
+        }
+        fs::rename(old, new).map(|()| true)
+    })
 }
 
 fn copy_file(m: &mut Prolog, [from, to]: [Cell; 2]) -> Result<bool> {
-    let to = path(m, to)?;
+    let to = destination(m, "copy", to)?;
     attempt(m, ("copy", "file"), from, |from| {
         let to = if to.is_dir() { to.join(from.file_name().unwrap_or_default()) } else { to };
         // Copying a file onto itself would empty it.
@@ -175,18 +195,19 @@ fn delete_directory(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
 }
 
 fn directory_files(m: &mut Prolog, [directory, list]: [Cell; 2]) -> Result<bool> {
-    let mut names: Vec<String> = attempt(m, ("read", "file"), directory, |path| {
-        path.read_dir()?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
+    let entries: Vec<OsString> = attempt(m, ("read", "file"), directory, |path| {
+        path.read_dir()?.map(|entry| Ok(entry?.file_name())).collect()
     })?;
-    names.sort();
-    let names = list_of(m, [".", ".."].into_iter().chain(names.iter().map(String::as_str)), Store::atom)?;
+    let mut names = entries.iter().map(|name| system_text(name)).collect::<Result<Vec<_>>>()?;
+    names.sort_unstable();
+    let names = list_of(m, [".", ".."].into_iter().chain(names), Store::atom)?;
     Ok(m.store.unify(list, names))
 }
 
 fn working_directory(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
     let current = path::absolute(m.host.environment.path("."));
     let current = current.map_err(|_| Exception::existence("directory", m.store.atom(".")))?;
-    if !unify_text(m, old, &current.join("").to_string_lossy(), Store::atom)? {
+    if !unify_text(m, old, &path_text(&current.join("")), Store::atom)? {
         return Ok(false);
     }
     let new = m.store.deref(new);
@@ -201,7 +222,7 @@ fn working_directory(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
 fn temporary_name(m: &mut Prolog, base: &str, suffix: &str) -> Cell {
     let name = format!("pegboard_{base}_{:016x}{suffix}", RandomState::new().hash_one(()));
     let path = std::env::temp_dir().join(name);
-    let name = m.store.atom(&path.to_string_lossy());
+    let name = m.store.atom(&path_text(&path));
     m.host.environment.temporary.push(path);
     name
 }

@@ -36,6 +36,7 @@ mod char_types;
 mod consult;
 mod control;
 mod database;
+mod dates;
 mod debugging;
 mod determinism;
 mod diagnostics;
@@ -56,6 +57,7 @@ mod open;
 mod operators;
 mod options;
 mod own_flags;
+mod paths;
 mod positions;
 mod predicates;
 mod properties;
@@ -97,6 +99,7 @@ const TOPICS: &[&[Builtin]] = &[
     consult::BUILTINS,
     control::BUILTINS,
     database::BUILTINS,
+    dates::BUILTINS,
     debugging::BUILTINS,
     determinism::BUILTINS,
     diagnostics::BUILTINS,
@@ -115,6 +118,7 @@ const TOPICS: &[&[Builtin]] = &[
     numbers::BUILTINS,
     open::BUILTINS,
     operators::BUILTINS,
+    paths::BUILTINS,
     positions::BUILTINS,
     predicates::BUILTINS,
     properties::BUILTINS,

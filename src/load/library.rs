@@ -30,7 +30,7 @@ library! {
     "modules" "naming" "nb_set" "occurs" "option" "ordsets" "outline" "output" "pairs" "pio" "plans"
     "plunit" "porter_stem" "portray" "random" "rbtrees" "readutil" "solution_sequences" "sort" "statistics"
     "stepping" "streams" "strings" "tabling" "terms" "time" "toplevel" "tracer" "tries" "ugraphs"
-    "variables" "varnumbers" "why" "writef" "yall"
+    "variables" "varnumbers" "why" "wildcards" "writef" "yall"
 }
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.

@@ -2,6 +2,7 @@
 //! them leaves the host's process as it was.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
@@ -30,9 +31,8 @@ impl Environment {
         if name.is_empty() { Path::new(name).into() } else { self.directory.join(name) }
     }
 
-    pub fn variable(&self, name: &str) -> Option<String> {
-        let inherited = || env::var_os(name).map(|value| value.to_string_lossy().into());
-        self.variables.get(name).cloned().unwrap_or_else(inherited)
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        self.variables.get(name).map_or_else(|| env::var_os(name), |own| own.as_ref().map(OsString::from))
     }
 
     pub fn set_variable(&mut self, name: &str, value: Option<&str>) {

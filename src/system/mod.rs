@@ -9,6 +9,7 @@ mod flags;
 mod host;
 mod loading;
 mod messages;
+mod time_zone;
 
 use std::sync::Arc;
 

@@ -14,6 +14,7 @@ mod pipes;
 mod signals;
 mod snapshots;
 mod streams;
+mod system;
 mod terminal;
 
 use std::process::Command;
