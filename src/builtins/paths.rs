@@ -9,7 +9,7 @@ use crate::system::{Builtin, Prolog};
 use crate::term::{Cell, Store};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("is_absolute_file_name(@Path)", is_absolute, "Path means the same from every directory."),
+    test!("is_absolute_file_name(@Path)", is_absolute_name, "Path means the same from every directory."),
     test!(
         "$path_parts(+Path, -Root, -Names)",
         path_parts,
@@ -40,8 +40,8 @@ fn split_root(path: &Path) -> (String, String) {
     (root, rest.trim_start_matches(path::is_separator).into())
 }
 
-fn is_absolute(m: &mut Prolog, [path]: [Cell; 1]) -> Result<bool> {
-    Ok(args::text(m, path).is_ok_and(|text| Path::new(&*text).is_absolute()))
+fn is_absolute_name(m: &mut Prolog, [path]: [Cell; 1]) -> Result<bool> {
+    Ok(args::text(m, path).as_deref().map(Path::new).is_ok_and(Path::is_absolute))
 }
 
 /// `Path::components` would drop each `.`, which `file_base_name/2` must see.

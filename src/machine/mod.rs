@@ -174,6 +174,7 @@ impl<H: Host> Machine<H> {
     pub fn fork(&self, host: H) -> Box<Self> {
         let mut store = Store::with_atoms(self.store.atoms.fork());
         store.budget.memory_limit = self.store.budget.memory_limit;
+        store.budget.backing = self.store.budget.backing.for_fork(self.store.used_bytes());
         store.occurs_check = self.store.occurs_check;
         store.floats_first = self.store.floats_first;
         let mut fork = Machine::new(store, self.db.fork(), Arith::new(self.arith.iso), host);

@@ -7,7 +7,10 @@ use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// An account of this size is taken for granted.
-const LEAST: usize = 4 << 20;
+const GRANTED: usize = 256 << 10;
+
+/// So much stays assured through a collection, so that a small program does not ask again after each.
+const KEPT: usize = 4 << 20;
 
 /// A system may refuse one huge block, although it would give as much in pieces.
 const PIECE: usize = 256 << 20;
@@ -21,13 +24,18 @@ pub struct Backing {
 
 impl Default for Backing {
     fn default() -> Backing {
-        Backing::of(LEAST)
+        Backing::of(GRANTED)
     }
 }
 
 impl Backing {
     pub fn of(assured: usize) -> Backing {
         Backing { assured: AtomicUsize::new(assured), is_limit: false }
+    }
+
+    /// A fork starts with an account that is backed already, and with some room.
+    pub fn for_fork(&self, inherited: usize) -> Backing {
+        Backing::of(inherited.saturating_mul(2).min(self.assured()).max(GRANTED))
     }
 
     #[inline]
@@ -57,7 +65,7 @@ impl Backing {
 
     /// Follows a collection. What the account has given up may go to others, and a refusal need not last.
     pub fn review(&mut self, used: usize) {
-        let enough = used.saturating_mul(2).max(LEAST);
+        let enough = used.saturating_mul(2).max(KEPT);
         if enough <= self.assured() {
             *self = Backing::of(enough);
         } else if self.is_limit {

@@ -304,9 +304,10 @@ impl Store {
     ) -> Result<(), Exhausted> {
         let (term, len) = (image[root], image.len());
         let mut visits = Visits::default();
-        if !self
-            .copy_breadth_first(image, root, attributes, |term, copy| (!visits.seen(term)).then_some(copy))?
-        {
+        // An image that outgrows the heap repeats something, even if no sample has shown that yet.
+        let longest = len + KEPT_SCRATCH + self.heap_top();
+        let as_tree = |term, copy: Cell| (!visits.seen(term) && copy.index() < longest).then_some(copy);
+        if !self.copy_breadth_first(image, root, attributes, as_tree)? {
             // The term has shared parts or cycles. Start again, and keep them as they are.
             image.truncate(len);
             image[root] = term;
@@ -326,7 +327,7 @@ impl Store {
         attributes: Attributes,
         mut place: impl FnMut(Cell, Cell) -> Option<Cell>,
     ) -> Result<bool, Exhausted> {
-        let most_cells = root + KEPT_SCRATCH + self.headroom() / size_of::<Cell>();
+        let mut most_cells = root + KEPT_SCRATCH;
         let mut at = root;
         let outcome = loop {
             let Some(&cell) = image.get(at) else { break Ok(true) };
@@ -362,7 +363,11 @@ impl Store {
                         self.append_parts(image, term);
                     }
                     if image.len() > most_cells {
-                        break Err(Exhausted::Memory);
+                        let cells = image.len() - root;
+                        if let Err(exhausted) = self.afford((cells - KEPT_SCRATCH) * size_of::<Cell>()) {
+                            break Err(exhausted);
+                        }
+                        most_cells = image.len() + cells / 8;
                     }
                     copy
                 }

@@ -318,6 +318,7 @@ fn only_the_code_behind_the_grants_touches_the_system() {
         "stream/open.rs",
         "stream/output.rs",
         "system/environment.rs",
+        "system/time_zone.rs",
     ];
     let rules: [(&[&str], &[&str]); 5] = [
         (

@@ -29,6 +29,7 @@ way(doubled([A, _, B]>>( B is A << msb(A) ), 4)).
 way(with_output_to(string(_), ( repeat, format('~*c', [1000, 0'x]), fail ))).
 way(length(_, 100000000)).
 way(functor(_, f, 100000000)).
+way(doubled([A, _, B]>>( append(A, A, B), append(B, Cycle, Cycle), copy_term(Cycle, _) ), [_])).
 way(counted(_)).
 
 heap(List) :- heap([f(List)|List]), List = List.
