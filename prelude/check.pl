@@ -37,7 +37,7 @@ steers_reading(Goal) :-
                      consult, include, ensure_loaded, load_files, use_module, autoload, reexport, import, export,
                      begin_tests, end_tests]).
 
-is_built_in(Goal) :- predicate_property(Goal, built_in).
+is_built_in(Goal) :- predicate_property(Goal, defined), \+ '$definition'(Goal, program, _).
 
 % '$presume'(:Condition): The condition of an `if` holds. One that would run the program is taken to.
 '$presume'(Module:Condition) :- ( only_asks(Module, Condition) -> call(Module:Condition) ; true ).
@@ -108,6 +108,7 @@ in_goal(Goal, Extra, Place, Module, Use) :-
     ).
 
 in_argument(Kind, Goal, Place, Module, Use) :- integer(Kind), in_goal(Goal, Kind, Place, Module, Use).
+in_argument(^, Goal, Place, Module, Use) :- in_goal(Goal, 0, Place, Module, Use).
 in_argument(//, Body, Place, Module, Use) :- in_grammar(Body, Place, Module, Use).
 in_argument(clause, Clause, Place, Module, Use) :-
     (   strip_module(Clause, _, Plain), nonvar(Plain),

@@ -7,11 +7,13 @@
 :- meta_predicate setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, ?, 0), catch_with_backtrace(0, ?, 0).
 
 %! setup_call_cleanup(:Setup, :Goal, :Cleanup): Runs Setup once, then Goal, and Cleanup when Goal is finished in any way.
-setup_call_cleanup(Setup, Goal, Cleanup) :-
+setup_call_cleanup(Setup, Goal, Cleanup) :- guarded(Setup, Goal, Cleanup, _).
+
+guarded(Setup, Goal, Cleanup, Ball) :-
     once(Setup),
     strip_module(Cleanup, _, Handler),
     ( callable(Handler) -> true ; must_be(callable, Handler) ),
-    '$guard'(Cleanup),
+    '$guard'(Cleanup, Ball),
     call(Goal),
     '$unguard'.
 
@@ -28,10 +30,12 @@ apply(Goal, Arguments) :-
     Call =.. Parts,
     call(Module:Call).
 
-%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup): Runs Cleanup only if Catcher matches how Goal ended: exit, fail, ! or exception(Ball).
+%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup): Runs Cleanup only if Catcher matches how Goal ended: exit, fail, !, exception(Ball) or external_exception(Ball).
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
     Ending = ending(!),
-    setup_call_cleanup(Setup, watch(Goal, Ending), ( arg(1, Ending, Catcher) -> Cleanup ; true )).
+    guarded(Setup, watch(Goal, Ending), ( how(Ending, Ball, Catcher) -> Cleanup ; true ), Ball).
+
+how(ending(Own), Ball, How) :- ( Own == !, nonvar(Ball) -> How = external_exception(Ball) ; How = Own ).
 
 watch(Goal, Ending) :-
     catch(call_cleanup(Goal, IsLast = true), Ball, ( nb_setarg(1, Ending, exception(Ball)), '$rethrow'(Ball) )),

@@ -14,9 +14,9 @@ abolish(Name, Arity) :- abolish(Name/Arity).
 current_predicate(Name, Qualified) :-
     strip_module(Qualified, Context, Term),
     split_module(Context, Term, Module, Head),
-    ( var(Head) -> true ; functor(Head, Name, Arity) ),
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity).
+    (   nonvar(Head) -> functor(Head, Name, Arity), current_predicate(Module:Name/Arity)
+    ;   current_predicate(Module:Name/Arity), functor(Head, Name, Arity), \+ predicate_property(Module:Head, built_in)
+    ).
 
 split_module(Context, Term, Module, Head) :-
     ( nonvar(Term), Term = Own:Plain -> Module = Own, Head = Plain ; Module = Context, Head = Term ).

@@ -90,7 +90,7 @@ names_part(Items \== _, Items, 'Items').
 names_part(_ = List, Rest, 'Rest') :- nonvar(List), List = [_|Rest].
 names_part(_ =< Last, Last, 'Last').
 names_part(_ >= Last, Last, 'Last').
-names_part(Goal, Value, 'Constant') :- Goal =.. [Name, Value], current_predicate(user:Name/1).
+names_part(Goal, Value, 'Constant') :- Goal =.. [Name, Value], '$definition'(user:Goal, program, _).
 
 % Calls Visit on each part of Term that is no variable, from the top and from the left.
 fold_terms(Visit, Term, State0, State) :-

@@ -6,7 +6,7 @@
 
 %! listing: Prints every predicate of the module user.
 listing :-
-    findall(Indicator, current_predicate(user:Indicator), Indicators),
+    findall(Indicator, own_predicate(user, Indicator), Indicators),
     sort(Indicators, Sorted),
     forall(member(Indicator, Sorted), list_predicate(user, Indicator)).
 
@@ -25,7 +25,14 @@ meant(What, Module, Name/Arity) :-
     ;   What = Name/Written, \+ ground(What) -> Arity = Written
     ;   '$pair_form'(Module:What, Arity), arg(1, What, Name)
     ),
-    current_predicate(Module:Name/Arity).
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, built_in).
+
+own_predicate(Module, Name/Arity) :-
+    current_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, imported_from(_)).
 
 list_predicate(Module, Name/Arity) :-
     functor(Head, Name, Arity),

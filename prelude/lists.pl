@@ -1,6 +1,6 @@
 % Lists.
 :- module(lists, [
-    append/2, append/3, prefix/2, member/2, memberchk/2, select/3, select/4, selectchk/3, selectchk/4,
+    append/2, append/3, prefix/2, member/2, select/3, select/4, selectchk/3, selectchk/4,
     delete/3, nth0/3, nth0/4, nth1/3, nth1/4, last/2, nextto/3, same_length/2, proper_length/2,
     reverse/2, permutation/2, flatten/2, clumped/2, subseq/3,
     numlist/3, sum_list/2, sumlist/2, max_list/2, min_list/2,
@@ -31,14 +31,6 @@ member(X, [First|Rest]) :- member_from(Rest, First, X).
 % Looking one cell ahead leaves no choice point at the last element.
 member_from(_, X, X).
 member_from([Next|Rest], _, X) :- member_from(Rest, Next, X).
-
-%! memberchk(?X, +List): X unifies with an element of List; only the first is tried.
-memberchk(X, List) :-
-    '$skip_unlike'(X, List, Tail),
-    (   Tail = [First|Rest]
-    ->  ( X = First -> true ; memberchk(X, Rest) )
-    ;   Tail \== [], type_error(list, Tail)
-    ).
 
 %! select(?X, ?List, ?Rest): Rest is List with one X taken out.
 select(X, [First|Tail], Rest) :- select_from(Tail, First, X, Rest).

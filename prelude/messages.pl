@@ -1,6 +1,6 @@
 % Messages for people, on user_error.
 :- module(messages, [print_message/2, print_message_lines/3, message_to_string/2, ansi_format/3, ansi_format/4,
-                     style_check/1]).
+                     style_check/1, '$tell_hook'/3]).
 
 %! print_message(+Kind, +Message): Shows an exception, `format(Format, Arguments)` or a term of `prolog:message//1` on user_error, unless message_hook/3 takes it.
 print_message(Kind, Message) :-
@@ -10,6 +10,11 @@ print_message(Kind, Message) :-
     ;   is_hidden(Kind) -> true
     ;   flush_output(user_output), print_message_lines(user_error, kind(Kind), Lines)
     ).
+
+% The loader asks here before it reports. A hook that raises an error has not taken the report.
+'$tell_hook'(Message, Kind, Text) :-
+    ( \+ \+ catch(user:message_hook(Message, Kind, ['~w'-[Text]]), error(_, _), fail) -> IsTaken = true ; IsTaken = false ),
+    '$load_heard'(IsTaken).
 
 is_hidden(silent).
 is_hidden(informational) :- catch(current_prolog_flag(verbose, silent), error(domain_error(_, _), _), fail).

@@ -1,10 +1,9 @@
 % Importing part of a module, the options of loading, and questions about modules and files.
 :- module(modules, [use_module/2, autoload/1, autoload/2, reexport/1, reexport/2, import/1, export/1, load_files/1,
                     load_files/2, exists_source/1, current_module/1, module_property/2,
-                    prolog_load_context/2, source_location/2, source_file/1, (public)/1, (thread_local)/1,
-                    (volatile)/1, non_terminal/1, redefine_system_predicate/1, '$load_by_alias'/3]).
+                    prolog_load_context/2, source_location/2, source_file/1, redefine_system_predicate/1, '$load_by_alias'/3]).
 :- meta_predicate use_module(:, +), autoload(:), autoload(:, +), reexport(:), reexport(:, +), import(:), export(:),
-                  load_files(:), load_files(:, +), thread_local(:).
+                  load_files(:), load_files(:, +).
 
 %! use_module(:File, +Imports): Loads a module once, and imports a list of its exports or all `except(List)`; `Name/Arity as New` renames.
 use_module(Module:Spec, Imports) :- import_from(Module, Spec, Imports, _).
@@ -53,7 +52,7 @@ normal_import(Import, Normal) :-
     ;   type_error(predicate_indicator, Import)
     ).
 
-import_one(_, _, op(Priority, Type, Name), op(Priority, Type, Name)) :- op(Priority, Type, Name).
+import_one(Module, _, op(Priority, Type, Name), op(Priority, Type, Name)) :- '$define_operator'(Module, op(Priority, Type, Name)).
 import_one(Module, Source, Name/Arity, Name/Arity) :- '$import'(Module, Name, Source, Name/Arity).
 import_one(Module, Source, Old/Arity as Name, Name/Arity) :-
     (   '$module'(Source, [], Exports), \+ memberchk(Old/Arity, Exports)
@@ -76,31 +75,47 @@ export(Module:Indicators) :-
 %! load_files(:Files): The same as consult/1.
 load_files(Files) :- consult(Files).
 
-%! load_files(:Files, +Options): Loads files, under the options `if(not_loaded)`, `imports(List)`, `encoding(Name)` and `stream(In)`.
+%! load_files(:Files, +Options): Loads files, under the options `if(true, changed, not_loaded or exists)`, `imports(List)`, `reexport(true)`, `must_be_module(true)`, `encoding(Name)` and `stream(In)`.
 load_files(Module:Specs, Options) :-
     must_be(list, Options),
-    forall(each(Spec, Specs), load_file(Module, Spec, Options)).
+    forall(( missing_option(Name, Usual), Option =.. [Name, Value], option(Option, Options), Value \== Usual ),
+           throw(error(domain_error(load_option, Option), context(load_files/2, 'pegboard does not have this option')))),
+    option(if(When), Options, true),
+    must_be(oneof([true, changed, not_loaded, exists]), When),
+    forall(( each(Spec, Specs), ( When \== exists -> true ; exists_source(Spec) ) ), load_file(Module, Spec, When, Options)).
 
-load_file(Module, Spec, Options) :-
-    ( memberchk(imports(Imports), Options) -> true ; Imports = all ),
-    ( Imports == all -> ImportsAll = true ; ImportsAll = false ),
-    (   memberchk(stream(In), Options)
-    ->  forall(member(encoding(Encoding), Options), set_stream(In, encoding(Encoding))),
-        '$load_stream'(Module:Spec, In, ImportsAll, File),
-        (   Imports == all -> true
-        ;   current_module(Source), '$module'(Source, File, _) -> import_wanted(Module, Source, Imports, _)
-        ;   domain_error(module_file, Spec)
-        )
-    ;   memberchk(if(exists), Options), \+ exists_source(Spec) -> true
-    ;   memberchk(encoding(Encoding), Options)
-    ->  source(Spec, File),
-        ( memberchk(if(not_loaded), Options) -> Again = false ; Again = true ),
-        '$load_encoded'(Module:File, Encoding, ImportsAll, Again),
-        ( Imports == all -> true ; use_module(Module:Spec, Imports) )
-    ;   Imports \== all -> use_module(Module:Spec, Imports)
-    ;   memberchk(if(not_loaded), Options) -> ensure_loaded(Module:Spec)
-    ;   consult(Module:Spec)
+missing_option(module, []).
+missing_option(expand, false).
+missing_option(format, source).
+missing_option(redefine_module, false).
+missing_option(sandboxed, false).
+missing_option(scope_settings, true).
+
+load_file(Module, Spec, When, Options) :-
+    option(imports(Imports), Options, all),
+    option(reexport(Exports), Options, false),
+    option(must_be_module(MustBeModule), Options, false),
+    ( Imports-Exports-MustBeModule == all-false-false -> IsPlain = true ; IsPlain = false ),
+    (   option(stream(In), Options)
+    ->  forall(option(encoding(Encoding), Options), set_stream(In, encoding(Encoding))),
+        '$load_stream'(Module:Spec, In, IsPlain, Name),
+        IsSource = ( current_module(Source), '$module'(Source, Name, _) )
+    ;   source(Spec, File),
+        option(encoding(Encoding), Options, []),
+        ( ( When == not_loaded ; When == changed, \+ has_changed(File) ) -> Again = false ; Again = true ),
+        '$load_file'(Module:File, Encoding, IsPlain, Again),
+        IsSource = '$module_of'(File, Source)
+    ),
+    (   IsPlain == true -> true
+    ;   IsSource
+    ->  ( Imports == all -> Wanted = except([]) ; Wanted = Imports ),
+        import_wanted(Module, Source, Wanted, Imported),
+        ( Exports == true -> '$export'(Module, Imported) ; true )
+    ;   MustBeModule == false, Imports == all -> true
+    ;   domain_error(module_file, Spec)
     ).
+
+has_changed(File) :- File \= library(_), '$has_changed'(File).
 
 %! exists_source(+File): File is a library, or a file that can be loaded.
 exists_source(Spec) :- once(found_source(Spec, _)).
@@ -142,8 +157,9 @@ module_property(Module, Property) :-
 
 %! prolog_load_context(?Key, ?Value): The file that is being loaded has this `module`, `source`, `file`, `directory` or `dialect`.
 prolog_load_context(Key, Value) :-
-    '$loading'(Source, File, _, Module),
-    load_context(Key, Source, File, Module, Value).
+    (   '$loading'(Source, File, _, Module) -> load_context(Key, Source, File, Module, Value)
+    ;   member(Key-Value, [module-user, dialect-swi])
+    ).
 
 load_context(module, _, _, Module, Module).
 load_context(source, Source, _, _, Path) :- absolute(Source, Path).
@@ -160,17 +176,5 @@ source_file(Path) :- '$loaded_files'(Files), maplist(absolute, Files, Paths), ms
 % A sandbox does not learn the working folder.
 absolute(File, Path) :- catch(absolute_file_name(File, Path), error(permission_error(_, _, _), _), Path = File).
 
-%! public(+Indicators): Has no effect: clause/2 can read every predicate of the program.
-public(_).
-
-%! volatile(+Indicators): Has no effect, since a program is never saved.
-volatile(_).
-
-%! non_terminal(+Indicators): Has no effect: any predicate can be called as a nonterminal.
-non_terminal(_).
-
 %! redefine_system_predicate(+Head): Has no effect: a program may define anything but an ISO built-in.
 redefine_system_predicate(_).
-
-%! thread_local(:Indicators): The same as dynamic/1, since an engine has one thread.
-thread_local(Indicators) :- dynamic(Indicators).

@@ -1,27 +1,37 @@
 % The program's own way to write terms.
-:- module(portray, ['$portray'/2]).
+:- module(portray, ['$portray'/4]).
 
-% Shown is Term with '$portrayed'(Text) for each part that portray/1 writes.
-'$portray'(Term, Shown) :- ( acyclic_term(Term) -> portrayed(Term, Shown) ; Shown = Term ).
+% Shown is Term with '$portrayed'(Text) for each part that the hook writes: a goal that takes the part and the
+% options, or [] for portray/1. Of a cyclic term it sees only the whole.
+'$portray'(Goal, Options, Term, Shown) :-
+    ( Goal == [] -> Hook = user:portray ; Hook = with_options(Goal, Options) ),
+    (   acyclic_term(Term) -> portrayed(Hook, Term, Shown)
+    ;   written(Hook, Term, Own) -> Shown = Own
+    ;   Shown = Term
+    ).
 
-portrayed(Term, Shown) :-
+with_options(Goal, Options, Term) :- call(Goal, Term, Options).
+
+written(Hook, Term, '$portrayed'(Text)) :- findall(Text, with_output_to(string(Text), call(Hook, Term)), [Text]).
+
+portrayed(Hook, Term, Shown) :-
     (   var(Term)
     ->  Shown = Term
-    ;   findall(Text, with_output_to(string(Text), user:portray(Term)), [Text])
-    ->  Shown = '$portrayed'(Text)
+    ;   written(Hook, Term, Own)
+    ->  Shown = Own
     ;   Term = [_|_]
-    ->  portrayed_items(Term, Shown)
+    ->  portrayed_items(Hook, Term, Shown)
     ;   compound(Term), Term \= '$VAR'(_)
     ->  Term =.. [Name|Arguments],
-        maplist(portrayed, Arguments, Parts),
+        maplist(portrayed(Hook), Arguments, Parts),
         Shown =.. [Name|Parts]
     ;   Shown = Term
     ).
 
-portrayed_items(List, Shown) :-
+portrayed_items(Hook, List, Shown) :-
     (   List == []
     ->  Shown = []
     ;   nonvar(List), List = [Item|Items]
-    ->  Shown = [Part|Parts], portrayed(Item, Part), portrayed_items(Items, Parts)
-    ;   portrayed(List, Shown)
+    ->  Shown = [Part|Parts], portrayed(Hook, Item, Part), portrayed_items(Hook, Items, Parts)
+    ;   portrayed(Hook, List, Shown)
     ).

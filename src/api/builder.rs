@@ -28,6 +28,8 @@ pub struct Builder {
     output: Option<SharedWriter>,
     error_output: Option<SharedWriter>,
     stack_limit: Option<usize>,
+    stack_ceiling: Option<usize>,
+    pub(super) partial_loads: bool,
     argv: Vec<String>,
     pub(super) listener: Option<Listener>,
 }
@@ -75,6 +77,17 @@ impl Builder {
         Builder { stack_limit: Some(bytes), ..self }
     }
 
+    /// The most to which a program may raise its flag `stack_limit`. Unless this is set, it can only lower it.
+    pub fn stack_ceiling(self, bytes: usize) -> Builder {
+        Builder { stack_ceiling: Some(bytes), ..self }
+    }
+
+    /// Lets [`Engine::consult_file`] and [`Engine::consult_str`] keep what they could load of a text with errors,
+    /// as `consult/1` does. Otherwise they load all of it or nothing.
+    pub fn partial_loads(self, partial_loads: bool) -> Builder {
+        Builder { partial_loads, ..self }
+    }
+
     /// Sets the flag `argv`, which holds the program's arguments as atoms. It is empty unless set.
     pub fn argv(self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Builder {
         Builder { argv: arguments.into_iter().map(Into::into).collect(), ..self }
@@ -94,6 +107,8 @@ impl Builder {
         if let Some(bytes) = self.stack_limit {
             machine.store.budget.memory_limit = bytes;
         }
+        machine.host.flags.memory_ceiling =
+            machine.store.budget.memory_limit.max(self.stack_ceiling.unwrap_or(0));
         Engine::with(machine, self)
     }
 

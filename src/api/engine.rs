@@ -11,7 +11,7 @@ use crate::load;
 use crate::machine::Outcome;
 use crate::stream::{StreamError, StreamId, tidy_source};
 use crate::syntax::ClauseScanner;
-use crate::system::{Manner, Prolog};
+use crate::system::{Manner, Prolog, Snapshot};
 use crate::term::Cell;
 use crate::term::names::atom;
 
@@ -62,13 +62,17 @@ impl Engine {
 
     /// Loads a file and runs its directives, even in a sandbox. Its clauses replace any that it gave before.
     ///
+    /// It loads all or nothing, unless [`Builder::partial_loads`] is set. After any error, the clauses, operators,
+    /// flags and declarations are as they were, and no later goal of `initialization/1` has run. What its
+    /// directives have written, and the host's functions that they have called, cannot be undone.
+    ///
     /// # Errors
     /// [`Error::Load`] if the file has errors, and [`Error::Exception`] if it cannot be read.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.consult(|m| load::begin_file(m, atom::USER, path.as_ref(), Manner::Consulted))
     }
 
-    /// Loads a text as if it were a file of this name.
+    /// Loads a text as if it were a file of this name: all of it or nothing, as [`Engine::consult_file`] does.
     ///
     /// # Errors
     /// [`Error::Load`] if the text has errors.
@@ -142,20 +146,34 @@ impl Engine {
         &mut self,
         begin: impl FnOnce(&mut Prolog) -> crate::error::Result<Cell>,
     ) -> Result<(), Error> {
+        let is_whole = !self.settings.partial_loads;
         let load = Answers::start(self, |m| {
+            m.host.before_load = is_whole.then(|| Box::new(Snapshot::of(m)));
             let goal = begin(m).map_err(|exception| Error::raised(m, exception))?;
             m.start(atom::USER, goal, Cell::NIL);
             Ok(Vec::new())
         });
-        load.first()?;
-        let has_errors = self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
-        if has_errors { Err(Error::Load(self.diagnostics.clone())) } else { Ok(()) }
+        let outcome = load.first().and_then(|_| {
+            let has_errors =
+                self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
+            if has_errors { Err(Error::Load(self.diagnostics.clone())) } else { Ok(()) }
+        });
+        if let Some(before) = self.machine.host.before_load.take().filter(|_| outcome.is_err()) {
+            before.restore(&mut self.machine);
+        }
+        outcome
     }
 
     /// Makes ready for a new query.
     pub(super) fn begin(&mut self) {
         self.reset();
+        // A panic of the host's listener has cut a load short.
+        if let Some(before) = self.machine.host.before_load.take() {
+            before.restore(&mut self.machine);
+        }
         self.diagnostics.clear();
+        self.machine.host.diagnostics.clear();
+        self.machine.host.loading.has_errors = false;
         self.machine.store.budget.interrupt.store(false, Ordering::Relaxed);
     }
 

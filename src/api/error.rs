@@ -41,7 +41,8 @@ pub enum Error {
     Panic(String),
     /// The text of a query or a term cannot be read.
     Syntax(Diagnostic),
-    /// A program had errors, and the rest of it was loaded. These are all its errors and warnings.
+    /// A program had errors, so none of it was loaded, or with
+    /// [`Builder::partial_loads`](crate::Builder::partial_loads) the rest of it. These are all its errors and warnings.
     Load(Vec<Diagnostic>),
     /// The query has no variable of this name.
     UnknownVariable(String),

@@ -17,5 +17,5 @@ mod tests;
 pub use eval::Arith;
 pub use functions::{Binary, Unary, is_evaluable};
 pub use integer::{admit_integer, divide_down, root};
-pub use number::Number;
+pub use number::{FloatRules, Number};
 pub use system::{Random, cpu_time};

@@ -25,8 +25,8 @@ pub const BUILTINS: &[Builtin] = &[
 #[derive(Clone, Copy)]
 enum Class {
     Plain(fn(char) -> bool),
-    /// Has the character's value as a digit in this radix.
-    Weighed(u32),
+    /// Has the character's value as a digit.
+    Weighed(fn(char) -> Option<u32>),
     /// Has a second character: the way to it, and the way back.
     Paired(fn(char) -> Option<char>, fn(char) -> Option<char>),
 }
@@ -42,8 +42,8 @@ const CLASSES: &[(&str, Class)] = &[
     ("prolog_atom_start", Plain(starts_word)),
     ("prolog_identifier_continue", Plain(is_alphanumeric)),
     ("prolog_symbol", Plain(is_symbol)),
-    ("decimal", Plain(|c| c.is_ascii_digit())),
-    ("decimal", Weighed(10)),
+    ("decimal", Plain(is_decimal)),
+    ("decimal", Weighed(decimal_weight)),
     ("ascii", Plain(|c| c.is_ascii())),
     ("white", Plain(|c| c == ' ' || c == '\t')),
     ("cntrl", Plain(char::is_control)),
@@ -64,8 +64,8 @@ const CLASSES: &[(&str, Class)] = &[
     ("to_lower", Paired(|c| Some(to_upper(c)), |c| Some(to_lower(c)))),
     ("to_upper", Paired(|c| Some(to_lower(c)), |c| Some(to_upper(c)))),
     ("paren", Paired(|c| swap(c, "([{", ")]}"), |c| swap(c, ")]}", "([{"))),
-    ("digit", Weighed(10)),
-    ("xdigit", Weighed(16)),
+    ("digit", Weighed(|c| c.to_digit(10))),
+    ("xdigit", Weighed(|c| c.to_digit(16))),
 ];
 
 fn is_letter(c: char) -> bool {
@@ -103,6 +103,19 @@ fn lower_of(c: char) -> Option<char> {
     c.is_uppercase().then(|| to_lower(c))
 }
 
+/// Whether a character is one of the ten digits of any script. The Ethiopic numerals and one of New Tai Lue
+/// may go on a name too, but have no such set.
+fn is_decimal(c: char) -> bool {
+    let is_other = matches!(c, '\u{1369}'..='\u{1371}' | '\u{19da}');
+    c.is_numeric() && unicode_ident::is_xid_continue(c) && !unicode_ident::is_xid_start(c) && !is_other
+}
+
+/// Unicode keeps each set of digits in one run, from zero up.
+fn decimal_weight(c: char) -> Option<u32> {
+    let run = ('\0'..=c).rev().take_while(|&before| is_decimal(before)).count() as u32;
+    Some(run.checked_sub(1)? % 10)
+}
+
 fn swap(c: char, from: &str, to: &str) -> Option<char> {
     to.chars().nth(from.find(c)?)
 }
@@ -111,7 +124,7 @@ impl Class {
     fn holds(self, c: char) -> bool {
         match self {
             Plain(test) => test(c),
-            Weighed(radix) => c.is_digit(radix),
+            Weighed(weigh) => weigh(c).is_some(),
             Paired(forth, _) => forth(c).is_some(),
         }
     }
@@ -120,7 +133,7 @@ impl Class {
     fn detail(self, m: &mut Prolog, c: char, unit: Unit) -> Option<Cell> {
         match self {
             Plain(_) => None,
-            Weighed(radix) => c.to_digit(radix).map(|weight| Cell::int(weight.into())),
+            Weighed(weigh) => weigh(c).map(|weight| Cell::int(weight.into())),
             Paired(forth, _) => forth(c).map(|other| unit.cell(&mut m.store, other)),
         }
     }
@@ -170,8 +183,9 @@ fn has_type(m: &mut Prolog, args: &[Cell], unit: Unit) -> Result<Flow> {
     let (class, detail) = class_of(m, kind)?;
     let implied = match (class, detail.filter(|detail| !detail.is_var())) {
         (Paired(_, back), Some(other)) => Some(character(m, other)?.and_then(back)),
-        (Weighed(radix), Some(weight)) if given.is_none() => {
-            Some(weight.as_int().and_then(|weight| char::from_digit(weight.try_into().ok()?, radix)))
+        (Weighed(weigh), Some(weight)) if given.is_none() => {
+            let digit = weight.as_int().and_then(|weight| char::from_digit(weight.try_into().ok()?, 16));
+            Some(digit.filter(|&digit| weigh(digit).is_some()))
         }
         _ => None,
     };

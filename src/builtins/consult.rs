@@ -32,9 +32,9 @@ pub const BUILTINS: &[Builtin] = &[
     control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded."),
     test!("encoding(+Name)", encoding, "Reads the rest of the file that is being loaded in this encoding."),
     control!(
-        "$load_encoded(:File, +Encoding, +Imports, +Again)",
-        load_encoded,
-        "Loads a file in an encoding."
+        "$load_file(:File, +Encoding, +Imports, +Again)",
+        load_with,
+        "Loads a file, in an encoding unless that is []."
     ),
     control!("$load_stream(:Name, +Stream, +Imports, -File)", load_stream, "Loads the rest of a stream."),
     control!(
@@ -48,12 +48,18 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$loaded_files(-Files)", loaded_files, "Files have been loaded."),
     test!("$changed_files(-Files)", changed_files, "Files have changed since they were loaded.")
         .needs(Grant::Files),
+    test!("$has_changed(+File)", has_changed, "File has changed since it was loaded.").needs(Grant::Files),
     control!("$load_again(+File)", load_again, "Loads a file as before, or fails if it has not changed.")
         .needs(Grant::Files),
     control!("$load_text(+Module, +Name, +Text)", load_text, "Loads an atom's text as the file user://Name."),
     control!("$load", advance, "Goes on loading the innermost file."),
     test!("$load_raised(+Ball)", raised, "Reports an exception from a directive."),
     test!("$load_failed(+Goal)", failed, "Reports that a directive failed."),
+    test!(
+        "$load_heard(+IsTaken)",
+        heard,
+        "Says whether message_hook/3 has taken the report that it was shown."
+    ),
     test!("$take_branch", take_branch, "Loads the branch of an `if` that has just begun."),
     test!("$take_expanded(+Terms, +IsChanged)", take_expanded, "Loads Terms in place of the term in hand."),
 ];
@@ -103,9 +109,10 @@ fn manner_of(imports: Cell) -> Manner {
     if imports == atom::TRUE.cell() { Manner::Consulted } else { Manner::WithoutImports }
 }
 
-fn load_encoded(m: &mut Prolog, [file, encoding, imports, again]: [Cell; 4]) -> Result<Flow> {
-    let ((module, file), encoding) = (m.store.strip_module(m.module(), file), encoding_named(m, encoding)?);
-    load_file(m, module, file, manner_of(imports), again == atom::TRUE.cell(), Some(encoding))
+fn load_with(m: &mut Prolog, [file, encoding, imports, again]: [Cell; 4]) -> Result<Flow> {
+    let (module, file) = m.store.strip_module(m.module(), file);
+    let encoding = (encoding != Cell::NIL).then(|| encoding_named(m, encoding)).transpose()?;
+    load_file(m, module, file, manner_of(imports), again == atom::TRUE.cell(), encoding)
 }
 
 fn load_stream(m: &mut Prolog, [name, stream, imports, file]: [Cell; 4]) -> Result<Flow> {
@@ -152,7 +159,7 @@ fn load_file(
 ) -> Result<Flow> {
     if let Some(name) = load::library_name(m, spec) {
         if manner != Manner::WithoutImports {
-            load::use_library(m, module, &name)?;
+            load::use_library(m, module, name)?;
         }
         return Ok(Flow::Proceed);
     } else if !m.host.grants.allow(Grant::Files) {
@@ -170,7 +177,7 @@ fn load_file(
 
 fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
     let found = match load::library_name(m, spec) {
-        Some(name) => Some(load::load_library(m, &name)?),
+        Some(name) => Some(load::load_library(m, name)?),
         None if !m.host.grants.allow(Grant::Files) => None,
         None => load::loaded_file(m, &load::path_of(m, spec)?).and_then(|file| load::module_of_file(m, file)),
     };
@@ -201,6 +208,10 @@ fn changed_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
         load::changed_files(m).iter().map(|path| m.store.atom(&path.to_string_lossy())).collect();
     let files = m.store.list(&files);
     Ok(m.store.unify(list, files))
+}
+
+fn has_changed(m: &mut Prolog, [file]: [Cell; 1]) -> Result<bool> {
+    Ok(load::is_changed(m, &load::path_of(m, file)?))
 }
 
 fn load_again(m: &mut Prolog, [file]: [Cell; 1]) -> Result<Flow> {
@@ -236,6 +247,11 @@ fn raised(m: &mut Prolog, [ball]: [Cell; 1]) -> Result<bool> {
 
 fn failed(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
     load::report_failed(m, m.store.strip_module(atom::USER, goal).1);
+    Ok(true)
+}
+
+fn heard(m: &mut Prolog, [is_taken]: [Cell; 1]) -> Result<bool> {
+    load::heard(m, is_taken == atom::TRUE.cell());
     Ok(true)
 }
 

@@ -26,7 +26,11 @@ pub const BUILTINS: &[Builtin] = &[
     control!("garbage_collect_clauses", garbage_collect, "The same as garbage_collect/0."),
     control!("trim_stacks", garbage_collect, "The same as garbage_collect/0."),
     test!("$describe(+Ball, -Text)", description, "Text says what an exception means."),
-    control!("$guard(:Cleanup)", guard, "Runs Cleanup when the choice point that this leaves is removed."),
+    control!(
+        "$guard(:Cleanup, ?Ball)",
+        guard,
+        "Runs Cleanup when the choice point that this leaves is removed, perhaps by Ball."
+    ),
     control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
     test!("$alarms(-Count)", alarms, "So many alarms are set."),
     test!(
@@ -86,9 +90,9 @@ fn description(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
     Ok(m.store.unify(text, found))
 }
 
-fn guard(m: &mut Prolog, [cleanup]: [Cell; 1]) -> Result<Flow> {
+fn guard(m: &mut Prolog, [cleanup, ball]: [Cell; 2]) -> Result<Flow> {
     let cleanup = m.store.qualified(m.module(), cleanup);
-    m.push_cleanup(cleanup);
+    m.push_cleanup(cleanup, ball);
     Ok(Flow::Proceed)
 }
 

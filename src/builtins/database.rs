@@ -1,7 +1,7 @@
 //! Changing and inspecting the program.
 
 use crate::code::{PredicateId, Visit};
-use crate::db::{End, Predicate};
+use crate::db::{End, Label, MetaArg, Predicate};
 use crate::error::{Exception, Result};
 use crate::load::{self, Origin};
 use crate::machine::Flow;
@@ -22,6 +22,22 @@ pub const BUILTINS: &[Builtin] = &[
     test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs."),
     test!("discontiguous(:Indicators)", discontiguous, "Lets the clauses of the predicates stand apart."),
     test!("multifile(:Indicators)", multifile, "Lets several files give the predicates clauses."),
+    test!(
+        "public(:Indicators)",
+        |m, [names]: [Cell; 1]| declare(m, names, |it| it.label(Label::Public)),
+        "Lets clause/2 read the predicates, even under --iso."
+    ),
+    test!(
+        "non_terminal(:Indicators)",
+        |m, [names]: [Cell; 1]| declare(m, names, |it| it.label(Label::NonTerminal)),
+        "Gives the predicates the property non_terminal, as grammar rules do."
+    ),
+    test!(
+        "volatile(:Indicators)",
+        |m, [names]: [Cell; 1]| declare(m, names, |it| it.label(Label::Volatile)),
+        "Gives the predicates the property volatile. No program is ever saved."
+    ),
+    test!("thread_local(:Indicators)", thread_local, "As dynamic/1, since an engine has one thread."),
     test!("meta_predicate(:Heads)", meta_predicate, "Says which arguments of the predicates are goals."),
     test!("$check_bag(@List)", check_bag, "Raises the standard's error if findall/3 could not give List."),
 ];
@@ -107,13 +123,32 @@ pub(super) fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<
     if !body.is_var() && m.store.callable(body).is_none() {
         return Err(Exception::type_error("callable", body));
     }
-    match m.db().resolve(module, functor).map(|(id, found)| (id, found.dynamic)) {
-        Some((predicate, dynamic)) if dynamic || !m.host.iso => Ok(Some((predicate, head))),
+    let is_open = |it: &Predicate| it.dynamic || !m.host.iso || it.labels.contains(&Label::Public);
+    // A body of the library runs in the library, so its goal arguments need their module.
+    let lent = |it: &Predicate| it.meta.clone().filter(|_| m.db().is_library(it.key.module));
+    match m.db().resolve(module, functor).map(|(id, found)| (id, is_open(found), lent(found))) {
+        Some((id, true, Some(meta))) => Ok(Some((id, as_entered(m, module, functor, &meta, head)))),
+        Some((id, true, None)) => Ok(Some((id, head))),
         None if m.db().builtin(functor).is_none() && load::check_modifiable(m, module, functor).is_ok() => {
             Ok(None)
         }
         _ => Err(Exception::permission("access", "private_procedure", m.store.indicator(functor))),
     }
+}
+
+/// A goal as the clauses of its predicate see it: under their own name, and with its goal arguments qualified.
+pub(super) fn as_entered(
+    m: &mut Prolog,
+    caller: Atom,
+    functor: Functor,
+    kinds: &[MetaArg],
+    goal: Cell,
+) -> Cell {
+    let mut args = m.store.callable(goal).map(|(_, args)| args.to_vec()).unwrap_or_default();
+    for (arg, _) in args.iter_mut().zip(kinds).filter(|(_, kind)| kind.needs_module()) {
+        *arg = m.store.qualified(caller, *arg);
+    }
+    m.store.compound(functor, &args)
 }
 
 fn check_bag(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
@@ -165,6 +200,14 @@ fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Resu
 
 fn dynamic(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
     declare(m, indicators, |predicate| predicate.dynamic = true)
+}
+
+fn thread_local(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
+    declare(m, indicators, |predicate| {
+        predicate.dynamic = true;
+        predicate.label(Label::ThreadLocal);
+        predicate.label(Label::Volatile);
+    })
 }
 
 fn discontiguous(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {

@@ -1,8 +1,9 @@
 //! What `why/1` and the tracer need in order to step through a program.
 
 use super::args;
+use super::database::as_entered;
 use crate::code::Visit;
-use crate::db::{MetaArg, Predicate};
+use crate::db::Predicate;
 use crate::error::Result;
 use crate::load;
 use crate::machine::{Flow, Watch};
@@ -38,13 +39,7 @@ fn definition(m: &mut Prolog, [goal, kind, own]: [Cell; 3]) -> Result<bool> {
     if m.db().declarations().answer_modes(key.module, key.functor).is_some() {
         return Ok(false);
     }
-    let mut args = m.store.callable(goal).map(|(_, args)| args.to_vec()).unwrap_or_default();
-    for (arg, _) in
-        args.iter_mut().zip(meta.as_deref().unwrap_or_default()).filter(|(_, it)| **it != MetaArg::Data)
-    {
-        *arg = m.store.qualified(caller, *arg);
-    }
-    let goal = m.store.compound(key.functor, &args);
+    let goal = as_entered(m, caller, key.functor, meta.as_deref().unwrap_or_default(), goal);
     let goal = m.store.compound(functor::COLON, &[key.module.cell(), goal]);
     let found = m.store.atom(if m.db().is_library(key.module) { "library" } else { "program" });
     Ok(m.store.unify(kind, found) && m.store.unify(own, goal))

@@ -35,6 +35,7 @@ fn allowed(m: &mut Prolog, [name, old, new]: [Cell; 3]) -> Result<bool> {
 
 fn survey(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
     m.host.loading.survey.get_or_insert_default();
+    m.host.loading.is_only_read = true;
     Ok(true)
 }
 

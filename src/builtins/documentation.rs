@@ -44,10 +44,10 @@ fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<F
         is_standard: it.is_standard,
         needs: it.needs,
     });
-    let comments = LIBRARY.iter().flat_map(|&(name, text)| {
-        let lines = text.lines().filter_map(|line| line.strip_prefix("%! ")?.split_once(": "));
+    let comments = LIBRARY.iter().flat_map(|file| {
+        let lines = file.text.lines().filter_map(|line| line.strip_prefix("%! ")?.split_once(": "));
         lines.map(move |(head, help)| Entry {
-            topic: ["library", name],
+            topic: ["library", file.name],
             head,
             help,
             is_standard: false,

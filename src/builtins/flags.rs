@@ -1,15 +1,18 @@
 //! Prolog flags.
 
+use std::sync::Arc;
+
 use super::alternatives::each_row;
 use super::args;
 use super::options::{BOOLEANS, meaning, name_of};
 use super::own_flags::{self, Creation};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::error::{Exception, Formal, Result};
+use crate::load;
 use crate::machine::Flow;
 use crate::syntax::Quotes;
 use crate::system::{Builtin, Prolog, Unknown};
-use crate::term::names::atom;
+use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, OccursCheck};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -64,6 +67,9 @@ const UNKNOWN: &[(&str, Unknown)] =
 const OCCURS_CHECKS: &[(&str, OccursCheck)] =
     &[("false", OccursCheck::Off), ("true", OccursCheck::Fail), ("error", OccursCheck::Error)];
 
+/// Whether each value has a program import the libraries that it calls.
+const AUTOLOAD: &[(&str, bool)] = &[("true", false), ("false", true), ("on", false), ("off", true)];
+
 const FLAGS: &[Flag] = &[
     fixed("bounded", |_| atom::FALSE.cell()),
     fixed("max_integer", |m| m.store.integer(i64::MAX)),
@@ -80,7 +86,11 @@ const FLAGS: &[Flag] = &[
     },
     choice!("char_conversion", m, switch(m.host.iso), m.host.syntax.char_conversion),
     choice!("debug", m, switch(m.host.iso), m.host.flags.debug),
-    choice!("unknown", m, UNKNOWN, m.host.flags.unknown),
+    choice!("unknown", m, UNKNOWN, unknown(m, m.host.loading.source_module()), |action| set_unknown(
+        m,
+        m.host.loading.source_module(),
+        action
+    )),
     choice!("double_quotes", m, Quotes::names(m.host.iso), m.host.syntax.double_quotes),
     choice!("occurs_check", m, OCCURS_CHECKS, m.store.occurs_check, |check| set_occurs_check(m, check)),
     choice!("gc", m, &[("true", false), ("always", true), ("false", false)], m.collects_always(), |always| m
@@ -115,10 +125,11 @@ const EVERYDAY_FLAGS: &[Flag] = &[
         m.host.syntax.back_quotes.unwrap_or(Quotes::Codes),
         |quotes| m.host.syntax.back_quotes = Some(quotes)
     ),
-    // A program that asks for other arithmetic must hear that it will not get it.
-    choice!("float_underflow", m, &[("ignore", ())], (), |()| ()),
-    choice!("float_rounding", m, &[("to_nearest", ())], (), |()| ()),
-    choice!("prefer_rationals", m, &[("false", ())], (), |()| ()),
+    Flag {
+        name: "autoload",
+        get: |m| m.store.atom(name_of(m.db().modules().needs_imports, AUTOLOAD)),
+        set: Some(set_autoload),
+    },
 ];
 
 /// The standard says only `on` and `off`.
@@ -137,13 +148,36 @@ fn set_argv(m: &mut Prolog, list: Cell) -> Result<Option<()>> {
     Ok(Some(()))
 }
 
-/// A program that asks for more than the host allows gets what the host allows.
+fn unknown(m: &Prolog, module: Atom) -> Unknown {
+    m.host.flags.unknown_in(m.db().modules(), module)
+}
+
+fn set_unknown(m: &mut Prolog, module: Atom, action: Unknown) {
+    Arc::make_mut(&mut m.host.flags.unknown).insert(module, action);
+}
+
+/// The module of `Module:unknown`, which is the one flag that each module has for itself.
+fn module_of_unknown(m: &Prolog, flag: Cell) -> Option<Atom> {
+    let [module, name] = m.store.args_of(flag, functor::COLON).filter(|_| !m.host.iso)?;
+    meaning(m, name, &[("unknown", ())]).and(module.as_atom())
+}
+
+fn set_autoload(m: &mut Prolog, value: Cell) -> Result<Option<()>> {
+    meaning(m, value, AUTOLOAD).map(|needs_imports| load::require_imports(m, needs_imports)).transpose()
+}
+
 fn set_stack_limit(m: &mut Prolog, bytes: Cell) -> Result<Option<()>> {
-    let (wanted, limit) = (args::count(m, bytes)?, m.store.budget.memory_limit);
+    let (wanted, limit, ceiling) =
+        (args::count(m, bytes)?, m.store.budget.memory_limit, m.host.flags.memory_ceiling);
+    let refusal = |why: String| Err(Exception::permission("limit", "stacks", bytes).because(why));
     if wanted < limit && wanted < limit - m.store.headroom() + LEAST_ROOM {
-        return Err(Exception::permission("limit", "stacks", bytes).because("too little would be left"));
+        return refusal("too little would be left".into());
     }
-    m.store.budget.memory_limit = wanted.min(*m.host.flags.memory_ceiling.get_or_insert(limit));
+    // A query whose own limit comes first could not tell the difference.
+    if wanted > ceiling && m.store.budget.binding_quota().is_none() {
+        return refusal(format!("the host allows {ceiling} bytes"));
+    }
+    m.store.budget.memory_limit = wanted.min(ceiling);
     m.collect_soon();
     Ok(Some(()))
 }
@@ -183,6 +217,11 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     if value.is_var() {
         return Err(Exception::instantiation());
     }
+    if let Some(module) = module_of_unknown(m, name) {
+        let action = meaning(m, value, UNKNOWN).ok_or_else(|| Exception::domain("unknown", value))?;
+        set_unknown(m, module, action);
+        return Ok(true);
+    }
     let atom = args::atom(m, name)?;
     let Some(flag) = find(m, atom)? else { return own_flags::set(m, atom, value).map(|()| true) };
     let set = flag.set.ok_or_else(|| Exception::permission("modify", "flag", name))?;
@@ -202,6 +241,10 @@ fn create_flag(m: &mut Prolog, [name, value, options]: [Cell; 3]) -> Result<bool
 }
 
 fn current_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
+    if let Some(module) = module_of_unknown(m, name) {
+        let action = m.store.atom(name_of(unknown(m, module), UNKNOWN));
+        return Ok(m.store.unify(value, action).into());
+    }
     let (flags, own): (Vec<_>, _) = match args::optional(m, name, args::atom)? {
         Some(name) => find(m, name)?.map_or_else(|| (vec![], vec![name]), |flag| (vec![flag], vec![])),
         None => (flags(m.host.iso).collect(), own_flags::names(m)),

@@ -232,7 +232,7 @@ impl Host for System {
         if module != atom::USER && !m.db().is_library(module) {
             culprit = m.store.qualified(module, culprit);
         }
-        match m.host.flags.unknown {
+        match m.host.flags.unknown_in(m.db().modules(), module) {
             Unknown::Error => Err(Exception::existence("procedure", culprit)),
             Unknown::Fail => Ok(()),
             Unknown::Warning => {

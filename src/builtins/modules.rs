@@ -3,7 +3,7 @@
 use super::args;
 use crate::error::{Exception, Result};
 use crate::load;
-use crate::system::{Builtin, Prolog};
+use crate::system::{Builtin, Prolog, define_operators};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
 
@@ -13,6 +13,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$module(+Module, -File, -Exports)", module, "Tells what has been declared of Module."),
     test!("$import(+Module, +Name, +Source, +Indicator)", import, "Module imports a predicate as Name."),
     test!("$export(+Module, +Exports)", export, "Adds predicates and operators to the exports of Module."),
+    test!(
+        "$define_operator(+Module, +Operator)",
+        define_operator,
+        "Module gets an operator, in either dialect."
+    ),
     test!("$inherit(+Module, +Base)", inherit, "Module looks in Base for what it lacks."),
     test!("$load_into(+Module)", load_into, "The next clauses of the file go into Module."),
     test!("$definers(+Module, +Indicator, -Modules)", definers, "Module, its bases or `system` define it."),
@@ -33,7 +38,7 @@ fn modules(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
 fn module(m: &mut Prolog, [name, file, list]: [Cell; 3]) -> Result<bool> {
     let module = m.db().modules().get(args::atom(m, name)?).cloned().unwrap_or_default();
     let mut exports: Vec<Cell> = module.exports.iter().map(|&functor| m.store.indicator(functor)).collect();
-    for (name, op) in module.operators {
+    for (name, op) in module.exported_operators {
         let parts = [Cell::int(op.priority.into()), m.store.atom(op.specifier.name()), name.cell()];
         exports.push(m.store.compound(functor::OP, &parts));
     }
@@ -54,6 +59,12 @@ fn import(m: &mut Prolog, [module, name, source, indicator]: [Cell; 4]) -> Resul
 
 fn export(m: &mut Prolog, [module, exports]: [Cell; 2]) -> Result<bool> {
     load::export(m, own_module(m, module)?, load::exporting(&m.store, exports)?).map(|()| true)
+}
+
+fn define_operator(m: &mut Prolog, [module, operator]: [Cell; 2]) -> Result<bool> {
+    let list = m.store.list(&[operator]);
+    define_operators(m, own_module(m, module)?, &load::exporting(&m.store, list)?.exported_operators);
+    Ok(true)
 }
 
 fn inherit(m: &mut Prolog, [module, base]: [Cell; 2]) -> Result<bool> {

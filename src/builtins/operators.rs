@@ -4,13 +4,13 @@ use super::alternatives::each_row;
 use super::args;
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
-use crate::syntax::{Fixity, MAX_PRIORITY, Operators, Specifier};
-use crate::system::{Builtin, Prolog};
-use crate::term::names::{atom, functor};
+use crate::syntax::{Fixity, MAX_PRIORITY, Operator, Operators, Specifier};
+use crate::system::{Builtin, Prolog, define_operators, syntax_of};
+use crate::term::names::atom;
 use crate::term::{Atom, Cell};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("op(+Priority, +Type, +Names)", op, "Defines operators, or removes them at priority 0.").standard(),
+    test!("op(+Priority, +Type, +Names)", op, "Defines operators, or removes them at priority 0, for the module that is being loaded or else for all.").standard(),
     control!("current_op(?Priority, ?Type, ?Name)", current_op, "Name is an operator.").standard(),
     test!("char_conversion(+From, +To)", char_conversion, "Makes From read as To outside quotes.").standard(),
     control!("current_char_conversion(?From, ?To)", current_conversion, "From reads as To.").standard(),
@@ -28,40 +28,41 @@ fn specifier_of(m: &Prolog, term: Cell) -> Result<Specifier> {
     Specifier::from_name(name).ok_or_else(|| Exception::domain("operator_specifier", term))
 }
 
-/// There is one table of operators at a time, whatever module stands before a name.
-fn unqualified(m: &Prolog, term: Cell) -> Cell {
-    if m.host.iso { term } else { m.store.strip_module(atom::USER, term).1 }
+/// The module that stands before some names, or else the one whose text is being loaded.
+fn with_module(m: &Prolog, names: Cell) -> (Atom, Cell) {
+    let module = m.host.loading.source_module();
+    if m.host.iso { (module, names) } else { m.store.strip_module(module, names) }
 }
 
 fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
     if priority.is_var() || specifier.is_var() {
         return Err(Exception::instantiation());
     }
-    let is_for_all = m.store.args_of::<2>(names, functor::COLON).is_some();
-    let names = match unqualified(m, names) {
+    let (module, names) = with_module(m, names);
+    let names = match names {
         Cell::NIL if !m.host.iso => Vec::new(),
         name if name.as_atom().is_some() => vec![name],
         names => args::list(m, names)?,
     };
-    let names: Vec<Atom> =
-        names.into_iter().map(|name| args::atom(m, unqualified(m, name))).collect::<Result<_>>()?;
+    let named = |name| {
+        let (module, name) = if m.host.iso { (module, name) } else { m.store.strip_module(module, name) };
+        Ok((if module == atom::SYSTEM { atom::USER } else { module }, args::atom(m, name)?))
+    };
+    let names: Vec<(Atom, Atom)> = names.into_iter().map(named).collect::<Result<_>>()?;
     args::big_integer(m, priority)?;
-    let (priority, specifier) = (priority_of(priority)?, specifier_of(m, specifier)?);
-    names.iter().try_for_each(|&name| check_definition(m, name, priority, specifier))?;
-    // One such as `user:Name` outlasts the module files that are being loaded.
-    let outer = m.host.loading.stack.iter_mut().filter_map(|load| load.outer_operators.as_mut());
-    for table in outer.filter(|_| is_for_all).chain([&mut m.host.syntax.ops]) {
-        names.iter().for_each(|&name| table.set(name, priority, specifier));
-    }
+    let op = Operator { priority: priority_of(priority)?, specifier: specifier_of(m, specifier)? };
+    names.iter().try_for_each(|&(module, name)| check_definition(m, module, name, op))?;
+    names.into_iter().for_each(|(module, name)| define_operators(m, module, &[(name, op)]));
     Ok(true)
 }
 
-fn check_definition(m: &Prolog, name: Atom, priority: u16, specifier: Specifier) -> Result<()> {
+fn check_definition(m: &Prolog, module: Atom, name: Atom, op: Operator) -> Result<()> {
+    let (Operator { priority, specifier }, ops) = (op, syntax_of(m, module).ops);
     // In the standard, no name is both infix and postfix.
     let rival = match specifier.fixity() {
         Fixity::Prefix => None,
-        Fixity::Infix => m.host.syntax.ops.get(name, Fixity::Postfix),
-        Fixity::Postfix => m.host.syntax.ops.get(name, Fixity::Infix),
+        Fixity::Infix => ops.get(name, Fixity::Postfix),
+        Fixity::Postfix => ops.get(name, Fixity::Infix),
     };
     if Operators::allows(name, priority, specifier) && !(m.host.iso && priority > 0 && rival.is_some()) {
         return Ok(());
@@ -70,12 +71,16 @@ fn check_definition(m: &Prolog, name: Atom, priority: u16, specifier: Specifier)
 }
 
 fn current_op(m: &mut Prolog, [priority, specifier, name]: [Cell; 3]) -> Result<Flow> {
-    let name = unqualified(m, name);
+    let (module, name) = with_module(m, name);
     args::optional(m, priority, |_, priority| priority_of(priority))?;
     args::optional(m, specifier, specifier_of)?;
     let given = args::optional(m, name, args::atom)?;
-    let ops = m.host.syntax.ops.iter().filter(|&(name, _)| given.is_none_or(|given| given == name));
+    let ops = syntax_of(m, module).ops;
+    let of_name =
+        |name| Fixity::ALL.into_iter().filter_map(|fixity| Some((name, ops.get(name, fixity)?))).collect();
+    let ops: Vec<_> = given.map_or_else(|| ops.iter().collect(), of_name);
     let rows: Vec<_> = ops
+        .into_iter()
         .map(|(name, op)| [Cell::int(op.priority.into()), m.store.atom(op.specifier.name()), name.cell()])
         .collect();
     Ok(each_row(m, [priority, specifier, name], rows))

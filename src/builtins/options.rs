@@ -65,6 +65,16 @@ impl Setting {
         if m.host.iso { Err(Exception::domain(self.domain, self.term)) } else { Ok(()) }
     }
 
+    /// Refuses an option that pegboard lacks, unless it asks for what happens anyway.
+    pub fn only(&self, m: &Prolog, usual: &str) -> Result<()> {
+        self.unknown(m)?;
+        meaning(m, self.value, &[(usual, ())]).ok_or_else(|| self.unsupported())
+    }
+
+    pub fn unsupported(&self) -> Exception {
+        Exception::domain(self.domain, self.term).because("pegboard does not have this option")
+    }
+
     /// The meaning of a value that is one of these atoms.
     pub fn choice<T: Copy>(&self, m: &Prolog, choices: &[(&str, T)]) -> Result<T> {
         meaning(m, self.value, choices).ok_or_else(|| match self.value.as_atom() {

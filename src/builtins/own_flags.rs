@@ -2,27 +2,51 @@
 
 use super::args;
 use super::options::{BOOLEANS, meaning, name_of, settings};
-use crate::error::{Exception, Result};
+use crate::error::{Exception, Formal, Result};
 use crate::syntax::{Syntax, parse_term};
 use crate::system::{FlagType, OwnFlag, Prolog};
 use crate::term::{Atom, Cell, View};
 
-/// Each name, and its value until a program sets it.
-const DEFAULTS: &[(&str, &str)] = &[
-    ("answer_write_options", "[quoted(true), portray(true), max_depth(10), spacing(next_argument)]"),
-    ("autoload", "true"),
-    ("character_escapes", "true"),
-    ("debug_on_error", "true"),
-    ("determinism_error", "error"),
-    ("encoding", "utf8"),
-    ("generate_debug_info", "true"),
-    ("last_call_optimisation", "true"),
-    ("optimise", "false"),
-    ("report_error", "true"),
-    ("toplevel_print_anon", "true"),
-    ("verbose", "normal"),
-    ("verbose_load", "silent"),
+/// Each name, its value until a program sets it, and the only others that it may have, if it is not free.
+///
+/// A free one changes no result. Any other value of the rest would, so a program that asks for one must hear
+/// that it will not get it.
+const DEFAULTS: &[(&str, &str, Option<&[&str]>)] = &[
+    ("allow_dot_in_atom", "false", FIXED),
+    ("allow_variable_name_as_functor", "false", FIXED),
+    ("answer_write_options", "[quoted(true), portray(true), max_depth(10), spacing(next_argument)]", FREE),
+    ("character_escapes", "true", FIXED),
+    ("character_escapes_unicode", "true", FIXED),
+    ("debug_on_error", "true", FREE),
+    ("determinism_error", "error", Some(&["warning", "silent"])),
+    ("encoding", "utf8", FIXED),
+    ("file_name_variables", "false", FIXED),
+    ("fileerrors", "true", FIXED),
+    ("float_rounding", "to_nearest", FIXED),
+    ("float_underflow", "ignore", FIXED),
+    ("generate_debug_info", "true", FREE),
+    ("last_call_optimisation", "true", FREE),
+    ("max_answers_for_subgoal", "infinite", FIXED),
+    ("max_table_answer_size", "infinite", FIXED),
+    ("max_table_subgoal_size", "infinite", FIXED),
+    ("optimise", "false", FREE),
+    ("prefer_rationals", "false", FIXED),
+    ("print_write_options", "[portray(true), numbervars(true), quoted(true)]", FIXED),
+    ("protect_static_code", "false", FIXED),
+    ("rational_syntax", "compatibility", FIXED),
+    ("report_error", "true", FREE),
+    ("sandboxed_load", "false", FIXED),
+    ("table_incremental", "false", FIXED),
+    ("toplevel_print_anon", "true", FREE),
+    ("user_flags", "silent", FIXED),
+    ("var_prefix", "false", FIXED),
+    ("verbose", "normal", FREE),
+    ("verbose_load", "silent", FREE),
+    ("write_attributes", "ignore", FIXED),
 ];
+
+const FREE: Option<&[&str]> = None;
+const FIXED: Option<&[&str]> = Some(&[]);
 
 const TYPES: &[(&str, FlagType)] = &[
     ("boolean", FlagType::Boolean),
@@ -34,7 +58,7 @@ const TYPES: &[(&str, FlagType)] = &[
 
 /// The names of all these flags.
 pub fn names(m: &mut Prolog) -> Vec<Atom> {
-    let defaults = DEFAULTS.iter().filter(|_| !m.host.iso).map(|(name, _)| m.store.intern(name));
+    let defaults = DEFAULTS.iter().filter(|_| !m.host.iso).map(|(name, ..)| m.store.intern(name));
     let unchanged = defaults.filter(|&name| m.host.flags.own_named(name).is_none());
     unchanged.chain(m.host.flags.own().map(|(name, _)| name)).collect()
 }
@@ -43,10 +67,29 @@ pub fn get(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
     if let Some(flag) = m.host.flags.own_named(name) {
         return Ok(Some(m.store.load(&flag.value)?));
     }
-    let default = DEFAULTS.iter().find(|(own, _)| !m.host.iso && *own == m.store.text(name));
-    let Some((_, text)) = default else { return Ok(None) };
+    default(m, name).map(|(text, _)| parsed(m, text)).transpose()
+}
+
+fn default(m: &Prolog, name: Atom) -> Option<(&'static str, Option<&'static [&'static str]>)> {
+    let found = DEFAULTS.iter().find(|(own, ..)| !m.host.iso && *own == m.store.text(name));
+    found.map(|&(_, text, others)| (text, others))
+}
+
+fn parsed(m: &mut Prolog, text: &str) -> Result<Cell> {
     let syntax = Syntax::new(&mut m.store, false);
-    Ok(Some(parse_term(&mut m.store, &syntax, text)?.term))
+    Ok(parse_term(&mut m.store, &syntax, text)?.term)
+}
+
+fn check_supported(m: &mut Prolog, name: Atom, value: Cell) -> Result<()> {
+    let Some((usual, Some(others))) = default(m, name) else { return Ok(()) };
+    for text in others.iter().chain([&usual]) {
+        let allowed = parsed(m, text)?;
+        if m.store.identical(value, allowed) {
+            return Ok(());
+        }
+    }
+    let allowed = [&[usual], others].concat().join(", ");
+    Err(Exception::from(Formal::Setting(name, value)).because(format!("pegboard has only {allowed}")))
 }
 
 /// Changes a flag, which keeps its type, or makes one that takes any term.
@@ -113,6 +156,7 @@ fn store(m: &mut Prolog, name: Atom, value: Cell, kind: FlagType, is_read_only: 
         _ if kind == FlagType::Term || kind == type_of(m, value) => value,
         _ => return Err(Exception::expected(&m.store, name_of(kind, TYPES), value)),
     };
+    check_supported(m, name, value)?;
     let value = m.store.save(value)?;
     m.store.charge(value.bytes())?;
     m.host.flags.set_own(name, OwnFlag { value, kind, is_read_only });

@@ -1,7 +1,8 @@
 //! What a program can learn about a predicate.
 
 use super::alternatives::each_row;
-use crate::db::{MetaArg, Predicate};
+use super::options::name_of;
+use crate::db::{Label, MetaArg, Predicate};
 use crate::error::Result;
 use crate::load;
 use crate::machine::Flow;
@@ -12,18 +13,17 @@ use crate::term::{Atom, Cell, Functor};
 pub const BUILTINS: &[Builtin] = &[control!(
     "predicate_property(:Head, ?Property)",
     predicate_property,
-    "The predicate is defined, visible, built_in, system, iso, static, dynamic, multifile, discontiguous, \
-     tabled, exported, or has an imported_from, meta_predicate, file, line_count, number_of_clauses or number_of_rules."
+    "The predicate is defined, visible, interpreted, foreign, built_in, iso, static, dynamic, multifile, discontiguous, \
+     tabled, det, ssu, exported and so on, or has an imported_from, meta_predicate, file, line_count or number_of_clauses."
 )];
 
+/// In the order that they are given. `system` and `implementation_module` have to be asked for.
 #[rustfmt::skip]
 const PROPERTIES: &[&str] = &[
-    "visible", "built_in", "system", "static", "dynamic", "multifile", "discontiguous", "exported", "imported_from",
-    "meta_predicate", "file", "line_count", "number_of_clauses", "number_of_rules", "iso", "tabled", "defined",
+    "interpreted", "visible", "built_in", "exported", "public", "non_terminal", "foreign", "static", "dynamic",
+    "imported_from", "transparent", "meta_predicate", "file", "line_count", "volatile", "thread_local", "multifile",
+    "discontiguous", "number_of_clauses", "number_of_rules", "ssu", "det", "iso", "defined", "tabled",
 ];
-
-/// A meta-interpreter may step into these. The rest of the library counts as built in.
-const OPEN_LIBRARIES: &[&str] = &["lists", "apply", "pairs", "assoc", "ordsets"];
 
 enum Definition {
     Clauses(Predicate),
@@ -84,9 +84,18 @@ impl Subject {
     }
 
     fn is_built_in(&self, m: &Prolog) -> bool {
-        let is_open =
-            || OPEN_LIBRARIES.contains(&self.home(m)) && m.store.text(self.functor.name()) != "memberchk";
-        self.predicate().is_none_or(|it| m.db().is_library(it.key.module) && !it.dynamic && !is_open())
+        let is_system = |name| m.db().modules().get(name).is_none_or(|it| it.is_built_in);
+        self.predicate()
+            .is_none_or(|it| m.db().is_library(it.key.module) && is_system(it.key.module) && !it.dynamic)
+    }
+
+    /// Whether it has no clauses, and calls no goal.
+    fn is_foreign(&self) -> bool {
+        match self.definition {
+            Definition::Clauses(_) => false,
+            Definition::Construct(construct) => construct.modes().all(|mode| mode != ":"),
+            Definition::Native(_) => true,
+        }
     }
 
     fn property(&self, m: &mut Prolog, name: &str) -> Option<Cell> {
@@ -94,6 +103,15 @@ impl Subject {
         let holds = match name {
             "defined" | "visible" => true,
             "built_in" | "system" => self.is_built_in(m),
+            "foreign" => self.is_foreign(),
+            "interpreted" => !self.is_foreign(),
+            "transparent" => self.meta_arguments()?.into_iter().any(MetaArg::needs_module),
+            "public" => predicate?.labels.contains(&Label::Public),
+            "non_terminal" => predicate?.labels.contains(&Label::NonTerminal),
+            "thread_local" => predicate?.labels.contains(&Label::ThreadLocal),
+            "volatile" => predicate?.labels.contains(&Label::Volatile),
+            "det" => m.db().declarations().is_det(predicate?.key.module, self.functor),
+            "ssu" => load::has_matching_rules(predicate?),
             "static" => predicate.is_none_or(|it| !it.dynamic),
             "dynamic" => predicate?.dynamic,
             "multifile" => predicate?.multifile,
@@ -113,42 +131,53 @@ impl Subject {
     }
 
     fn value(&self, m: &mut Prolog, name: &str) -> Option<Cell> {
-        let clauses = self.predicate().filter(|_| !self.is_built_in(m)).map(Predicate::clauses);
+        let counted = self.predicate().filter(|it| it.dynamic || !it.clauses().is_empty());
+        let clauses = counted.map(Predicate::clauses);
         let origin = || clauses?.iter().next()?.1.origin;
+        // The program did not write the clause that follows its `=>` rules.
+        let added = usize::from(counted.is_some_and(load::has_matching_rules));
         match name {
-            "imported_from" if self.is_built_in(m) => Some(atom::SYSTEM.cell()),
-            "imported_from" if self.predicate()?.key.module != self.module => {
-                let home = self.home(m).to_owned();
+            "imported_from" if self.predicate().is_some_and(|it| it.key.module == self.module) => None,
+            "imported_from" | "implementation_module" => {
+                let home = if self.is_built_in(m) { "system" } else { self.home(m) }.to_owned();
                 Some(m.store.atom(&home))
             }
-            "meta_predicate" => self.meta_arguments(m).map(|args| m.store.compound(self.functor, &args)),
+            "meta_predicate" => {
+                let args: Vec<Cell> =
+                    self.meta_arguments()?.into_iter().map(|arg| specifier(m, arg)).collect();
+                Some(m.store.compound(self.functor, &args))
+            }
             "file" => Some(origin()?.file.cell()),
             "line_count" => Some(Cell::int(origin()?.line.into())),
-            "number_of_clauses" => Some(Cell::count(clauses?.len())),
-            "number_of_rules" => Some(Cell::count(clauses?.iter().filter(|(_, it)| !it.is_fact()).count())),
+            "number_of_clauses" => Some(Cell::count(clauses?.len() - added)),
+            "number_of_rules" => {
+                Some(Cell::count(clauses?.iter().filter(|(_, it)| !it.is_fact()).count() - added))
+            }
             _ => None,
         }
     }
 
-    fn meta_arguments(&self, m: &mut Prolog) -> Option<Vec<Cell>> {
-        let (arity, data) = (self.functor.arity(), m.store.atom("?"));
+    fn meta_arguments(&self) -> Option<Vec<MetaArg>> {
+        let arity = self.functor.arity();
         match &self.definition {
-            Definition::Clauses(predicate) => {
-                let specifiers = predicate.meta.as_ref()?.iter().map(|arg| match *arg {
-                    MetaArg::Data => data,
-                    MetaArg::Qualified => atom::COLON.cell(),
-                    MetaArg::Goal(missing) => Cell::int(missing.into()),
-                });
-                Some(specifiers.collect())
-            }
+            Definition::Clauses(predicate) => predicate.meta.as_deref().map(<[_]>::to_vec),
             Definition::Construct(_) if self.functor.name() == atom::CALL => {
-                Some((0..arity).map(|n| if n == 0 { Cell::count(arity - 1) } else { data }).collect())
+                let goal = MetaArg::Goal(u8::try_from(arity - 1).ok()?);
+                Some((0..arity).map(|n| if n == 0 { goal } else { MetaArg::Data("?") }).collect())
             }
             Definition::Construct(construct) if construct.modes().any(|mode| mode == ":") => {
-                let specifier = |mode| if mode == ":" { Cell::int(0) } else { m.store.atom(mode) };
-                Some(construct.modes().map(specifier).collect())
+                let kind = |mode| if mode == ":" { MetaArg::Goal(0) } else { MetaArg::Data(mode) };
+                Some(construct.modes().map(kind).collect())
             }
             _ => None,
         }
+    }
+}
+
+fn specifier(m: &mut Prolog, arg: MetaArg) -> Cell {
+    match arg {
+        MetaArg::Goal(missing) => Cell::int(missing.into()),
+        MetaArg::Data(mode) => m.store.atom(mode),
+        _ => m.store.atom(name_of(arg, &MetaArg::SYMBOLS)),
     }
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::stream::Direction::Input;
 use crate::stream::{Position, Stream, StreamError};
 use crate::syntax::{ClauseScanner, Quotes, ReadTerm, Reader, Syntax, SyntaxError, Variable};
-use crate::system::{Builtin, Prolog};
+use crate::system::{Builtin, Prolog, source_syntax, syntax_of};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Store};
 
@@ -36,13 +36,13 @@ enum Question {
 
 fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term]) = Port::of_text(m, Input, args)?;
-    let (read, _) = next_term(m, port, &m.host.syntax.clone(), false)??;
+    let (read, _) = next_term(m, port, &source_syntax(m), false)??;
     Ok(m.store.unify(term, read.term))
 }
 
 fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term, options]) = Port::of_text(m, Input, args)?;
-    let (mut syntax, mut questions, mut raises) = (m.host.syntax.clone(), Vec::new(), true);
+    let (mut syntax, mut questions, mut raises) = (source_syntax(m), Vec::new(), true);
     for setting in settings(m, options, "read_option")? {
         match &*setting.name {
             "variables" => questions.push((Question::Variables, setting.value)),
@@ -51,6 +51,11 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             "term_position" => questions.push((Question::Position, setting.value)),
             "back_quotes" => syntax.back_quotes = Some(setting.choice(m, Quotes::names(m.host.iso))?),
             "double_quotes" => syntax.double_quotes = setting.choice(m, Quotes::names(m.host.iso))?,
+            "module" => syntax.ops = syntax_of(m, args::atom(m, setting.value)?).ops,
+            "backquoted_string" if setting.boolean(m)? => syntax.back_quotes = Some(Quotes::String),
+            "character_escapes" => setting.only(m, "true")?,
+            "cycles" | "var_prefix" => setting.only(m, "false")?,
+            "comments" | "subterm_positions" | "quasi_quotations" => return Err(setting.unsupported()),
             "syntax_errors" => {
                 raises = setting.choice(m, &[("error", true), ("fail", false), ("quiet", false)])?
             }

@@ -7,7 +7,7 @@ use crate::error::{Exception, Formal, Result};
 use crate::load;
 use crate::machine::Flow;
 use crate::syntax::Reader;
-use crate::system::{Builtin, Grant, Prolog};
+use crate::system::{Builtin, Grant, Prolog, syntax_of};
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
 
@@ -93,7 +93,9 @@ fn source(m: &mut Prolog, [reference, term, names]: [Cell; 3]) -> Result<bool> {
     let Some(origin) = origin_of(m, reference)? else { return Ok(false) };
     let Some(source) = m.host.loading.files.get(&origin.file).cloned() else { return Ok(false) };
     let mut reader = Reader::at(&source.text, origin.offset as usize);
-    let Ok(Some(read)) = reader.read(&mut m.store, &m.host.syntax) else { return Ok(false) };
+    let owner = reference_of(m, reference)?.follow(m.db()).map(|(predicate, _)| predicate.key.module);
+    let syntax = syntax_of(m, owner.unwrap_or(atom::USER));
+    let Ok(Some(read)) = reader.read(&mut m.store, &syntax) else { return Ok(false) };
     let found = load::variable_names(m, &read);
     Ok(m.store.unify(term, read.term) && m.store.unify(names, found))
 }

@@ -1,14 +1,15 @@
 //! Writing terms.
 
+use super::args;
 use super::options::{Setting, settings};
 use super::stream_terms::{Port, stream_term};
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::stream::Direction::Output;
 use crate::syntax::{MAX_PRIORITY, WriteOptions, is_symbol, is_variable_name, write_term};
-use crate::system::{Builtin, Prolog};
+use crate::system::{Builtin, Prolog, syntax_of};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, ListEnd, View};
+use crate::term::{Atom, Cell, ListEnd, View};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("write(@Term)", write, "Writes a term for people to read.").standard(),
@@ -58,14 +59,14 @@ fn print(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let (port, [term]) = Port::of_text(m, Output, args)?;
     let options = ["quoted", "portray"].map(|name| m.store.named(name, &[atom::TRUE.cell()]));
     let options = m.store.list(&options);
-    Ok(portray_and_write(m, port, term, options))
+    Ok(portray_and_write(m, port, [term, Cell::NIL, options]))
 }
 
 fn write_with(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let (port, [term, list]) = Port::of_text(m, Output, args)?;
     let (style, mut text) = (Style::of(m, list)?, String::new());
-    if style.portrays && can_portray(m) {
-        return Ok(portray_and_write(m, port, term, list));
+    if style.calls_a_hook(m) {
+        return Ok(portray_and_write(m, port, [term, style.portray_goal.unwrap_or(Cell::NIL), list]));
     }
     style.append(&mut text, m, term)?;
     port.write(m, &text).map(Flow::from)
@@ -76,13 +77,16 @@ pub fn can_portray(m: &Prolog) -> bool {
     m.db().resolve(atom::USER, functor::PORTRAY).is_some_and(|(_, hook)| !hook.clauses().is_empty())
 }
 
-/// The writer cannot call a goal halfway, so `portray/1` sees the whole term first.
+/// The writer cannot call a goal halfway, so the hook sees the whole term first. `[]` stands for `portray/1`.
 #[cold]
-fn portray_and_write(m: &mut Prolog, port: Port, term: Cell, options: Cell) -> Flow {
-    let store = &mut m.store;
+fn portray_and_write(m: &mut Prolog, port: Port, [term, hook, options]: [Cell; 3]) -> Flow {
+    let (module, store) = (m.module(), &mut m.store);
     let (stream, shown) = (stream_term(store, port.id), store.new_var());
-    let goals =
-        [store.named("$portray", &[term, shown]), store.named("$write_portrayed", &[stream, shown, options])];
+    let hook = if hook == Cell::NIL { hook } else { store.qualified(module, hook) };
+    let goals = [
+        store.named("$portray", &[hook, options, term, shown]),
+        store.named("$write_portrayed", &[stream, shown, options]),
+    ];
     Flow::Call(store.compound(functor::COMMA, &goals))
 }
 
@@ -122,23 +126,28 @@ pub fn append_plain(out: &mut String, m: &Prolog, term: Cell) -> Result<()> {
     Ok(())
 }
 
-/// Appends a term as `write_term/2` shows it with this list of options.
-pub fn append_with(out: &mut String, m: &Prolog, term: Cell, list: Cell) -> Result<()> {
-    Style::of(m, list)?.append(out, m, term)
+/// Appends a term as `write_term/2` shows it with this list of options. Returns whether it could do without a hook.
+pub fn append_with(out: &mut String, m: &Prolog, term: Cell, list: Cell) -> Result<bool> {
+    let style = Style::of(m, list)?;
+    if style.calls_a_hook(m) { Ok(false) } else { style.append(out, m, term).map(|()| true) }
 }
 
 /// What the options of `write_term/2` say.
 #[derive(Default)]
 struct Style {
     options: WriteOptions,
+    module: Option<Atom>,
     portrays: bool,
+    portray_goal: Option<Cell>,
+    /// What to raise if the term has attributes, which were asked for and cannot be written.
+    attributes: Option<Cell>,
     full_stop: bool,
     newline: bool,
 }
 
 impl Style {
     fn of(m: &Prolog, list: Cell) -> Result<Style> {
-        let (mut style, mut numbervars) = (Style::default(), None);
+        let (mut style, mut numbervars, mut braces) = (Style::default(), None, None);
         let options = &mut style.options;
         options.unicode_escapes = true;
         for setting in settings(m, list, "write_option")? {
@@ -158,18 +167,37 @@ impl Style {
                         u16::try_from(setting.count(m)?).ok().filter(|&priority| priority <= MAX_PRIORITY);
                     options.priority = priority.ok_or_else(|| setting.invalid())?;
                 }
-                "portray" => style.portrays = setting.boolean(m)?,
+                "portray" | "portrayed" => style.portrays = setting.boolean(m)?,
+                "portray_goal" => style.portray_goal = Some(setting.value),
+                "module" => style.module = Some(args::atom(m, setting.value)?),
+                "brace_terms" => braces = Some(setting.boolean(m)?),
+                "attributes" => {
+                    style.attributes = setting.only(m, "ignore").is_err().then_some(setting.value)
+                }
+                "character_escapes" => setting.only(m, "true")?,
+                "back_quotes" => setting.only(m, "codes")?,
+                "partial" => setting.only(m, "false")?,
                 "fullstop" => style.full_stop = setting.boolean(m)?,
                 "nl" => style.newline = setting.boolean(m)?,
                 _ => setting.unknown(m)?,
             }
         }
         options.numbervars = numbervars.unwrap_or(style.portrays);
+        options.no_braces = options.ignore_ops && braces == Some(false);
         Ok(style)
     }
 
+    fn calls_a_hook(&self, m: &Prolog) -> bool {
+        self.portray_goal.is_some() || self.portrays && can_portray(m)
+    }
+
     fn append(&self, out: &mut String, m: &Prolog, term: Cell) -> Result<()> {
-        append(out, m, term, &self.options)?;
+        let is_attributed = |part: Cell| part.is_var() && part.has_attributes();
+        if let Some(how) = self.attributes.filter(|_| m.store.any_subterm(term, is_attributed)) {
+            return Err(Exception::domain("attributes", how).because("copy_term/3 gives them as goals"));
+        }
+        let syntax = syntax_of(m, self.module.unwrap_or(atom::USER));
+        write_term(out, &m.store, &syntax, term, &self.options)?;
         if self.full_stop {
             out.push_str(if out.ends_with(is_symbol) { " ." } else { "." });
         }

@@ -3,6 +3,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
 use super::index::{Basis, Chain, Index, NONE};
 use super::{Clause, CodeCache};
 use crate::term::{AtomMarks, Cell, Holes, Store};
@@ -31,17 +33,15 @@ pub struct ClauseId {
 struct Record {
     /// `None` when the position is free.
     clause: Option<Arc<Clause>>,
-    /// The generation that added the clause, negated if it went in front. This is its rank, too.
-    order: i64,
+    /// Its place among the others. Only one that is still where it was appended has a positive rank, which is
+    /// then its generation.
+    rank: i64,
+    born: u64,
     died: u64,
 }
 
 impl Record {
     const ALIVE: u64 = u64::MAX;
-
-    fn born(&self) -> u64 {
-        self.order.unsigned_abs()
-    }
 
     fn is_live(&self) -> bool {
         self.died == Record::ALIVE
@@ -138,7 +138,7 @@ impl Clauses {
     pub fn is_live(&self, id: ClauseId) -> bool {
         self.records
             .get(id.position as usize)
-            .is_some_and(|record| record.born() == id.born && record.is_live())
+            .is_some_and(|record| record.born == id.born && record.is_live())
     }
 
     /// A clause that a cursor has just given.
@@ -150,7 +150,7 @@ impl Clauses {
     /// The clause that was added last, unless it has been erased.
     pub fn newest(&self) -> Option<(ClauseId, &Arc<Clause>)> {
         let record = self.records.get(self.newest as usize).filter(|record| record.is_live())?;
-        Some((ClauseId { position: self.newest, born: record.born() }, record.clause.as_ref()?))
+        Some((ClauseId { position: self.newest, born: record.born }, record.clause.as_ref()?))
     }
 
     /// The live clauses, in order.
@@ -216,23 +216,22 @@ impl Clauses {
     /// The next clause of a cursor, which looks ahead so that the last one leaves no choice point.
     #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, keys: &[Option<Cell>]) -> Option<(ClauseId, &Arc<Clause>)> {
-        let rank =
-            |position: u32| self.records.get(position as usize).map_or(i64::MAX, |record| record.order);
+        let rank = |position: u32| self.records.get(position as usize).map_or(i64::MAX, |record| record.rank);
         let chain = usize::from(rank(cursor.next[1]) < rank(cursor.next[0]));
         let position = cursor.next[chain];
         let record = self.records.get(position as usize)?;
         let index = self.index(cursor.slot);
         cursor.next[chain] = self.seek(index, index.next(position), cursor.generation, keys);
-        Some((ClauseId { position, born: record.born() }, record.clause.as_ref()?))
+        Some((ClauseId { position, born: record.born }, record.clause.as_ref()?))
     }
 
     /// The first clause from `position` on that a call of this generation sees, and that could match it.
     #[inline(always)]
     fn seek(&self, index: &Index, mut position: u32, generation: u64, keys: &[Option<Cell>]) -> u32 {
         while let Some(record) = self.records.get(position as usize)
-            && record.order <= generation as i64
+            && record.rank <= generation as i64
         {
-            let is_visible = record.born() <= generation && generation < record.died;
+            let is_visible = record.born <= generation && generation < record.died;
             if is_visible
                 && let Some(clause) = &record.clause
                 && clause.could_match(keys)
@@ -261,12 +260,22 @@ impl Clauses {
     }
 
     fn build_index(&self, basis: Basis) -> Box<Index> {
-        let mut index = Box::new(Index::new(basis));
-        let mut position = self.all.unkeyed.last;
-        while let Some(record) = self.records.get(position as usize) {
-            index.insert(position, record.key(basis), End::Front);
-            position = self.all.previous(position);
-        }
+        Box::new(self.index_of(basis, self.last_first()))
+    }
+
+    /// The positions of the clauses, the erased ones that linger too.
+    fn last_first(&self) -> impl Iterator<Item = u32> {
+        let known = |position: u32| (position != NONE).then_some(position);
+        std::iter::successors(known(self.all.unkeyed.last), move |&position| {
+            known(self.all.previous(position))
+        })
+    }
+
+    fn index_of(&self, basis: Basis, last_first: impl Iterator<Item = u32>) -> Index {
+        let mut index = Index::new(basis);
+        last_first.for_each(|position| {
+            index.insert(position, self.records[position as usize].key(basis), End::Front)
+        });
         for &position in &self.lingering {
             index
                 .retire(self.records[position as usize].key(basis), |at| self.records[at as usize].is_live());
@@ -286,8 +295,8 @@ impl Clauses {
     pub fn add(&mut self, clause: Arc<Clause>, end: End) -> ClauseId {
         self.next_generation();
         self.bytes += clause.bytes();
-        let order = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
-        let record = Record { clause: Some(clause), order, died: Record::ALIVE };
+        let rank = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
+        let record = Record { clause: Some(clause), rank, born: self.generation, died: Record::ALIVE };
         let position = self.free.pop().unwrap_or(self.records.len() as u32);
         self.newest = position;
         match self.records.get_mut(position as usize) {
@@ -296,6 +305,25 @@ impl Clauses {
         }
         self.update_indexes(position, |index, key, _| index.insert(position, key, end));
         ClauseId { position, born: self.generation }
+    }
+
+    /// Moves clauses that no running call can see, each to just before another. They keep their identities.
+    pub fn move_before(&mut self, moves: &[(ClauseId, ClauseId)]) {
+        let mut order: Vec<u32> = self.last_first().collect();
+        let goals: HashMap<u32, u32> =
+            moves.iter().map(|(moved, next)| (moved.position, next.position)).collect();
+        let rank = |at: u32| self.records[at as usize].rank;
+        order.sort_by_key(|at| (rank(*goals.get(at).unwrap_or(at)), !goals.contains_key(at), rank(*at)));
+        for (&position, rank) in order.iter().rev().zip(1..) {
+            self.records[position as usize].rank = -rank;
+        }
+        let relinked = |old: &Index| self.index_of(old.basis, order.iter().rev().copied());
+        let indexes = self
+            .indexes
+            .iter()
+            .map(|slot| slot.get().map_or_else(OnceLock::new, |old| Box::new(relinked(old)).into()));
+        (self.all, self.indexes) = (relinked(&self.all), indexes.collect());
+        self.next_generation();
     }
 
     /// Hides a clause from new calls. [`Clauses::purge`] frees it.
@@ -312,8 +340,7 @@ impl Clauses {
 
     /// Frees erased clauses that are younger than the newest call that is still running.
     pub fn purge(&mut self, newest_call: u64) {
-        while let Some(position) = self.lingering.pop_if(|at| self.records[*at as usize].born() > newest_call)
-        {
+        while let Some(position) = self.lingering.pop_if(|at| self.records[*at as usize].born > newest_call) {
             self.update_indexes(position, |index, key, _| index.remove(position, key));
             self.bytes -= self.records[position as usize].clause.take().map_or(0, |clause| clause.bytes());
             self.free.push(position);

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use super::modules::LONGEST_PATH;
 use super::{Clauses, Declarations, Modules};
 use crate::code::{BuiltinId, PredicateId};
 use crate::term::{Atom, AtomMarks, Functor, SharedVec};
@@ -39,11 +40,44 @@ impl Key {
 /// What `meta_predicate` says of an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MetaArg {
-    Data,
-    /// `:` or `//`: it depends on the caller's module.
+    /// A mode such as `+`, which is only a remark.
+    Data(&'static str),
+    /// `:`: it depends on the caller's module.
     Qualified,
-    /// A digit or `^`: a goal that lacks so many arguments.
+    /// A digit: a goal that lacks so many arguments.
     Goal(u8),
+    /// `^`: a goal, perhaps after `Variable^`.
+    Quantified,
+    /// `//`: a grammar body.
+    Grammar,
+}
+
+impl MetaArg {
+    /// Those that are written as a symbol.
+    pub const SYMBOLS: [(&str, MetaArg); 3] =
+        [(":", MetaArg::Qualified), ("^", MetaArg::Quantified), ("//", MetaArg::Grammar)];
+
+    pub fn of_symbol(symbol: &str) -> Option<MetaArg> {
+        let modes = ["?", "+", "-", "*", "@", "++", "--"].map(|mode| (mode, MetaArg::Data(mode)));
+        MetaArg::SYMBOLS.into_iter().chain(modes).find(|(own, _)| *own == symbol).map(|(_, arg)| arg)
+    }
+
+    pub fn needs_module(self) -> bool {
+        !matches!(self, MetaArg::Data(_))
+    }
+
+    pub fn is_whole_goal(self) -> bool {
+        matches!(self, MetaArg::Goal(0) | MetaArg::Quantified)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    /// `clause/2` may read it, even in the standard.
+    Public,
+    NonTerminal,
+    ThreadLocal,
+    Volatile,
 }
 
 #[derive(Clone)]
@@ -56,12 +90,18 @@ pub struct Predicate {
     pub discontiguous: bool,
     pub multifile: bool,
     pub meta: Option<Arc<[MetaArg]>>,
+    /// The properties that it has been given, and that change nothing about a call.
+    pub labels: Vec<Label>,
 }
 
 impl Predicate {
     #[inline]
     pub fn clauses(&self) -> &Arc<Clauses> {
         &self.clauses
+    }
+
+    pub fn label(&mut self, label: Label) {
+        self.labels.extend((!self.labels.contains(&label)).then_some(label));
     }
 
     /// Whether calling it is no error.
@@ -77,9 +117,6 @@ pub struct Builtin {
     /// Whether it never leaves a choice point, and so can run in the middle of a clause.
     pub deterministic: bool,
 }
-
-/// The most imports and bases that a name is followed through, which ends a circle of them.
-const LONGEST_PATH: usize = 32;
 
 /// What a predicate takes beside its clauses: its entry, its number and its empty indexes.
 const OVERHEAD: usize = 640;
@@ -108,6 +145,11 @@ pub struct Database {
 
 impl Database {
     pub fn fork(&self) -> Database {
+        Database { depth: self.depth + 1, ..self.snapshot() }
+    }
+
+    /// The program as it is now, made in constant time.
+    pub fn snapshot(&self) -> Database {
         Database {
             numbering: self.numbering.clone(),
             numbers: HashMap::default(),
@@ -115,7 +157,6 @@ impl Database {
             modules: self.modules.clone(),
             builtins: self.builtins.clone(),
             declarations: self.declarations.clone(),
-            depth: self.depth + 1,
             ..*self
         }
     }
@@ -209,7 +250,7 @@ impl Database {
     /// The predicate with clauses that `module` means by a name, in the program or the loaded library.
     #[inline]
     pub fn resolve(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
-        let from_library = || self.find(self.modules.autoloaded(functor)?, functor);
+        let from_library = || self.find(self.modules.autoloaded(module, functor)?, functor);
         self.resolve_in_program(module, functor).or_else(from_library)
     }
 
@@ -271,6 +312,7 @@ impl Database {
             discontiguous: false,
             multifile: false,
             meta: None,
+            labels: Vec::new(),
         });
         (id, predicate)
     }
@@ -299,10 +341,14 @@ impl Database {
     }
 
     /// Drops the predicates of which nothing is left. When their names are reused, so are their numbers.
-    fn forget_abolished(&mut self) {
+    pub fn forget_abolished(&mut self) {
+        self.numbers = HashMap::default();
         for at in 0..self.predicates.len() {
             let Some(found) = &self.predicates[at] else { continue };
-            let is_empty = !found.is_defined() && found.meta.is_none() && !found.clauses.has_lingering();
+            let is_empty = !found.is_defined()
+                && found.meta.is_none()
+                && found.labels.is_empty()
+                && !found.clauses.has_lingering();
             if is_empty && found.changed_at == self.depth {
                 self.forgotten_generation = self.forgotten_generation.max(found.clauses.generation());
                 self.bytes -= OVERHEAD;
@@ -311,9 +357,7 @@ impl Database {
         }
     }
 
-    pub fn mark_atoms(&mut self, marks: &mut AtomMarks) {
-        self.forget_abolished();
-        self.numbers = HashMap::default();
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         for predicate in self.predicates() {
             marks.mark(predicate.key.module);
             marks.mark(predicate.key.functor.name());

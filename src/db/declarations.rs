@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::scoped::{Scoped, Unresolved};
 use crate::code::{Kinds, Shape};
 use crate::term::{Atom, AtomMarks, Cell, Functor, Stored};
 
@@ -26,9 +27,16 @@ pub enum Type {
     String,
     Range(i64, i64),
     List(Arc<Type>),
-    Array { index: Option<Arc<Type>>, element: Arc<Type> },
+    Array {
+        index: Option<Arc<Type>>,
+        element: Arc<Type>,
+    },
     Compound(Functor, Arc<[Type]>),
-    Named(Atom),
+    /// A name, and the module where it was written.
+    Named {
+        module: Atom,
+        name: Atom,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,8 +99,8 @@ pub struct Declarations {
     by_pair_form: HashMap<(Atom, Functor), u32>,
     moded_names: HashSet<Atom>,
     constants: Vec<Constant>,
-    pub constant_names: HashMap<Atom, u32>,
-    pub types: HashMap<Atom, Type>,
+    pub constant_names: Scoped<u32>,
+    pub types: Scoped<Type>,
     /// By the form that `table/1` named.
     pub tabled: HashMap<(Atom, Functor), AnswerModes>,
     /// By the form that `det/1` named.
@@ -168,8 +176,8 @@ impl Declarations {
         self.det.contains(&(module, declared)) || self.det.contains(&(module, functor))
     }
 
-    pub fn add_constant(&mut self, name: Atom, constant: Constant) {
-        self.constant_names.insert(name, self.constants.len() as u32);
+    pub fn add_constant(&mut self, module: Atom, name: Atom, constant: Constant) {
+        self.constant_names.insert(module, name, self.constants.len() as u32);
         self.constants.push(constant);
     }
 
@@ -177,18 +185,25 @@ impl Declarations {
         self.constants.get(number as usize)
     }
 
-    /// What a type is, past any names for it. An unknown name admits any term.
+    /// What a type is, past any names for it. An unknown name admits any term, and an ambiguous one stays.
     pub fn unfold<'t>(&'t self, mut kind: &'t Type) -> &'t Type {
         for _ in 0..MOST_ALIASES {
-            let Type::Named(name) = kind else { return kind };
-            kind = self.types.get(name).unwrap_or(&Type::Term);
+            let &Type::Named { module, name } = kind else { return kind };
+            kind = match self.types.find(module, name) {
+                Ok((_, meaning)) => meaning,
+                Err(Unresolved::Unknown) => &Type::Term,
+                Err(Unresolved::Ambiguous(_)) => return kind,
+            };
         }
         &Type::Term
     }
 
     /// Whether a type is a name that leads only to other names.
     pub fn is_circular(&self, kind: &Type) -> bool {
-        let named = |kind: &&Type| if let Type::Named(name) = kind { self.types.get(name) } else { None };
+        let named = |kind: &&Type| match **kind {
+            Type::Named { module, name } => self.types.find(module, name).ok().map(|(_, meaning)| meaning),
+            _ => None,
+        };
         std::iter::successors(Some(kind), named).nth(MOST_ALIASES).is_some()
     }
 
@@ -211,7 +226,7 @@ impl Declarations {
     /// A shape that proves a check unnecessary, if there is one.
     pub fn shape(&self, check: Check) -> Option<Shape> {
         Some(match self.unfold(self.checked_type(check).filter(|_| !self.deep_checks)?) {
-            Type::Term | Type::Named(_) => Shape::Kinds(Kinds::NONVAR),
+            Type::Term => Shape::Kinds(Kinds::NONVAR),
             Type::Integer => Shape::Kinds(Kinds::INTEGER),
             Type::Float => Shape::Kinds(Kinds::FLOAT),
             Type::Number => Shape::Kinds(Kinds::NUMBER),
@@ -225,12 +240,12 @@ impl Declarations {
                 Some(size) => Shape::Array { size: size.try_into().ok()? },
                 None => Shape::AnyArray,
             },
-            Type::Compound(..) => return None,
+            Type::Compound(..) | Type::Named { .. } => return None,
         })
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        let mut types: Vec<&Type> = self.types.values().collect();
+        let mut types: Vec<&Type> = self.types.iter().map(|(.., kind)| kind).collect();
         for signature in &self.signatures {
             marks.mark(signature.module);
             marks.mark(signature.declared.name());
@@ -259,11 +274,12 @@ impl Declarations {
                     marks.mark(functor.name());
                     types.extend(args.iter());
                 }
-                Type::Named(name) => marks.mark(*name),
+                &Type::Named { module, name } => [module, name].into_iter().for_each(|atom| marks.mark(atom)),
                 _ => {}
             }
         }
-        let names = self.types.keys().chain(self.constant_names.keys()).copied();
+        let constants = self.constant_names.iter().flat_map(|(module, name, _)| [module, name]);
+        let names = self.types.iter().flat_map(|(module, name, _)| [module, name]).chain(constants);
         names.chain(self.redefined.iter().map(|functor| functor.name())).for_each(|name| marks.mark(name));
     }
 }

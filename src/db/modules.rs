@@ -2,19 +2,28 @@
 
 use foldhash::HashMap;
 
-use crate::syntax::Operator;
+use crate::syntax::{Operator, OperatorTable};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Functor};
+
+/// The most imports and bases that a name is followed through, which ends a circle of them.
+pub(super) const LONGEST_PATH: usize = 32;
 
 /// What has been declared of a module. Any other name is a module too, with nothing to say of it.
 #[derive(Clone, Default)]
 pub struct Module {
     pub file: Option<Atom>,
     pub exports: Vec<Functor>,
-    pub operators: Vec<(Atom, Operator)>,
+    pub exported_operators: Vec<(Atom, Operator)>,
+    /// Those that it has defined or imported. `user` keeps its own in the engine's syntax.
+    pub operators: OperatorTable,
+    /// The libraries that it has asked for, and that are loaded only when it calls them.
+    pub libraries: Vec<&'static str>,
     /// Where it looks for what it lacks, if that is not `user`.
     pub base: Option<Atom>,
     pub is_library: bool,
+    /// Whether it is a part of the library that counts as built in.
+    pub is_built_in: bool,
 }
 
 #[derive(Clone, Default)]
@@ -24,6 +33,8 @@ pub struct Modules {
     imports: HashMap<(Atom, Atom), Vec<(Atom, Functor)>>,
     /// The library modules whose exports every module can call, by export.
     autoloaded: HashMap<Functor, Atom>,
+    /// Whether a program has to import what is not built in, as when the flag `autoload` is `false`.
+    pub needs_imports: bool,
 }
 
 impl Modules {
@@ -49,6 +60,25 @@ impl Modules {
         inherits.then(|| self.get(name).and_then(|module| module.base).unwrap_or(atom::USER))
     }
 
+    /// A module, and then those that it inherits from.
+    pub fn lineage(&self, name: Atom) -> impl Iterator<Item = Atom> {
+        std::iter::successors(Some(name), |&name| self.base(name)).take(LONGEST_PATH)
+    }
+
+    /// The operators that a module has over those of `user`, innermost first.
+    pub fn operators(&self, name: Atom) -> Vec<OperatorTable> {
+        let tables = self.lineage(name).filter_map(|name| Some(&self.get(name)?.operators));
+        tables.filter(|table| !table.is_empty()).cloned().collect()
+    }
+
+    /// Each name and arity that a module has imported.
+    pub fn imported_by(&self, module: Atom) -> impl Iterator<Item = Functor> {
+        let own = self.imports.iter().filter(move |((importer, _), _)| *importer == module);
+        own.flat_map(|(&(_, name), sources)| {
+            sources.iter().map(move |(_, it)| Functor::new(name, it.arity()))
+        })
+    }
+
     pub fn imports(&self, module: Atom, name: Atom) -> &[(Atom, Functor)] {
         self.imports.get(&(module, name)).map_or(&[], Vec::as_slice)
     }
@@ -60,8 +90,12 @@ impl Modules {
         sources.push(source);
     }
 
-    pub fn autoloaded(&self, functor: Functor) -> Option<Atom> {
-        self.autoloaded.get(&functor).copied()
+    /// The loaded part of the library that gives a module a predicate without an import.
+    pub fn autoloaded(&self, caller: Atom, functor: Functor) -> Option<Atom> {
+        let is_offered = |&name: &Atom| {
+            !self.needs_imports || self.is_library(caller) || self.get(name).is_some_and(|it| it.is_built_in)
+        };
+        self.autoloaded.get(&functor).copied().filter(is_offered)
     }
 
     /// Lets every module call the exports of a library module.
@@ -73,7 +107,9 @@ impl Modules {
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         for (name, module) in self.iter() {
             let names = module.exports.iter().map(|functor| functor.name());
-            let names = names.chain(module.operators.iter().map(|&(name, _)| name));
+            let names = names
+                .chain(module.exported_operators.iter().map(|&(name, _)| name))
+                .chain(module.operators.names());
             names.chain(module.file).chain(module.base).chain([name]).for_each(|atom| marks.mark(atom));
         }
         for (&(module, name), sources) in &self.imports {

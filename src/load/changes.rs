@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::begin_file_in;
+use super::{begin_file_in, find_file};
 use crate::error::Result;
 use crate::system::{FileVersion, Manner, Prolog};
 use crate::term::Cell;
@@ -38,6 +38,12 @@ fn has_changed(old: &FileVersion) -> bool {
 /// The files to load again, each with a change in itself or in what it includes.
 pub fn changed_files(m: &Prolog) -> Vec<PathBuf> {
     m.host.loading.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
+}
+
+pub fn is_changed(m: &Prolog, name: &Path) -> bool {
+    find_file(m, name)
+        .and_then(|path| path.canonicalize().ok())
+        .is_some_and(|path| changed_files(m).contains(&path))
 }
 
 /// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.

@@ -10,7 +10,7 @@ use crate::db::{Clause, Mode, Parameter, Reference, Signature, Type};
 use crate::error::{Result, Severity, Span};
 use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, Style, Translator};
 use crate::syntax::{ReadTerm, Reader};
-use crate::system::Prolog;
+use crate::system::{Prolog, syntax_of};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor, Tag};
 
@@ -33,8 +33,9 @@ pub(super) fn examine(
 ) -> Result<bool> {
     let Some(load) = m.host.loading.stack.last() else { return Ok(false) };
     let (source, is_rewritten) = (load.source.clone(), load.rewritten.contains(&offset));
+    let syntax = syntax_of(m, load.module);
     let mut reader = Reader::at(&source.text, offset).with_spans();
-    let (term, variables, span) = match reader.read(&mut m.store, &m.host.syntax) {
+    let (term, variables, span) = match reader.read(&mut m.store, &syntax) {
         Ok(Some(read)) if is_rewritten => (loaded, Vec::new(), read.span),
         Ok(Some(ReadTerm { term, variables, span })) => (term, variables, span),
         _ => (loaded, Vec::new(), offset..offset),
@@ -51,7 +52,7 @@ pub(super) fn examine(
         if !is_consequence(m, &mistake) && told.insert(mistake.identity(&m.store)) {
             let declarations = m.db().declarations().clone();
             let Explanation { message, label, hint } =
-                mistake.explain(&mut m.store, &m.host.syntax, &declarations, &names);
+                mistake.explain(&mut m.store, &syntax, &declarations, &names);
             let span = span_of(m, &reader, mistake.place).unwrap_or(span.clone());
             report_at(m, mistake.severity(), message, span, Some(label), Some(hint));
         }
@@ -82,7 +83,7 @@ pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
     for (module, offset, text) in std::mem::take(&mut load.declarations) {
         let directive = m.store.load(&text)?;
         examine(m, offset, directive, |m, directive| {
-            let all = state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default();
+            let all = state::declarations_of(&m.store, module, only_argument(directive)).unwrap_or_default();
             all.iter().flatten().try_for_each(|declaration| extend_to_nonterminal(m, module, declaration))?;
             Ok(all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect())
         })?;
@@ -152,7 +153,7 @@ fn check_declaration(
     declaration: &std::result::Result<Declaration, Refusal>,
 ) -> Vec<Mistake> {
     let Ok(declaration) = declaration else { return Vec::new() };
-    let mut mistakes = state::check_declaration(&m.store, m.db().declarations(), declaration);
+    let mut mistakes = state::check_declaration(&m.store, m.db().declarations(), module, declaration);
     if let &Declaration::Mode { head, declared, .. } = declaration {
         mistakes.extend(check_definition(m, module, declared).map(|problem| problem.at(head)));
     }

@@ -1,4 +1,4 @@
-//! Taking in `mode`, `table`, `type` and `const`. Each holds for its whole file, until that is loaded again.
+//! Taking in `mode`, `table`, `det`, `type` and `const`. Each holds for its whole file, until that is loaded again.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::db::{self, AnswerModes, Constant, End, Signature};
 use crate::error::Result;
 use crate::state::{self, Declaration, Problem, Refusal};
 use crate::syntax::Reader;
-use crate::system::{Declared, Prolog};
+use crate::system::{Declared, Prolog, syntax_of};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 
@@ -17,13 +17,15 @@ type Candidate = std::result::Result<Declaration, Refusal>;
 
 /// Takes in a directive if it is a declaration. Returns whether it was.
 pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<bool> {
-    if m.host.iso || state::declarations_of(&m.store, only_argument(directive)).is_none() {
+    if m.host.iso || state::declarations_of(&m.store, module, only_argument(directive)).is_none() {
         return Ok(false);
     }
     let offset = current_offset(m);
     examine(m, offset, directive, |m, directive| {
         let mut mistakes = Vec::new();
-        for candidate in state::declarations_of(&m.store, only_argument(directive)).unwrap_or_default() {
+        for candidate in
+            state::declarations_of(&m.store, module, only_argument(directive)).unwrap_or_default()
+        {
             match admit(m, module, candidate) {
                 Ok(declaration) => {
                     let is_repeated = take_in(m, module, &declaration, offset)?;
@@ -48,7 +50,7 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<b
 fn admit(m: &mut Prolog, module: Atom, candidate: Candidate) -> Candidate {
     let declaration = candidate?;
     let (name, problem) = match &declaration {
-        &Declaration::Const { name, .. } if m.host.syntax.ops.is_operator(name) => {
+        &Declaration::Const { name, .. } if syntax_of(m, module).ops.is_operator(name) => {
             (name, Problem::ConstantIsOperator)
         }
         &Declaration::Const { name, .. } if check_modifiable(m, module, Functor::new(name, 1)).is_err() => {
@@ -71,11 +73,11 @@ fn admit(m: &mut Prolog, module: Atom, candidate: Candidate) -> Candidate {
 fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, offset: usize) -> Result<bool> {
     let declared = match *declaration {
         Declaration::Type { name, ref kind, .. } => {
-            m.edit(|db| db.declare(|all| all.types.insert(name, kind.clone())));
-            Declared::Type(name)
+            m.edit(|db| db.declare(|all| all.types.insert(module, name, kind.clone())));
+            Declared::Type(module, name)
         }
         Declaration::Const { name, ref kind, value, .. } => {
-            if m.db().declarations().constant_names.contains_key(&name)
+            if m.db().declarations().constant_names.find(module, name).is_ok_and(|(owner, _)| owner == module)
                 && let Some((old, _)) = m.db().find(module, Functor::new(name, 1))
             {
                 m.erase_clauses(old, |_| true);
@@ -83,8 +85,8 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, offset: usiz
             let fact = m.store.compound(Functor::new(name, 1), &[value]);
             add_clause(m, module, fact, super::origin(m))?;
             let constant = Constant { value: Arc::new(m.store.save(value)?), kind: kind.clone() };
-            m.edit(|db| db.declare(|all| all.add_constant(name, constant)));
-            Declared::Const(name)
+            m.edit(|db| db.declare(|all| all.add_constant(module, name, constant)));
+            Declared::Const(module, name)
         }
         Declaration::Mode { declared, ref parameters, .. } => {
             declare_modes(m, Signature { module, declared, parameters: parameters.clone() })?;
@@ -135,11 +137,15 @@ pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: Answ
     if m.edit(|db| db.declare(|all| all.tabled.insert((module, functor), modes))).is_some() {
         abolish_tables(m);
     }
+    note_in_file(m, Declared::Table(module, functor));
+    Ok(())
+}
+
+fn note_in_file(m: &mut Prolog, declared: Declared) {
     if let Some(file) = m.host.loading.stack.last().map(|load| load.file) {
         let place = (file, current_offset(m));
-        Arc::make_mut(&mut m.host.loading.declared).insert(Declared::Table(module, functor), place);
+        Arc::make_mut(&mut m.host.loading.declared).insert(declared, place);
     }
-    Ok(())
 }
 
 pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
@@ -149,10 +155,11 @@ pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
     }
 }
 
-/// Has each call of a predicate checked for determinism.
+/// Has each call of a predicate checked for determinism, until the file that says so is loaded again.
 pub fn declare_det(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
     check_modifiable(m, module, functor)?;
     m.edit(|db| db.declare(|all| all.det.insert((module, functor))));
+    note_in_file(m, Declared::Det(module, functor));
     Ok(())
 }
 
@@ -166,16 +173,17 @@ pub fn abolish_tables(m: &mut Prolog) {
 /// Withdraws what a file has declared, and the answers that may have come from it.
 pub(super) fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
     abolish_tables(m);
-    let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(|declared, (owner, _)| {
-        *owner == file && !matches!(*declared, Declared::Mode(module, _) | Declared::Table(module, _) if !is_affected(module))
-    });
+    let is_withdrawn =
+        |declared: &Declared, (owner, _): &mut _| *owner == file && is_affected(declared.module());
+    let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(is_withdrawn);
     for (declared, _) in own.collect::<Vec<_>>() {
         m.edit(|db| {
             db.declare(|all| match declared {
                 Declared::Mode(module, functor) => all.remove_signature(module, functor),
                 Declared::Table(module, functor) => _ = all.tabled.remove(&(module, functor)),
-                Declared::Type(name) => _ = all.types.remove(&name),
-                Declared::Const(name) => _ = all.constant_names.remove(&name),
+                Declared::Det(module, functor) => _ = all.det.remove(&(module, functor)),
+                Declared::Type(module, name) => all.types.remove(module, name),
+                Declared::Const(module, name) => all.constant_names.remove(module, name),
             })
         });
     }
@@ -216,11 +224,11 @@ fn is_setting(m: &Prolog, goal: Cell) -> bool {
 fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     let Some(load) = m.host.loading.stack.last() else { return Ok(0) };
     let (source, mut offset, mut settled) = (load.source.clone(), load.span.start, 0);
-    let mut open_blocks = load.branches.len();
+    let (mut open_blocks, syntax) = (load.branches.len(), syntax_of(m, module));
     loop {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
         let mut reader = Reader::of_source(&source, offset);
-        let is_neutral = match reader.read(&mut m.store, &m.host.syntax) {
+        let is_neutral = match reader.read(&mut m.store, &syntax) {
             Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
                 open_blocks = open_blocks.saturating_add_signed(nesting(m, read.term));
                 open_blocks == 0 && preview(m, module, read.term, read.span.start)?
@@ -254,7 +262,7 @@ fn preview(m: &mut Prolog, module: Atom, term: Cell, offset: usize) -> Result<bo
         );
     };
     let mut is_neutral = !is_setting(m, goal);
-    for candidate in state::declarations_of(&m.store, goal).unwrap_or_default() {
+    for candidate in state::declarations_of(&m.store, module, goal).unwrap_or_default() {
         match admit(m, module, candidate) {
             Ok(declaration) => _ = take_in(m, module, &declaration, offset)?,
             Err(_) => is_neutral = false,

@@ -3,7 +3,7 @@
 use super::{grammar, matching, origin, report, state, style};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_body, is_control, is_inline, is_known};
-use crate::db::{self, Clause, End, MetaArg, Predicate};
+use crate::db::{self, Clause, End, Label, MetaArg, Predicate};
 use crate::error::{Exception, Result, Severity};
 use crate::system::{Prolog, show};
 use crate::term::names::{atom, functor};
@@ -122,11 +122,7 @@ pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
         m.store.callable(head).ok_or_else(|| Exception::expected(&m.store, "callable", head))?;
     let meta = args.iter().map(|&arg| match m.store.view(arg) {
         View::Int(missing @ 0..=9) => Ok(MetaArg::Goal(missing as u8)),
-        View::Atom(atom::CARET) => Ok(MetaArg::Goal(0)),
-        View::Atom(atom::COLON | atom::INT_DIV) => Ok(MetaArg::Qualified),
-        View::Atom(mode) if matches!(m.store.text(mode), "?" | "+" | "-" | "*" | "@" | "++" | "--") => {
-            Ok(MetaArg::Data)
-        }
+        View::Atom(symbol) if let Some(meta) = MetaArg::of_symbol(m.store.text(symbol)) => Ok(meta),
         _ => Err(Exception::domain("meta_argument_specifier", arg)),
     });
     let meta = Some(meta.collect::<Result<_>>()?);
@@ -154,6 +150,10 @@ pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Res
         m.host.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
     }
     add_clause(m, module, rule.unwrap_or(term), origin(m))?;
+    let owner = m.last_added().and_then(|added| m.db().predicate(added.predicate)).filter(|_| rule.is_some());
+    if let Some(key) = owner.filter(|it| !it.labels.contains(&Label::NonTerminal)).map(|it| it.key) {
+        m.edit(|db| db.define(key.module, key.functor).1.label(Label::NonTerminal));
+    }
     m.last_added().and_then(|added| style::check_together(m, added.predicate));
     Ok(())
 }
@@ -192,8 +192,12 @@ fn store_clause(
     };
     let clause = Clause::new(&mut m.store, head, body, place)?;
     m.add_clause(predicate, clause, end)?;
-    let loaded = m.last_added().filter(|_| place.is_some());
-    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.unchecked.extend(loaded));
+    if let Some((added, load)) =
+        m.last_added().filter(|_| place.is_some()).zip(m.host.loading.stack.last_mut())
+    {
+        load.unchecked.push(added);
+        load.places.disturbed.extend(load.places.followers.contains_key(&predicate).then_some(predicate));
+    }
     Ok(())
 }
 
@@ -267,12 +271,4 @@ fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<P
         m.erase_clauses(id, |_| true);
     }
     Ok(id)
-}
-
-pub(super) fn erase_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
-    let keys: Vec<_> = m.db().predicates().map(|predicate| predicate.key).collect();
-    for key in keys.into_iter().filter(|key| is_affected(key.module)) {
-        let predicate = m.edit(|db| db.id(key));
-        m.erase_clauses(predicate, |clause| clause.origin.is_some_and(|origin| origin.file == file));
-    }
 }

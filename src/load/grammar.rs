@@ -28,7 +28,7 @@ fn translate(store: &mut Store, rule: Cell, hoists: bool) -> Result<Option<Cell>
     let Some([head, mut body]) = store.args_of(rule, functor::GRAMMAR_RULE) else { return Ok(None) };
     let (head, pushback) = store.args_of(head, functor::COMMA).map_or((head, None), |[a, b]| (a, Some(b)));
     let (mut start, end) = (store.new_var(), store.new_var());
-    let (mut whole, mut stop) = (start, if pushback.is_some() { store.new_var() } else { end });
+    let (mut whole, stop) = (start, if pushback.is_some() { store.new_var() } else { end });
     let [first, rest] = store.args_of(body, functor::COMMA).unwrap_or([body, Cell::NIL]);
     if hoists && let Some(items) = terminals(store, first)? {
         start = if rest == Cell::NIL { stop } else { start };
@@ -37,9 +37,10 @@ fn translate(store: &mut Store, rule: Cell, hoists: bool) -> Result<Option<Cell>
     let is_fact = body == Cell::NIL && start == stop;
     let mut goal = if is_fact { atom::TRUE.cell() } else { translate_body(store, body, [start, stop])? };
     if let Some(pushback) = pushback {
-        let items = terminals(store, pushback)?;
-        stop = store.list_with_tail(items.ok_or_else(|| Exception::expected(store, "list", pushback))?, stop);
-        let put_back = store.compound(functor::UNIFY, &[end, stop]);
+        if store.atoms.is_nil_an_atom && terminals(store, pushback)?.is_none() {
+            return Err(Exception::expected(store, "list", pushback));
+        }
+        let put_back = translate_body(store, pushback, [end, stop])?;
         goal = store.compound(functor::COMMA, &[goal, put_back]);
     }
     let head = translate_head(store, head, [whole, end])?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::define::{check_modifiable, predicate_to_assert, refusal};
+use super::hiding::check_hiding;
 use super::state;
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::is_inline;
@@ -24,6 +25,7 @@ pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Funct
     if old.is_some_and(|(_, old)| !m.db().is_library(old.key.module)) {
         return Err(refusal(m, functor).because("the program defines it"));
     }
+    check_hiding(m, functor)?;
     let (module, head) = (m.store.intern("library(host)"), m.store.most_general(functor));
     let body = m.store.named("$host", &[head]);
     let clause = Clause::new(&mut m.store, head, body, None)?;
@@ -49,6 +51,7 @@ pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Arc<
     if is_builtin && m.db().keeps_builtin(module, functor) {
         return Err(refusal(m, functor).because("it is built in"));
     }
+    check_hiding(m, functor)?;
     let predicate = predicate_to_assert(m, module, state::stored_functor(m, module, functor))?;
     let add = |clauses: &mut db::Clauses| facts.into_iter().for_each(|fact| _ = clauses.add(fact, End::Back));
     m.edit(|db| db.update(predicate, add));

@@ -10,27 +10,37 @@ use super::modules::{exporting, import, import_all};
 use crate::db::{Clause, End, Module};
 use crate::error::{Exception, Result};
 use crate::syntax::{Reader, Syntax};
-use crate::system::Prolog;
+use crate::system::{Prolog, define_operators};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 
+pub struct File {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// Whether its predicates count as built in.
+    is_built_in: bool,
+}
+
 macro_rules! library {
-    ($($name:literal)*) => {
-        /// Each module's name and text.
-        pub static FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../prelude/", $name, ".pl")))),*];
+    ($($is_built_in:literal: $($name:literal)*;)*) => {
+        pub static FILES: &[File] = &[$($(File {
+            name: $name,
+            text: include_str!(concat!("../../prelude/", $name, ".pl")),
+            is_built_in: $is_built_in,
+        }),*),*];
     };
 }
 
-// They are searched in this order, so the two that most programs need come first.
+// They are searched in this order, so those that most programs need come first.
 library! {
-    "lists" "apply"
-    "aggregate" "arrays" "assoc" "attributes" "bags" "charsio" "check" "clpfd" "completion" "control"
-    "coroutines" "ctypes" "database" "date" "dcg/basics" "dcg/high_order" "debug" "depth" "edinburgh"
-    "error" "expansion" "files" "gensym" "heaps" "help" "hooks" "layout" "listing" "main" "make" "messages"
-    "modules" "naming" "nb_set" "occurs" "option" "ordsets" "outline" "output" "pairs" "pio" "plans"
-    "plunit" "porter_stem" "portray" "random" "rbtrees" "readutil" "solution_sequences" "sort" "statistics"
-    "stepping" "streams" "strings" "tabling" "terms" "time" "toplevel" "tracer" "tries" "ugraphs"
-    "variables" "varnumbers" "why" "wildcards" "writef" "yall"
+    false: "lists" "apply";
+    true: "membership" "arrays" "attributes" "bags" "check" "completion" "control" "coroutines" "database" "date" "depth"
+    "edinburgh" "expansion" "files" "hooks" "layout" "messages" "modules" "naming" "outline" "output"
+    "portray" "stepping" "streams" "strings" "tabling" "time" "toplevel" "tracer" "tries" "variables" "wildcards";
+    false: "aggregate" "assoc" "charsio" "clpfd" "ctypes" "dcg/basics" "dcg/high_order" "debug" "error" "gensym"
+    "heaps" "help" "listing" "main" "make" "nb_set" "occurs" "option" "ordsets" "pairs" "pio" "plans" "plunit"
+    "porter_stem" "random" "rbtrees" "readutil" "solution_sequences" "sort" "statistics" "terms" "ugraphs"
+    "varnumbers" "why" "writef" "yall";
 }
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
@@ -57,82 +67,107 @@ fn listed(list: &str) -> impl Iterator<Item = (&str, usize)> {
     })
 }
 
-fn exports(text: &str, name: &str, arity: usize) -> bool {
-    let list = export_list(text);
-    list.contains(name) && listed(list).any(|export| export == (name, arity))
+impl File {
+    fn exports(&self, name: &str, arity: usize) -> bool {
+        let list = export_list(self.text);
+        list.contains(name) && listed(list).any(|export| export == (name, arity))
+    }
 }
 
 /// The file, name and arity of every export.
 pub(super) fn all_exports<'a>() -> impl Iterator<Item = (&'a str, &'a str, usize)> {
-    FILES
-        .iter()
-        .flat_map(|&(file, text)| listed(export_list(text)).map(move |(name, arity)| (file, name, arity)))
+    FILES.iter().flat_map(|file| listed(export_list(file.text)).map(|(name, arity)| (file.name, name, arity)))
+}
+
+/// The name and arity of all that a module has from the library without a call: what is built in, and the
+/// exports of the libraries that it has asked for.
+pub fn at_hand(m: &Prolog, module: Atom) -> impl Iterator<Item = (&'static str, usize, bool)> {
+    let asked = m.db().modules().get(module).map_or(&[][..], |it| &it.libraries);
+    let files = FILES.iter().filter(|file| file.is_built_in || asked.contains(&file.name));
+    files.flat_map(|file| listed(export_list(file.text)).map(|(name, arity)| (name, arity, file.is_built_in)))
 }
 
 /// Loads the file that exports what a module calls, if that is due. Returns whether the call may now mean
 /// something else. `lists:append/3` means the library's, even if `user` has its own.
 pub fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
-    let (name, caller) = (m.store.text(functor.name()), m.store.text(module));
-    let is_named = |own: &str| m.db().modules().get(module).is_none() && own.replace('/', "_") == caller;
+    let (name, caller, modules) = (m.store.text(functor.name()), m.store.text(module), m.db().modules());
+    let is_named = |file: &File| modules.get(module).is_none() && file.name.replace('/', "_") == caller;
     let is_unknown = m.db().resolve(module, functor).is_none();
-    let mut files = FILES.iter().filter(|&&(own, _)| is_unknown && is_autoloaded(own) || is_named(own));
-    let Some(&(own, text)) = files.find(|(_, text)| exports(text, name, functor.arity())) else {
-        return Ok(false);
+    let is_offered = |file: &File| {
+        is_autoloaded(file.name) && (file.is_built_in || !modules.needs_imports || modules.is_library(module))
     };
-    let (is_named, library) = (is_named(own), load(m, own, text)?);
+    let mut files = FILES.iter().filter(|file| is_unknown && is_offered(file) || is_named(file));
+    let Some(file) = files.find(|file| file.exports(name, functor.arity())) else { return Ok(false) };
+    let (is_named, library) = (is_named(file), load(m, file)?);
     if is_named {
         import(m, module, functor.name(), (library, functor))?;
     }
     Ok(true)
 }
 
+/// Sets whether a program has to import the libraries that it calls.
+pub fn require_imports(m: &mut Prolog, needs_imports: bool) -> Result<()> {
+    m.edit(|db| {
+        db.edit_modules(|all| all.needs_imports = needs_imports);
+        db.declare(|_| {});
+    });
+    let asked =
+        m.db().modules().iter().flat_map(|(module, it)| it.libraries.iter().map(move |&name| (module, name)));
+    asked.collect::<Vec<_>>().into_iter().try_for_each(|(module, name)| use_library(m, module, name))
+}
+
 /// The name in `library(Name)`, if there is such a library.
-pub fn library_name(m: &Prolog, spec: Cell) -> Option<String> {
+pub fn library_name(m: &Prolog, spec: Cell) -> Option<&'static str> {
     let (functor, args) = m.store.callable(spec).filter(|(functor, _)| functor.arity() == 1)?;
     let name = path_of(m, args[0]).ok().filter(|_| m.store.text(functor.name()) == "library")?;
-    let mut names = FILES.iter().map(|&(own, _)| own).chain(WITHOUT_A_FILE.split(' '));
-    names.find(|own| name.with_extension("") == Path::new(own)).map(str::to_owned)
+    let mut names = FILES.iter().map(|file| file.name).chain(WITHOUT_A_FILE.split(' '));
+    names.find(|own| name.with_extension("") == Path::new(own))
 }
 
 /// Loads a library, and gives its module.
 pub fn load_library(m: &mut Prolog, name: &str) -> Result<Atom> {
-    FILES.iter().find(|&&(own, _)| own == name).map_or(Ok(atom::SYSTEM), |&(name, text)| load(m, name, text))
+    FILES.iter().find(|file| file.name == name).map_or(Ok(atom::SYSTEM), |file| load(m, file))
 }
 
 /// Lets a module call all that a library exports. For most that takes nothing, unless the module would find a
 /// predicate of `user` first.
-pub fn use_library(m: &mut Prolog, module: Atom, name: &str) -> Result<()> {
-    if is_autoloaded(name) && m.db().modules().base(module).is_none() {
+pub fn use_library(m: &mut Prolog, module: Atom, name: &'static str) -> Result<()> {
+    let modules = m.db().modules();
+    if is_autoloaded(name) && modules.base(module).is_none() && !modules.needs_imports {
+        if modules.get(module).is_none_or(|it| !it.libraries.contains(&name)) {
+            m.edit(|db| db.edit_modules(|all| all.declare(module).libraries.push(name)));
+        }
         return Ok(());
     }
     let library = load_library(m, name)?;
     import_all(m, module, library)
 }
 
-fn load(m: &mut Prolog, name: &str, text: &str) -> Result<Atom> {
+fn load(m: &mut Prolog, file: &File) -> Result<Atom> {
     // A program may have a module of the same name as a library, so these go by names that it cannot.
-    let module = m.store.intern(&format!("library({name})"));
+    let module = m.store.intern(&format!("library({})", file.name));
     if m.db().is_library(module) {
         return Ok(module);
     }
-    let loaded = m.free_of_charge(|m| {
-        let own_syntax = Syntax::new(&mut m.store, false);
-        let syntax = std::mem::replace(&mut m.host.syntax, own_syntax);
-        let loaded = load_clauses(m, module, text);
-        m.host.syntax = syntax;
-        loaded
+    let loaded = m.free_of_charge(|m| load_clauses(m, module, file.text));
+    m.edit(|db| {
+        db.edit_modules(|all| {
+            all.declare(module).is_built_in = file.is_built_in;
+            if is_autoloaded(file.name) {
+                all.export_to_all(module);
+            }
+        })
     });
-    if is_autoloaded(name) {
-        m.edit(|db| db.edit_modules(|all| all.export_to_all(module)));
-    }
     loaded.map(|()| module)
 }
 
 fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
     let (mut reader, heap_top, trail_top) = (Reader::new(text), m.store.heap_top(), m.store.trail_top());
-    while let Some(read) = reader.read(&mut m.store, &m.host.syntax)? {
+    let mut syntax = Syntax::new(&mut m.store, false);
+    while let Some(read) = reader.read(&mut m.store, &syntax)? {
         if let Some(goal) = directive_of(&m.store, read.term) {
             directive(m, module, goal)?;
+            syntax = syntax.beneath(m.db().modules().operators(module));
         } else {
             let clause = plain_clause(&mut m.store, read.term)?;
             let (_, functor, [head, body]) = split_clause(&mut m.store, module, clause)?;
@@ -159,13 +194,14 @@ fn directive(m: &mut Prolog, module: Atom, goal: Cell) -> Result<()> {
     items.into_iter().try_for_each(|item| match &*name {
         "module" => {
             let own = Module { is_library: true, ..exporting(&m.store, item)? };
-            m.host.syntax.ops.extend(&own.operators);
+            let operators = own.exported_operators.clone();
             m.edit(|db| db.edit_modules(|all| *all.declare(module) = own));
+            define_operators(m, module, &operators);
             Ok(())
         }
         "use_module" => {
             let name = library_name(m, item).ok_or_else(|| Exception::domain("directive", goal))?;
-            use_library(m, module, &name)
+            use_library(m, module, name)
         }
         "dynamic" => {
             indicator_of(&m.store, item).map(|own| m.edit(|db| db.define(module, own).1.dynamic = true))

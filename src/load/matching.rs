@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::db::Clause;
+use crate::db::{Clause, Predicate};
 use crate::error::{Exception, Result};
 use crate::state::conjunction;
 use crate::term::names::{atom, functor};
@@ -75,4 +75,8 @@ pub(super) fn last_resort(store: &mut Store, functor: Functor) -> [Cell; 2] {
 
 pub(super) fn is_last_resort(clause: &Clause) -> bool {
     clause.functors().any(|functor| functor == functor::NO_MATCHING_RULE)
+}
+
+pub fn has_matching_rules(predicate: &Predicate) -> bool {
+    predicate.clauses().newest().is_some_and(|(_, clause)| is_last_resort(clause))
 }

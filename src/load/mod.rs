@@ -12,11 +12,13 @@ mod define;
 mod encoding;
 mod files;
 pub mod grammar;
+mod hiding;
 mod host;
 mod library;
 mod matching;
 mod modules;
 mod outline;
+mod places;
 mod report;
 mod state;
 mod style;
@@ -25,17 +27,20 @@ mod survey;
 use std::sync::Arc;
 
 pub use advice::advice;
-pub use changes::{begin_again, changed_files};
+pub use changes::{begin_again, changed_files, is_changed};
 pub use conditions::take_branch;
 pub use declare::{abolish_tables, declare_det, declare_table, undeclare_table};
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use encoding::{named_encoding, set_encoding};
 pub use files::{begin_file, begin_file_in, begin_stream, find_file, loaded_file, path_of};
 pub use host::{add_facts, define_for_host, fact};
-pub use library::{FILES as LIBRARY, autoload, library_name, load_library, use_library};
+pub use library::{
+    FILES as LIBRARY, at_hand, autoload, library_name, load_library, require_imports, use_library,
+};
+pub use matching::has_matching_rules;
 pub use modules::{export, exporting, import, import_all, module_of_file};
 pub use outline::{expansion, next_item, variable_names};
-pub use report::{report_failed, report_raised};
+pub use report::{heard, report_failed, report_raised};
 pub use state::{query_goal, stored_functor};
 pub use survey::{report_call, surveyed};
 
@@ -45,7 +50,7 @@ use crate::db::{self, End};
 use crate::error::{Result, Severity, Source, Span};
 use crate::stream::Encoded;
 use crate::syntax::{Passage, ReadTerm, Reader};
-use crate::system::{Load, Manner, Prolog, Stage};
+use crate::system::{Load, Manner, Prolog, Stage, source_syntax};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
@@ -59,11 +64,11 @@ const STEPS_PER_CLAUSE: usize = 256;
 /// gave are erased.
 pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
     let file = m.store.intern(&source.name);
-    let mut load = Load::new(source, file, module, manner, m.host.syntax.double_quotes);
+    let mut load = Load::new(source, file, module, manner, m.host.syntax.quotes());
     if Arc::make_mut(&mut m.host.loading.files).insert(file, load.source.clone()).is_some() {
         // Several modules may include one file.
         let is_affected = |other| manner != Manner::Included || other == module;
-        define::erase_file(m, file, is_affected);
+        load.places = places::erase_file(m, file, is_affected);
         declare::forget_file(m, file, is_affected);
     }
     load.outer_style = m.host.loading.style;
@@ -78,9 +83,13 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
 pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
     for _ in 0..BATCH {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        if let Some(goal) = report::next_for_hook(m) {
+            return Ok(Some(m.store.compound(functor::COMMA, &[goal, atom::LOAD.cell()])));
+        }
         let Some(load) = m.host.loading.stack.last_mut() else { return Ok(None) };
         let outcome = match (load.expanded.pop(), load.stage) {
             (Some(term), _) => m.store.load(&term).map_err(Into::into).and_then(|term| take(m, term)),
+            (None, Stage::New) => Ok(begin_reading(m)),
             (None, Stage::Reading) => read_and_take(m),
             (None, Stage::Read) => end_of_text(m).map(|()| None),
             (None, Stage::Checked) => return Ok(next_initialization(m)),
@@ -93,6 +102,15 @@ pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
         m.store.undo_to(heap_top, trail_top);
     }
     Ok(Some(atom::LOAD.cell()))
+}
+
+/// Gives the goal that shows the hooks the start of a file, if there are any.
+fn begin_reading(m: &mut Prolog) -> Option<Cell> {
+    let load = m.host.loading.stack.last_mut()?;
+    load.stage = Stage::Reading;
+    let (module, is_whole) = (load.module, load.manner != Manner::Included);
+    let is_due = is_whole && m.host.loading.has_hooks && !survey::is_on(m);
+    is_due.then(|| m.store.named("$expand_and_take", &[module.cell(), atom::BEGIN_OF_FILE.cell()]))
 }
 
 /// Takes in the next term of the text. Gives a goal, if one has to run before the term after it.
@@ -125,10 +143,12 @@ pub fn take_expanded(m: &mut Prolog, terms: &[Cell], is_changed: bool) -> Result
 
 /// The next clause that can be read. Syntax errors before it are reported.
 fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
+    let syntax = source_syntax(m);
     while let Some(load) = m.host.loading.stack.last_mut() {
+        load.stage = Stage::Reading;
         let encoding = load.encoded.as_ref().map(Encoded::encoding).unwrap_or_default();
         let mut reader = Reader::of_source(&load.source, load.offset).decoded_from(encoding);
-        let outcome = reader.read(&mut m.store, &m.host.syntax);
+        let outcome = reader.read(&mut m.store, &syntax);
         let length = reader.offset() - std::mem::replace(&mut load.offset, reader.offset());
         m.store.budget.spend(STEPS_PER_CLAUSE + length)?;
         match outcome {
@@ -186,10 +206,11 @@ fn take(m: &mut Prolog, term: Cell) -> Result<Option<Cell>> {
         }
         Some(_) if declare::declare(m, module, term)? => Ok(None),
         Some(goal) => {
+            places::restore(m);
             declare::before_directive(m, module, goal)?;
             state::directive_goal(m, module, term)
         }
-        None if term == atom::END_OF_FILE.cell() => Ok(None),
+        None if matches!(term.as_atom(), Some(atom::BEGIN_OF_FILE | atom::END_OF_FILE)) => Ok(None),
         None => define::add_source_clause(m, module, term).map(|()| None),
     }
 }
@@ -226,6 +247,8 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
     m.host.loading.stack.last_mut().into_iter().for_each(|load| load.stage = Stage::Checked);
     conditions::check_closed(m);
     checks::check_file(m)?;
+    places::restore(m);
+    modules::settle_imports(m).or_else(|exception| report_exception(m, exception))?;
     modules::check_exports(m);
     match &mut m.host.loading.stack[..] {
         [.., outer, load] if load.manner == Manner::Included => {
@@ -245,7 +268,9 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
 
 /// Gives up the innermost file. Returns whether there was one.
 pub fn abandon(m: &mut Prolog) -> bool {
+    places::restore(m);
     let Some(mut load) = m.host.loading.stack.pop() else { return false };
+    m.host.diagnostics.extend(load.unheard.drain(..).map(|(_, diagnostic)| diagnostic));
     if load.stage != Stage::Checked {
         m.host.loading.style = load.outer_style;
         load.restore_syntax(&mut m.host.syntax);
@@ -254,8 +279,9 @@ pub fn abandon(m: &mut Prolog) -> bool {
 }
 
 fn next_initialization(m: &mut Prolog) -> Option<Cell> {
+    let is_doomed = m.host.before_load.is_some() && m.host.loading.has_errors;
     let load = m.host.loading.stack.last_mut()?;
-    let Some((goal, span)) = load.initializations.pop() else {
+    let Some((goal, span)) = load.initializations.pop().filter(|_| !is_doomed) else {
         return m.host.loading.stack.pop().and(None);
     };
     load.span = span;

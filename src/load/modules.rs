@@ -4,8 +4,8 @@ use super::define::{check_modifiable, indicator_of};
 use super::{current_module, report};
 use crate::db::Module;
 use crate::error::{Exception, Result, Severity};
-use crate::syntax::{MAX_PRIORITY, Operator, Operators, Specifier};
-use crate::system::{Load, Manner, Prolog, show};
+use crate::syntax::{MAX_PRIORITY, Operator, Operators, Specifier, Syntax};
+use crate::system::{Load, Manner, Prolog, Stage, define_operators, show};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor, ListEnd, Store};
 
@@ -18,7 +18,7 @@ pub fn exporting(store: &Store, exports: Cell) -> Result<Module> {
     for item in items {
         match store.args_of(item, functor::OP) {
             Some(parts) => module
-                .operators
+                .exported_operators
                 .extend(operators_of(store, parts).ok_or_else(|| Exception::domain("operator", item))?),
             None => module.exports.push(indicator_of(store, item)?),
         }
@@ -37,7 +37,7 @@ fn operators_of(store: &Store, [priority, specifier, names]: [Cell; 3]) -> Optio
     names.into_iter().map(operator).collect()
 }
 
-/// Takes in `:- module(Name, Exports)`. The operators that the file defines from here on are its own.
+/// Takes in `:- module(Name, Exports)`. The module is read with none of the syntax of the one that loads it.
 pub(super) fn begin_module(m: &mut Prolog, [name, exports]: [Cell; 2]) -> Result<()> {
     let (importer, exported) = (current_module(m), exporting(&m.store, exports)?);
     let name = name.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", name))?;
@@ -51,8 +51,9 @@ pub(super) fn begin_module(m: &mut Prolog, [name, exports]: [Cell; 2]) -> Result
     let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
     load.module = name;
     load.importer = (load.manner != Manner::WithoutImports).then_some(importer);
-    load.outer_operators.get_or_insert_with(|| m.host.syntax.ops.clone());
-    m.host.syntax.ops.extend(&exported.operators);
+    if name != importer && !m.host.iso {
+        m.host.syntax.set_quotes(Syntax::usual_quotes(false));
+    }
     m.edit(|db| db.edit_modules(|all| *all.declare(name) = Module { file: Some(file), ..Module::default() }));
     export(m, name, exported)
 }
@@ -64,17 +65,21 @@ pub fn export(m: &mut Prolog, name: Atom, more: Module) -> Result<()> {
             let module = all.declare(name);
             module.exports.retain(|old| !more.exports.contains(old));
             module.exports.extend(&more.exports);
-            module.operators.extend(&more.operators);
+            module.exported_operators.extend(&more.exported_operators);
         })
     });
-    let load =
-        m.host.loading.stack.iter_mut().rev().find(|load| load.module == name && load.importer.is_some());
-    let Some(Load { importer: Some(importer), outer_operators: Some(outer), .. }) = load else {
+    define_operators(m, name, &more.exported_operators);
+    let loads = m.host.loading.stack.iter().rev();
+    let Some(importer) = loads.filter(|load| load.module == name).find_map(|load| load.importer) else {
         return Ok(());
     };
-    outer.extend(&more.operators);
-    let importer = *importer;
-    import_each(m, importer, name, &more.exports)
+    import_each(m, importer, name, &more)
+}
+
+/// Makes the imports that had to wait for the end of the innermost file.
+pub(super) fn settle_imports(m: &mut Prolog) -> Result<()> {
+    let waiting = m.host.loading.stack.last_mut().map(|load| std::mem::take(&mut load.doubtful_imports));
+    waiting.into_iter().flatten().try_for_each(|(importer, name, source)| import(m, importer, name, source))
 }
 
 /// Warns of exports that the file which has just ended does not define.
@@ -97,13 +102,14 @@ pub fn module_of_file(m: &Prolog, file: Atom) -> Option<Atom> {
 
 pub fn import_all(m: &mut Prolog, importer: Atom, source: Atom) -> Result<()> {
     let module = m.db().modules().get(source).cloned().unwrap_or_default();
-    m.host.syntax.ops.extend(&module.operators);
-    import_each(m, importer, source, &module.exports)
+    import_each(m, importer, source, &module)
 }
 
 /// Imports all that it can. The first predicate that it cannot is an error.
-fn import_each(m: &mut Prolog, importer: Atom, source: Atom, exports: &[Functor]) -> Result<()> {
-    let outcomes = exports.iter().map(|&functor| import(m, importer, functor.name(), (source, functor)));
+fn import_each(m: &mut Prolog, importer: Atom, source: Atom, module: &Module) -> Result<()> {
+    define_operators(m, importer, &module.exported_operators);
+    let outcomes =
+        module.exports.iter().map(|&functor| import(m, importer, functor.name(), (source, functor)));
     outcomes.collect::<Vec<_>>().into_iter().collect()
 }
 
@@ -122,7 +128,17 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
         Some(old) if db.origin(old) == db.origin(source) || is_library && !db.is_library(old.0) => {
             return Ok(());
         }
-        Some((other, _)) if !db.is_library(other) => {
+        Some(old @ (other, _)) if !db.is_library(other) => {
+            // A module that is still loading may yet turn out to pass on the other's predicate.
+            let open = [old, source]
+                .map(|it| db.origin(it))
+                .map(|(owner, own)| db.resolve(owner, own).is_none().then_some(owner));
+            let is_open =
+                |load: &&mut Load| load.stage == Stage::Reading && open.contains(&Some(load.module));
+            if let Some(load) = m.host.loading.stack.iter_mut().find(is_open) {
+                load.doubtful_imports.push((importer, name, source));
+                return Ok(());
+            }
             let why = format!("it is imported from {} already", show(m, other.cell()));
             let indicator = m.store.indicator(source.1);
             let culprit = m.store.qualified(source.0, indicator);

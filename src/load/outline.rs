@@ -8,7 +8,7 @@ use super::{
 use crate::error::{Result, Severity};
 use crate::state::{Style, Translator, declarations_of};
 use crate::syntax::ReadTerm;
-use crate::system::Prolog;
+use crate::system::{Prolog, define_operators};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 
@@ -17,9 +17,11 @@ use crate::term::{Cell, Functor};
 /// After the last, the file is checked and closed, and the answer is `end(Comments)`.
 /// Also tells whether there was an error.
 pub fn next_item(m: &mut Prolog) -> Result<(Cell, bool)> {
-    let known = m.host.diagnostics.len();
-    let item = load_item(m).inspect_err(|_| _ = abandon(m))?;
-    Ok((item, m.host.diagnostics.iter().skip(known).any(|found| found.severity == Severity::Error)))
+    let (known, was_only_read) =
+        (m.host.diagnostics.len(), std::mem::replace(&mut m.host.loading.is_only_read, true));
+    let item = load_item(m).inspect_err(|_| _ = abandon(m));
+    m.host.loading.is_only_read = was_only_read;
+    Ok((item?, m.host.diagnostics.iter().skip(known).any(|found| found.severity == Severity::Error)))
 }
 
 fn load_item(m: &mut Prolog) -> Result<Cell> {
@@ -40,7 +42,7 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     let before = source.text.get(start..found.span.start).unwrap_or_default().trim_end_matches([' ', '\t']);
     let texts = [before, &source.text[found.span.clone()], after.trim_end()].map(|text| m.store.atom(text));
     let kind = match directive_of(&m.store, found.term) {
-        Some(goal) if !m.host.iso && declarations_of(&m.store, goal).is_some() => "declaration",
+        Some(goal) if !m.host.iso && declarations_of(&m.store, atom::USER, goal).is_some() => "declaration",
         Some(_) => "directive",
         None => "clause",
     };
@@ -49,7 +51,7 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     let header = directive_of(&m.store, found.term).and_then(|goal| m.store.args_of(goal, functor::MODULE));
     let outcome = match header.filter(|_| m.host.loading.stack.len() == 1) {
         Some([_, exports]) => {
-            exporting(&m.store, exports).map(|own| m.host.syntax.ops.extend(&own.operators))
+            exporting(&m.store, exports).map(|own| define_operators(m, atom::USER, &own.exported_operators))
         }
         None => take(m, found.term).map(drop),
     };

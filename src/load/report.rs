@@ -1,10 +1,11 @@
 //! Telling the host what is wrong with the text that is being loaded.
 
 use super::advice;
-use crate::error::{Diagnostic, Exception, Frame, Raised, Result, Severity, Span};
+use crate::error::{Diagnostic, Exception, Formal, Frame, Raised, Result, Severity, Span};
 use crate::syntax::SyntaxError;
 use crate::system::{Prolog, backtrace, describe, show};
-use crate::term::Cell;
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Store};
 
 /// Reports the ball that has just been caught.
 pub fn report_raised(m: &mut Prolog, ball: Cell) {
@@ -12,15 +13,18 @@ pub fn report_raised(m: &mut Prolog, ball: Cell) {
 }
 
 fn report_ball(m: &mut Prolog, ball: Cell, label: &str, backtrace: Vec<Frame>) {
-    let Some(load) = m.host.loading.stack.last() else { return };
-    let found = Diagnostic::new(Severity::Error, describe(m, ball), load.source.clone(), load.span.clone());
+    let Some(found) = in_text(m, Severity::Error, describe(m, ball), span_in_hand(m)) else { return };
     let (label, hint) = (Some(label.into()), advice(m, ball));
-    deliver(m, Diagnostic { label, hint, backtrace: backtrace.into(), ..found });
+    announce(m, Diagnostic { label, hint, backtrace: backtrace.into(), ..found }, |_| ball);
 }
 
 pub fn report_failed(m: &mut Prolog, goal: Cell) {
     let message = format!("the goal {} failed", show(m, goal));
-    report_at(m, Severity::Warning, message, span_in_hand(m), Some("while running this".into()), None);
+    let Some(found) = in_text(m, Severity::Warning, message, span_in_hand(m)) else { return };
+    announce(m, Diagnostic { label: Some("while running this".into()), ..found }, |store| {
+        let parts = [goal, store.atom("directive")];
+        store.named("goal_failed", &parts)
+    });
 }
 
 /// Reports an error of one clause, so that the rest of the file loads. Anything graver is passed on.
@@ -37,8 +41,15 @@ pub(super) fn report_exception(m: &mut Prolog, exception: Exception) -> Result<(
 }
 
 pub(super) fn report_syntax(m: &mut Prolog, severity: Severity, error: SyntaxError) {
-    let kind = if severity == Severity::Error { "syntax error: " } else { "" };
-    report_at(m, severity, format!("{kind}{}", error.message), error.span, Some("here".into()), error.hint);
+    if severity != Severity::Error {
+        return report_at(m, severity, error.message, error.span, Some("here".into()), error.hint);
+    }
+    let Some(found) = in_text(m, severity, format!("syntax error: {}", error.message), error.span) else {
+        return;
+    };
+    announce(m, Diagnostic { label: Some("here".into()), hint: error.hint, ..found }, |store| {
+        Formal::Syntax(error.code).into_ball(store, None, Some(&error.message))
+    });
 }
 
 /// Reports a problem with the clause or directive in hand.
@@ -58,8 +69,49 @@ pub(super) fn report_at(
     label: Option<String>,
     hint: Option<String>,
 ) {
-    let Some(load) = m.host.loading.stack.last() else { return };
-    deliver(m, Diagnostic { label, hint, ..Diagnostic::new(severity, message, load.source.clone(), span) });
+    let Some(found) = in_text(m, severity, message.clone(), span) else { return };
+    announce(m, Diagnostic { label, hint, ..found }, |store| {
+        let text = store.string(&message);
+        let parts = [store.atom("~w"), store.list(&[text])];
+        store.named("format", &parts)
+    });
+}
+
+fn in_text(m: &Prolog, severity: Severity, message: String, span: Span) -> Option<Diagnostic> {
+    Some(Diagnostic::new(severity, message, m.host.loading.stack.last()?.source.clone(), span))
+}
+
+/// Delivers a report, after `message_hook/3` has had its say if the program has one.
+fn announce(m: &mut Prolog, diagnostic: Diagnostic, term: impl FnOnce(&mut Store) -> Cell) {
+    m.host.loading.has_errors |= diagnostic.severity == Severity::Error;
+    let hook = m.db().resolve(atom::USER, functor::MESSAGE_HOOK).filter(|(_, it)| !it.clauses().is_empty());
+    if hook.is_some() && !m.host.loading.is_only_read {
+        let term = term(&mut m.store);
+        if let Some((term, load)) = m.store.save(term).ok().zip(m.host.loading.stack.last_mut()) {
+            return load.unheard.push_back((term, diagnostic));
+        }
+    }
+    deliver(m, diagnostic);
+}
+
+/// The goal that shows the hook the oldest report of the innermost file that it has not seen.
+pub(super) fn next_for_hook(m: &mut Prolog) -> Option<Cell> {
+    let (term, diagnostic) = m.host.loading.stack.last()?.unheard.front()?;
+    let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+    let parts = [m.store.load_regardless(term), m.store.atom(kind), m.store.string(&diagnostic.message)];
+    let goal = m.store.named("$tell_hook", &parts);
+    Some(m.store.qualified(atom::SYSTEM, goal))
+}
+
+/// Ends the hook's turn. It cannot hide the error that makes a load of the host's go back.
+pub fn heard(m: &mut Prolog, is_taken: bool) {
+    let Some((_, diagnostic)) = m.host.loading.stack.last_mut().and_then(|load| load.unheard.pop_front())
+    else {
+        return;
+    };
+    if !is_taken || diagnostic.severity == Severity::Error && m.host.before_load.is_some() {
+        deliver(m, diagnostic);
+    }
 }
 
 pub(super) fn deliver(m: &mut Prolog, diagnostic: Diagnostic) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{advice, current_module, directive_of};
 use crate::error::{Diagnostic, Result, Severity, Span};
 use crate::syntax::Reader;
-use crate::system::{Prolog, describe};
+use crate::system::{Prolog, describe, syntax_of};
 use crate::term::Cell;
 
 /// Whether files are being loaded only to be checked.
@@ -26,7 +26,8 @@ pub(super) fn keep(m: &mut Prolog, term: Cell) -> Result<()> {
     let Some(load) = m.host.loading.stack.last().filter(|_| is_wanted) else { return Ok(()) };
     let (source, module) = (load.source.clone(), current_module(m));
     let mut reader = Reader::at(&source.text, load.span.start).with_spans();
-    let Some(read) = reader.read(&mut m.store, &m.host.syntax)? else { return Ok(()) };
+    let syntax = syntax_of(m, module);
+    let Some(read) = reader.read(&mut m.store, &syntax)? else { return Ok(()) };
     let parts = [module.cell(), read.term, places(m, &reader, read.term, read.span)];
     let kept = m.store.named("read", &parts);
     let kept = m.store.save(kept)?;

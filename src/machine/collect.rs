@@ -120,6 +120,7 @@ impl<H: Host> Machine<H> {
         self.store.mark_atoms(&mut marks);
         self.bags.iter().for_each(|open| open.bag.mark_atoms(&mut marks));
         self.links.mark_atoms(&mut marks);
+        self.db.forget_abolished();
         self.db.mark_atoms(&mut marks);
         self.host.mark_atoms(&mut marks);
         self.store.atoms.sweep(&marks);

@@ -2,7 +2,7 @@
 //!
 //! Each catch and each handler is a choice point, so cutting and backtracking remove them for free.
 
-use super::stack::{choice, frame, saved_index};
+use super::stack::{BASE, choice, frame, saved_index};
 use super::{Host, Machine, Outcome, Pc};
 use crate::code::{Instruction, Offset, Reg, Register};
 use crate::error::{Exception, Formal, Raised};
@@ -12,6 +12,9 @@ use crate::term::{Cell, Exhausted, Stored};
 /// The registers that a cleanup choice point saves.
 const HANDLER: usize = 0;
 const OUTER_CLEANUP: usize = 1;
+const BALL: usize = 2;
+/// Whether a ball is on its way to it, and the catches before it that had exited are out of the way.
+const IS_DOOMED: usize = 3;
 
 impl<H: Host> Machine<H> {
     #[inline(always)]
@@ -108,6 +111,7 @@ impl<H: Host> Machine<H> {
         let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
         while self.bags.pop_if(|open| open.level >= level).is_some() {}
         self.drop_choices_to(level);
+        self.disarm_exited_catches();
         let alternative = self.fail();
         self.restore_all();
         self.pop_choice();
@@ -118,7 +122,9 @@ impl<H: Host> Machine<H> {
             return alternative.next();
         }
         self.trace.wait_for_cleanup();
-        let parts = [self.take_handler(level), self.store.new_var(), atom::TRUE.cell()];
+        let told = self.store.compound(functor::UNIFY, &[self.peek(saved_index(level, BALL)), ball]);
+        let steps = [self.store.compound(functor::IGNORE, &[told]), self.take_handler(level)];
+        let parts = [self.store.compound(functor::COMMA, &steps), self.store.new_var(), atom::TRUE.cell()];
         let parts = [
             self.store.compound(functor::CATCH, &parts),
             self.store.compound(functor::THROW_AFTER_CLEANUP, &[ball]),
@@ -127,11 +133,32 @@ impl<H: Host> Machine<H> {
         self.call_term(atom::SYSTEM, goal)
     }
 
-    /// Leaves a choice point that runs a handler when it is removed, in whatever way.
-    pub fn push_cleanup(&mut self, handler: Cell) {
-        self.registers[HANDLER] = handler;
+    /// Going back to a cleanup handler undoes the exits of the catches around it, which must not take the ball
+    /// when it is thrown on. Each choice point is looked at once for each ball.
+    fn disarm_exited_catches(&mut self) {
+        let (mut level, mut cleanup) = (self.choice, self.cleanup);
+        while level != BASE && self.active_catch(level).is_none() {
+            if level == cleanup {
+                if self.peek(saved_index(level, IS_DOOMED)) == atom::TRUE.cell() {
+                    return;
+                }
+                self.poke(saved_index(level, IS_DOOMED), atom::TRUE.cell());
+                cleanup = self.peek(saved_index(level, OUTER_CLEANUP)).index();
+            } else if let Instruction::Caught { .. } = self.pc_field(level, choice::ALTERNATIVE).instruction()
+            {
+                self.set_alternative(level, Pc::disarmed());
+            }
+            level = self.field(level, choice::PREVIOUS);
+        }
+    }
+
+    /// Leaves a choice point that runs a handler when it is removed, in whatever way. If that is by an
+    /// exception, `ball` is unified with it first.
+    pub fn push_cleanup(&mut self, handler: Cell, ball: Cell) {
+        (self.registers[HANDLER], self.registers[BALL]) = (handler, ball);
         self.registers[OUTER_CLEANUP] = Cell::count(self.cleanup);
-        self.push_choice(2, Pc::cleanup());
+        self.registers[IS_DOOMED] = atom::FALSE.cell();
+        self.push_choice(4, Pc::cleanup());
         self.cleanup = self.choice;
     }
 

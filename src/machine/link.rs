@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::{Host, Machine, Pc};
 use crate::code::{Code, Instruction, MAX_PREDICATE_ARITY, PredicateId, Reg, Register};
 use crate::compile::{self, Body, Definition};
-use crate::db::{Clause, ClauseId, Entry, Key, MetaArg, Predicate};
+use crate::db::{Clause, ClauseId, Entry, Key, Predicate};
 use crate::error::{Exception, Result};
 use crate::state::{self, Style};
 use crate::term::names::{atom, functor};
@@ -213,7 +213,7 @@ impl<H: Host> Machine<H> {
                 Ok(Definition::single(state::pair_entry(&mut machine.store, &machine.db, &signature)))
             })
         } else if let Some(meta) = &predicate.meta {
-            let goals = meta.iter().enumerate().filter(|(_, arg)| **arg != MetaArg::Data);
+            let goals = meta.iter().enumerate().filter(|(_, arg)| arg.needs_module());
             let qualify =
                 goals.map(|(n, _)| Instruction::Qualify { arg: Register(n as u16), module: caller });
             let direct = self.db.id(Key { entry: Entry::Direct, ..predicate.key });

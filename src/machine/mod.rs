@@ -12,6 +12,7 @@ mod limits;
 mod link;
 mod meta_call;
 mod pc;
+mod program;
 mod query;
 mod run;
 mod stack;
@@ -31,6 +32,7 @@ use limits::Pace;
 use link::Links;
 pub use link::Watch;
 use pc::Pc;
+pub use program::Program;
 pub use query::Outcome;
 
 /// What the machine needs from the layers built on it.

@@ -36,21 +36,25 @@ impl Declaration {
 }
 
 /// What a directive declares, or `None` if it has no declaration's shape and so is a goal.
-pub fn declarations_of(store: &Store, directive: Cell) -> Option<Vec<Result<Declaration, Refusal>>> {
+pub fn declarations_of(
+    store: &Store,
+    module: Atom,
+    directive: Cell,
+) -> Option<Vec<Result<Declaration, Refusal>>> {
     let (keyword, args) = parts(store, directive).filter(|(functor, _)| functor.arity() == 1)?;
     let equation =
         parts(store, args[0]).filter(|&(functor, _)| functor == functor::UNIFY).map(|(_, sides)| sides);
     let (name, declaration) = match (keyword.name(), equation.as_deref()) {
-        (atom::MODE, None) => return modes(store, args[0]),
+        (atom::MODE, None) => return modes(store, module, args[0]),
         (atom::TYPE, Some(&[subject, written])) => {
             let name = store.deref(subject).as_atom()?;
-            (name, named_type(store, subject, written))
+            (name, named_type(store, module, subject, written))
         }
         (atom::CONST, Some(&[left, value])) => {
             let typed = parts(store, left).filter(|&(functor, _)| functor == functor::COLON);
             let (subject, written) = typed.map_or((left, None), |(_, args)| (args[0], Some(args[1])));
             let name = store.deref(subject).as_atom()?;
-            let kind = written.map_or(Ok(Type::Term), |written| read_type(store, written, 0));
+            let kind = written.map_or(Ok(Type::Term), |written| read_type(store, module, written, 0));
             let constant = kind.map(|kind| Declaration::Const { subject, name, kind, written, value });
             (name, if store.is_ground(value) { constant } else { Err(Problem::OpenConstant.at(value)) })
         }
@@ -59,11 +63,11 @@ pub fn declarations_of(store: &Store, directive: Cell) -> Option<Vec<Result<Decl
     Some(vec![declaration.map_err(|mistake| Refusal { name, mistake })])
 }
 
-fn named_type(store: &Store, subject: Cell, written: Cell) -> Result<Declaration, Mistake> {
-    let Type::Named(name) = read_type(store, subject, 0)? else {
+fn named_type(store: &Store, module: Atom, subject: Cell, written: Cell) -> Result<Declaration, Mistake> {
+    let Type::Named { name, .. } = read_type(store, module, subject, 0)? else {
         return Err(Problem::TypeIsBuiltIn.at(subject));
     };
-    Ok(Declaration::Type { subject, name, kind: read_type(store, written, 0)?, written })
+    Ok(Declaration::Type { subject, name, kind: read_type(store, module, written, 0)?, written })
 }
 
 fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
@@ -78,7 +82,7 @@ fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
     Some((mode, args.first().copied()))
 }
 
-fn modes(store: &Store, mut rest: Cell) -> Option<Vec<Result<Declaration, Refusal>>> {
+fn modes(store: &Store, module: Atom, mut rest: Cell) -> Option<Vec<Result<Declaration, Refusal>>> {
     let mut heads = Vec::new();
     while let Some((functor::COMMA, both)) = parts(store, rest).filter(|_| heads.len() < MOST_HEADS) {
         heads.push(both[0]);
@@ -100,7 +104,7 @@ fn modes(store: &Store, mut rest: Cell) -> Option<Vec<Result<Declaration, Refusa
             let (mode, written) = mode_of(store, arg).ok_or(Problem::UnknownMode.at(arg))?;
             Ok(Parameter {
                 mode,
-                kind: written.map_or(Ok(Type::Term), |written| read_type(store, written, 0))?,
+                kind: written.map_or(Ok(Type::Term), |written| read_type(store, module, written, 0))?,
             })
         });
         declarations.push(match parameters.collect() {
@@ -111,10 +115,10 @@ fn modes(store: &Store, mut rest: Cell) -> Option<Vec<Result<Declaration, Refusa
     Some(declarations)
 }
 
-fn read_type(store: &Store, written: Cell, depth: usize) -> Result<Type, Mistake> {
+fn read_type(store: &Store, module: Atom, written: Cell, depth: usize) -> Result<Type, Mistake> {
     let not_a_type = Problem::NotAType.at(written);
     let (functor, args) = parts(store, written).filter(|_| depth < DEEPEST_TYPE).ok_or(not_a_type)?;
-    let inner = |n: usize| read_type(store, args[n], depth + 1);
+    let inner = |n: usize| read_type(store, module, args[n], depth + 1);
     Ok(match (functor.name(), args.len()) {
         (atom::TERM, 0) => Type::Term,
         (atom::INTEGER, 0) => Type::Integer,
@@ -122,7 +126,7 @@ fn read_type(store: &Store, written: Cell, depth: usize) -> Result<Type, Mistake
         (atom::NUMBER, 0) => Type::Number,
         (atom::ATOM, 0) => Type::Atom,
         (atom::STRING, 0) => Type::String,
-        (name, 0) => Type::Named(name),
+        (name, 0) => Type::Named { module, name },
         (atom::RANGE, 2) => match (store.view(args[0]), store.view(args[1])) {
             (View::Int(low), View::Int(high)) => Type::Range(low, high),
             _ => return Err(Problem::NotAType.at(written)),
@@ -138,9 +142,10 @@ fn read_type(store: &Store, written: Cell, depth: usize) -> Result<Type, Mistake
 pub fn check_declaration(
     store: &Store,
     declarations: &Declarations,
+    module: Atom,
     declaration: &Declaration,
 ) -> Vec<Mistake> {
-    let check = |written: Cell| check_type(store, declarations, written);
+    let check = |written: Cell| check_type(store, declarations, module, written);
     match declaration {
         Declaration::Mode { head, .. } => {
             let args = parts(store, *head).into_iter().flat_map(|(_, args)| args);
@@ -159,12 +164,13 @@ pub fn check_declaration(
 }
 
 /// Looks for unknown names and bad index types in a type that has been read.
-fn check_type(store: &Store, declarations: &Declarations, written: Cell) -> Vec<Mistake> {
+fn check_type(store: &Store, declarations: &Declarations, module: Atom, written: Cell) -> Vec<Mistake> {
     let args = parts(store, written).map(|(_, args)| args).unwrap_or_default();
-    let inside: Vec<Mistake> = args.iter().flat_map(|&arg| check_type(store, declarations, arg)).collect();
-    match read_type(store, written, 0) {
-        Ok(Type::Named(name)) if !declarations.types.contains_key(&name) => {
-            vec![Problem::UnknownType.at(written)]
+    let inside: Vec<Mistake> =
+        args.iter().flat_map(|&arg| check_type(store, declarations, module, arg)).collect();
+    match read_type(store, module, written, 0) {
+        Ok(Type::Named { name, .. }) if let Err(why) = declarations.types.find(module, name) => {
+            vec![Problem::UnknownType.unless_ambiguous(why).at(written)]
         }
         Ok(Type::Array { index: Some(index), .. })
             if inside.is_empty() && declarations.size(Some(&index)).is_none() =>

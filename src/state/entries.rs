@@ -92,7 +92,7 @@ pub fn direct_call(
 ) -> Vec<Cell> {
     let (mut goals, mut pairs) = (Vec::new(), pairs.to_vec());
     let meta = meta_args(db, signature);
-    for ((arg, _), _) in pairs.iter_mut().zip(meta).filter(|(_, meta)| *meta != MetaArg::Data) {
+    for ((arg, _), _) in pairs.iter_mut().zip(meta).filter(|(_, meta)| meta.needs_module()) {
         let qualified = store.new_var();
         goals.push(store.compound(functor::QUALIFIED, &[std::mem::replace(arg, qualified), qualified]));
     }

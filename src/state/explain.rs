@@ -5,7 +5,7 @@ use super::mistakes::{Mistake, Problem};
 use super::types::type_term;
 use crate::db::{Declarations, Type};
 use crate::syntax::{Syntax, WriteOptions, write_term};
-use crate::term::{Cell, Store, Tag};
+use crate::term::{Atom, Cell, Store, Tag};
 
 pub struct Explanation {
     pub message: String,
@@ -26,6 +26,7 @@ impl Mistake {
             Misfit(ref kind) | ArithmeticForCompound(ref kind) => {
                 [kind, declarations.unfold(kind)].map(|kind| type_term(store, kind))
             }
+            Ambiguous(modules) => modules.map(Atom::cell),
             StateInUndeclaredHead(functor, modes) => [store.indicator(functor), modes],
             UnboundArgument(functor)
             | NotUpdatable(functor)
@@ -132,6 +133,11 @@ impl Mistake {
                     capitalised(&it)
                 ),
             ),
+            Ambiguous(_) => (
+                format!("{it} is declared in both the modules {detail} and {more}"),
+                "it could mean either",
+                format!("rename one of them, or declare {it} in this module"),
+            ),
             Undone => (
                 format!("the value assigned to {it} is never read"),
                 "backtracking undoes this",
@@ -217,7 +223,7 @@ impl Mistake {
     ) -> Option<String> {
         let value = store.deref(self.place);
         Some(match declarations.unfold(kind) {
-            _ if value.as_atom().is_some_and(|name| declarations.constant_names.contains_key(&name)) => {
+            _ if declarations.constant_names.iter().any(|(_, name, _)| name.cell() == value) => {
                 format!("a constant's bare name is an atom: get its value with `{it}(Value)`")
             }
             Type::Integer | Type::Float | Type::Number | Type::Range(..) if is_arithmetic(store, value) => {

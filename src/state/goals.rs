@@ -121,7 +121,7 @@ impl Goal {
             Kind::Not | Kind::ForAll => (self.args.clone(), false),
             Kind::AllSolutions => (pick(&[1]), false),
             Kind::Plain(Some(meta)) => {
-                let goals = self.args.iter().zip(meta.iter()).filter(|(_, meta)| **meta == MetaArg::Goal(0));
+                let goals = self.args.iter().zip(meta.iter()).filter(|(_, meta)| meta.is_whole_goal());
                 (goals.map(|(&arg, _)| arg).collect(), false)
             }
             Kind::Assign | Kind::Moded(_) | Kind::Plain(None) => (Vec::new(), false),

@@ -3,10 +3,10 @@
 use std::mem::{Discriminant, discriminant};
 
 use super::explain::Explanation;
-use crate::db::{Declarations, Type};
+use crate::db::{Declarations, Type, Unresolved};
 use crate::error::{Exception, Formal, Severity};
 use crate::syntax::Syntax;
-use crate::term::{Cell, Functor, Store};
+use crate::term::{Atom, Cell, Functor, Store};
 
 #[derive(Clone, Debug)]
 pub enum Problem {
@@ -28,6 +28,8 @@ pub enum Problem {
     AssignedConstant,
     AssignedInLambda,
     UnknownConstant,
+    /// A type or a constant, and two of the modules that declare it.
+    Ambiguous([Atom; 2]),
     Undone,
     TooLarge,
 
@@ -55,6 +57,10 @@ pub struct Mistake {
 }
 
 impl Problem {
+    pub fn unless_ambiguous(self, why: Unresolved) -> Problem {
+        if let Unresolved::Ambiguous(modules) = why { Problem::Ambiguous(modules) } else { self }
+    }
+
     pub fn at(self, place: Cell) -> Mistake {
         Mistake { problem: self, place }
     }
@@ -95,7 +101,8 @@ impl Mistake {
     /// What two mistakes have in common if one fix mends both.
     pub fn identity(&self, store: &Store) -> (Discriminant<Problem>, Cell) {
         let culprit = store.deref(self.place);
-        let is_name = matches!(self.problem, Problem::UnknownConstant | Problem::UnknownType);
+        let is_name =
+            matches!(self.problem, Problem::UnknownConstant | Problem::UnknownType | Problem::Ambiguous(_));
         (discriminant(&self.problem), if is_name || culprit.is_var() { culprit } else { self.place })
     }
 }

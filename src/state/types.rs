@@ -1,5 +1,6 @@
 //! Whether a term has a type.
 
+use super::mistakes::Problem;
 use crate::db::{Check, Declarations, Type};
 use crate::error::{Exception, Formal, Result};
 use crate::term::names::{atom, functor};
@@ -14,7 +15,7 @@ pub fn type_term(store: &mut Store, kind: &Type) -> Cell {
         Type::Number => (atom::NUMBER, Vec::new()),
         Type::Atom => (atom::ATOM, Vec::new()),
         Type::String => (atom::STRING, Vec::new()),
-        Type::Named(name) => (*name, Vec::new()),
+        Type::Named { name, .. } => (*name, Vec::new()),
         &Type::Range(low, high) => (atom::RANGE, vec![Cell::int(low), Cell::int(high)]),
         Type::List(element) => (atom::LIST, vec![type_term(store, element)]),
         Type::Array { index, element } => {
@@ -53,8 +54,9 @@ pub fn misfit<'t>(
     kind: &'t Type,
     term: Cell,
 ) -> Option<(Cell, &'t Type)> {
-    find_stray(store, declarations, kind, term, |part, _| {
-        !part.is_var() && !store.is_struct(part, functor::SUBSCRIPT)
+    find_stray(store, declarations, kind, term, |part, kind| {
+        let is_ambiguous = matches!(declarations.unfold(kind), Type::Named { .. });
+        !part.is_var() && !store.is_struct(part, functor::SUBSCRIPT) && !is_ambiguous
     })
 }
 
@@ -118,15 +120,22 @@ pub fn check(store: &mut Store, declarations: &Declarations, check: Check, value
         return Err(Exception::existence("mode_check", check.to_cell()));
     };
     let is_deep = declarations.deep_checks;
-    let error = if value.is_var() || (is_deep && !store.is_ground(value)) {
-        Exception::instantiation()
-    } else if !has_shape(store, declarations, kind, value)
-        || (is_deep && misfit(store, declarations, kind, value).is_some())
-    {
-        let kind = type_term(store, kind);
-        Formal::Term(store.named("type_error", &[kind, value])).into()
+    let stray = if is_deep {
+        find_stray(store, declarations, kind, value, |_, _| true).map(|(_, kind)| kind)
     } else {
-        return Ok(());
+        (!has_shape(store, declarations, kind, value)).then_some(kind)
+    };
+    let error = match stray.map(|kind| declarations.unfold(kind)) {
+        _ if value.is_var() || (is_deep && !store.is_ground(value)) => Exception::instantiation(),
+        // A second module has declared the name since this one was loaded.
+        Some(&Type::Named { module, name }) if let Err(why) = declarations.types.find(module, name) => {
+            return Err(Problem::UnknownType.unless_ambiguous(why).at(name.cell()).to_exception(store, &[]));
+        }
+        Some(_) => {
+            let kind = type_term(store, kind);
+            Formal::Term(store.named("type_error", &[kind, value])).into()
+        }
+        None => return Ok(()),
     };
     let what = if check.depth == 0 { "argument" } else { "an element of argument" };
     Err(error.in_context(signature.declared).because(format!("{what} {}", check.parameter + 1)))

@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use chars::{is_alphanumeric, is_symbol, is_variable_name, starts_variable, starts_word};
 pub use error::SyntaxError;
 pub use number::write_float;
-pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use operators::{Fixity, Operator, OperatorTable, Operators, Specifier};
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
 pub use scanner::ClauseScanner;
 pub use slips::Passage;
@@ -58,6 +58,9 @@ impl Quotes {
     }
 }
 
+/// What double quotes and back quotes mean.
+pub type Quoting = (Quotes, Option<Quotes>);
+
 /// Everything that decides how text is read and written. A clone shares the tables until one changes.
 #[derive(Clone)]
 pub struct Syntax {
@@ -74,14 +77,32 @@ pub struct Syntax {
 
 impl Syntax {
     pub fn new(store: &mut Store, iso: bool) -> Syntax {
+        let (double_quotes, back_quotes) = Syntax::usual_quotes(iso);
         Syntax {
             ops: Operators::new(store, iso),
             iso,
-            double_quotes: if iso { Quotes::Codes } else { Quotes::String },
-            back_quotes: (!iso).then_some(Quotes::Codes),
+            double_quotes,
+            back_quotes,
             char_conversion: iso,
             conversions: Arc::default(),
         }
+    }
+
+    pub fn usual_quotes(iso: bool) -> Quoting {
+        if iso { (Quotes::Codes, None) } else { (Quotes::String, Some(Quotes::Codes)) }
+    }
+
+    pub fn quotes(&self) -> Quoting {
+        (self.double_quotes, self.back_quotes)
+    }
+
+    pub fn set_quotes(&mut self, quotes: Quoting) {
+        (self.double_quotes, self.back_quotes) = quotes;
+    }
+
+    /// The same syntax, with the operators of some modules over its own.
+    pub fn beneath(&self, own: Vec<OperatorTable>) -> Syntax {
+        Syntax { ops: self.ops.beneath(own), conversions: self.conversions.clone(), ..*self }
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {

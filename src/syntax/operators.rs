@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use self::Specifier::{Fx, Fy, Xf, Xfx, Xfy, Yf, Yfx};
 use crate::term::names::atom;
@@ -44,6 +44,10 @@ pub enum Fixity {
     Prefix,
     Infix,
     Postfix,
+}
+
+impl Fixity {
+    pub const ALL: [Fixity; 3] = [Fixity::Prefix, Fixity::Infix, Fixity::Postfix];
 }
 
 /// An operator's place and associativity: an operand `y` may have the operator's own priority.
@@ -107,8 +111,36 @@ impl Operator {
 /// A name's prefix, infix and postfix definitions.
 pub(super) type Definitions = [Option<Operator>; 3];
 
+/// The operators that one module has defined. One of priority 0 hides that of another module.
+#[derive(Clone, Default)]
+pub struct OperatorTable(Arc<IndexMap<Atom, Definitions, foldhash::fast::RandomState>>);
+
+impl OperatorTable {
+    /// Defines an operator, which must be one that [`Operators::allows`].
+    pub fn set(&mut self, name: Atom, op: Operator) {
+        debug_assert!(
+            op.priority <= super::MAX_PRIORITY && Operators::allows(name, op.priority, op.specifier)
+        );
+        Arc::make_mut(&mut self.0).entry(name).or_default()[op.specifier.fixity() as usize] = Some(op);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = Atom> {
+        self.0.keys().copied()
+    }
+}
+
+/// The operators that hold in a module.
 #[derive(Clone)]
-pub struct Operators(Arc<IndexMap<Atom, Definitions, foldhash::fast::RandomState>>);
+pub struct Operators {
+    /// Those of the module and of its bases, innermost first.
+    own: Vec<OperatorTable>,
+    /// Those of `user`, which all modules have beneath their own.
+    common: OperatorTable,
+}
 
 impl Operators {
     pub(super) fn new(store: &mut Store, iso: bool) -> Operators {
@@ -119,12 +151,23 @@ impl Operators {
                 definitions[specifier.fixity() as usize] = Some(Operator { priority, specifier });
             }
         }
-        Operators(Arc::new(table))
+        Operators { own: Vec::new(), common: OperatorTable(Arc::new(table)) }
+    }
+
+    /// These operators, beneath some tables. The first of those wins.
+    pub fn beneath(&self, own: Vec<OperatorTable>) -> Operators {
+        Operators { own, common: self.common.clone() }
     }
 
     #[inline]
     pub(super) fn definitions(&self, name: Atom) -> Definitions {
-        self.0.get(&name).copied().unwrap_or_default()
+        let mut found = self.common.0.get(&name).copied().unwrap_or_default();
+        for own in self.own.iter().rev().filter_map(|table| table.0.get(&name)) {
+            for (slot, op) in found.iter_mut().zip(own) {
+                *slot = op.or(*slot).filter(|op| op.priority > 0);
+            }
+        }
+        found
     }
 
     pub fn get(&self, name: Atom, fixity: Fixity) -> Option<Operator> {
@@ -132,7 +175,7 @@ impl Operators {
     }
 
     pub fn is_operator(&self, name: Atom) -> bool {
-        self.0.contains_key(&name)
+        self.definitions(name) != Definitions::default()
     }
 
     /// Whether a definition leaves the punctuation readable: the comma is fixed, `[]` and `{}` are never
@@ -145,23 +188,23 @@ impl Operators {
         }
     }
 
-    /// Defines an operator, or removes it if the priority is 0. It must be one that [`Self::allows`].
-    pub fn set(&mut self, name: Atom, priority: u16, specifier: Specifier) {
-        debug_assert!(priority <= super::MAX_PRIORITY && Operators::allows(name, priority, specifier));
-        let table = Arc::make_mut(&mut self.0);
-        let definitions = table.entry(name).or_default();
-        definitions[specifier.fixity() as usize] = (priority > 0).then_some(Operator { priority, specifier });
-        if *definitions == Definitions::default() {
+    /// Defines a common operator, or removes it if the priority is 0. It must be one that [`Self::allows`].
+    pub fn set(&mut self, name: Atom, op: Operator) {
+        self.common.set(name, op);
+        let table = Arc::make_mut(&mut self.common.0);
+        table[&name].iter_mut().for_each(|slot| _ = slot.take_if(|op| op.priority == 0));
+        if table[&name] == Definitions::default() {
             table.shift_remove(&name);
         }
     }
 
-    pub fn extend(&mut self, definitions: &[(Atom, Operator)]) {
-        definitions.iter().for_each(|&(name, op)| self.set(name, op.priority, op.specifier));
-    }
-
     /// Every definition, in the order that the names became operators.
     pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> {
-        self.0.iter().flat_map(|(&name, definitions)| definitions.iter().flatten().map(move |&op| (name, op)))
+        let tables = self.own.iter().chain([&self.common]).rev();
+        let names: IndexSet<Atom, foldhash::fast::RandomState> =
+            tables.flat_map(OperatorTable::names).collect();
+        names
+            .into_iter()
+            .flat_map(|name| self.definitions(name).into_iter().flatten().map(move |op| (name, op)))
     }
 }

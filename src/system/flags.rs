@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::db::Modules;
+use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Stored};
 
 /// What a call to an undefined predicate does.
@@ -34,18 +36,24 @@ pub struct OwnFlag {
 
 #[derive(Clone, Default)]
 pub struct Flags {
-    pub unknown: Unknown,
+    /// By module. One that has none inherits it.
+    pub unknown: Arc<BTreeMap<Atom, Unknown>>,
     /// The standard asks for it, and leaves its effect open. It has none.
     pub debug: bool,
     /// The command line, as the host wants the program to see it.
     pub argv: Vec<String>,
-    /// The host's limit on memory, once the program has set one of its own.
-    pub memory_ceiling: Option<usize>,
+    /// The most memory that the host lets the program give itself.
+    pub memory_ceiling: usize,
     /// The flags that the program has made up, or has changed from their defaults.
     own: Arc<BTreeMap<Atom, OwnFlag>>,
 }
 
 impl Flags {
+    pub fn unknown_in(&self, modules: &Modules, module: Atom) -> Unknown {
+        let mut places = modules.lineage(module).chain([atom::USER]);
+        places.find_map(|module| self.unknown.get(&module).copied()).unwrap_or_default()
+    }
+
     pub fn own(&self) -> impl Iterator<Item = (Atom, &OwnFlag)> {
         self.own.iter().map(|(&name, flag)| (name, flag))
     }
@@ -63,6 +71,7 @@ impl Flags {
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.unknown.keys().for_each(|&module| marks.mark(module));
         for (name, flag) in self.own() {
             marks.mark(name);
             flag.value.mark_atoms(marks);

@@ -1,5 +1,6 @@
 //! The state of the files that are being loaded, which lasts while their directives run.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -7,10 +8,11 @@ use std::time::SystemTime;
 use foldhash::{HashMap, HashSet};
 
 use crate::code::PredicateId;
-use crate::db::Reference;
-use crate::error::{Source, Span};
+use crate::db::{ClauseId, Reference};
+use crate::error::{Diagnostic, Source, Span};
 use crate::stream::{Encoded, Encoding};
-use crate::syntax::{Operators, Quotes, Syntax};
+use crate::syntax::{Quoting, Syntax};
+use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Functor, Stored};
 
 #[derive(Default)]
@@ -25,6 +27,10 @@ pub struct Loading {
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
     /// Whether any module has defined `term_expansion` or `goal_expansion`.
     pub has_hooks: bool,
+    /// Whether the query has reported an error in any text.
+    pub has_errors: bool,
+    /// Whether files are read only to be checked or expanded, so that no hook may run.
+    pub is_only_read: bool,
     pub style: Style,
     /// The rules and directives that have been read, if files are loaded only to be checked.
     pub survey: Option<Vec<(Arc<Source>, Stored)>>,
@@ -50,13 +56,31 @@ pub struct FileVersion {
     pub encoding: Option<Encoding>,
 }
 
-/// What a `mode`, `table`, `type` or `const` is about.
+/// What a `mode`, `table`, `det`, `type` or `const` is about: a module, and a name in it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Declared {
     Mode(Atom, Functor),
     Table(Atom, Functor),
-    Type(Atom),
-    Const(Atom),
+    Det(Atom, Functor),
+    Type(Atom, Atom),
+    Const(Atom, Atom),
+}
+
+impl Declared {
+    pub fn module(self) -> Atom {
+        use Declared::*;
+        let (Mode(module, _) | Table(module, _) | Det(module, _) | Type(module, _) | Const(module, _)) = self;
+        module
+    }
+}
+
+/// Where the clauses of a file stood before it was loaded again.
+#[derive(Default)]
+pub struct Places {
+    /// For each clause that the file gave a predicate, the next one that came from elsewhere.
+    pub followers: HashMap<PredicateId, Vec<Option<ClauseId>>>,
+    /// The predicates that have clauses which are not in their places yet.
+    pub disturbed: HashSet<PredicateId>,
 }
 
 /// What a file is to the one that loads it.
@@ -72,6 +96,7 @@ pub enum Manner {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Stage {
     #[default]
+    New,
     Reading,
     Read,
     /// Only its initializations are left.
@@ -129,16 +154,19 @@ pub struct Load {
     pub unchecked: Vec<Reference>,
     /// Goals to run after the checks, last first once the file has ended, and where each was given.
     pub initializations: Vec<(Stored, Span)>,
-    /// What the flag was before the file, which may change it for itself alone.
-    pub double_quotes: Quotes,
+    /// What quotes meant before the file, which may change that for itself alone.
+    pub outer_quotes: Quoting,
     /// The module that gets the exports of a module file.
     pub importer: Option<Atom>,
-    /// The operators that hold again after a module file.
-    pub outer_operators: Option<Operators>,
+    /// The importer, name and source of each import that may clash with another, once this module is whole.
+    pub doubtful_imports: Vec<(Atom, Atom, (Atom, Functor))>,
+    pub places: Places,
+    /// The reports that `message_hook/3` has yet to see, each with the term that it gets.
+    pub unheard: VecDeque<(Stored, Diagnostic)>,
 }
 
 impl Load {
-    pub fn new(source: Source, file: Atom, module: Atom, manner: Manner, double_quotes: Quotes) -> Load {
+    pub fn new(source: Source, file: Atom, module: Atom, manner: Manner, outer_quotes: Quoting) -> Load {
         Load {
             path: source.name.as_str().into(),
             source: Arc::new(source),
@@ -148,7 +176,7 @@ impl Load {
             file,
             module,
             manner,
-            stage: Stage::Reading,
+            stage: Stage::New,
             span: 0..0,
             line: 1,
             column: 1,
@@ -166,9 +194,11 @@ impl Load {
             settled: None,
             unchecked: Vec::new(),
             initializations: Vec::new(),
-            double_quotes,
+            outer_quotes,
             importer: None,
-            outer_operators: None,
+            doubtful_imports: Vec::new(),
+            places: Places::default(),
+            unheard: VecDeque::new(),
         }
     }
 
@@ -182,26 +212,34 @@ impl Load {
     }
 
     /// Ends the changes of syntax that hold for this file alone.
-    pub fn restore_syntax(&mut self, syntax: &mut Syntax) {
-        if let Some(operators) = self.outer_operators.take() {
-            syntax.ops = operators;
-        }
+    pub fn restore_syntax(&self, syntax: &mut Syntax) {
         if !syntax.iso {
-            syntax.double_quotes = self.double_quotes;
+            syntax.set_quotes(self.outer_quotes);
         }
     }
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
-        let operators = self.outer_operators.iter().flat_map(Operators::iter).map(|(name, _)| name);
+        let imports =
+            self.doubtful_imports.iter().flat_map(|&(importer, name, (source, _))| [importer, name, source]);
         let modules =
             self.declarations.iter().map(|&(module, ..)| module).chain([self.module]).chain(self.importer);
-        modules.chain(operators).chain(self.refused.iter().copied()).for_each(|name| marks.mark(name));
+        modules.chain(imports).chain(self.refused.iter().copied()).for_each(|name| marks.mark(name));
+        self.unheard.iter().for_each(|(term, _)| term.mark_atoms(marks));
         let terms = self.initializations.iter().map(|(goal, _)| goal).chain(&self.expanded);
         terms.chain(self.declarations.iter().map(|(.., text)| text)).for_each(|term| term.mark_atoms(marks));
     }
 }
 
 impl Loading {
+    /// The module whose text is being read, or else `user`. The initializations of a file run after its text.
+    pub fn source_module(&self) -> Atom {
+        self.stack
+            .iter()
+            .rev()
+            .find(|load| load.stage != Stage::Checked)
+            .map_or(atom::USER, |load| load.module)
+    }
+
     pub(super) fn fork(&self) -> Loading {
         Loading {
             stack: Vec::new(),

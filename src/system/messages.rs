@@ -1,6 +1,6 @@
 //! Exceptions as sentences.
 
-use super::Prolog;
+use super::{Prolog, source_syntax};
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
@@ -15,7 +15,7 @@ const LENGTH: usize = 500;
 pub fn show(m: &Prolog, term: Cell) -> String {
     let mut text = String::new();
     let options = WriteOptions { max_depth: DEPTH, enough: LENGTH, ..WriteOptions::writeq() };
-    if write_term(&mut text, &m.store, &m.host.syntax, term, &options).is_err() || text.len() > LENGTH {
+    if write_term(&mut text, &m.store, &source_syntax(m), term, &options).is_err() || text.len() > LENGTH {
         text.truncate(text.floor_char_boundary(LENGTH));
         text.push_str("...");
     }

@@ -9,6 +9,8 @@ mod flags;
 mod host;
 mod loading;
 mod messages;
+mod operators;
+mod snapshot;
 mod time_zone;
 
 use std::sync::Arc;
@@ -22,8 +24,10 @@ pub use constructs::{CONSTRUCTS, Construct};
 pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};
-pub use loading::{Branch, Declared, FileVersion, Load, Loading, Manner, Stage};
+pub use loading::{Branch, Declared, FileVersion, Load, Loading, Manner, Places, Stage};
 pub use messages::{describe, show};
+pub use operators::{define_operators, source_syntax, syntax_of};
+pub use snapshot::Snapshot;
 
 use crate::error::Diagnostic;
 use crate::machine::Machine;
@@ -53,6 +57,8 @@ pub struct System {
     pub loading: Loading,
     /// Errors and warnings about source text, until the host takes them.
     pub diagnostics: Vec<Diagnostic>,
+    /// While the host makes a load that is all or nothing, what an error goes back to.
+    pub before_load: Option<Box<Snapshot>>,
 }
 
 impl System {
@@ -72,6 +78,7 @@ impl System {
             tables: Tables::default(),
             loading,
             diagnostics,
+            before_load: None,
         }
     }
 
@@ -88,6 +95,7 @@ impl System {
             tables: Tables::default(),
             loading: self.loading.fork(),
             diagnostics: Vec::new(),
+            before_load: None,
             ..*self
         }
     }
@@ -102,6 +110,7 @@ impl System {
         self.flags.mark_atoms(marks);
         self.loading.mark_atoms(marks);
         self.tables.mark_atoms(marks);
+        self.before_load.iter().for_each(|snapshot| snapshot.mark_atoms(marks));
         self.globals.keys().for_each(|&name| marks.mark(name));
     }
 }

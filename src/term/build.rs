@@ -109,13 +109,17 @@ impl Store {
         self.compound(functor::SLASH, &[functor.name().cell(), Cell::count(functor.arity())])
     }
 
-    /// `Module:Term`, unless the term has a module already.
+    /// `Module:Term`. If the term has modules already, it keeps the innermost.
     pub fn qualified(&mut self, module: Atom, term: Cell) -> Cell {
         let term = self.deref(term);
-        if self.is_struct(term, functor::COLON) {
-            term
-        } else {
-            self.compound(functor::COLON, &[module.cell(), term])
+        match self.args_of(term, functor::COLON) {
+            None => self.compound(functor::COLON, &[module.cell(), term]),
+            Some([outer, inner]) if outer.as_atom().is_some() && self.is_struct(inner, functor::COLON) => {
+                let (module, plain) = self.strip_module(module, term);
+                let is_open = self.is_struct(plain, functor::COLON);
+                if is_open { plain } else { self.compound(functor::COLON, &[module.cell(), plain]) }
+            }
+            Some(_) => term,
         }
     }
 

@@ -29,7 +29,7 @@ macro_rules! functors {
 atoms! {
     // Syntax
     NIL "[]"  DOT "."  CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
-    NUMBERED_VAR "$VAR"  END_OF_FILE "end_of_file"  GRAMMAR_RULE "-->"  MATCHING_RULE "=>"
+    NUMBERED_VAR "$VAR"  BEGIN_OF_FILE "begin_of_file"  END_OF_FILE "end_of_file"  GRAMMAR_RULE "-->"  MATCHING_RULE "=>"
     PORTRAY "portray"  PORTRAYED "$portrayed"
 
     // Arithmetic
@@ -70,7 +70,7 @@ atoms! {
 
     // Expansion
     PHRASE "phrase"  NO_MATCHING_RULE "$no_matching_rule"  TERM_EXPANSION "term_expansion"
-    GOAL_EXPANSION "goal_expansion"
+    GOAL_EXPANSION "goal_expansion"  MESSAGE_HOOK "message_hook"
 
     // Tabling
     TABLED "$tabled"  UNWRAPPED "$unwrapped"
@@ -107,7 +107,7 @@ functors! {
     RETHROW/1  THROW_AFTER_CLEANUP/1  ABORT_AFTER/1  DOLLAR/0  DET/3
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3
-    GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1
+    GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1  MESSAGE_HOOK/3
     DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
     CLAUSE_REFERENCE/3
     FD/4  FD_COMPARE/1

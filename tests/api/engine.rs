@@ -196,8 +196,8 @@ fn a_load_that_was_cut_short_leaves_nothing_behind() -> Result<(), Error> {
 }
 
 #[test]
-fn a_load_gives_every_diagnostic_and_keeps_the_rest() -> Result<(), Error> {
-    let mut engine = new_engine();
+fn a_partial_load_gives_every_diagnostic_and_keeps_the_rest() -> Result<(), Error> {
+    let mut engine = build(Engine::builder().partial_loads(true));
     let Err(Error::Load(all)) = engine.consult_str("a.pl", "a b.\n:- fail.\nok.\n  c d.") else { panic!() };
     let places: Vec<_> = all.iter().map(|d| (d.severity(), d.line(), d.column())).collect();
     assert_eq!(places, [(Severity::Error, 1, 3), (Severity::Warning, 2, 1), (Severity::Error, 4, 5)]);
@@ -214,7 +214,9 @@ fn a_listener_hears_of_errors_in_order_with_the_output() {
     let log = output.clone();
     let builder = Engine::builder().on_diagnostic(move |d| write!(log.clone(), "<{}>", d.line()).unwrap());
     let text = ":- write(a).\nx y.\n:- write(b), flush_output.\n:- initialization(write(c)).\nx y.";
-    assert!(builder.output(output.clone()).build().consult_str("order.pl", text).is_err());
+    assert!(
+        builder.partial_loads(true).output(output.clone()).build().consult_str("order.pl", text).is_err()
+    );
     assert_eq!(output.text(), "a<2>b<5>c");
 }
 

@@ -72,6 +72,7 @@ fn only_the_host_changes_its_predicates_and_forks_keep_theirs() -> Result<(), Er
     _ = engine.query("clause(level(_), _, Reference), erase(Reference)").succeeds();
     let refusal = engine.consult_str("own.pl", "level(9). own.").unwrap_err();
     assert!(refusal.to_string().contains("the host defines it"));
+    engine.consult_str("own.pl", "own.")?;
     assert!(engine.define("own", || true).unwrap_err().to_string().contains("the program defines it"));
     assert!(engine.define("atom", |_: Term| true).is_err());
 
@@ -137,7 +138,10 @@ fn a_panic_ends_the_query_and_leaves_the_engine_working() -> Result<(), Error> {
         assert_eq!(Arc::strong_count(&alive), 1);
     }
     assert!(matches!(engine.consult_str("a.pl", "before. :- fall(4)."), Err(Error::Panic(_))));
-    holds(&mut engine, "cleaned, before, current_output(S), stream_property(S, alias(user_output))");
+    holds(
+        &mut engine,
+        "cleaned, \\+ current_predicate(before/0), current_output(S), stream_property(S, alias(user_output))",
+    );
     Ok(())
 }
 

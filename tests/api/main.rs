@@ -7,6 +7,7 @@ mod backtraces;
 mod engine;
 mod host;
 mod limits;
+mod loading;
 mod memory;
 mod mistakes;
 mod sandbox;

@@ -103,7 +103,7 @@ const CORRECT: &[(&str, &str)] = &[
 
 fn load(program: &str) -> (Engine, String) {
     let output = Capture::default();
-    let mut engine = build(Engine::builder().output(output.clone()));
+    let mut engine = build(Engine::builder().partial_loads(true).output(output.clone()));
     _ = engine.consult_str("program.pl", program);
     (engine, output.text())
 }

@@ -65,7 +65,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 /// The answers of `t/1`, and the line and words of each diagnostic.
 fn load(iso: bool, consult: impl FnOnce(&mut Engine)) -> (String, Vec<(Severity, usize, String)>) {
     let output = crate::common::Capture::default();
-    let mut engine = Engine::builder().iso(iso).output(output.clone()).build();
+    let mut engine = Engine::builder().iso(iso).partial_loads(true).output(output.clone()).build();
     consult(&mut engine);
     let found =
         engine.diagnostics().iter().map(|it| (it.severity(), it.line(), it.message().into())).collect();

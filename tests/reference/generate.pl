@@ -5,7 +5,7 @@
 section('Control', [control, determinism], [control, depth]).
 section('All solutions', [bags], [bags]).
 section('Terms', [terms, variables], [variables]).
-section('Length and sorting', [lists, sorting], [sort]).
+section('Length and sorting', [lists, sorting], [membership, sort]).
 section('Arithmetic', [numbers], []).
 section('Atoms, strings and characters', [atoms, spelling, strings, char_types], [strings]).
 section('The database', [database, references, predicates, properties], [database]).

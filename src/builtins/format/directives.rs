@@ -50,9 +50,20 @@ impl Formatter<'_> {
             let mut rest = format[tilde + 1..].chars();
             let (count, letter) = self.parse(&mut rest)?;
             format = rest.as_str();
-            if letter == '@' || letter == 'p' && can_portray(self.m) {
+            if letter == '@' || letter == 'W' || letter == 'p' && can_portray(self.m) {
                 let argument = self.argument()?;
-                let goal = if letter == 'p' { self.m.store.named("print", &[argument]) } else { argument };
+                let goal = match letter {
+                    'p' => self.m.store.named("print", &[argument]),
+                    'W' => {
+                        let options = self.argument()?;
+                        if append_with(&mut self.out, self.m, argument, options)? {
+                            self.afford(0)?;
+                            continue;
+                        }
+                        self.m.store.named("write_term", &[argument, options])
+                    }
+                    _ => argument,
+                };
                 let Some(text) = self.written.next(&self.m.store) else { return Ok(Some(goal)) };
                 append_plain(&mut self.out, self.m, text)?;
             } else {
@@ -102,7 +113,7 @@ impl Formatter<'_> {
             '+' => {
                 self.column_stop(Some(self.columns.last_stop().saturating_add(count.unwrap_or(8) as u64)))?
             }
-            'w' | 'p' | 'q' | 'k' | 'W' | 'a' | 's' | 'c' | 'i' => self.term(letter, count)?,
+            'w' | 'p' | 'q' | 'k' | 'a' | 's' | 'c' | 'i' => self.term(letter, count)?,
             'd' | 'D' | 'I' | 'r' | 'R' => self.integer(letter, count)?,
             'e' | 'f' | 'g' => self.float(letter, count.unwrap_or(6))?,
             _ => {
@@ -131,7 +142,6 @@ impl Formatter<'_> {
             'p' => append(&mut self.out, self.m, term, &WriteOptions::print()),
             'q' => append(&mut self.out, self.m, term, &WriteOptions::writeq()),
             'k' => append(&mut self.out, self.m, term, &WriteOptions::canonical()),
-            'W' => self.argument().and_then(|options| append_with(&mut self.out, self.m, term, options)),
             'a' if term.is_var() || term.is_compound() || self.m.store.is_only_a_list(term) => {
                 Err(self.mismatch(letter, "atomic text", term))
             }

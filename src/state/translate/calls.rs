@@ -54,7 +54,7 @@ impl Translator<'_> {
     }
 
     fn argument(&mut self, arg: Cell, meta: Option<&MetaArg>, call: Cell, used: Option<&Use>) -> Cell {
-        if meta == Some(&MetaArg::Goal(0)) && lambda(self.store, arg).is_none() {
+        if meta.is_some_and(|meta| meta.is_whole_goal()) && lambda(self.store, arg).is_none() {
             self.goal_argument(arg, call)
         } else {
             self.term(arg, used.copied().unwrap_or(Use::Any))

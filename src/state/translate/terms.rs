@@ -186,14 +186,20 @@ impl Translator<'_> {
     }
 
     fn constant(&mut self, place: Cell) -> Cell {
-        let (name, value) = (self.store.deref(place), self.store.new_var());
-        match name.as_atom().and_then(|name| Some((name, *self.db.declarations().constant_names.get(&name)?)))
-        {
-            Some((_, number)) if self.style == Style::InPlace => {
+        let (name, value) = (self.store.deref(place).as_atom().unwrap_or(atom::NIL), self.store.new_var());
+        let fact = Functor::new(name, 1);
+        let is_visible =
+            |owner| self.db.resolve(self.module, fact).is_some_and(|(_, it)| it.key.module == owner);
+        match self.db.declarations().constant_names.find(self.module, name) {
+            Ok((_, &number)) if self.style == Style::InPlace => {
                 self.emit(functor::CONSTANT, &[Cell::int(number.into()), value])
             }
-            Some((name, _)) => self.emit(Functor::new(name, 1), &[value]),
-            None => self.complain(Problem::UnknownConstant, place),
+            Ok((owner, _)) if is_visible(owner) => self.emit(fact, &[value]),
+            Ok((owner, _)) => {
+                let goal = self.build(fact, &[value]);
+                self.emit(functor::COLON, &[owner.cell(), goal]);
+            }
+            Err(why) => self.complain(Problem::UnknownConstant.unless_ambiguous(why), place),
         }
         value
     }
@@ -201,8 +207,13 @@ impl Translator<'_> {
     /// The declared type of a variable or a constant, so many subscripts down.
     pub(super) fn declared_type(&self, root: Cell, depth: usize) -> Type {
         let declarations = self.db.declarations();
-        let constant =
-            || Some(&declarations.constant(*declarations.constant_names.get(&root.as_atom()?)?)?.kind);
+        let constant = || {
+            Some(
+                &declarations
+                    .constant(*declarations.constant_names.find(self.module, root.as_atom()?).ok()?.1)?
+                    .kind,
+            )
+        };
         let kind =
             self.typed.get(&root).and_then(|&check| declarations.checked_type(check)).or_else(constant);
         (0..depth).fold(kind.unwrap_or(&Type::Term), |kind, _| declarations.element(kind)).clone()

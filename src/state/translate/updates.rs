@@ -66,8 +66,9 @@ impl Translator<'_> {
         let (root, written) = path(self.store, place);
         let var = self.store.deref(root);
         if self.is_in_lambda || !var.is_var() {
-            let is_constant =
-                var.as_atom().is_some_and(|name| self.db.declarations().constant_names.contains_key(&name));
+            let is_constant = var
+                .as_atom()
+                .is_some_and(|name| self.db.declarations().constant_names.find(self.module, name).is_ok());
             let problem = if is_constant {
                 Problem::AssignedConstant
             } else if var.is_var() {

@@ -155,6 +155,19 @@ impl<'t> Parser<'_, 't> {
         self.lexer.clone().token().is_ok_and(|token| token.can_start_term())
     }
 
+    /// The same, unless that token is better taken as an infix operator, like the slash in `dynamic owns/2`.
+    fn operand_follows_next(&mut self) -> bool {
+        let mut lexer = self.lexer.clone();
+        let Some(token) = lexer.token().ok().filter(Token::can_start_term) else { return false };
+        let is_infix = token.is_name()
+            && lexer.byte_after(&token) != Some(b'(')
+            && matches!(
+                self.syntax.ops.definitions(self.store.intern(&lexer.meaning(&token))),
+                [None, Some(_), _]
+            );
+        !(is_infix && lexer.token().is_ok_and(|after| after.can_start_term()))
+    }
+
     #[inline]
     fn name(&mut self, token: &Token) -> Result<Atom, Fault> {
         if token.end - token.start > POLL_INTERVAL {

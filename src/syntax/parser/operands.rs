@@ -146,7 +146,7 @@ impl<'t> Parser<'_, 't> {
             return Ok(false);
         }
         Ok(match self.syntax.ops.definitions(name) {
-            [None, Some(_), None] => self.term_follows_next(),
+            [None, Some(_), None] => self.operand_follows_next(),
             [None, _, postfix] => postfix.is_some(),
             [Some(_), ..] => false,
         })

@@ -19,7 +19,7 @@ impl Bench {
 
     fn with(mut self, ops: &[(u16, Specifier, &str)]) -> Bench {
         for &(priority, specifier, name) in ops {
-            self.syntax.ops.set(self.store.intern(name), priority, specifier);
+            self.syntax.ops.set(self.store.intern(name), Operator { priority, specifier });
         }
         self
     }

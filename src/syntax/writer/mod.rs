@@ -164,7 +164,7 @@ impl<'a> Writer<'a> {
 
     /// Here and below, `depth` is that of the arguments.
     fn compound(&mut self, functor: Functor, args: &'a [Cell], place: Place, depth: usize) {
-        let WriteOptions { ignore_ops, canonical, no_lists, portrayed, .. } = *self.options;
+        let WriteOptions { ignore_ops, no_braces, no_lists, portrayed, .. } = *self.options;
         let plain = ignore_ops && self.syntax.iso;
         match (functor, args) {
             (functor::DOT, &[head, tail]) if !plain && !no_lists => {
@@ -174,7 +174,7 @@ impl<'a> Writer<'a> {
             (functor::PORTRAYED, &[text]) if portrayed && let View::String(text) = self.store.view(text) => {
                 self.tokens.token(text);
             }
-            (functor::CURLY, &[inside]) if !plain && !canonical => {
+            (functor::CURLY, &[inside]) if !plain && !no_braces => {
                 self.enclose("{", "}");
                 self.tasks.push(Task::Term(inside, Place::alone(MAX_PRIORITY), depth));
             }

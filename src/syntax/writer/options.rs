@@ -21,8 +21,10 @@ pub struct WriteOptions {
     pub priority: u16,
     /// Names and their variables. The first name of a variable counts.
     pub variable_names: Vec<(String, Cell)>,
-    /// Write `{}(a)` for `{a}` and, outside the standard, name the variables `A`, `B` and `_`.
+    /// Outside the standard, name the variables `A`, `B` and `_`.
     pub canonical: bool,
+    /// Write `{}(a)` for `{a}`.
+    pub no_braces: bool,
     /// Write lists as other compound terms.
     pub no_lists: bool,
     /// Outside the standard, write `\u0001` for `\x1\`.
@@ -43,6 +45,7 @@ impl Default for WriteOptions {
             priority: MAX_PRIORITY,
             variable_names: Vec::new(),
             canonical: false,
+            no_braces: false,
             no_lists: false,
             unicode_escapes: false,
             portrayed: false,
@@ -64,6 +67,12 @@ impl WriteOptions {
     }
 
     pub fn canonical() -> WriteOptions {
-        WriteOptions { quoted: true, ignore_ops: true, canonical: true, ..WriteOptions::default() }
+        WriteOptions {
+            quoted: true,
+            ignore_ops: true,
+            canonical: true,
+            no_braces: true,
+            ..WriteOptions::default()
+        }
     }
 }

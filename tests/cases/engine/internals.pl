@@ -7,7 +7,7 @@ case(unguard_alone, x, '$unguard').
 case(array_replaced_during_scan, I, replaced(I)).
 case(endlessly_nested_loop, x, (Loop = '$loop'('$again', Loop, '$again'), call(Loop))).
 
-early_exit(X) :- '$guard'(true), once(('$unguard', deep(50), member(X, [1, 2]))), deep(50), X > 0.
+early_exit(X) :- '$guard'(true, _), once(('$unguard', deep(50), member(X, [1, 2]))), deep(50), X > 0.
 
 deep(0) :- !.
 deep(N) :- M is N - 1, deep(M), M >= 0.

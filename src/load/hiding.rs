@@ -1,0 +1,87 @@
+//! Keeping the host from changing what a loaded rule means, by a predicate that hides one of the library's.
+
+use super::autoload;
+use super::define::refusal;
+use crate::db::{Clause, MetaArg};
+use crate::error::Result;
+use crate::system::{Construct, Prolog};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, Functor};
+
+/// What the clauses of a program do with a name.
+#[derive(Default)]
+struct Mentions {
+    /// It is a goal or a closure, as far as its place shows.
+    is_called: bool,
+    is_data: bool,
+    /// Whether some goal is known only at run time, so that any data may be called.
+    calls_data: bool,
+}
+
+/// Raises an error if a new predicate of `user` would take calls that now go to the library or a built-in.
+pub(super) fn check_hiding(m: &mut Prolog, functor: Functor) -> Result<()> {
+    autoload(m, atom::USER, functor)?;
+    let db = m.db();
+    let is_provided = match db.resolve(atom::USER, functor) {
+        Some((_, found)) => db.is_library(found.key.module),
+        None => db.builtin(functor).is_some() || crate::compile::is_known(functor),
+    };
+    if !is_provided {
+        return Ok(());
+    }
+    let looks_in_user = |module| {
+        let stop = |place, _| (place == atom::USER || db.find(place, functor).is_some()).then_some(place);
+        db.search((module, functor), stop) == Some(atom::USER)
+    };
+    let exposed: Vec<_> = db.predicates().filter(|it| looks_in_user(it.key.module)).cloned().collect();
+    let mut mentions = Mentions::default();
+    for predicate in exposed {
+        for (_, clause) in predicate.clauses().iter() {
+            mentions.note(m, predicate.key.module, clause, functor)?;
+        }
+    }
+    if mentions.is_called || mentions.is_data && mentions.calls_data {
+        let why =
+            "a loaded rule may call the library's; choose another name, or declare it dynamic in the program";
+        return Err(refusal(m, functor).because(why));
+    }
+    Ok(())
+}
+
+impl Mentions {
+    fn note(&mut self, m: &mut Prolog, module: Atom, clause: &Clause, wanted: Functor) -> Result<()> {
+        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let [head, body] = clause.load(&mut m.store)?;
+        m.load_callees(module, body)?;
+        // A closure may lack any of the arguments.
+        let is_it = |term: Cell| {
+            let found = m.store.callable(m.store.strip_module(module, term).1);
+            found.is_some_and(|(found, _)| found.name() == wanted.name() && found.arity() <= wanted.arity())
+        };
+        self.is_data |= m.store.any_subterm(head, is_it) || m.store.any_subterm(body, is_it);
+        self.is_called |= is_it(body);
+        m.store.any_subterm(body, |part| {
+            let Some((functor, args)) = m.store.callable(part) else { return false };
+            for (&arg, _) in args.iter().zip(goal_places(m, module, functor)).filter(|&(_, is_goal)| is_goal)
+            {
+                self.is_called |= is_it(arg);
+                self.calls_data |= m.store.strip_module(module, arg).1.is_var();
+            }
+            false
+        });
+        m.store.undo_to(heap_top, trail_top);
+        Ok(())
+    }
+}
+
+/// Which of the first arguments of a predicate may be called.
+fn goal_places(m: &Prolog, module: Atom, functor: Functor) -> Vec<bool> {
+    let declared = m.db().resolve(module, functor).and_then(|(_, found)| found.meta.as_deref());
+    let builtin = m.db().builtin(functor).map(|it| m.host.builtins[usize::from(it.id.0)].head);
+    let head = builtin.or_else(|| Some(Construct::find(m.store.text(functor.name()), functor.arity())?.head));
+    match (declared, head.and_then(|head| head.split_once('('))) {
+        (Some(kinds), _) => kinds.iter().copied().map(MetaArg::needs_module).collect(),
+        (None, Some((_, parameters))) => parameters.split(", ").map(|it| it.starts_with(':')).collect(),
+        (None, None) => Vec::new(),
+    }
+}
