@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::function::Fault;
 use super::function::sealed::{Item, Outcome};
-use super::graph::Graph;
 use super::{Engine, Error, HostFunction, HostItem, HostResult, Kind, Term};
 use crate::error::{self, Exception, Formal, Raised};
 use crate::load;
 use crate::system::Solutions;
-use crate::term::{Cell, Functor, Store};
+use crate::term::{Cell, Functor, Opaque, Store};
 
 /// The variables of a goal get names with this start, which tells them from those of an earlier answer.
 const GOAL_VARIABLE: &str = "_A";
@@ -117,9 +116,12 @@ impl Engine {
         let name = m.store.intern(name);
         let functor = load::define_for_host(m, name, arity).map_err(|refusal| Error::raised(m, refusal))?;
         let start = move |store: &mut Store, goal| -> error::Result<Box<dyn Solutions>> {
-            let args: Vec<Term> = Term::from_heap_noting(store, goal, GOAL_VARIABLE, |_| {}).args().collect();
+            let mut origin = None;
+            let call =
+                Term::from_heap_noting(store, goal, GOAL_VARIABLE, |_, own| origin = Some(own.clone()));
+            let args: Vec<Term> = call.args().collect();
             let rows = function(&args).map_err(|fault| exception_for(store, functor, fault))?;
-            Ok(Box::new(Rows { functor, rows }))
+            Ok(Box::new(Rows { functor, origin, rows }))
         };
         Arc::make_mut(&mut m.host.predicates.defined).insert(functor, Arc::new(start));
         Ok(())
@@ -128,13 +130,15 @@ impl Engine {
 
 struct Rows<I> {
     functor: Functor,
+    /// That of the goal's variables, if it has any.
+    origin: Option<Opaque>,
     rows: I,
 }
 
 impl<I: Iterator<Item = Result<Vec<Term>, Fault>> + Send> Solutions for Rows<I> {
     fn unify_next(&mut self, store: &mut Store, goal: Cell) -> error::Result<Option<bool>> {
         let row = self.rows.next().transpose().map_err(|fault| exception_for(store, self.functor, fault))?;
-        row.map(|row| unify_row(store, goal, row)).transpose()
+        row.map(|row| unify_row(store, goal, self.origin.as_ref(), row)).transpose()
     }
 
     fn is_ending(&self) -> bool {
@@ -142,30 +146,34 @@ impl<I: Iterator<Item = Result<Vec<Term>, Fault>> + Send> Solutions for Rows<I> 
     }
 }
 
-fn unify_row(store: &mut Store, goal: Cell, row: Vec<Term>) -> error::Result<bool> {
+fn unify_row(store: &mut Store, goal: Cell, origin: Option<&Opaque>, row: Vec<Term>) -> error::Result<bool> {
     if row.is_empty() {
         return Ok(true);
     }
-    let values = to_heap_within(store, goal, &Term::list(row))?;
+    let values = to_heap_within(store, goal, origin, &Term::list(row))?;
     let (values, _) = store.list_items(values);
     let args = store.callable(goal).map(|(_, args)| args.to_vec()).unwrap_or_default();
     Ok(args.into_iter().rev().zip(values.into_iter().rev()).all(|(arg, value)| store.unify(arg, value)))
 }
 
 /// Builds a term in which the variables that came from a goal are that goal's again.
-fn to_heap_within(store: &mut Store, goal: Cell, term: &Term) -> error::Result<Cell> {
+fn to_heap_within(
+    store: &mut Store,
+    goal: Cell,
+    origin: Option<&Opaque>,
+    term: &Term,
+) -> error::Result<Cell> {
     let (built, variables) = term.to_heap_with_variables(store)?;
     let mut own = Vec::new();
     if !variables.is_empty() {
-        Graph::from_heap(store, goal, |var| {
-            own.push(var);
-            Arc::default()
-        });
+        Term::from_heap_noting(store, goal, GOAL_VARIABLE, |var, _| own.push(var));
     }
-    for (name, var) in variables {
-        let number = name.strip_prefix(GOAL_VARIABLE).and_then(|digits| digits.parse::<usize>().ok());
+    for variable in variables.iter().filter(|variable| variable.origin.is_none() || variable.origin == origin)
+    {
+        let number =
+            variable.name.strip_prefix(GOAL_VARIABLE).and_then(|digits| digits.parse::<usize>().ok());
         if let Some(&original) = number.and_then(|number| own.get(number.checked_sub(1)?)) {
-            store.unify(var, original);
+            store.unify(variable.cell, original);
         }
     }
     Ok(built)

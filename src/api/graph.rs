@@ -54,7 +54,8 @@ impl Hash for Name {
 
 #[derive(Clone, Hash)]
 pub(super) enum Node {
-    Variable(Arc<str>),
+    /// A name, and the copy from the heap that it is from. Each copy names its variables alike.
+    Variable(Arc<str>, Option<Opaque>),
     Integer(IBig),
     /// Its bits, so that every float equals itself.
     Float(u64),
@@ -71,13 +72,13 @@ impl Node {
     }
 
     pub fn is_atomic(&self) -> bool {
-        !matches!(self, Node::Variable(_) | Node::Compound(..))
+        !matches!(self, Node::Variable(..) | Node::Compound(..))
     }
 
     /// Builds it on the heap, with a new variable for each argument.
     fn top(&self, store: &mut Store) -> Cell {
         match self {
-            Node::Variable(_) => store.new_var(),
+            Node::Variable(..) => store.new_var(),
             Node::Integer(value) => store.big(value),
             Node::Float(bits) => store.float(f64::from_bits(*bits)),
             Node::Atom(name) => name.intern(store).cell(),
@@ -100,16 +101,23 @@ impl Node {
     }
 }
 
+/// A variable of a graph that has been built on the heap.
+pub(super) struct Variable<'g> {
+    pub name: &'g str,
+    pub origin: Option<&'g Opaque>,
+    pub cell: Cell,
+}
+
 pub(super) struct Graph(pub Vec<Node>);
 
 impl Graph {
-    /// Copies a term from the heap, into node 0. `name` is asked once for each variable.
-    pub fn from_heap(store: &Store, term: Cell, mut name: impl FnMut(Cell) -> Arc<str>) -> Graph {
+    /// Copies a term from the heap, into node 0. `variable` is asked once for each.
+    pub fn from_heap(store: &Store, term: Cell, mut variable: impl FnMut(Cell) -> Node) -> Graph {
         let mut cells = IndexSet::from_iter([store.deref(term)]);
         let mut nodes = Vec::new();
         while let Some(&cell) = cells.get_index(nodes.len()) {
             nodes.push(match store.view(cell) {
-                View::Var(var) => Node::Variable(name(var)),
+                View::Var(var) => variable(var),
                 View::Int(value) => Node::Integer(value.into()),
                 View::Big(big) => Node::Integer(big.value()),
                 View::Float(value) => Node::Float(value.to_bits()),
@@ -127,20 +135,31 @@ impl Graph {
         Graph(nodes)
     }
 
-    /// Builds a term on the heap. Gives it, and its variables with their names.
-    pub fn to_heap(&self, root: usize, store: &mut Store) -> Result<(Cell, Vec<(String, Cell)>), Exhausted> {
+    /// Builds a term on the heap. Gives it, and its variables.
+    pub fn to_heap(&self, root: usize, store: &mut Store) -> Result<(Cell, Vec<Variable<'_>>), Exhausted> {
         if self.0[root].is_atomic() {
             store.reserve(self.0[root].cells())?;
             return Ok((self.0[root].top(store), Vec::new()));
         }
         let parts = self.parts(root);
         store.reserve(parts.iter().map(|&part| self.0[part].cells()).sum())?;
+        // A variable that the host has named is the first of that name, wherever that is from.
+        let mut origins = HashMap::default();
+        for &part in &parts {
+            if let Node::Variable(name, Some(origin)) = &self.0[part] {
+                origins.entry(name).or_insert(origin);
+            }
+        }
         let (mut named, mut variables) = (HashMap::default(), Vec::new());
         let build = |&part: &usize| match (&self.0[part], self.0[part].top(store)) {
-            (Node::Variable(name), fresh) => {
-                let var = if &**name == ANONYMOUS { fresh } else { *named.entry(name).or_insert(fresh) };
-                variables.push((name.to_string(), var));
-                var
+            (Node::Variable(name, origin), fresh) => {
+                let origin = origin.as_ref().or_else(|| origins.get(name).copied());
+                let key = (name, origin.map(Opaque::address));
+                let cell = if &**name == ANONYMOUS { fresh } else { *named.entry(key).or_insert(fresh) };
+                if cell == fresh {
+                    variables.push(Variable { name, origin, cell });
+                }
+                cell
             }
             (_, top) => top,
         };

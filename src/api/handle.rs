@@ -10,7 +10,8 @@ use crate::term::Opaque;
 
 /// A Rust value that Prolog can pass on, store and compare, but neither look into nor forge.
 ///
-/// There it is an atom that prints as `'<handle>(N)'`, and equals only clones of the same handle. The engine
+/// There it is an atom that prints as `'<handle>(N)'`, and equals only clones of the same handle. A [`Term`]
+/// displays it with a number that no other live handle has. The engine
 /// lets go of it at the first collection of atoms that finds it unused, or when the engine is dropped.
 ///
 /// ```

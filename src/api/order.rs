@@ -68,7 +68,7 @@ fn compare_tops(x: &Node, y: &Node) -> Ordering {
             .then(Ordering::Greater)
     };
     match (x, y) {
-        (Node::Variable(x), Node::Variable(y)) | (Node::String(x), Node::String(y)) => x.cmp(y),
+        (Node::Variable(x, _), Node::Variable(y, _)) | (Node::String(x), Node::String(y)) => x.cmp(y),
         (Node::Atom(x), Node::Atom(y)) => x.key().cmp(&y.key()),
         (Node::Integer(x), Node::Integer(y)) => x.cmp(y),
         (Node::Integer(x), &Node::Float(y)) => with_float(x, y),
@@ -85,7 +85,7 @@ fn compare_tops(x: &Node, y: &Node) -> Ordering {
 
 fn rank(node: &Node) -> u8 {
     match node {
-        Node::Variable(_) => 0,
+        Node::Variable(..) => 0,
         Node::Integer(_) | Node::Float(_) => 1,
         Node::String(_) => 2,
         Node::Handle(_) => 3,
@@ -125,6 +125,7 @@ fn digest(graph: &Graph, root: usize) -> Option<u64> {
 fn hash_top(node: &Node, state: &mut impl Hasher) {
     match node {
         Node::Compound(name, args) => (name, args.len()).hash(state),
+        Node::Variable(name, _) => name.hash(state),
         leaf => leaf.hash(state),
     }
 }

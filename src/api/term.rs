@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::graph::{ANONYMOUS, Graph, Name, Node};
+use super::graph::{ANONYMOUS, Graph, Name, Node, Variable};
 use super::{Error, FromTerm, IntoTerm, order};
 use crate::syntax::{Syntax, WriteOptions, parse_term, write_term};
-use crate::term::{Cell, Store};
+use crate::term::{Cell, Opaque, Store};
 
 /// How much longer than a term's own size its text may be, in bytes. Sharing can make it endless.
 const SPARE_TEXT: usize = 16 << 20;
@@ -19,8 +19,9 @@ const SPARE_TEXT: usize = 16 << 20;
 /// A Prolog term that belongs to no engine.
 ///
 /// A clone is cheap. A term may be of any depth, and one from an answer may be cyclic. Within a term,
-/// variables of the same name are the same variable, except for `_`. Two terms are equal if they have the
-/// same shape, values and variable names.
+/// variables of the same name are the same variable, except for `_`, and for those that come from different
+/// answers, errors or calls of the host. Two terms are equal if they have the same shape, values and variable
+/// names.
 ///
 /// Terms are parsed and displayed in the default dialect, with its usual operators. If shared parts make
 /// the text many megabytes longer than the term itself, it is cut short with `...`.
@@ -74,7 +75,7 @@ impl Term {
 
     /// The variable with this name.
     pub fn variable(name: &str) -> Term {
-        Term::leaf(Node::Variable(name.into()))
+        Term::leaf(Node::Variable(name.into(), None))
     }
 
     /// The integer of any size with these decimal digits, which may follow a `-`. To get the digits of an
@@ -113,7 +114,7 @@ impl Term {
     /// What the term is.
     pub fn kind(&self) -> Kind {
         match self.node() {
-            Node::Variable(_) => Kind::Variable,
+            Node::Variable(..) => Kind::Variable,
             Node::Integer(_) => Kind::Integer,
             Node::Float(_) => Kind::Float,
             Node::Atom(_) => Kind::Atom,
@@ -130,7 +131,7 @@ impl Term {
 
     /// The name of a variable. Those of an answer are `_G1`, `_G2` and so on.
     pub fn variable_name(&self) -> Option<&str> {
-        if let Node::Variable(name) = self.node() { Some(name) } else { None }
+        if let Node::Variable(name, _) = self.node() { Some(name) } else { None }
     }
 
     /// The arguments of a compound term. Any other term has none.
@@ -165,6 +166,20 @@ impl Term {
         self.graph.parts(self.root).iter().map(|&part| self.graph.0[part].args().len()).sum()
     }
 
+    /// Keeps a value beside a new term, as a last node that nothing leads to.
+    #[cfg(feature = "serde")]
+    pub(super) fn with_note(mut self, note: impl std::any::Any + Send + Sync) -> Term {
+        if let Some(graph) = Arc::get_mut(&mut self.graph) {
+            graph.push(Node::Handle(Opaque(Arc::new(note))));
+        }
+        self
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn note<T: std::any::Any>(&self) -> Option<&T> {
+        if let Some(Node::Handle(Opaque(note))) = self.graph.0.last() { note.downcast_ref() } else { None }
+    }
+
     fn at(&self, root: usize) -> Term {
         Term { graph: self.graph.clone(), root }
     }
@@ -192,21 +207,22 @@ impl Term {
 
     /// Copies a term from the heap. Its variables are `_G1`, `_G2` and so on.
     pub(super) fn from_heap(store: &Store, term: Cell) -> Term {
-        Term::from_heap_noting(store, term, "_G", |_| {})
+        Term::from_heap_noting(store, term, "_G", |_, _| {})
     }
 
-    /// The names of the variables start with `stem`, and `note` is told each.
+    /// The names of the variables start with `stem`. `note` is told each, with the origin that they all have.
     pub(super) fn from_heap_noting(
         store: &Store,
         term: Cell,
         stem: &str,
-        mut note: impl FnMut(Cell),
+        mut note: impl FnMut(Cell, &Opaque),
     ) -> Term {
-        let mut count = 0;
+        let (mut count, mut origin) = (0, None);
         let graph = Graph::from_heap(store, term, |var| {
-            note(var);
+            let origin = origin.get_or_insert_with(|| Opaque(Arc::new(())));
+            note(var, origin);
             count += 1;
-            format!("{stem}{count}").into()
+            Node::Variable(format!("{stem}{count}").into(), Some(origin.clone()))
         });
         Term { graph: Arc::new(graph), root: 0 }
     }
@@ -218,7 +234,7 @@ impl Term {
     pub(super) fn to_heap_with_variables(
         &self,
         store: &mut Store,
-    ) -> crate::error::Result<(Cell, Vec<(String, Cell)>)> {
+    ) -> crate::error::Result<(Cell, Vec<Variable<'_>>)> {
         Ok(self.graph.to_heap(self.root, store)?)
     }
 }
@@ -284,8 +300,9 @@ impl FromStr for Term {
             parse_term(&mut store, &syntax, text).map_err(|error| Error::syntax("term", text, error))?;
         let names: HashMap<Cell, &str> =
             read.variables.iter().map(|var| (store.deref(var.cell), &*var.name)).collect();
-        let graph =
-            Graph::from_heap(&store, read.term, |var| names.get(&var).copied().unwrap_or(ANONYMOUS).into());
+        let graph = Graph::from_heap(&store, read.term, |var| {
+            Node::Variable(names.get(&var).copied().unwrap_or(ANONYMOUS).into(), None)
+        });
         Ok(Term { graph: Arc::new(graph), root: 0 })
     }
 }
@@ -294,7 +311,13 @@ impl FromStr for Term {
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let ((mut store, syntax), mut text) = (scratch(), String::new());
-        let written = self.graph.to_heap(self.root, &mut store).and_then(|(term, variable_names)| {
+        for part in self.graph.parts(self.root) {
+            if let Node::Handle(handle) = &self.graph.0[part] {
+                store.atoms.intern_numbered(handle, Some(handle.address()));
+            }
+        }
+        let written = self.graph.to_heap(self.root, &mut store).and_then(|(term, variables)| {
+            let variable_names = distinct_names(&variables);
             store.budget.memory_limit = SPARE_TEXT + 16 * (store.term_bytes() + store.atoms.bytes());
             let enough = f.precision().map_or(usize::MAX, |characters| characters * char::MAX.len_utf8());
             let options = WriteOptions { quoted: true, variable_names, enough, ..WriteOptions::default() };
@@ -305,6 +328,16 @@ impl fmt::Display for Term {
         }
         f.pad(&text)
     }
+}
+
+/// Variables of one name from different origins are told apart, as `_G1` and `_G1_2`.
+fn distinct_names(variables: &[Variable]) -> Vec<(String, Cell)> {
+    let mut counts = HashMap::<&str, usize>::default();
+    let named = variables.iter().map(|&Variable { name, cell, .. }| {
+        let count = *counts.entry(name).and_modify(|count| *count += 1).or_insert(1);
+        (if count == 1 || name == ANONYMOUS { name.into() } else { format!("{name}_{count}") }, cell)
+    });
+    named.collect()
 }
 
 impl fmt::Debug for Term {

@@ -203,8 +203,13 @@ impl Atoms {
     }
 
     pub fn intern_opaque(&mut self, opaque: &Opaque) -> Atom {
+        self.intern_numbered(opaque, None)
+    }
+
+    /// A new atom shows this number, or else its own.
+    pub fn intern_numbered(&mut self, opaque: &Opaque, shown: Option<usize>) -> Atom {
         let hash = self.hasher.hash_one(opaque) as u32;
-        let text = |number| Text::new(&format!("<handle>({number})"));
+        let text = |number| Text::new(&format!("<handle>({})", shown.unwrap_or(number)));
         let found = self.find(hash, |entry| entry.opaque.as_deref() == Some(opaque));
         found.unwrap_or_else(|| self.insert(hash, Some(Arc::new(opaque.clone())), text))
     }

@@ -227,7 +227,7 @@ mod with_serde {
         maps(Shape::Path { points: vec![], length: Some(Meters(0.5)) }, "path([], some(meters(0.5)))");
         maps(BTreeMap::from([(1, Some(None)), (2, Some(Some(())))]), "[1-some(none), 2-some(some([]))]");
         maps((1, (true, "New York".to_owned()), (3,), (4, 5, 6)), "1, true-'New York', [3], 4, 5, 6");
-        maps(Sparse { note: None, id: -1 << 64 }, "sparse(_, -18446744073709551616)");
+        maps(Sparse { note: None, id: -1 << 64 }, "sparse('$absent', -18446744073709551616)");
         maps(Renamed { new: true }, "renamed(true)");
         let map = Loose::Map(BTreeMap::from([("k".into(), Loose::Text("v".into()))]));
         maps(Loose::List(vec![Loose::Number(-1), map]), "[-1, [k-v]]");

@@ -64,7 +64,7 @@ impl<'e> Answers<'e> {
         }
         let State::Answered = self.state else { return Ok(Step::Done) };
         let (m, mut has_attributes) = (&self.engine.machine, false);
-        let values = Term::from_heap_noting(&m.store, m.template(), "_G", |var| {
+        let values = Term::from_heap_noting(&m.store, m.template(), "_G", |var, _| {
             has_attributes |= var.has_attributes()
         });
         let mut answer = Answer { names: self.names.clone(), values, goals: Vec::new() };

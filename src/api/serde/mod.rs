@@ -1,5 +1,6 @@
 //! Any struct or enum as a term, and back.
 
+mod losses;
 mod misfit;
 mod read;
 mod write;
@@ -12,8 +13,11 @@ use super::{Error, Term};
 /// How deeply values may nest. Serde recurses, so this is what keeps it on the stack.
 const DEEPEST: usize = 128;
 
+/// The atom for a field that is left out.
+const ABSENT: &str = "$absent";
+
 impl Term {
-    /// The term for any value that serde can serialize. This needs the feature `serde`.
+    /// The ground term for any value that serde can serialize. This needs the feature `serde`.
     ///
     /// | Rust | Prolog |
     /// |---|---|
@@ -26,7 +30,8 @@ impl Term {
     /// | a map | a list of `Key-Value` |
     ///
     /// Names are put in snake case, and fields stand in the order of their declaration. One that
-    /// `skip_serializing_if` leaves out is `_`. To serde, `[T; N]` is a tuple.
+    /// `skip_serializing_if` leaves out is the atom `'$absent'`, and text that spells this is a string. A field
+    /// that is always skipped has no argument. To serde, `[T; N]` is a tuple.
     ///
     /// ```
     /// # use pegboard::{Engine, Term};
@@ -44,15 +49,21 @@ impl Term {
     /// # Errors
     /// [`Error::Serialize`] if the value refuses, or nests more than 128 deep.
     pub fn from_serde(value: &(impl Serialize + ?Sized)) -> Result<Term, Error> {
-        value.serialize(write::Writer::default()).map_err(|refusal| Error::Serialize(refusal.0))
+        write::write(value).map_err(|refusal| Error::Serialize(refusal.0))
     }
 
     /// Undoes [`Term::from_serde`], and accepts whatever else [`FromTerm`](crate::FromTerm) does. This needs
     /// the feature `serde`.
     ///
-    /// A tuple is read from a list too, and a field that is an unbound variable counts as missing. Where a type
-    /// does not say what it wants, as an untagged enum does not, a list of pairs is a map, and any other
-    /// compound term is the sequence of its arguments.
+    /// A tuple is read from a list too. A field that is `'$absent'` or an unbound variable counts as missing.
+    ///
+    /// A term has no field names, so a struct needs one argument for each field that it reads. Fields that are
+    /// skipped in one direction only do not line up, and are refused. If as many are skipped one way as the other,
+    /// that shows only in a term that comes straight from [`Term::from_serde`], so test such a type that way.
+    ///
+    /// Untagged and internally tagged enums, flattened fields and JSON values do not say what they want. They get
+    /// numbers, text, `some(X)`, pairs, lists, and maps from lists of pairs. Other compound terms are refused, and
+    /// so are `[]`, `none`, `true` and `false`, each of which stands for several values.
     ///
     /// # Errors
     /// [`Error::Conversion`], which names the field, if the term does not fit. So too if it nests more than
@@ -75,4 +86,9 @@ fn snake_case(name: &str) -> String {
         before = letter;
     }
     snake
+}
+
+/// The items as `Key-Value`, if there are some and all are such.
+fn as_pairs(items: &[Term]) -> Option<Vec<[Term; 2]>> {
+    items.first().and_then(|_| items.iter().map(|item| item.args_of("-")).collect())
 }

@@ -5,8 +5,9 @@ use std::cell::{Cell, LazyCell};
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
+use super::losses::Losses;
 use super::misfit::{Misfit, Step};
-use super::{DEEPEST, snake_case};
+use super::{ABSENT, DEEPEST, as_pairs, snake_case};
 use crate::api::{Kind, Term};
 
 type Result<T> = std::result::Result<T, Box<Misfit>>;
@@ -20,7 +21,12 @@ const MOST_REPEATS: usize = 16;
 pub fn read<T: DeserializeOwned>(term: &Term) -> Result<T> {
     let (count, most) = (Cell::new(0), LazyCell::new(|| SPARE_VALUES + MOST_REPEATS * term.size()));
     let may_go_on = || count.replace(count.get() + 1) < SPARE_VALUES || count.get() <= *most;
-    T::deserialize(Reader { term, depth: 0, may_go_on: &may_go_on })
+    T::deserialize(Reader {
+        term,
+        depth: 0,
+        may_go_on: &may_go_on,
+        losses: term.note().unwrap_or(&Losses::default()),
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +35,7 @@ struct Reader<'r> {
     depth: usize,
     /// Asked before each value.
     may_go_on: &'r dyn Fn() -> bool,
+    losses: &'r Losses,
 }
 
 impl Reader<'_> {
@@ -57,18 +64,23 @@ impl Reader<'_> {
     }
 
     fn sequence<'de, V: Visitor<'de>>(self, items: Vec<Term>, visitor: V) -> Result<V::Value> {
-        let mut items = Items { reader: self, rest: items.into_iter().enumerate() };
-        let value = visitor.visit_seq(&mut items)?;
-        let surplus = items.rest.next();
-        surplus.map_or(Ok(value), |(count, _)| Err(Misfit::expected(format_args!("only {count} parts"))))
+        Items { reader: self, rest: items.into_iter().enumerate(), are_fields: false }.visit(visitor)
+    }
+
+    fn arguments<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let args: Vec<Term> = self.term.args().collect();
+        Items { reader: self, rest: args.into_iter().enumerate(), are_fields: true }.visit(visitor)
     }
 
     fn fields<'de, V: Visitor<'de>>(self, names: Names, visitor: V) -> Result<V::Value> {
+        if !self.losses.allow_fields(self.term, names) {
+            return Err(Misfit::expected(format_args!("a term written for the fields {}", names.join("/"))));
+        }
         // The names include aliases, so only the visitor knows whether another number of arguments is wrong.
         if names.len() != self.term.args().len() {
-            return self.sequence(self.term.args().collect(), visitor);
+            return self.arguments(visitor);
         }
-        let given = names.iter().zip(self.term.args()).filter(|(_, arg)| arg.kind() != Kind::Variable);
+        let given = names.iter().zip(self.term.args()).filter(|(_, arg)| !is_absent(arg));
         let entries = given.map(|(name, arg)| (Step::Field(name), [Term::atom(name), arg]));
         visitor.visit_map(Entries { reader: self, rest: entries, value: None })
     }
@@ -92,8 +104,12 @@ fn tuple_parts(term: &Term, length: usize) -> Option<Vec<Term>> {
     (length > 1).then_some(parts)
 }
 
-fn as_pairs(items: &[Term]) -> Option<Vec<[Term; 2]>> {
-    items.iter().map(|item| item.args_of("-")).collect()
+fn is_absent(field: &Term) -> bool {
+    field.kind() == Kind::Variable || field.args_of::<0>(ABSENT).is_some()
+}
+
+fn ambiguous() -> Box<Misfit> {
+    Misfit::expected("a term with one meaning (its type is untagged, internally tagged or flattened)")
 }
 
 macro_rules! plain {
@@ -125,17 +141,19 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             (Kind::Integer, ..) if let Ok(value) = term.get() => visitor.visit_u128(value),
             (Kind::Integer, ..) => self.deserialize_i128(visitor),
             (Kind::Float, ..) => self.deserialize_f64(visitor),
-            (_, Some("true" | "false"), 0) => self.deserialize_bool(visitor),
-            (_, Some("none"), 0) | (_, Some("some"), 1) => self.deserialize_option(visitor),
-            (_, Some("[]"), 0) | (_, Some("."), 2) => {
+            (_, Some("some"), 1) => self.deserialize_option(visitor),
+            (_, Some("-"), 2) => self.sequence(term.args().collect(), visitor),
+            (_, Some("."), 2) => {
                 let items: Vec<Term> = term.get()?;
-                match as_pairs(&items).filter(|pairs| !pairs.is_empty()) {
+                match as_pairs(&items) {
+                    Some(_) if self.losses.has_list_of_pairs => Err(ambiguous()),
                     Some(pairs) => self.pairs(pairs, visitor),
                     None => self.sequence(items, visitor),
                 }
             }
+            (_, Some("true" | "false" | "none" | ABSENT), 0) | (Kind::Compound, ..) => Err(ambiguous()),
+            (Kind::Atom, ..) if term.is_empty_list() || self.losses.is_name(term) => Err(ambiguous()),
             (Kind::Atom | Kind::String, ..) => self.deserialize_string(visitor),
-            (Kind::Compound, ..) => self.sequence(term.args().collect(), visitor),
             _ => Err(Misfit::expected("a value")),
         }
     }
@@ -153,7 +171,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.deserialize_unit_struct("[]", visitor)
+        if self.term.is_empty_list() { visitor.visit_unit() } else { Err(Misfit::expected("[]")) }
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value> {
@@ -176,7 +194,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(self, name: &str, _: usize, visitor: V) -> Result<V::Value> {
         self.check_name(name)?;
-        self.sequence(self.term.args().collect(), visitor)
+        self.arguments(visitor)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -205,14 +223,30 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 struct Items<'r> {
     reader: Reader<'r>,
     rest: std::iter::Enumerate<std::vec::IntoIter<Term>>,
+    /// If fields run out, the one that is missing may be any of them, so no default can stand in.
+    are_fields: bool,
+}
+
+impl Items<'_> {
+    fn visit<'de, V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let value = visitor.visit_seq(&mut self)?;
+        let surplus = self.rest.next();
+        surplus.map_or(Ok(value), |(count, _)| Err(Misfit::expected(format_args!("only {count} parts"))))
+    }
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Box<Misfit>;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some((position, item)) = self.rest.next() else { return Ok(None) };
-        self.reader.part(Some(Step::Position(position)), item, |part| seed.deserialize(part)).map(Some)
+        match self.rest.next() {
+            None if self.are_fields => Err(Misfit::expected("an argument for each field")),
+            Some((position, item)) if !(self.are_fields && is_absent(&item)) => self
+                .reader
+                .part(Some(Step::Position(position)), item, |part| seed.deserialize(part))
+                .map(Some),
+            _ => Ok(None),
+        }
     }
 }
 
@@ -266,7 +300,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.reader.sequence(self.reader.term.args().collect(), visitor)
+        self.reader.arguments(visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value> {

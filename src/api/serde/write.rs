@@ -1,11 +1,12 @@
 //! Serializing a value as a term.
 
+use std::cell::RefCell;
 use std::fmt;
 
 use serde::ser::{self, Serialize};
 
-use super::{DEEPEST, snake_case};
-use crate::api::graph::ANONYMOUS;
+use super::losses::Losses;
+use super::{ABSENT, DEEPEST, as_pairs, snake_case};
 use crate::api::{IntoTerm, Term};
 
 type Result<T = Term> = std::result::Result<T, Refusal>;
@@ -27,32 +28,52 @@ impl ser::Error for Refusal {
     }
 }
 
+pub fn write(value: &(impl Serialize + ?Sized)) -> Result {
+    let losses = RefCell::default();
+    let term = value.serialize(Writer::new(0, &losses))?;
+    Ok(term.with_note(losses.into_inner()))
+}
+
 /// Writes one value, and holds its parts meanwhile.
-#[derive(Default)]
-pub struct Writer {
+struct Writer<'w> {
     depth: usize,
     name: &'static str,
     parts: Vec<Term>,
+    /// The names of the parts, in a struct.
+    fields: Vec<&'static str>,
+    losses: &'w RefCell<Losses>,
 }
 
-impl Writer {
-    fn named(self, name: &'static str) -> Result<Writer> {
-        Ok(Writer { name, ..self })
+impl<'w> Writer<'w> {
+    fn new(depth: usize, losses: &'w RefCell<Losses>) -> Writer<'w> {
+        Writer { depth, name: "", parts: Vec::new(), fields: Vec::new(), losses }
+    }
+
+    fn named(self, name: &'static str) -> Result<Self> {
+        if name == ABSENT {
+            Err(Refusal(format!("the name {ABSENT} is reserved")))
+        } else {
+            Ok(Writer { name, ..self })
+        }
     }
 
     fn push(&mut self, part: &(impl Serialize + ?Sized)) -> Result<()> {
         if self.depth == DEEPEST {
             return Err(Refusal(format!("it nests more than {DEEPEST} deep")));
         }
-        self.parts.push(part.serialize(Writer { depth: self.depth + 1, ..Writer::default() })?);
+        self.parts.push(part.serialize(Writer::new(self.depth + 1, self.losses))?);
         Ok(())
     }
 
     fn compound(self) -> Result {
-        Ok(Term::compound(&snake_case(self.name), self.parts))
+        let name = snake_case(self.name);
+        let term = Term::compound(&name, self.parts);
+        self.losses.borrow_mut().note_named(name, term.args().len(), self.fields);
+        Ok(term)
     }
 
     fn list(self) -> Result {
+        self.losses.borrow_mut().has_list_of_pairs |= as_pairs(&self.parts).is_some();
         Ok(Term::list(self.parts))
     }
 
@@ -76,22 +97,26 @@ macro_rules! plain {
     )*};
 }
 
-impl ser::Serializer for Writer {
+impl ser::Serializer for Writer<'_> {
     type Ok = Term;
     type Error = Refusal;
-    type SerializeSeq = Writer;
-    type SerializeTuple = Writer;
-    type SerializeTupleStruct = Writer;
-    type SerializeTupleVariant = Writer;
-    type SerializeMap = Writer;
-    type SerializeStruct = Writer;
-    type SerializeStructVariant = Writer;
+    type SerializeSeq = Self;
+    type SerializeTuple = Self;
+    type SerializeTupleStruct = Self;
+    type SerializeTupleVariant = Self;
+    type SerializeMap = Self;
+    type SerializeStruct = Self;
+    type SerializeStructVariant = Self;
 
     plain! {
         serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128,
         serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128,
-        serialize_f32 f32, serialize_f64 f64, serialize_bool bool, serialize_char char, serialize_str &str,
+        serialize_f32 f32, serialize_f64 f64, serialize_bool bool, serialize_char char,
         serialize_bytes &[u8]
+    }
+
+    fn serialize_str(self, text: &str) -> Result {
+        Ok(if text == ABSENT { Term::string(text) } else { text.into_term() })
     }
 
     fn serialize_none(self) -> Result {
@@ -126,47 +151,49 @@ impl ser::Serializer for Writer {
         self.serialize_newtype_struct(name, value)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Writer> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Self> {
         Ok(self)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Writer> {
+    fn serialize_tuple(self, _: usize) -> Result<Self> {
         Ok(self)
     }
 
-    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Writer> {
+    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Self> {
         self.named(name)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Writer> {
+    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Self> {
         self.named(name)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Writer> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Self> {
         Ok(self)
     }
 
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Writer> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Self> {
         self.named(name)
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Writer> {
+    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Self> {
         self.named(name)
     }
 }
 
 macro_rules! parts {
-    ($($trait:ident::$method:ident($($key:ty)?) => $end:ident;)*) => {$(
-        impl ser::$trait for Writer {
+    ($($trait:ident::$method:ident($($key:ident)?) => $end:ident;)*) => {$(
+        impl ser::$trait for Writer<'_> {
             type Ok = Term;
             type Error = Refusal;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? part: &T) -> Result<()> {
+            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? part: &T) -> Result<()> {
+                $(self.fields.push($key);)?
                 self.push(part)
             }
 
-            $(fn skip_field(&mut self, _: $key) -> Result<()> {
-                self.parts.push(Term::variable(ANONYMOUS));
+            $(fn skip_field(&mut self, $key: &'static str) -> Result<()> {
+                self.fields.push($key);
+                self.parts.push(Term::atom(ABSENT));
                 Ok(())
             })?
 
@@ -182,11 +209,11 @@ parts! {
     SerializeTuple::serialize_element() => tuple;
     SerializeTupleStruct::serialize_field() => compound;
     SerializeTupleVariant::serialize_field() => compound;
-    SerializeStruct::serialize_field(&'static str) => compound;
-    SerializeStructVariant::serialize_field(&'static str) => compound;
+    SerializeStruct::serialize_field(key) => compound;
+    SerializeStructVariant::serialize_field(key) => compound;
 }
 
-impl ser::SerializeMap for Writer {
+impl ser::SerializeMap for Writer<'_> {
     type Ok = Term;
     type Error = Refusal;
 
