@@ -58,8 +58,8 @@ clause_property(Reference, Property) :-
     must_be(nonvar, Reference),
     (   clause(Module:Head, Body, Reference)
     ->  functor(Head, Name, Arity),
-        (   '$clause_origin'(Reference, File, Line)
-        ->  Properties = [line_count(Line), file(File), source(File)|Others]
+        (   '$clause_origin'(Reference, Written, Line)
+        ->  '$full_name'(Written, File), Properties = [line_count(Line), file(File), source(File)|Others]
         ;   Properties = Others
         ),
         ( Body == true -> Others = [fact|Names] ; Others = Names ),

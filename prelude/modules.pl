@@ -151,7 +151,7 @@ module_property(Module, Property) :-
     '$module'(Module, File, Exports),
     partition([Export]>>(Export = _/_), Exports, Indicators, Operators),
     (   File == [] -> Properties = [exports(Indicators), exported_operators(Operators)]
-    ;   Properties = [file(Path), exports(Indicators), exported_operators(Operators)], absolute(File, Path)
+    ;   Properties = [file(Path), exports(Indicators), exported_operators(Operators)], '$full_name'(File, Path)
     ),
     ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) ).
 
@@ -162,19 +162,16 @@ prolog_load_context(Key, Value) :-
     ).
 
 load_context(module, _, _, Module, Module).
-load_context(source, Source, _, _, Path) :- absolute(Source, Path).
-load_context(file, _, File, _, Path) :- absolute(File, Path).
-load_context(directory, _, File, _, Folder) :- absolute(File, Path), file_directory_name(Path, Folder).
+load_context(source, Source, _, _, Path) :- '$full_name'(Source, Path).
+load_context(file, _, File, _, Path) :- '$full_name'(File, Path).
+load_context(directory, _, File, _, Folder) :- '$full_name'(File, Path), file_directory_name(Path, Folder).
 load_context(dialect, _, _, _, swi).
 
 %! source_location(-File, -Line): The term that is being loaded starts at this line of this file.
-source_location(Path, Line) :- '$loading'(_, File, Line, _), absolute(File, Path).
+source_location(Path, Line) :- '$loading'(_, File, Line, _), '$full_name'(File, Path).
 
 %! source_file(?File): File has been loaded.
-source_file(Path) :- '$loaded_files'(Files), maplist(absolute, Files, Paths), msort(Paths, Sorted), member(Path, Sorted).
-
-% A sandbox does not learn the working folder.
-absolute(File, Path) :- catch(absolute_file_name(File, Path), error(permission_error(_, _, _), _), Path = File).
+source_file(Path) :- '$loaded_files'(Files), maplist('$full_name', Files, Paths), msort(Paths, Sorted), member(Path, Sorted).
 
 %! redefine_system_predicate(+Head): Has no effect: a program may define anything but an ISO built-in.
 redefine_system_predicate(_).

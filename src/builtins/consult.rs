@@ -45,6 +45,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$module_of(+File, -Module)", module_of, "Module is that of a library or a loaded file."),
     test!("$is_source(+File)", is_source, "File is a library, or a file that may be loaded."),
     test!("$loading(-Source, -File, -Line, -Module)", loading, "Tells where the term in hand stands."),
+    test!("$full_name(+File, -Path)", full_name, "Path is absolute, unless the host allows no files."),
     test!("$loaded_files(-Files)", loaded_files, "Files have been loaded."),
     test!("$changed_files(-Files)", changed_files, "Files have changed since they were loaded.")
         .needs(Grant::Files),
@@ -195,6 +196,11 @@ fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
     let Some((source, load)) = source.zip(stack.last()) else { return Ok(false) };
     let found = [source.file.cell(), load.file.cell(), Cell::int(load.line.into()), load.module.cell()];
     Ok(wanted.into_iter().zip(found).all(|(wanted, found)| m.store.unify(wanted, found)))
+}
+
+fn full_name(m: &mut Prolog, [file, path]: [Cell; 2]) -> Result<bool> {
+    let found = load::full_name(m, args::atom(m, file)?);
+    Ok(m.store.unify(path, found))
 }
 
 fn loaded_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {

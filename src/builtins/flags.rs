@@ -24,7 +24,11 @@ pub const BUILTINS: &[Builtin] = &[
         create_flag,
         "Makes a flag, with options type, access and keep."
     ),
-    test!("$unify(?A, ?B)", unify, "Unifies as the flag occurs_check says."),
+    test!(
+        "$unify(?A, ?B)",
+        |m, [a, b]: [Cell; 2]| Ok(m.store.unify(a, b)),
+        "Unifies as the flag occurs_check says."
+    ),
 ];
 
 /// The least memory that a program's own limit must leave free.
@@ -187,15 +191,6 @@ fn set_occurs_check(m: &mut Prolog, check: OccursCheck) {
     let checks = check != OccursCheck::Off;
     if checks != m.db().declarations().checks_occurs {
         m.edit(|db| db.declare(|declarations| declarations.checks_occurs = checks));
-    }
-}
-
-fn unify(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
-    match m.store.unify_or_blame(a, b) {
-        Err(binding) if m.store.occurs_check == OccursCheck::Error => {
-            Err(Formal::Term(m.store.named("occurs_check", &binding)).into())
-        }
-        outcome => Ok(outcome == Ok(true)),
     }
 }
 

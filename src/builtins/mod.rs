@@ -185,10 +185,20 @@ fn apply<'a, A: Arguments<'a>, T>(
 
 /// Runs a built-in if it has what it needs, and names it in any error.
 #[inline(always)]
-fn run<T>(m: &mut Prolog, id: BuiltinId, work: impl FnOnce(&mut Prolog, Run) -> Result<T>) -> Result<T> {
+fn run<T>(
+    m: &mut Prolog,
+    id: BuiltinId,
+    has_failed: fn(&T) -> bool,
+    work: impl FnOnce(&mut Prolog, Run) -> Result<T>,
+) -> Result<T> {
+    m.store.take_refused_binding();
     let builtin = m.host.builtins[usize::from(id.0)];
     let is_allowed = builtin.needs.is_none_or(|grant| m.host.grants.allow(grant));
     let result = if is_allowed { work(m, builtin.run) } else { Err(denial(m, builtin)) };
+    let result = match result {
+        Ok(outcome) if has_failed(&outcome) => Exception::unless_cyclic(&mut m.store).map(|()| outcome),
+        other => other,
+    };
     result.map_err(|exception| blame(m, builtin, exception))
 }
 
@@ -212,15 +222,25 @@ fn blame(m: &mut Prolog, builtin: &Builtin, exception: Exception) -> Exception {
 impl Host for System {
     #[inline(always)]
     fn test(m: &mut Prolog, id: BuiltinId, args: &[Cell]) -> Result<bool> {
-        run(m, id, |m, run| if let Run::Test(test) = run { test(m, args) } else { Ok(false) })
+        run(
+            m,
+            id,
+            |holds: &bool| !holds,
+            |m, run| if let Run::Test(test) = run { test(m, args) } else { Ok(false) },
+        )
     }
 
     #[inline(always)]
     fn call(m: &mut Prolog, id: BuiltinId, args: &[Cell]) -> Result<Flow> {
-        run(m, id, |m, run| match run {
-            Run::Test(test) => test(m, args).map(Flow::from),
-            Run::Control(control) => control(m, args),
-        })
+        run(
+            m,
+            id,
+            |flow| matches!(flow, Flow::Fail),
+            |m, run| match run {
+                Run::Test(test) => test(m, args).map(Flow::from),
+                Run::Control(control) => control(m, args),
+            },
+        )
     }
 
     fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
@@ -247,7 +267,11 @@ impl Host for System {
     }
 
     fn bytes(&self) -> usize {
-        self.streams.bytes() + self.flags.bytes() + self.environment.bytes() + self.tables.bytes()
+        self.streams.bytes()
+            + self.flags.bytes()
+            + self.environment.bytes()
+            + self.tables.bytes()
+            + self.loading.text_bytes
     }
 
     fn unwind(&mut self, level: usize) {

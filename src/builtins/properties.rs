@@ -147,7 +147,7 @@ impl Subject {
                     self.meta_arguments()?.into_iter().map(|arg| specifier(m, arg)).collect();
                 Some(m.store.compound(self.functor, &args))
             }
-            "file" => Some(origin()?.file.cell()),
+            "file" => Some(load::full_name(m, origin()?.file)),
             "line_count" => Some(Cell::int(origin()?.line.into())),
             "number_of_clauses" => Some(Cell::count(clauses?.len() - added)),
             "number_of_rules" => {

@@ -91,7 +91,7 @@ fn origin(m: &mut Prolog, [reference, file, line]: [Cell; 3]) -> Result<bool> {
 
 fn source(m: &mut Prolog, [reference, term, names]: [Cell; 3]) -> Result<bool> {
     let Some(origin) = origin_of(m, reference)? else { return Ok(false) };
-    let Some(source) = m.host.loading.files.get(&origin.file).cloned() else { return Ok(false) };
+    let Some(source) = m.host.loading.source_of(origin.file) else { return Ok(false) };
     let mut reader = Reader::at(&source.text, origin.offset as usize);
     let owner = reference_of(m, reference)?.follow(m.db()).map(|(predicate, _)| predicate.key.module);
     let syntax = syntax_of(m, owner.unwrap_or(atom::USER));

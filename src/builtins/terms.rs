@@ -148,7 +148,9 @@ fn cyclic_term(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
 }
 
 fn unify_soundly(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
-    Ok(m.store.unify_with_occurs_check(a, b))
+    let unifies = m.store.unify_with_occurs_check(a, b);
+    m.store.take_refused_binding();
+    Ok(unifies)
 }
 
 fn subsumes_term(m: &mut Prolog, [general, specific]: [Cell; 2]) -> Result<bool> {
@@ -158,11 +160,13 @@ fn subsumes_term(m: &mut Prolog, [general, specific]: [Cell; 2]) -> Result<bool>
 /// Whether unifying the terms would leave the variables of `specific` unbound and apart.
 fn subsumes(store: &mut Store, general: Cell, specific: Cell) -> bool {
     let vars = store.variables(specific);
-    store.tentatively(|store| {
+    let subsumes = store.tentatively(|store| {
         let mut distinct = foldhash::HashSet::default();
         store.unify(general, specific)
             && vars.iter().map(|&var| store.deref(var)).all(|var| var.is_var() && distinct.insert(var))
-    })
+    });
+    store.take_refused_binding();
+    subsumes
 }
 
 fn variant(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {

@@ -84,6 +84,14 @@ impl Exception {
         Formal::Evaluation(problem).into()
     }
 
+    /// What a failure is, if the flag `occurs_check` has caused it and asks for an error.
+    #[inline(always)]
+    pub fn unless_cyclic(store: &mut Store) -> Result<()> {
+        store
+            .take_refused_binding()
+            .map_or(Ok(()), |binding| Err(Formal::Term(store.named("occurs_check", &binding)).into()))
+    }
+
     /// Adds a few words for people to an error.
     pub fn because(mut self, text: impl Into<String>) -> Exception {
         if let Raised::Error { message, .. } = &mut *self.0 {

@@ -196,6 +196,7 @@ fn store_clause(
         m.last_added().filter(|_| place.is_some()).zip(m.host.loading.stack.last_mut())
     {
         load.unchecked.push(added);
+        load.is_quoted |= body != atom::TRUE.cell();
         load.places.disturbed.extend(load.places.followers.contains_key(&predicate).then_some(predicate));
     }
     Ok(())

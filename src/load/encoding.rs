@@ -33,7 +33,8 @@ pub fn set_encoding(m: &mut Prolog, encoding: Encoding, name: Cell) -> Result<()
         m.store.budget.spend(load.source.text.len())?;
         let source = encoded.switch(encoding, &load.source, load.offset);
         load.source = Arc::new(source.map_err(|binary| refusal(&binary.to_string()))?);
-        Arc::make_mut(&mut loading.files).insert(load.file, load.source.clone());
+        let (file, source) = (load.file, load.source.clone());
+        loading.keep(file, Some(source));
     }
     Ok(())
 }

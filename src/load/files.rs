@@ -1,12 +1,12 @@
 //! Finding and reading program files.
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
 
 use super::{begin_text, named_encoding};
 use crate::error::{Exception, Result, Source};
-use crate::stream::{Encoded, Encoding, Rest, tidy_source};
-use crate::system::{Manner, Prolog, Stage};
+use crate::stream::{Access, Encoding, Mode, Rest, Stream, tidy_source};
+use crate::system::{Grant, Manner, Prolog, Stage};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, View};
 
@@ -47,6 +47,22 @@ pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     m.host.loading.files.keys().copied().find(is_same)
 }
 
+/// The absolute path for the name of a text, without `.` and `..`. A sandbox does not learn the working folder.
+pub(super) fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
+    let is_file = m.host.grants.allow(Grant::Files) && !name.starts_with("user://");
+    let mut path = PathBuf::new();
+    for part in is_file.then(|| std::path::absolute(m.host.environment.path(name)))?.ok()?.components() {
+        if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
+    }
+    Some(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").into())
+}
+
+/// The name by which a program knows a loaded file.
+pub fn full_name(m: &mut Prolog, file: Atom) -> Cell {
+    let path = m.host.loading.files.get(&file).and_then(|it| it.path.clone());
+    path.map_or(file.cell(), |path| m.store.atom(&path))
+}
+
 /// Starts to load a file, and gives the goal that does it. The caller decides whether that is allowed.
 pub fn begin_file(m: &mut Prolog, module: Atom, name: &Path, manner: Manner) -> Result<Cell> {
     begin_file_in(m, module, name, manner, named_encoding(m).filter(|_| manner == Manner::Included))
@@ -62,13 +78,12 @@ pub fn begin_file_in(
 ) -> Result<Cell> {
     let culprit = m.store.atom(&name.to_string_lossy());
     let path = find_file(m, name).ok_or_else(|| Exception::existence("source_sink", culprit))?;
-    let bytes = read_within(&path, m.store.headroom()).map_err(|error| match error.kind() {
-        ErrorKind::OutOfMemory => crate::term::Exhausted::Memory.into(),
-        _ => refusal(culprit, error),
-    })?;
+    let opened = Stream::open(&path, Mode::Read, Access::default(), &m.store.budget)?;
+    let mut stream = opened.map_err(|error| refusal(culprit, error))?;
+    stream.set_encoding(encoding.unwrap_or_default());
+    let content = stream.read_rest(&m.store).map_err(|error| error.into_exception(&mut m.store, culprit))?;
     let name = loaded_file(m, name)
         .map_or_else(|| path.to_string_lossy().into_owned(), |old| m.store.text(old).into());
-    let content = Rest::Bytes(Encoded::new(bytes, encoding.unwrap_or_default()));
     let goal = begin_content(m, module, name, content, manner, culprit)?;
     if let Some(load) = m.host.loading.stack.last_mut() {
         (load.path, load.first_encoding, load.encoding) = (path, encoding, encoding);
@@ -106,12 +121,4 @@ fn begin_content(
 
 fn refusal(file: Cell, why: impl ToString) -> Exception {
     Exception::permission("open", "source_sink", file).because(why.to_string())
-}
-
-/// Reads a file, unless it has more than so many bytes; a device may have no end.
-fn read_within(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
-    use std::io::Read;
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
-    if bytes.len() < most { Ok(bytes) } else { Err(ErrorKind::OutOfMemory.into()) }
 }

@@ -24,15 +24,13 @@ mod state;
 mod style;
 mod survey;
 
-use std::sync::Arc;
-
 pub use advice::advice;
 pub use changes::{begin_again, changed_files, is_changed};
 pub use conditions::take_branch;
 pub use declare::{abolish_tables, declare_det, declare_table, undeclare_table};
 pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use encoding::{named_encoding, set_encoding};
-pub use files::{begin_file, begin_file_in, begin_stream, find_file, loaded_file, path_of};
+pub use files::{begin_file, begin_file_in, begin_stream, find_file, full_name, loaded_file, path_of};
 pub use host::{add_facts, define_for_host, fact};
 pub use library::{
     FILES as LIBRARY, at_hand, autoload, library_name, load_library, require_imports, use_library,
@@ -65,7 +63,9 @@ const STEPS_PER_CLAUSE: usize = 256;
 pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
     let file = m.store.intern(&source.name);
     let mut load = Load::new(source, file, module, manner, m.host.syntax.quotes());
-    if Arc::make_mut(&mut m.host.loading.files).insert(file, load.source.clone()).is_some() {
+    let is_known = m.host.loading.files.contains_key(&file);
+    m.host.loading.keep(file, Some(load.source.clone())).path = files::full_path(m, &load.source.name);
+    if is_known {
         // Several modules may include one file.
         let is_affected = |other| manner != Manner::Included || other == module;
         load.places = places::erase_file(m, file, is_affected);
@@ -155,6 +155,7 @@ fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
             Ok(Some(term)) if term.term != atom::END_OF_FILE.cell() => {
                 let previous = load.span.clone();
                 load.move_to(term.span.clone());
+                load.is_quoted |= !term.variables.is_empty();
                 if conditions::is_skipping(m) {
                     return Ok(Some(term));
                 } else if check_layout(m, term.term, previous) {
@@ -250,6 +251,9 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
     places::restore(m);
     modules::settle_imports(m).or_else(|exception| report_exception(m, exception))?;
     modules::check_exports(m);
+    if let Some(file) = m.host.loading.stack.last().filter(|load| !load.is_quoted).map(|load| load.file) {
+        m.host.loading.keep(file, None);
+    }
     match &mut m.host.loading.stack[..] {
         [.., outer, load] if load.manner == Manner::Included => {
             outer.defined.extend(load.defined.drain());

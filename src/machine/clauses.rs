@@ -7,7 +7,7 @@ use super::stack::choice;
 use super::{Host, Machine, Pc};
 use crate::code::{PredicateId, Visit};
 use crate::db::{Clause, ClauseId, Cursor, End, Reference};
-use crate::error::Result;
+use crate::error::{Exception, Result};
 use crate::state::{self, Style};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Store};
@@ -247,7 +247,9 @@ impl<H: Host> Machine<H> {
             let parts = [body, Reference { predicate, id }.term(&mut self.store)];
             body = self.store.compound(functor::MINUS, &parts);
         }
+        self.store.take_refused_binding();
         let unifies = self.store.unify(head, self.registers[0]) && self.store.unify(body, self.registers[1]);
+        Exception::unless_cyclic(&mut self.store)?;
         self.mind_heap();
         if unifies && visit == Visit::Retract {
             self.erase_clause(predicate, id);

@@ -19,8 +19,10 @@ use crate::term::{Atom, AtomMarks, Functor, Stored};
 pub struct Loading {
     /// Innermost last.
     pub stack: Vec<Load>,
-    /// The files that have been loaded, by name. Reports quote their text.
-    pub files: Arc<HashMap<Atom, Arc<Source>>>,
+    /// The files that have been loaded, by name.
+    pub files: Arc<HashMap<Atom, File>>,
+    /// The size of their texts.
+    pub text_bytes: usize,
     /// Those that came from the file system, in order.
     pub versions: Arc<Vec<FileVersion>>,
     /// The file and offset of each declaration that holds.
@@ -34,6 +36,14 @@ pub struct Loading {
     pub style: Style,
     /// The rules and directives that have been read, if files are loaded only to be checked.
     pub survey: Option<Vec<(Arc<Source>, Stored)>>,
+}
+
+#[derive(Clone)]
+pub struct File {
+    /// Its text, which reports and `listing/1` quote. That of a file of facts is not worth its memory.
+    pub source: Option<Arc<Source>>,
+    /// Where it is, for a program that may know.
+    pub path: Option<Arc<str>>,
 }
 
 /// The warnings that `style_check/1` has turned off.
@@ -161,6 +171,8 @@ pub struct Load {
     /// The importer, name and source of each import that may clash with another, once this module is whole.
     pub doubtful_imports: Vec<(Atom, Atom, (Atom, Functor))>,
     pub places: Places,
+    /// Whether it has a rule or a named variable, which its text may be needed to show.
+    pub is_quoted: bool,
     /// The reports that `message_hook/3` has yet to see, each with the term that it gets.
     pub unheard: VecDeque<(Stored, Diagnostic)>,
 }
@@ -198,6 +210,7 @@ impl Load {
             importer: None,
             doubtful_imports: Vec::new(),
             places: Places::default(),
+            is_quoted: false,
             unheard: VecDeque::new(),
         }
     }
@@ -231,6 +244,19 @@ impl Load {
 }
 
 impl Loading {
+    pub fn source_of(&self, file: Atom) -> Option<Arc<Source>> {
+        self.files.get(&file)?.source.clone()
+    }
+
+    /// Keeps or drops the text of a file, which from now on counts as loaded.
+    pub fn keep(&mut self, file: Atom, source: Option<Arc<Source>>) -> &mut File {
+        let size = |source: &Option<Arc<Source>>| source.as_ref().map_or(0, |it| it.text.len());
+        let kept = Arc::make_mut(&mut self.files).entry(file).or_insert(File { source: None, path: None });
+        self.text_bytes = self.text_bytes - size(&kept.source) + size(&source);
+        kept.source = source;
+        kept
+    }
+
     /// The module whose text is being read, or else `user`. The initializations of a file run after its text.
     pub fn source_module(&self) -> Atom {
         self.stack

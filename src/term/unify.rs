@@ -23,11 +23,11 @@ impl Store {
         self.unify_as::<false>(a, b)
     }
 
-    /// [`Store::unify`], or the variable and the term that the occurs check kept apart.
-    pub fn unify_or_blame(&mut self, a: Cell, b: Cell) -> Result<bool, [Cell; 2]> {
-        self.refused_binding = None;
-        let unified = self.unify(a, b);
-        self.refused_binding.take().map_or(Ok(unified), Err)
+    /// The variable and the term that the flag `occurs_check` has last kept apart, if it asks for an error.
+    /// They are no roots, so this has to be asked before the work that might fail, too.
+    #[inline(always)]
+    pub fn take_refused_binding(&mut self) -> Option<[Cell; 2]> {
+        if self.occurs_check == OccursCheck::Error { self.refused_binding.take() } else { None }
     }
 
     #[inline(never)]
