@@ -4,6 +4,8 @@
 mod common;
 
 mod backtraces;
+#[cfg(feature = "serde")]
+mod defaults;
 mod engine;
 mod host;
 mod identity;

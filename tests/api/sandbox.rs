@@ -311,12 +311,14 @@ fn what_a_program_asks_to_be_reported_goes_to_the_error_output() {
 fn only_the_code_behind_the_grants_touches_the_system() {
     let files = [
         "builtins/files.rs",
-        "builtins/references.rs",
         "load/changes.rs",
         "load/files.rs",
-        "stream/input.rs",
+        "stream/buffer.rs",
+        "stream/file.rs",
         "stream/open.rs",
         "stream/output.rs",
+        "stream/pending.rs",
+        "stream/waiting.rs",
         "system/environment.rs",
         "system/time_zone.rs",
     ];
@@ -335,8 +337,8 @@ fn only_the_code_behind_the_grants_touches_the_system() {
             ],
             &files,
         ),
-        (&["env::", "::env;", "absolute("], &["builtins/files.rs", "system/environment.rs"]),
-        (&["stdin()"], &["stream/input.rs", "stream/open.rs"]),
+        (&["env::", "::env;", "absolute("], &["builtins/files.rs", "load/files.rs", "system/environment.rs"]),
+        (&["stdin()"], &["stream/open.rs", "stream/waiting.rs"]),
         (&["io::stdout", "io::stderr"], &["stream/open.rs"]),
         (&["process::", "::process", "::net", "print!", "println!", "dbg!"], &[]),
     ];
