@@ -5,7 +5,7 @@
 % If Spacing is wide, a goal such as X = Y gets spaces around its operator.
 '$print_clause'(Clause, Spacing, Options) :-
     Style = style(Spacing, [quoted(true), spacing(next_argument)|Options]),
-    with_output_to(atom(Text), layout(Clause, Style)),
+    prepared(Text, layout(Clause, Style)),
     write(Text),
     ( sub_atom(Text, _, 1, 0, Last), sub_atom('+-*/\\^<>=~:.?@#&$', _, 1, _, Last) -> write(' .') ; write('.') ).
 
@@ -135,6 +135,8 @@ operand(Term, Priority, Style) :-
     ;   plain(Term, Priority, Style)
     ).
 
-text(Term, Priority, Style, Text) :- with_output_to(atom(Text), plain(Term, Priority, Style)).
+text(Term, Priority, Style, Text) :- prepared(Text, plain(Term, Priority, Style)).
+
+prepared(Text, Goal) :- current_output(Out), '$prepare_for'(Out, atom(Text), Goal).
 
 plain(Term, Priority, style(_, Options)) :- write_term(Term, [priority(Priority)|Options]).

@@ -88,7 +88,7 @@ portray_clause(Clause) :-
 print_with_names(Clause, Names) :- '$print_clause'(Clause, narrow, [variable_names(Names), numbervars(true)]), nl.
 
 %! portray_clause(+Stream, @Clause): Prints Clause on Stream.
-portray_clause(Stream, Clause) :- with_output_to(string(Text), portray_clause(Clause)), write(Stream, Text).
+portray_clause(Stream, Clause) :- '$prepare_for'(Stream, string(Text), portray_clause(Clause)), write(Stream, Text).
 
 lettered(Variable, Name = Variable, Number, Next) :-
     format(atom(Name), '~w', ['$VAR'(Number)]),

@@ -7,7 +7,7 @@ make :-
     forall(( member(File, Files), '$load_again'(File) ), tell_reloaded(File)).
 
 tell_reloaded(File) :-
-    (   current_prolog_flag(verbose, silent) -> true
+    (   '$is_quiet' -> true
     ;   format(user_error, '% Reloaded ~w~n', [File])
     ).
 

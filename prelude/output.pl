@@ -1,10 +1,13 @@
 % Output as text.
-:- module(output, [with_output_to/2]).
-:- meta_predicate with_output_to(?, 0).
+:- module(output, [with_output_to/2, '$prepare_for'/3]).
+:- meta_predicate with_output_to(?, 0), '$prepare_for'(?, ?, 0).
 
 %! with_output_to(+Sink, :Goal): Runs Goal once, and gives what it writes to atom(A), string(S), codes(Cs) or chars(Cs).
-with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$begin_capture'(Sink, Before, Capture),
+with_output_to(Sink, Goal) :- '$prepare_for'(Sink, Sink, Goal).
+
+% '$prepare_for'(+Destination, +Sink, :Goal): As with_output_to/2, and quoted text fits the encoding of Destination.
+'$prepare_for'(Destination, Sink, Goal) :-
+    setup_call_cleanup('$begin_capture'(Sink, Destination, Before, Capture),
                        captured(Goal, Capture, Sink),
                        '$end_capture'(Before, Capture)).
 

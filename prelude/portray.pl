@@ -1,10 +1,10 @@
 % The program's own way to write terms.
-:- module(portray, ['$portray'/4]).
+:- module(portray, ['$portray'/5]).
 
 % Shown is Term with '$portrayed'(Text) for each part that the hook writes: a goal that takes the part and the
 % options, or [] for portray/1. Of a cyclic term it sees only the whole.
-'$portray'(Goal, Options, Term, Shown) :-
-    ( Goal == [] -> Hook = user:portray ; Hook = with_options(Goal, Options) ),
+'$portray'(Stream, Goal, Options, Term, Shown) :-
+    ( Goal == [] -> Hook = Stream-(user:portray) ; Hook = Stream-with_options(Goal, Options) ),
     (   acyclic_term(Term) -> portrayed(Hook, Term, Shown)
     ;   written(Hook, Term, Own) -> Shown = Own
     ;   Shown = Term
@@ -12,7 +12,7 @@
 
 with_options(Goal, Options, Term) :- call(Goal, Term, Options).
 
-written(Hook, Term, '$portrayed'(Text)) :- findall(Text, with_output_to(string(Text), call(Hook, Term)), [Text]).
+written(Stream-Goal, Term, '$portrayed'(Text)) :- findall(Text, '$prepare_for'(Stream, string(Text), call(Goal, Term)), [Text]).
 
 portrayed(Hook, Term, Shown) :-
     (   var(Term)

@@ -3,12 +3,16 @@
 use super::stream_terms::{Port, stream_id, stream_term};
 use crate::error::{Exception, Result};
 use crate::stream::Direction::Output;
-use crate::stream::Stream;
+use crate::stream::{Encoding, Stream};
 use crate::system::{Builtin, Prolog};
 use crate::term::Cell;
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("$begin_capture(+Sink, -Before, -Capture)", begin_capture, "Sends the current output to memory."),
+    test!(
+        "$begin_capture(+Sink, +Destination, -Before, -Capture)",
+        begin_capture,
+        "Sends the current output to memory."
+    ),
     test!("$captured(+Capture, +Sink)", captured, "Gives a sink what has been written to memory."),
     test!("$end_capture(+Before, +Capture)", end_capture, "Sends the current output where it went before."),
 ];
@@ -47,6 +51,11 @@ impl Sink {
         }
     }
 
+    /// The encoding that quoted text has to fit.
+    pub fn encoding(self, m: &Prolog) -> Encoding {
+        if let Sink::Stream(port) = self { port.final_encoding(m) } else { Encoding::Utf8 }
+    }
+
     pub fn deliver(self, m: &mut Prolog, text: &str) -> Result<bool> {
         let store = &mut m.store;
         let (target, value) = match self {
@@ -67,10 +76,11 @@ impl Sink {
     }
 }
 
-fn begin_capture(m: &mut Prolog, [sink, before, capture]: [Cell; 3]) -> Result<bool> {
+fn begin_capture(m: &mut Prolog, [sink, destination, before, capture]: [Cell; 4]) -> Result<bool> {
     Sink::named(m, sink)?;
     let port = Port::current(m, Output);
-    let id = m.host.streams.add(Stream::in_memory());
+    let encoding = Sink::named(m, destination)?.encoding(m);
+    let id = m.host.streams.add(Stream::in_memory(encoding));
     m.host.streams.set_current(Output, id).map_err(|error| port.exception(m, error))?;
     let [old, new] = [port.id, id].map(|id| stream_term(&mut m.store, id));
     Ok(m.store.unify(before, old) && m.store.unify(capture, new))

@@ -1,7 +1,7 @@
 //! Streams as programs name them: by an alias, or by a term `'$stream'(Number)`.
 
 use crate::error::{Exception, Result};
-use crate::stream::{Direction, Stream, StreamError, StreamId};
+use crate::stream::{Direction, Encoding, Stream, StreamError, StreamId};
 use crate::system::Prolog;
 use crate::term::names::functor;
 use crate::term::{Cell, Store};
@@ -99,6 +99,12 @@ impl Port {
             .ready(self.id)
             .and_then(|stream| stream.operate(|stream| work(stream, &mut m.store)));
         result.map_err(|error| self.exception(m, error))
+    }
+
+    /// The encoding that quoted text has to fit.
+    #[inline]
+    pub fn final_encoding(self, m: &Prolog) -> Encoding {
+        m.host.streams.get(self.id).map_or(Encoding::Utf8, Stream::final_encoding)
     }
 
     pub fn write(self, m: &mut Prolog, text: &str) -> Result<bool> {

@@ -6,6 +6,7 @@ use super::stream_terms::{Port, stream_term};
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::stream::Direction::Output;
+use crate::stream::Encoding;
 use crate::syntax::{MAX_PRIORITY, WriteOptions, is_symbol, is_variable_name, write_term};
 use crate::system::{Builtin, Prolog, syntax_of};
 use crate::term::names::{atom, functor};
@@ -37,24 +38,24 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn write(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    put(m, args, append_plain)
+    put(m, args, |out, m, term, _| append_plain(out, m, term))
 }
 
 fn writeln(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    put(m, args, |out, m, term| append_plain(out, m, term).map(|()| out.push('\n')))
+    put(m, args, |out, m, term, _| append_plain(out, m, term).map(|()| out.push('\n')))
 }
 
 fn writeq(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    put(m, args, |out, m, term| append(out, m, term, &WriteOptions::writeq()))
+    put_quoted(m, args, WriteOptions::writeq)
 }
 
 fn canonical(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    put(m, args, |out, m, term| append(out, m, term, &WriteOptions::canonical()))
+    put_quoted(m, args, WriteOptions::canonical)
 }
 
 fn print(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     if !can_portray(m) {
-        return put(m, args, |out, m, term| append(out, m, term, &WriteOptions::print())).map(Flow::from);
+        return put_quoted(m, args, WriteOptions::print).map(Flow::from);
     }
     let (port, [term]) = Port::of_text(m, Output, args)?;
     let options = ["quoted", "portray"].map(|name| m.store.named(name, &[atom::TRUE.cell()]));
@@ -64,7 +65,7 @@ fn print(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
 
 fn write_with(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let (port, [term, list]) = Port::of_text(m, Output, args)?;
-    let (style, mut text) = (Style::of(m, list)?, String::new());
+    let (style, mut text) = (Style::of(m, list, port.final_encoding(m))?, String::new());
     if style.calls_a_hook(m) {
         return Ok(portray_and_write(m, port, [term, style.portray_goal.unwrap_or(Cell::NIL), list]));
     }
@@ -84,28 +85,33 @@ fn portray_and_write(m: &mut Prolog, port: Port, [term, hook, options]: [Cell; 3
     let (stream, shown) = (stream_term(store, port.id), store.new_var());
     let hook = if hook == Cell::NIL { hook } else { store.qualified(module, hook) };
     let goals = [
-        store.named("$portray", &[hook, options, term, shown]),
+        store.named("$portray", &[stream, hook, options, term, shown]),
         store.named("$write_portrayed", &[stream, shown, options]),
     ];
     Flow::Call(store.compound(functor::COMMA, &goals))
 }
 
 fn write_portrayed(m: &mut Prolog, [stream, term, list]: [Cell; 3]) -> Result<bool> {
-    let (mut style, mut text) = (Style::of(m, list)?, String::new());
+    let port = Port::named(m, stream)?;
+    let (mut style, mut text) = (Style::of(m, list, port.final_encoding(m))?, String::new());
     style.options.portrayed = true;
     style.append(&mut text, m, term)?;
-    Port::named(m, stream)?.write(m, &text)
+    port.write(m, &text)
+}
+
+fn put_quoted(m: &mut Prolog, args: &[Cell], options: fn() -> WriteOptions) -> Result<bool> {
+    put(m, args, |out, m, term, port| append(out, m, term, &options().within(port.final_encoding(m))))
 }
 
 #[inline]
 fn put(
     m: &mut Prolog,
     args: &[Cell],
-    show: impl Fn(&mut String, &Prolog, Cell) -> Result<()>,
+    show: impl Fn(&mut String, &Prolog, Cell, Port) -> Result<()>,
 ) -> Result<bool> {
     let (port, [term]) = Port::split(m, Output, args)?;
     let mut text = m.host.streams.take_scratch();
-    show(&mut text, m, term)?;
+    show(&mut text, m, term, port)?;
     port.write(m, &text)?;
     m.host.streams.keep_scratch(text);
     Ok(true)
@@ -127,8 +133,8 @@ pub fn append_plain(out: &mut String, m: &Prolog, term: Cell) -> Result<()> {
 }
 
 /// Appends a term as `write_term/2` shows it with this list of options. Returns whether it could do without a hook.
-pub fn append_with(out: &mut String, m: &Prolog, term: Cell, list: Cell) -> Result<bool> {
-    let style = Style::of(m, list)?;
+pub fn append_with(out: &mut String, m: &Prolog, term: Cell, list: Cell, encoding: Encoding) -> Result<bool> {
+    let style = Style::of(m, list, encoding)?;
     if style.calls_a_hook(m) { Ok(false) } else { style.append(out, m, term).map(|()| true) }
 }
 
@@ -146,10 +152,10 @@ struct Style {
 }
 
 impl Style {
-    fn of(m: &Prolog, list: Cell) -> Result<Style> {
+    fn of(m: &Prolog, list: Cell, encoding: Encoding) -> Result<Style> {
         let (mut style, mut numbervars, mut braces) = (Style::default(), None, None);
         let options = &mut style.options;
-        options.unicode_escapes = true;
+        (options.unicode_escapes, options.encoding) = (true, encoding);
         for setting in settings(m, list, "write_option")? {
             match &*setting.name {
                 "quoted" => options.quoted = setting.boolean(m)?,

@@ -73,6 +73,11 @@ impl Encoding {
         Some(())
     }
 
+    /// Whether the encoding has a code for a character.
+    pub fn holds(self, c: char) -> bool {
+        self.is_unicode() || self.byte_of(c).is_some()
+    }
+
     /// The code of a character, where each has one byte.
     fn byte_of(self, c: char) -> Option<u8> {
         let Some(codec) = self.codec().filter(|_| !c.is_ascii()) else {

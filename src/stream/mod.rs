@@ -50,6 +50,8 @@ pub struct Stream {
     /// Whether it may be used for the other kind too.
     pub takes_both: bool,
     encoding: Encoding,
+    /// That of the stream to which a text in memory will be written.
+    destination: Option<Encoding>,
     mark: Mark,
     pub newline: Newline,
     pub eof_action: EofAction,
@@ -100,6 +102,11 @@ impl Stream {
 
     pub fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    /// The encoding that what is written has to fit in the end.
+    pub fn final_encoding(&self) -> Encoding {
+        self.destination.unwrap_or(self.encoding)
     }
 
     /// From here on the stream is in this encoding, unless a byte-order mark that is yet to come overrules it.

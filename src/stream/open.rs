@@ -31,6 +31,7 @@ impl Stream {
             binary: false,
             takes_both: false,
             encoding: Encoding::Utf8,
+            destination: None,
             mark: Mark::Absent,
             newline: Newline::Posix,
             eof_action: EofAction::EofCode,
@@ -83,9 +84,9 @@ impl Stream {
         Stream { seekable: true, ..Stream::reading(Source::Memory, text.into().into_bytes()) }
     }
 
-    /// A stream that keeps what is written, for [`Stream::take_text`].
-    pub fn in_memory() -> Stream {
-        Stream::writing(Sink::Memory, Buffering::Full)
+    /// A stream that keeps what is written, for [`Stream::take_text`], on its way to a stream in this encoding.
+    pub fn in_memory(destination: Encoding) -> Stream {
+        Stream { destination: Some(destination), ..Stream::writing(Sink::Memory, Buffering::Full) }
     }
 
     /// The process's standard input.

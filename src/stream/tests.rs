@@ -181,7 +181,7 @@ fn standard_output_comes_before_errors_and_prompted_input() {
 
 #[test]
 fn a_failed_write_is_reported_by_its_own_stream() {
-    let mut streams = Streams::new(Stream::from_text(""), full_disk(), Stream::in_memory());
+    let mut streams = Streams::new(Stream::from_text(""), full_disk(), Stream::in_memory(Encoding::Utf8));
     streams.ready(StreamId::STDOUT).unwrap().write_str("lost").unwrap();
     streams.ready(StreamId::STDERR).unwrap().write_str("fine").unwrap();
     assert!(matches!(streams.flush_all(), Err((StreamId::STDOUT, StreamError::Io(..)))));
@@ -198,7 +198,7 @@ fn closing_a_stream_gives_its_roles_back() {
     fn is_send(_: &impl Send) {}
     let mut streams = Streams::default();
     is_send(&streams);
-    let id = streams.add(Stream::in_memory());
+    let id = streams.add(Stream::in_memory(Encoding::Utf8));
     streams.set_alias(atom::USER_OUTPUT, id).unwrap();
     streams.set_alias(atom::ERROR, id).unwrap();
     streams.set_current(Direction::Output, id).unwrap();
@@ -207,7 +207,7 @@ fn closing_a_stream_gives_its_roles_back() {
     streams.close(StreamId::STDIN).unwrap();
     assert_eq!([streams.user_output(), streams.current(Direction::Output)], [StreamId::STDOUT; 2]);
     assert_eq!(streams.by_alias(atom::ERROR), None);
-    assert_ne!(streams.add(Stream::in_memory()), id);
+    assert_ne!(streams.add(Stream::in_memory(Encoding::Utf8)), id);
     assert!(matches!(streams.get(id), Err(StreamError::Closed)));
     assert_eq!(streams.ready(StreamId::STDIN).unwrap().read_char(&Budget::default()).unwrap(), None);
 }

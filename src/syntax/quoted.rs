@@ -11,6 +11,7 @@ use nom::{IResult, Parser};
 
 use super::chars::{is_layout, is_visible};
 use super::error::{Fault, Problem};
+use crate::stream::Encoding;
 
 const CONTROLS: [(char, char); 7] =
     [('a', '\x07'), ('b', '\x08'), ('t', '\t'), ('n', '\n'), ('v', '\x0b'), ('f', '\x0c'), ('r', '\r')];
@@ -142,12 +143,12 @@ pub(super) enum Escapes {
 }
 
 /// Writes a text between quotes, with escape sequences where it needs them.
-pub(super) fn write_quoted(out: &mut String, text: &str, quote: char, escapes: Escapes) {
+pub(super) fn write_quoted(out: &mut String, text: &str, quote: char, escapes: Escapes, encoding: Encoding) {
     out.push(quote);
     for c in text.chars() {
         if c == quote || c == '\\' {
             out.extend([if escapes == Escapes::Octal { c } else { '\\' }, c]);
-        } else if is_visible(c) {
+        } else if is_visible(c) && encoding.holds(c) {
             out.push(c);
         } else if let Some(&(letter, _)) = CONTROLS.iter().find(|&&(_, control)| control == c) {
             out.extend(['\\', letter]);

@@ -367,3 +367,15 @@ fn an_argument_that_is_not_utf8_is_refused() {
     let Run { status, err, .. } = run(pegboard().arg("--").arg(std::ffi::OsStr::from_bytes(b"caf\xe9")), "");
     assert!(status == Some(2) && err.contains("is not UTF-8"), "{err}");
 }
+
+#[test]
+fn quiet_holds_in_the_standard_dialect_too() {
+    let edit =
+        "open('program.pl', append, S), nl(S), close(S), make, print_message(informational, format(a, []))";
+    let lines = |quiet: &[&str]| {
+        let outcome =
+            run(beside("quiet-iso", "a.").args(quiet).args(["--iso", "program.pl", "-g", edit]), "");
+        (outcome.status, outcome.err.lines().count())
+    };
+    assert_eq!((lines(&[]), lines(&["-q"])), ((Some(0), 2), (Some(0), 0)));
+}

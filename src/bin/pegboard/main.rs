@@ -92,8 +92,10 @@ fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engin
         }
     });
     let mut engine = user_input::build(builder, status_line);
-    if options.quiet && !options.iso {
-        run_goal(&mut engine, "set_prolog_flag(verbose, silent)");
+    if options.quiet {
+        let goal =
+            if options.iso { "assertz(:('$command', quiet))" } else { "set_prolog_flag(verbose, silent)" };
+        run_goal(&mut engine, goal);
     }
     engine
 }

@@ -9,6 +9,7 @@ use crate::builtins::args;
 use crate::builtins::spelling::Unit;
 use crate::builtins::write::{append, append_plain, append_with, can_portray};
 use crate::error::{Exception, Formal, Result};
+use crate::stream::Encoding;
 use crate::syntax::WriteOptions;
 use crate::system::Prolog;
 use crate::term::names::functor;
@@ -37,6 +38,7 @@ pub struct Formatter<'m> {
     pub m: &'m mut Prolog,
     pub out: String,
     pub columns: Columns,
+    pub encoding: Encoding,
     pub arguments: Items,
     /// What the goals of the first `~@` directives wrote.
     pub written: Items,
@@ -56,7 +58,7 @@ impl Formatter<'_> {
                     'p' => self.m.store.named("print", &[argument]),
                     'W' => {
                         let options = self.argument()?;
-                        if append_with(&mut self.out, self.m, argument, options)? {
+                        if append_with(&mut self.out, self.m, argument, options, self.encoding)? {
                             self.afford(0)?;
                             continue;
                         }
@@ -139,9 +141,9 @@ impl Formatter<'_> {
         let term = self.argument()?;
         match letter {
             'w' => append_plain(&mut self.out, self.m, term),
-            'p' => append(&mut self.out, self.m, term, &WriteOptions::print()),
-            'q' => append(&mut self.out, self.m, term, &WriteOptions::writeq()),
-            'k' => append(&mut self.out, self.m, term, &WriteOptions::canonical()),
+            'p' => append(&mut self.out, self.m, term, &WriteOptions::print().within(self.encoding)),
+            'q' => append(&mut self.out, self.m, term, &WriteOptions::writeq().within(self.encoding)),
+            'k' => append(&mut self.out, self.m, term, &WriteOptions::canonical().within(self.encoding)),
             'a' if term.is_var() || term.is_compound() || self.m.store.is_only_a_list(term) => {
                 Err(self.mismatch(letter, "atomic text", term))
             }

@@ -71,6 +71,7 @@ fn run(m: &mut Prolog, sink: Sink, [format, arguments, written]: [Cell; 3]) -> R
     let mut formatter = Formatter {
         out: m.host.streams.take_scratch(),
         columns: Columns::starting_at(sink.column(m)),
+        encoding: sink.encoding(m),
         arguments: Items::of(&mut m.store, arguments),
         written: Items::of(&mut m.store, written),
         m,
@@ -88,13 +89,13 @@ fn run(m: &mut Prolog, sink: Sink, [format, arguments, written]: [Cell; 3]) -> R
     ended
 }
 
-/// `system:with_output_to(string(Text), Goal), '$format'(Sink, Format, Arguments, [Written..., Text])`
+/// `system:'$prepare_for'(Sink, string(Text), Goal), '$format'(Sink, Format, Arguments, [Written..., Text])`
 #[cold]
 fn call_and_resume(m: &mut Prolog, goal: Cell, [sink, format, arguments, written]: [Cell; 4]) -> Flow {
     let (module, store) = (m.module(), &mut m.store);
     let text = store.new_var();
-    let parts = [store.named("string", &[text]), store.qualified(module, goal)];
-    let capture = store.named("with_output_to", &parts);
+    let parts = [sink, store.named("string", &[text]), store.qualified(module, goal)];
+    let capture = store.named("$prepare_for", &parts);
     let written = store.list_with_tail(store.list_items(written).0.into_iter().chain([text]), Cell::NIL);
     let parts =
         [store.qualified(atom::SYSTEM, capture), store.named("$format", &[sink, format, arguments, written])];

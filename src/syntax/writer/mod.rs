@@ -56,7 +56,8 @@ pub fn write_term(
 ) -> Result<(), Exhausted> {
     let everyday = if options.unicode_escapes { Escapes::Unicode } else { Escapes::Hexadecimal };
     let escapes = if syntax.iso { Escapes::Octal } else { everyday };
-    let tokens = Tokens { out, after: After::Gap, quoted: options.quoted, escapes, iso: syntax.iso };
+    let WriteOptions { quoted, encoding, .. } = *options;
+    let tokens = Tokens { out, after: After::Gap, quoted, escapes, encoding, iso: syntax.iso };
     let comma = if options.spacing { ", " } else { "," };
     let max_depth = if options.max_depth == 0 { usize::MAX } else { options.max_depth };
     let (names, tasks) = Default::default();

@@ -1,5 +1,6 @@
 //! The options of `write_term/2`.
 
+use crate::stream::Encoding;
 use crate::syntax::MAX_PRIORITY;
 use crate::term::Cell;
 
@@ -31,6 +32,8 @@ pub struct WriteOptions {
     pub unicode_escapes: bool,
     /// Write `'$portrayed'(Text)` as that text.
     pub portrayed: bool,
+    /// Quoted text has an escape sequence for each character that this lacks.
+    pub encoding: Encoding,
 }
 
 impl Default for WriteOptions {
@@ -49,11 +52,16 @@ impl Default for WriteOptions {
             no_lists: false,
             unicode_escapes: false,
             portrayed: false,
+            encoding: Encoding::Utf8,
         }
     }
 }
 
 impl WriteOptions {
+    pub fn within(self, encoding: Encoding) -> WriteOptions {
+        WriteOptions { encoding, ..self }
+    }
+
     pub fn write() -> WriteOptions {
         WriteOptions { numbervars: true, ..WriteOptions::default() }
     }

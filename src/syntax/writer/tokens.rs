@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Write};
 
+use crate::stream::Encoding;
 use crate::syntax::chars::{needs_quotes, would_join};
 use crate::syntax::quoted::{Escapes, write_quoted};
 use crate::syntax::write_float;
@@ -23,6 +24,7 @@ pub(super) struct Tokens<'a> {
     pub after: After,
     pub quoted: bool,
     pub escapes: Escapes,
+    pub encoding: Encoding,
     pub iso: bool,
 }
 
@@ -59,7 +61,12 @@ impl Tokens<'_> {
     }
 
     pub fn atom(&mut self, name: &str) -> bool {
-        if self.quoted && needs_quotes(name) { self.in_quotes(name, '\'') } else { self.token(name) }
+        let fits = || self.encoding.is_unicode() || name.chars().all(|c| self.encoding.holds(c));
+        if self.quoted && (needs_quotes(name) || !fits()) {
+            self.in_quotes(name, '\'')
+        } else {
+            self.token(name)
+        }
     }
 
     pub fn string(&mut self, text: &str) -> bool {
@@ -68,7 +75,7 @@ impl Tokens<'_> {
 
     fn in_quotes(&mut self, text: &str, quote: char) -> bool {
         let spaced = self.start(quote);
-        write_quoted(self.out, text, quote, self.escapes);
+        write_quoted(self.out, text, quote, self.escapes, self.encoding);
         spaced
     }
 
