@@ -177,7 +177,7 @@ impl Style {
                 "portray_goal" => style.portray_goal = Some(setting.value),
                 "module" => style.module = Some(args::atom(m, setting.value)?),
                 "brace_terms" => braces = Some(setting.boolean(m)?),
-                "attributes" => {
+                "attributes" if !m.host.iso => {
                     style.attributes = setting.only(m, "ignore").is_err().then_some(setting.value)
                 }
                 "character_escapes" => setting.only(m, "true")?,

@@ -23,3 +23,4 @@ goal(current_prolog_flag(dialect, _)).
 goal(set_prolog_flag(optimise, true)).
 goal(set_prolog_flag(unknown, x)).
 goal(write_term(a, [spacing(x)])).
+goal(write_term(a, [attributes(none)])).
