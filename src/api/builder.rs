@@ -101,13 +101,13 @@ impl Builder {
     /// Makes the engine.
     pub fn build(self) -> Engine {
         let mut machine = boot(self.iso);
-        machine.host.grants = self.grants;
-        machine.host.flags.argv.clone_from(&self.argv);
-        machine.host.streams = self.streams();
+        machine.system.grants = self.grants;
+        machine.system.flags.argv.clone_from(&self.argv);
+        machine.system.streams = self.streams();
         if let Some(bytes) = self.stack_limit {
             machine.store.budget.memory_limit = bytes;
         }
-        machine.host.flags.memory_ceiling =
+        machine.system.flags.memory_ceiling =
             machine.store.budget.memory_limit.max(self.stack_ceiling.unwrap_or(0));
         Engine::with(machine, self)
     }

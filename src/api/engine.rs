@@ -111,14 +111,14 @@ impl Engine {
     /// An engine with the same program and settings, at a cost that does not grow with the program. Neither
     /// sees the other's later changes. Open files and global variables are not passed on.
     pub fn fork(&self) -> Engine {
-        let host = self.machine.host.fork(self.settings.streams());
+        let host = self.machine.system.fork(self.settings.streams());
         Engine { limits: self.limits, ..Engine::with(self.machine.fork(host), self.settings.clone()) }
     }
 
     /// Finds where the first query of a text ends, for a host that reads queries line by line.
     pub fn scan(&self, text: &str) -> Scan {
         let mut scanner = ClauseScanner::default();
-        match scanner.scan(text, &self.machine.host.syntax) {
+        match scanner.scan(text, &self.machine.system.syntax) {
             Some(end) => Scan::Complete(end),
             None if scanner.ends_with_stop() => Scan::Complete(text.len()),
             None if scanner.is_blank() => Scan::Blank,
@@ -131,7 +131,7 @@ impl Engine {
     /// # Errors
     /// [`Error::Output`] if the output fails.
     pub fn finish_line(&mut self) -> Result<(), Error> {
-        let output = self.machine.host.streams.get_mut(StreamId::STDOUT).map_err(output_error)?;
+        let output = self.machine.system.streams.get_mut(StreamId::STDOUT).map_err(output_error)?;
         if output.position().column > 0 && !output.binary {
             output.write_char('\n').map_err(output_error)?;
         }
@@ -148,7 +148,7 @@ impl Engine {
     ) -> Result<(), Error> {
         let is_whole = !self.settings.partial_loads;
         let load = Answers::start(self, |m| {
-            m.host.before_load = is_whole.then(|| Box::new(Snapshot::of(m)));
+            m.system.before_load = is_whole.then(|| Box::new(Snapshot::of(m)));
             let goal = begin(m).map_err(|exception| Error::raised(m, exception))?;
             m.start(atom::USER, goal, Cell::NIL);
             Ok(Vec::new())
@@ -158,7 +158,7 @@ impl Engine {
                 self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
             if has_errors { Err(Error::Load(self.diagnostics.clone())) } else { Ok(()) }
         });
-        if let Some(before) = self.machine.host.before_load.take().filter(|_| outcome.is_err()) {
+        if let Some(before) = self.machine.system.before_load.take().filter(|_| outcome.is_err()) {
             before.restore(&mut self.machine);
         }
         outcome
@@ -168,12 +168,12 @@ impl Engine {
     pub(super) fn begin(&mut self) {
         self.reset();
         // A panic of the host's listener has cut a load short.
-        if let Some(before) = self.machine.host.before_load.take() {
+        if let Some(before) = self.machine.system.before_load.take() {
             before.restore(&mut self.machine);
         }
         self.diagnostics.clear();
-        self.machine.host.diagnostics.clear();
-        self.machine.host.loading.has_errors = false;
+        self.machine.system.diagnostics.clear();
+        self.machine.system.loading.has_errors = false;
         self.machine.store.budget.interrupt.store(false, Ordering::Relaxed);
     }
 
@@ -181,7 +181,7 @@ impl Engine {
     pub(super) fn reset(&mut self) {
         self.machine.reset();
         self.machine.limit(None, None);
-        self.machine.host.predicates.open().clear();
+        self.machine.system.predicates.open().clear();
         while load::abandon(&mut self.machine) {}
     }
 
@@ -192,7 +192,7 @@ impl Engine {
         loop {
             let outcome = self.machine.run(steps.saturating_sub(self.machine.inferences() - start));
             let was_for_diagnostics =
-                matches!(outcome, Outcome::Paused) && !self.machine.host.diagnostics.is_empty();
+                matches!(outcome, Outcome::Paused) && !self.machine.system.diagnostics.is_empty();
             let flushed = self.flush();
             self.pass_on_diagnostics();
             flushed?;
@@ -203,14 +203,14 @@ impl Engine {
     }
 
     pub(super) fn pass_on_diagnostics(&mut self) {
-        for diagnostic in self.machine.host.diagnostics.drain(..).map(Diagnostic) {
+        for diagnostic in self.machine.system.diagnostics.drain(..).map(Diagnostic) {
             self.settings.listener.iter().for_each(|listener| listener(&diagnostic));
             self.diagnostics.push(diagnostic);
         }
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        self.machine.host.streams.flush_all().map_err(|(_, error)| output_error(error))
+        self.machine.system.streams.flush_all().map_err(|(_, error)| output_error(error))
     }
 }
 

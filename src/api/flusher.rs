@@ -24,6 +24,6 @@ impl Flusher {
 impl Engine {
     /// A handle that flushes this engine's output.
     pub fn flusher(&self) -> Flusher {
-        Flusher(self.machine.host.streams.outlets())
+        Flusher(self.machine.system.streams.outlets())
     }
 }

@@ -70,7 +70,7 @@ fn set_for_good(store: &mut Store, slot: usize, value: Cell) {
 /// The heap index of a global variable. Its cell lies below the floor, and is unbound while it is not set.
 fn global_slot(m: &mut Prolog, name: Cell) -> Result<usize> {
     let name = args::atom(m, name)?;
-    let holder = m.host.globals.entry(name).or_insert_with(|| {
+    let holder = m.system.globals.entry(name).or_insert_with(|| {
         let holder = m.store.new_var();
         m.store.raise_floor();
         holder
@@ -96,7 +96,7 @@ fn nb_linkval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
 }
 
 fn global_value(m: &Prolog, name: Atom) -> Option<Cell> {
-    let holder = *m.host.globals.get(&name)?;
+    let holder = *m.system.globals.get(&name)?;
     Some(m.store.cell_at(holder.index())).filter(|&found| found != holder)
 }
 
@@ -111,12 +111,12 @@ fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
         return Ok(global_value(m, name).is_some_and(|found| m.store.unify(value, found)).into());
     }
     let mut rows: Vec<_> =
-        m.host.globals.keys().filter_map(|&own| Some([own.cell(), global_value(m, own)?])).collect();
+        m.system.globals.keys().filter_map(|&own| Some([own.cell(), global_value(m, own)?])).collect();
     rows.sort_by(|a, b| m.store.compare(a[0], b[0]));
     Ok(each_row(m, [name, value], rows))
 }
 
 fn nb_delete(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
-    m.host.globals.remove(&args::atom(m, name)?);
+    m.system.globals.remove(&args::atom(m, name)?);
     Ok(true)
 }

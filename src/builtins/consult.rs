@@ -119,7 +119,7 @@ fn load_with(m: &mut Prolog, [file, encoding, imports, again]: [Cell; 4]) -> Res
 fn load_stream(m: &mut Prolog, [name, stream, imports, file]: [Cell; 4]) -> Result<Flow> {
     let (module, name) = m.store.strip_module(m.module(), name);
     let path = load::path_of(m, name)?;
-    let name = if m.host.grants.allow(Grant::Files) {
+    let name = if m.system.grants.allow(Grant::Files) {
         load::loaded_file(m, &path).unwrap_or_else(|| m.store.intern(&path.to_string_lossy()))
     } else {
         // A program that cannot load a file cannot replace one either.
@@ -163,7 +163,7 @@ fn load_file(
             load::use_library(m, module, name)?;
         }
         return Ok(Flow::Proceed);
-    } else if !m.host.grants.allow(Grant::Files) {
+    } else if !m.system.grants.allow(Grant::Files) {
         return Err(Exception::permission("open", "source_sink", spec).because("the host has not allowed it"));
     }
     let path = load::path_of(m, spec)?;
@@ -179,7 +179,7 @@ fn load_file(
 fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
     let found = match load::library_name(m, spec) {
         Some(name) => Some(load::load_library(m, name)?),
-        None if !m.host.grants.allow(Grant::Files) => None,
+        None if !m.system.grants.allow(Grant::Files) => None,
         None => load::loaded_file(m, &load::path_of(m, spec)?).and_then(|file| load::module_of_file(m, file)),
     };
     Ok(found.is_some_and(|found| m.store.unify(module, found.cell())))
@@ -187,11 +187,11 @@ fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
 
 fn is_source(m: &mut Prolog, [spec]: [Cell; 1]) -> Result<bool> {
     let is_file = || load::path_of(m, spec).is_ok_and(|path| load::find_file(m, &path).is_some());
-    Ok(load::library_name(m, spec).is_some() || m.host.grants.allow(Grant::Files) && is_file())
+    Ok(load::library_name(m, spec).is_some() || m.system.grants.allow(Grant::Files) && is_file())
 }
 
 fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
-    let stack = &m.host.loading.stack;
+    let stack = &m.system.loading.stack;
     let source = stack.iter().rev().find(|load| load.manner != Manner::Included);
     let Some((source, load)) = source.zip(stack.last()) else { return Ok(false) };
     let found = [source.file.cell(), load.file.cell(), Cell::int(load.line.into()), load.module.cell()];
@@ -204,7 +204,7 @@ fn full_name(m: &mut Prolog, [file, path]: [Cell; 2]) -> Result<bool> {
 }
 
 fn loaded_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    let files: Vec<Cell> = m.host.loading.files.keys().map(|file| file.cell()).collect();
+    let files: Vec<Cell> = m.system.loading.files.keys().map(|file| file.cell()).collect();
     let files = m.store.list(&files);
     Ok(m.store.unify(list, files))
 }
@@ -235,7 +235,7 @@ fn load_text(m: &mut Prolog, [module, number, text]: [Cell; 3]) -> Result<Flow> 
 
 fn initialization(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<Flow> {
     let goal = m.store.qualified(m.module(), goal);
-    let Some(load) = m.host.loading.stack.last_mut().filter(|load| load.stage != Stage::Checked) else {
+    let Some(load) = m.system.loading.stack.last_mut().filter(|load| load.stage != Stage::Checked) else {
         return Ok(Flow::Call(m.store.compound(functor::ONCE, &[goal])));
     };
     load.initializations.push((m.store.save(goal)?, load.span.clone()));

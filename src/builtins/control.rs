@@ -67,7 +67,7 @@ fn halt(m: &mut Prolog, [status]: [Cell; 1]) -> Result<bool> {
     match m.store.view(status) {
         View::Int(status) => {
             let status = status.try_into().map_err(|_| Exception::representation("int"))?;
-            m.host.environment.remove_temporary_files();
+            m.system.environment.remove_temporary_files();
             Err(Raised::Halt(status).into())
         }
         _ => Err(Exception::expected(&m.store, "integer", status)),

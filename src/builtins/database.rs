@@ -96,7 +96,7 @@ fn indicated(m: &mut Prolog, module: Atom, indicator: Cell) -> Result<(Atom, Fun
 
 fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     let (module, functor) = indicated(m, m.module(), indicator)?;
-    let own = m.db().find(module, functor).filter(|_| !m.host.iso && !m.db().is_library(module));
+    let own = m.db().find(module, functor).filter(|_| !m.system.iso && !m.db().is_library(module));
     let found = if let Some((id, _)) = own { Some(id) } else { changeable(m, module, functor)? };
     if let Some(predicate) = found {
         load::define(m, m.db().key(predicate).module, functor, |predicate| {
@@ -123,7 +123,7 @@ pub(super) fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<
     if !body.is_var() && m.store.callable(body).is_none() {
         return Err(Exception::type_error("callable", body));
     }
-    let is_open = |it: &Predicate| it.dynamic || !m.host.iso || it.labels.contains(&Label::Public);
+    let is_open = |it: &Predicate| it.dynamic || !m.system.iso || it.labels.contains(&Label::Public);
     // A body of the library runs in the library, so its goal arguments need their module.
     let lent = |it: &Predicate| it.meta.clone().filter(|_| m.db().is_library(it.key.module));
     match m.db().resolve(module, functor).map(|(id, found)| (id, is_open(found), lent(found))) {
@@ -152,7 +152,7 @@ pub(super) fn as_entered(
 }
 
 fn check_bag(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    if m.host.iso && matches!(m.store.list_shape(list).1, ListEnd::Other(_) | ListEnd::Cycle) {
+    if m.system.iso && matches!(m.store.list_shape(list).1, ListEnd::Other(_) | ListEnd::Cycle) {
         return Err(Exception::type_error("list", list).in_context(functor::FINDALL));
     }
     Ok(true)

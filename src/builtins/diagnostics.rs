@@ -22,7 +22,7 @@ fn advice(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
 
 /// Fails for a style that the loader does not check.
 fn allowed(m: &mut Prolog, [name, old, new]: [Cell; 3]) -> Result<bool> {
-    let style = &mut m.host.loading.style;
+    let style = &mut m.system.loading.style;
     let setting = match name.as_atom().map(|name| m.store.text(name)) {
         Some("singleton") => &mut style.allows_singletons,
         Some("discontiguous") => &mut style.allows_scattering,
@@ -34,8 +34,8 @@ fn allowed(m: &mut Prolog, [name, old, new]: [Cell; 3]) -> Result<bool> {
 }
 
 fn survey(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
-    m.host.loading.survey.get_or_insert_default();
-    m.host.loading.is_only_read = true;
+    m.system.loading.survey.get_or_insert_default();
+    m.system.loading.is_only_read = true;
     Ok(true)
 }
 

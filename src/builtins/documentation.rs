@@ -37,7 +37,7 @@ fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<F
         is_standard: it.is_standard,
         needs: None,
     });
-    let natives = m.host.builtins.iter().map(|it| Entry {
+    let natives = m.system.builtins.iter().map(|it| Entry {
         topic: ["built_in", it.origin.split("::").nth(2).unwrap_or_default()],
         head: it.head,
         help: it.help,

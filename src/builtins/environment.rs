@@ -33,7 +33,7 @@ pub fn system_text(text: &OsStr) -> Result<&str> {
 }
 
 fn getenv(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
-    let Some(found) = m.host.environment.variable(&args::text(m, name)?) else { return Ok(false) };
+    let Some(found) = m.system.environment.variable(&args::text(m, name)?) else { return Ok(false) };
     unify_text(m, value, system_text(&found)?, Store::atom)
 }
 
@@ -41,7 +41,7 @@ fn setenv(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (name, value) =
         (args::text(m, args[0])?, args.get(1).map(|&value| args::text(m, value)).transpose()?);
     m.store.charge(name.len() + value.as_deref().map_or(0, str::len))?;
-    m.host.environment.set_variable(&name, value.as_deref());
+    m.system.environment.set_variable(&name, value.as_deref());
     Ok(true)
 }
 
@@ -61,7 +61,7 @@ fn sleep(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
         Number::of(&m.store, seconds).ok_or_else(|| Exception::expected(&m.store, "float", seconds))?;
     let length = Duration::try_from_secs_f64(seconds.to_float()?.max(0.0)).unwrap_or(Duration::MAX);
     let start = Instant::now();
-    m.host.streams.flush_early();
+    m.system.streams.flush_early();
     while let Some(left) = length.checked_sub(start.elapsed()) {
         m.store.budget.keep_going()?;
         thread::sleep(left.min(NAP));

@@ -73,7 +73,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn path(m: &Prolog, name: Cell) -> Result<PathBuf> {
-    Ok(m.host.environment.path(&strict_text(m, name)?))
+    Ok(m.system.environment.path(&strict_text(m, name)?))
 }
 
 /// Does something to a file or a directory. Errors call it `action` and `kind`.
@@ -205,7 +205,7 @@ fn directory_files(m: &mut Prolog, [directory, list]: [Cell; 2]) -> Result<bool>
 }
 
 fn working_directory(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
-    let current = path::absolute(m.host.environment.path("."));
+    let current = path::absolute(m.system.environment.path("."));
     let current = current.map_err(|_| Exception::existence("directory", m.store.atom(".")))?;
     if !unify_text(m, old, &path_text(&current.join("")), Store::atom)? {
         return Ok(false);
@@ -213,7 +213,7 @@ fn working_directory(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
     let new = m.store.deref(new);
     if new != m.store.deref(old) && !strict_text(m, new)?.is_empty() {
         let enter = |path: PathBuf| path.join(".").metadata().and_then(|_| path.canonicalize());
-        m.host.environment.directory = attempt(m, ("chdir", "directory"), new, enter)?;
+        m.system.environment.directory = attempt(m, ("chdir", "directory"), new, enter)?;
     }
     Ok(true)
 }
@@ -223,7 +223,7 @@ fn temporary_name(m: &mut Prolog, base: &str, suffix: &str) -> Cell {
     let name = format!("pegboard_{base}_{:016x}{suffix}", RandomState::new().hash_one(()));
     let path = std::env::temp_dir().join(name);
     let name = m.store.atom(&path_text(&path));
-    m.host.environment.temporary.push(path);
+    m.system.environment.temporary.push(path);
     name
 }
 

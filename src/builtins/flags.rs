@@ -81,21 +81,21 @@ const FLAGS: &[Flag] = &[
     fixed("integer_rounding_function", |m| m.store.atom("toward_zero")),
     fixed("max_arity", |m| m.store.atom("unbounded")),
     fixed("max_procedure_arity", |_| Cell::count(MAX_PREDICATE_ARITY)),
-    fixed("iso", |m| m.store.atom(name_of(m.host.iso, BOOLEANS))),
+    fixed("iso", |m| m.store.atom(name_of(m.system.iso, BOOLEANS))),
     Flag { name: "argv", get: argv, set: Some(set_argv) },
     Flag {
         name: "stack_limit",
         get: |m| m.store.big(&m.store.budget.memory_limit.into()),
         set: Some(set_stack_limit),
     },
-    choice!("char_conversion", m, switch(m.host.iso), m.host.syntax.char_conversion),
-    choice!("debug", m, switch(m.host.iso), m.host.flags.debug),
-    choice!("unknown", m, UNKNOWN, unknown(m, m.host.loading.source_module()), |action| set_unknown(
+    choice!("char_conversion", m, switch(m.system.iso), m.system.syntax.char_conversion),
+    choice!("debug", m, switch(m.system.iso), m.system.flags.debug),
+    choice!("unknown", m, UNKNOWN, unknown(m, m.system.loading.source_module()), |action| set_unknown(
         m,
-        m.host.loading.source_module(),
+        m.system.loading.source_module(),
         action
     )),
-    choice!("double_quotes", m, Quotes::names(m.host.iso), m.host.syntax.double_quotes),
+    choice!("double_quotes", m, Quotes::names(m.system.iso), m.system.syntax.double_quotes),
     choice!("occurs_check", m, OCCURS_CHECKS, m.store.occurs_check, |check| set_occurs_check(m, check)),
     choice!("gc", m, &[("true", false), ("always", true), ("false", false)], m.collects_always(), |always| m
         .set_collects_always(always)),
@@ -126,8 +126,8 @@ const EVERYDAY_FLAGS: &[Flag] = &[
         "back_quotes",
         m,
         Quotes::names(false),
-        m.host.syntax.back_quotes.unwrap_or(Quotes::Codes),
-        |quotes| m.host.syntax.back_quotes = Some(quotes)
+        m.system.syntax.back_quotes.unwrap_or(Quotes::Codes),
+        |quotes| m.system.syntax.back_quotes = Some(quotes)
     ),
     Flag {
         name: "autoload",
@@ -142,27 +142,27 @@ fn switch(iso: bool) -> &'static [(&'static str, bool)] {
 }
 
 fn argv(m: &mut Prolog) -> Cell {
-    let words: Vec<Cell> = m.host.flags.argv.iter().map(|word| m.store.atom(word)).collect();
+    let words: Vec<Cell> = m.system.flags.argv.iter().map(|word| m.store.atom(word)).collect();
     m.store.list(&words)
 }
 
 fn set_argv(m: &mut Prolog, list: Cell) -> Result<Option<()>> {
     let words = args::list(m, list)?.into_iter().map(|word| Ok(args::atomic_text(m, word)?.to_string()));
-    m.host.flags.argv = words.collect::<Result<_>>()?;
+    m.system.flags.argv = words.collect::<Result<_>>()?;
     Ok(Some(()))
 }
 
 fn unknown(m: &Prolog, module: Atom) -> Unknown {
-    m.host.flags.unknown_in(m.db().modules(), module)
+    m.system.flags.unknown_in(m.db().modules(), module)
 }
 
 fn set_unknown(m: &mut Prolog, module: Atom, action: Unknown) {
-    Arc::make_mut(&mut m.host.flags.unknown).insert(module, action);
+    Arc::make_mut(&mut m.system.flags.unknown).insert(module, action);
 }
 
 /// The module of `Module:unknown`, which is the one flag that each module has for itself.
 fn module_of_unknown(m: &Prolog, flag: Cell) -> Option<Atom> {
-    let [module, name] = m.store.args_of(flag, functor::COLON).filter(|_| !m.host.iso)?;
+    let [module, name] = m.store.args_of(flag, functor::COLON).filter(|_| !m.system.iso)?;
     meaning(m, name, &[("unknown", ())]).and(module.as_atom())
 }
 
@@ -172,7 +172,7 @@ fn set_autoload(m: &mut Prolog, value: Cell) -> Result<Option<()>> {
 
 fn set_stack_limit(m: &mut Prolog, bytes: Cell) -> Result<Option<()>> {
     let (wanted, limit, ceiling) =
-        (args::count(m, bytes)?, m.store.budget.memory_limit, m.host.flags.memory_ceiling);
+        (args::count(m, bytes)?, m.store.budget.memory_limit, m.system.flags.memory_ceiling);
     let refusal = |why: String| Err(Exception::permission("limit", "stacks", bytes).because(why));
     if wanted < limit && wanted < limit - m.store.headroom() + LEAST_ROOM {
         return refusal("too little would be left".into());
@@ -196,8 +196,8 @@ fn set_occurs_check(m: &mut Prolog, check: OccursCheck) {
 
 /// The engine's flag of this name. Outside the standard, any other name is the program's to use.
 fn find(m: &Prolog, name: Atom) -> Result<Option<&'static Flag>> {
-    match flags(m.host.iso).find(|flag| flag.name == m.store.text(name)) {
-        None if m.host.iso && m.host.flags.own_named(name).is_none() => {
+    match flags(m.system.iso).find(|flag| flag.name == m.store.text(name)) {
+        None if m.system.iso && m.system.flags.own_named(name).is_none() => {
             Err(Exception::domain("prolog_flag", name.cell()))
         }
         found => Ok(found),
@@ -222,7 +222,7 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let set = flag.set.ok_or_else(|| Exception::permission("modify", "flag", name))?;
     match set(m, value)? {
         Some(()) => Ok(true),
-        None if m.host.iso => Err(Exception::domain("flag_value", m.store.named("+", &[name, value]))),
+        None if m.system.iso => Err(Exception::domain("flag_value", m.store.named("+", &[name, value]))),
         None => Err(Formal::Setting(atom, value).into()),
     }
 }
@@ -242,7 +242,7 @@ fn current_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
     }
     let (flags, own): (Vec<_>, _) = match args::optional(m, name, args::atom)? {
         Some(name) => find(m, name)?.map_or_else(|| (vec![], vec![name]), |flag| (vec![flag], vec![])),
-        None => (flags(m.host.iso).collect(), own_flags::names(m)),
+        None => (flags(m.system.iso).collect(), own_flags::names(m)),
     };
     let mut rows: Vec<_> = flags.iter().map(|flag| [m.store.atom(flag.name), (flag.get)(m)]).collect();
     for name in own {

@@ -85,7 +85,7 @@ use crate::code::BuiltinId;
 use crate::db::{self, Database};
 use crate::error::{Exception, Result};
 use crate::load;
-use crate::machine::{Flow, Host};
+use crate::machine::{Flow, Services};
 use crate::system::{Builtin, Prolog, Run, System, Unknown, show};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
@@ -192,8 +192,8 @@ fn run<T>(
     work: impl FnOnce(&mut Prolog, Run) -> Result<T>,
 ) -> Result<T> {
     m.store.take_refused_binding();
-    let builtin = m.host.builtins[usize::from(id.0)];
-    let is_allowed = builtin.needs.is_none_or(|grant| m.host.grants.allow(grant));
+    let builtin = m.system.builtins[usize::from(id.0)];
+    let is_allowed = builtin.needs.is_none_or(|grant| m.system.grants.allow(grant));
     let result = if is_allowed { work(m, builtin.run) } else { Err(denial(m, builtin)) };
     let result = match result {
         Ok(outcome) if has_failed(&outcome) => Exception::unless_cyclic(&mut m.store).map(|()| outcome),
@@ -219,7 +219,7 @@ fn blame(m: &mut Prolog, builtin: &Builtin, exception: Exception) -> Exception {
     if builtin.head.starts_with('$') { exception } else { exception.in_context(functor_of(m, builtin)) }
 }
 
-impl Host for System {
+impl Services for System {
     #[inline(always)]
     fn test(m: &mut Prolog, id: BuiltinId, args: &[Cell]) -> Result<bool> {
         run(
@@ -252,15 +252,15 @@ impl Host for System {
         if module != atom::USER && !m.db().is_library(module) {
             culprit = m.store.qualified(module, culprit);
         }
-        match m.host.flags.unknown_in(m.db().modules(), module) {
+        match m.system.flags.unknown_in(m.db().modules(), module) {
             Unknown::Error => Err(Exception::existence("procedure", culprit)),
             Unknown::Fail => Ok(()),
             Unknown::Warning => {
                 let (text, id) = (
                     format!("warning: unknown predicate {}\n", show(m, culprit)),
-                    m.host.streams.user_error(),
+                    m.system.streams.user_error(),
                 );
-                let written = m.host.streams.ready(id).and_then(|stream| stream.write_str(&text));
+                let written = m.system.streams.ready(id).and_then(|stream| stream.write_str(&text));
                 written.map_err(|error| error.into_exception(&mut m.store, atom::USER_ERROR.cell()))
             }
         }

@@ -78,7 +78,7 @@ fn inherit(m: &mut Prolog, [module, base]: [Cell; 2]) -> Result<bool> {
 
 fn load_into(m: &mut Prolog, [module]: [Cell; 1]) -> Result<bool> {
     let module = own_module(m, module)?;
-    Ok(m.host.loading.stack.last_mut().map(|load| load.module = module).is_some())
+    Ok(m.system.loading.stack.last_mut().map(|load| load.module = module).is_some())
 }
 
 fn definers(m: &mut Prolog, [module, indicator, list]: [Cell; 3]) -> Result<bool> {

@@ -162,21 +162,21 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
         return Err(Formal::Uninstantiation(result).into());
     }
     let path = file_name(m, file)?;
-    let mode = meaning(m, mode, if m.host.iso { &MODES[..3] } else { MODES })
+    let mode = meaning(m, mode, if m.system.iso { &MODES[..3] } else { MODES })
         .ok_or_else(|| Exception::domain("io_mode", mode))?;
-    if let Some(alias) = options.aliases.iter().find(|&&alias| m.host.streams.by_alias(alias).is_some()) {
+    if let Some(alias) = options.aliases.iter().find(|&&alias| m.system.streams.by_alias(alias).is_some()) {
         return Err(refusal(m, "alias", alias.cell()));
     }
-    let mut stream = Stream::open(&m.host.environment.path(&path), mode, options.access, &m.store.budget)?
+    let mut stream = Stream::open(&m.system.environment.path(&path), mode, options.access, &m.store.budget)?
         .map_err(|error| failure(file, &error))?;
-    options.apply(&mut stream, m.host.iso).map_err(|error| error.into_exception(&mut m.store, file))?;
+    options.apply(&mut stream, m.system.iso).map_err(|error| error.into_exception(&mut m.store, file))?;
     if options.reposition && !stream.can_reposition() {
         return Err(refusal(m, "reposition", atom::TRUE.cell()));
     }
-    let id = m.host.streams.add(stream);
+    let id = m.system.streams.add(stream);
     let term = stream_term(&mut m.store, id);
     for alias in options.aliases {
-        m.host.streams.set_alias(alias, id).map_err(|error| error.into_exception(&mut m.store, term))?;
+        m.system.streams.set_alias(alias, id).map_err(|error| error.into_exception(&mut m.store, term))?;
     }
     Ok(m.store.unify(result, term))
 }
@@ -187,14 +187,14 @@ fn open_null(m: &mut Prolog, [result]: [Cell; 1]) -> Result<bool> {
     }
     let mut stream = Stream::from_writer(Box::new(io::sink()), Buffering::Full);
     stream.takes_both = true;
-    let term = stream_term(&mut m.store, m.host.streams.add(stream));
+    let term = stream_term(&mut m.store, m.system.streams.add(stream));
     Ok(m.store.unify(result, term))
 }
 
 fn file_name(m: &Prolog, file: Cell) -> Result<std::sync::Arc<str>> {
     let name = match m.store.view(file) {
         View::Atom(_) | View::String(_) => args::atomic_text(m, file).ok(),
-        View::Compound(..) if !m.host.iso => args::text(m, file).ok(),
+        View::Compound(..) if !m.system.iso => args::text(m, file).ok(),
         _ => None,
     };
     name.ok_or_else(|| Exception::domain("source_sink", file))
@@ -227,7 +227,7 @@ fn close(m: &mut Prolog, [stream, options]: [Cell; 2]) -> Result<bool> {
         }
     }
     let port = Port::named(m, stream)?;
-    match m.host.streams.close(port.id) {
+    match m.system.streams.close(port.id) {
         Err(error) if !force => Err(port.exception(m, error)),
         _ => Ok(true),
     }

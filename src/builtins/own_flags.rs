@@ -58,20 +58,20 @@ const TYPES: &[(&str, FlagType)] = &[
 
 /// The names of all these flags.
 pub fn names(m: &mut Prolog) -> Vec<Atom> {
-    let defaults = DEFAULTS.iter().filter(|_| !m.host.iso).map(|(name, ..)| m.store.intern(name));
-    let unchanged = defaults.filter(|&name| m.host.flags.own_named(name).is_none());
-    unchanged.chain(m.host.flags.own().map(|(name, _)| name)).collect()
+    let defaults = DEFAULTS.iter().filter(|_| !m.system.iso).map(|(name, ..)| m.store.intern(name));
+    let unchanged = defaults.filter(|&name| m.system.flags.own_named(name).is_none());
+    unchanged.chain(m.system.flags.own().map(|(name, _)| name)).collect()
 }
 
 pub fn get(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
-    if let Some(flag) = m.host.flags.own_named(name) {
+    if let Some(flag) = m.system.flags.own_named(name) {
         return Ok(Some(m.store.load(&flag.value)?));
     }
     default(m, name).map(|(text, _)| parsed(m, text)).transpose()
 }
 
 fn default(m: &Prolog, name: Atom) -> Option<(&'static str, Option<&'static [&'static str]>)> {
-    let found = DEFAULTS.iter().find(|(own, ..)| !m.host.iso && *own == m.store.text(name));
+    let found = DEFAULTS.iter().find(|(own, ..)| !m.system.iso && *own == m.store.text(name));
     found.map(|&(_, text, others)| (text, others))
 }
 
@@ -94,7 +94,7 @@ fn check_supported(m: &mut Prolog, name: Atom, value: Cell) -> Result<()> {
 
 /// Changes a flag, which keeps its type, or makes one that takes any term.
 pub fn set(m: &mut Prolog, name: Atom, value: Cell) -> Result<()> {
-    let kind = match m.host.flags.own_named(name) {
+    let kind = match m.system.flags.own_named(name) {
         Some(flag) if flag.is_read_only => return Err(Exception::permission("modify", "flag", name.cell())),
         Some(flag) => flag.kind,
         None => get(m, name)?.map_or(FlagType::Term, |default| type_of(m, default)),
@@ -159,6 +159,6 @@ fn store(m: &mut Prolog, name: Atom, value: Cell, kind: FlagType, is_read_only: 
     check_supported(m, name, value)?;
     let value = m.store.save(value)?;
     m.store.charge(value.bytes())?;
-    m.host.flags.set_own(name, OwnFlag { value, kind, is_read_only });
+    m.system.flags.set_own(name, OwnFlag { value, kind, is_read_only });
     Ok(())
 }

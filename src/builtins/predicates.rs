@@ -34,7 +34,7 @@ fn current_predicate(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
 
 fn pattern_and_answers(m: &mut Prolog, indicator: Cell) -> Result<(Cell, Cell)> {
     let (module, plain) = split_module(m, m.module().cell(), indicator);
-    let of_grammar = m.store.args_of(plain, Functor::new(atom::INT_DIV, 2)).filter(|_| !m.host.iso);
+    let of_grammar = m.store.args_of(plain, Functor::new(atom::INT_DIV, 2)).filter(|_| !m.system.iso);
     let [name, arity] = match m.store.args_of(plain, functor::SLASH).or(of_grammar) {
         Some(parts) => parts,
         None if plain.is_var() => [m.store.new_var(), m.store.new_var()],
@@ -93,7 +93,7 @@ fn is_current(m: &Prolog, module: Atom, functor: Functor) -> bool {
     let wanted = (m.store.text(functor.name()), functor.arity());
     match m.db().resolve(module, functor) {
         Some((_, found)) if is_own(m, found) => true,
-        _ if m.host.iso => false,
+        _ if m.system.iso => false,
         _ => m.db().modules().lineage(module).any(|module| {
             m.db().imported(module, functor).is_some_and(|(source, _)| m.db().is_library(source))
                 || provided(m, module, true).any(|own| own == wanted)
@@ -107,7 +107,7 @@ fn visible(m: &mut Prolog, module: Atom, name: Option<Atom>) -> IndexSet<Functor
     let own = name.map_or_else(|| db.predicates().collect(), |name| db.named(module, name));
     let own = own.into_iter().filter(|it| it.key.module == module && is_own(m, it)).map(|it| it.key.functor);
     let mut found: IndexSet<Functor, RandomState> = own.collect();
-    if m.host.iso {
+    if m.system.iso {
         return found;
     }
     let mut imports: Vec<Functor> = match name {
@@ -131,7 +131,7 @@ fn visible(m: &mut Prolog, module: Atom, name: Option<Atom>) -> IndexSet<Functor
 
 /// The name and arity of what a module has from the libraries that it has asked for, and perhaps of the built-ins.
 fn provided(m: &Prolog, module: Atom, with_built_ins: bool) -> impl Iterator<Item = (&'static str, usize)> {
-    let natives = m.host.builtins.iter().map(|it| it.name_and_arity());
+    let natives = m.system.builtins.iter().map(|it| it.name_and_arity());
     let calls = (2..=8).map(|arity| ("call", arity));
     let built_ins = natives.chain(CONSTRUCTS.iter().map(|it| it.name_and_arity())).chain(calls);
     let library = load::at_hand(m, module).filter(move |&(.., is_built_in)| with_built_ins || !is_built_in);

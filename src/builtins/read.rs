@@ -49,8 +49,8 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             "variable_names" => questions.push((Question::VariableNames, setting.value)),
             "singletons" => questions.push((Question::Singletons, setting.value)),
             "term_position" => questions.push((Question::Position, setting.value)),
-            "back_quotes" => syntax.back_quotes = Some(setting.choice(m, Quotes::names(m.host.iso))?),
-            "double_quotes" => syntax.double_quotes = setting.choice(m, Quotes::names(m.host.iso))?,
+            "back_quotes" => syntax.back_quotes = Some(setting.choice(m, Quotes::names(m.system.iso))?),
+            "double_quotes" => syntax.double_quotes = setting.choice(m, Quotes::names(m.system.iso))?,
             "module" => syntax.ops = syntax_of(m, args::atom(m, setting.value)?).ops,
             "backquoted_string" if setting.boolean(m)? => syntax.back_quotes = Some(Quotes::String),
             "character_escapes" => setting.only(m, "true")?,
@@ -77,11 +77,14 @@ fn read_from_text(m: &mut Prolog, [text, term, options]: [Cell; 3]) -> Result<bo
     let text = args::text(m, text)?;
     m.store.afford(2 * text.len())?;
     let is_blank = text.trim_start_matches([' ', '\t', '\r', '\n']).is_empty();
-    let id =
-        m.host.streams.add(Stream::from_text(if is_blank { String::new() } else { [&text, "\n."].concat() }));
+    let id = m.system.streams.add(Stream::from_text(if is_blank {
+        String::new()
+    } else {
+        [&text, "\n."].concat()
+    }));
     let stream = stream_term(&mut m.store, id);
     let result = read_with(m, &[stream, term, options]);
-    m.host.streams.remove(id);
+    m.system.streams.remove(id);
     result
 }
 

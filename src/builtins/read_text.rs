@@ -46,7 +46,7 @@ fn read_line(m: &mut Prolog, args: &[Cell], make: fn(&mut Store, &str) -> Result
 fn open_string(m: &mut Prolog, [text, stream]: [Cell; 2]) -> Result<bool> {
     let text = args::text(m, text)?;
     m.store.charge(text.len())?;
-    let id = m.host.streams.add(Stream::from_text(&*text));
+    let id = m.system.streams.add(Stream::from_text(&*text));
     let term = stream_term(&mut m.store, id);
     Ok(m.store.unify(stream, term))
 }

@@ -55,7 +55,7 @@ fn clause(m: &mut Prolog, [head, body, reference]: [Cell; 3]) -> Result<Flow> {
 fn clause_at(m: &mut Prolog, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
     let Some((predicate, clause)) = reference_of(m, reference)?.follow(m.db()) else { return Ok(false) };
     let (key, clause) = (predicate.key, clause.clone());
-    if m.host.iso && !predicate.dynamic {
+    if m.system.iso && !predicate.dynamic {
         return Err(Exception::permission("access", "private_procedure", m.store.indicator(key.functor)));
     }
     let [mut own_head, own_body] = m.read_clause(key.module, &clause)?;
@@ -91,7 +91,7 @@ fn origin(m: &mut Prolog, [reference, file, line]: [Cell; 3]) -> Result<bool> {
 
 fn source(m: &mut Prolog, [reference, term, names]: [Cell; 3]) -> Result<bool> {
     let Some(origin) = origin_of(m, reference)? else { return Ok(false) };
-    let Some(source) = m.host.loading.source_of(origin.file) else { return Ok(false) };
+    let Some(source) = m.system.loading.source_of(origin.file) else { return Ok(false) };
     let mut reader = Reader::at(&source.text, origin.offset as usize);
     let owner = reference_of(m, reference)?.follow(m.db()).map(|(predicate, _)| predicate.key.module);
     let syntax = syntax_of(m, owner.unwrap_or(atom::USER));

@@ -46,7 +46,7 @@ impl Sink {
     /// The column that the next character will be in.
     pub fn column(self, m: &Prolog) -> u64 {
         match self {
-            Sink::Stream(port) => m.host.streams.get(port.id).map_or(0, |stream| stream.position().column),
+            Sink::Stream(port) => m.system.streams.get(port.id).map_or(0, |stream| stream.position().column),
             _ => 0,
         }
     }
@@ -80,8 +80,8 @@ fn begin_capture(m: &mut Prolog, [sink, destination, before, capture]: [Cell; 4]
     Sink::named(m, sink)?;
     let port = Port::current(m, Output);
     let encoding = Sink::named(m, destination)?.encoding(m);
-    let id = m.host.streams.add(Stream::in_memory(encoding));
-    m.host.streams.set_current(Output, id).map_err(|error| port.exception(m, error))?;
+    let id = m.system.streams.add(Stream::in_memory(encoding));
+    m.system.streams.set_current(Output, id).map_err(|error| port.exception(m, error))?;
     let [old, new] = [port.id, id].map(|id| stream_term(&mut m.store, id));
     Ok(m.store.unify(before, old) && m.store.unify(capture, new))
 }
@@ -96,7 +96,7 @@ fn end_capture(m: &mut Prolog, streams: [Cell; 2]) -> Result<bool> {
     let [Some(before), Some(capture)] = streams.map(|term| stream_id(&m.store, term)) else {
         return Ok(false);
     };
-    m.host.streams.remove(capture);
-    _ = m.host.streams.set_current(Output, before);
+    m.system.streams.remove(capture);
+    _ = m.system.streams.set_current(Output, before);
     Ok(true)
 }

@@ -20,7 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
 fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
     let milliseconds = |time: Duration| time.as_millis() as i64;
     let name = m.store.atoms.shared_text(args::atom(m, key)?);
-    let clocks = &mut m.host.clocks;
+    let clocks = &mut m.system.clocks;
     let found = match &*name {
         "cputime" | "process_cputime" => m.store.float(cpu_time().as_secs_f64()),
         "runtime" => lap(&mut m.store, milliseconds(cpu_time()), &mut clocks.runtime),
@@ -50,7 +50,7 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
 }
 
 fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
-    let age = m.store.float(m.host.clocks.start.elapsed().as_secs_f64());
+    let age = m.store.float(m.system.clocks.start.elapsed().as_secs_f64());
     Ok(m.store.unify(seconds, age))
 }
 

@@ -26,15 +26,15 @@ pub struct Port {
 
 impl Port {
     pub fn current(m: &Prolog, direction: Direction) -> Port {
-        Port { id: m.host.streams.current(direction), name: None }
+        Port { id: m.system.streams.current(direction), name: None }
     }
 
     /// The stream that a dereferenced alias or stream term names.
     pub fn named(m: &Prolog, name: Cell) -> Result<Port> {
         let id = match name.as_atom() {
-            Some(alias) => m.host.streams.by_alias(alias).or_else(|| match m.store.text(alias) {
-                "current_input" if !m.host.iso => Some(m.host.streams.current(Direction::Input)),
-                "current_output" if !m.host.iso => Some(m.host.streams.current(Direction::Output)),
+            Some(alias) => m.system.streams.by_alias(alias).or_else(|| match m.store.text(alias) {
+                "current_input" if !m.system.iso => Some(m.system.streams.current(Direction::Input)),
+                "current_output" if !m.system.iso => Some(m.system.streams.current(Direction::Output)),
                 _ => None,
             }),
             None if name.is_var() => return Err(Exception::instantiation()),
@@ -42,7 +42,7 @@ impl Port {
                 Some(stream_id(&m.store, name).ok_or_else(|| Exception::domain("stream_or_alias", name))?)
             }
         };
-        let id = id.filter(|&id| m.host.streams.get(id).is_ok());
+        let id = id.filter(|&id| m.system.streams.get(id).is_ok());
         id.map(|id| Port { id, name: Some(name) }).ok_or_else(|| Exception::existence("stream", name))
     }
 
@@ -76,13 +76,13 @@ impl Port {
         args: &[Cell],
     ) -> Result<(Port, [Cell; N])> {
         let (port, rest) = Port::split(m, direction, args)?;
-        let binary = m.host.streams.get(port.id).is_ok_and(|stream| stream.binary);
+        let binary = m.system.streams.get(port.id).is_ok_and(|stream| stream.binary);
         port.check(m, direction, binary).map(|()| (port, rest))
     }
 
     #[inline]
     pub fn check(self, m: &mut Prolog, direction: Direction, binary: bool) -> Result<()> {
-        let result = m.host.streams.get(self.id).and_then(|stream| stream.check(direction, binary));
+        let result = m.system.streams.get(self.id).and_then(|stream| stream.check(direction, binary));
         result.map_err(|error| self.exception(m, error))
     }
 
@@ -94,7 +94,7 @@ impl Port {
         work: impl FnOnce(&mut Stream, &mut Store) -> Result<T, StreamError>,
     ) -> Result<T> {
         let result = m
-            .host
+            .system
             .streams
             .ready(self.id)
             .and_then(|stream| stream.operate(|stream| work(stream, &mut m.store)));
@@ -104,7 +104,7 @@ impl Port {
     /// The encoding that quoted text has to fit.
     #[inline]
     pub fn final_encoding(self, m: &Prolog) -> Encoding {
-        m.host.streams.get(self.id).map_or(Encoding::Utf8, Stream::final_encoding)
+        m.system.streams.get(self.id).map_or(Encoding::Utf8, Stream::final_encoding)
     }
 
     pub fn write(self, m: &mut Prolog, text: &str) -> Result<bool> {
@@ -115,7 +115,7 @@ impl Port {
     #[cold]
     pub fn exception(self, m: &mut Prolog, error: StreamError) -> Exception {
         let is_content = matches!(error, StreamError::WrongType { .. } | StreamError::PastEnd);
-        let given = self.name.filter(|_| !(is_content && m.host.iso));
+        let given = self.name.filter(|_| !(is_content && m.system.iso));
         let name = given.unwrap_or_else(|| stream_term(&mut m.store, self.id));
         error.into_exception(&mut m.store, name)
     }

@@ -59,8 +59,8 @@ const ENDS: &[(&str, EndOfStream)] =
 fn given_stream(m: &Prolog, term: Cell) -> Result<Option<StreamId>> {
     if term.is_var() {
         Ok(None)
-    } else if m.host.iso {
-        let id = stream_id(&m.store, term).filter(|&id| m.host.streams.get(id).is_ok());
+    } else if m.system.iso {
+        let id = stream_id(&m.store, term).filter(|&id| m.system.streams.get(id).is_ok());
         id.map(Some).ok_or_else(|| Exception::domain("stream", term))
     } else {
         Port::named(m, term).map(|port| Some(port.id))
@@ -68,7 +68,7 @@ fn given_stream(m: &Prolog, term: Cell) -> Result<Option<StreamId>> {
 }
 
 fn current(m: &mut Prolog, direction: Direction, [stream]: [Cell; 1]) -> Result<bool> {
-    let id = m.host.streams.current(direction);
+    let id = m.system.streams.current(direction);
     Ok(given_stream(m, stream)?.map(|given| given == id).unwrap_or_else(|| {
         let term = stream_term(&mut m.store, id);
         m.store.unify(stream, term)
@@ -77,7 +77,7 @@ fn current(m: &mut Prolog, direction: Direction, [stream]: [Cell; 1]) -> Result<
 
 fn set(m: &mut Prolog, direction: Direction, [stream]: [Cell; 1]) -> Result<bool> {
     let port = Port::named(m, stream)?;
-    m.host.streams.set_current(direction, port.id).map(|()| true).map_err(|error| port.exception(m, error))
+    m.system.streams.set_current(direction, port.id).map(|()| true).map_err(|error| port.exception(m, error))
 }
 
 fn stream_property(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<Flow> {
@@ -88,7 +88,7 @@ fn stream_property(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<Flow
         _ if property.is_var() => {}
         _ => return Err(Exception::domain("stream_property", property)),
     }
-    let ids = given.map_or_else(|| m.host.streams.iter().map(|(id, _)| id).collect(), |id| vec![id]);
+    let ids = given.map_or_else(|| m.system.streams.iter().map(|(id, _)| id).collect(), |id| vec![id]);
     let mut rows = Vec::new();
     for id in ids {
         let name = if given.is_some() { stream } else { stream_term(&mut m.store, id) };
@@ -99,7 +99,7 @@ fn stream_property(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<Flow
 }
 
 fn properties(m: &mut Prolog, id: StreamId) -> Result<Vec<Cell>, StreamError> {
-    let (store, streams) = (&mut m.store, &mut m.host.streams);
+    let (store, streams) = (&mut m.store, &mut m.system.streams);
     let mut values: Vec<_> = streams.aliases(id).map(|alias| ("alias", alias.cell())).collect();
     let stream = streams.get_mut(id)?;
     values.extend(stream.path().map(|path| ("file_name", store.atom(&path.to_string_lossy()))));
@@ -133,7 +133,7 @@ fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
     let setting = Setting::of(m, property, DOMAIN).filter(|_| property.is_compound());
     let setting = setting.ok_or_else(|| Exception::expected(&m.store, DOMAIN, property))?;
     let outcome = match &*setting.name {
-        "alias" => m.host.streams.set_alias(args::atom(m, setting.value)?, port.id),
+        "alias" => m.system.streams.set_alias(args::atom(m, setting.value)?, port.id),
         "buffer" => change(setting.choice(m, BUFFERINGS)?, m, port, Stream::set_buffering),
         "close_on_abort" => {
             change(setting.boolean(m)?, m, port, |stream, closes| stream.closes_on_abort = closes)
@@ -179,10 +179,10 @@ fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
 
 /// A stream of a Prolog text has no bytes that could be given another meaning.
 fn refuse_for_text(m: &Prolog, port: Port, name: Cell, is_change: bool) -> Result<()> {
-    let is_of_text = m.host.streams.get(port.id).is_ok_and(Stream::is_of_text);
+    let is_of_text = m.system.streams.get(port.id).is_ok_and(Stream::is_of_text);
     if is_of_text && is_change { Err(Exception::permission("encoding", "stream", name)) } else { Ok(()) }
 }
 
 fn change<T>(value: T, m: &mut Prolog, port: Port, set: fn(&mut Stream, T)) -> Result<(), StreamError> {
-    m.host.streams.get_mut(port.id).map(|stream| set(stream, value))
+    m.system.streams.get_mut(port.id).map(|stream| set(stream, value))
 }

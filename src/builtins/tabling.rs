@@ -97,16 +97,16 @@ fn variant(m: &mut Prolog, term: Cell) -> Result<Stored> {
 /// Changes the tables, and charges what they have grown by.
 #[inline]
 fn grow<T>(m: &mut Prolog, change: impl FnOnce(&mut Tables, &mut Store) -> T) -> Result<T> {
-    let before = m.host.tables.bytes();
-    let result = change(&mut m.host.tables, &mut m.store);
-    if let more @ 1.. = m.host.tables.bytes().saturating_sub(before) {
+    let before = m.system.tables.bytes();
+    let result = change(&mut m.system.tables, &mut m.store);
+    if let more @ 1.. = m.system.tables.bytes().saturating_sub(before) {
         m.store.charge(more)?;
     }
     Ok(result)
 }
 
 fn open(m: &mut Prolog, [call, table, bindings, is_due]: [Cell; 4]) -> Result<bool> {
-    if m.host.tables.is_abolition_due() {
+    if m.system.tables.is_abolition_due() {
         load::abolish_tables(m);
     }
     let level = m.level();
@@ -124,7 +124,7 @@ fn open(m: &mut Prolog, [call, table, bindings, is_due]: [Cell; 4]) -> Result<bo
 }
 
 fn again(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
-    match m.host.tables.end_pass() {
+    match m.system.tables.end_pass() {
         Pass::Again => Ok(true),
         Pass::Done => Ok(false),
         Pass::Pruned(id) => Err(incomplete(m, id, "negate", "a negation, a condition, a cut or a catch")),
@@ -140,7 +140,7 @@ fn put(m: &mut Prolog, [bindings, values]: [Cell; 2]) -> Result<bool> {
 }
 
 fn get(m: &mut Prolog, [bindings, values]: [Cell; 2]) -> Result<bool> {
-    let table = m.host.tables.innermost().and_then(|id| m.host.tables.get(id));
+    let table = m.system.tables.innermost().and_then(|id| m.system.tables.get(id));
     let Some(both) = with_variant(&mut m.store, bindings, |key| table?.values(key))? else {
         return Ok(false);
     };
@@ -160,14 +160,14 @@ fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
         [_, _, _, start, soft_cuts] => (start.index(), soft_cuts.index()),
         _ => begin_reading(m, id)?,
     };
-    let Some(table) = m.host.tables.get(id) else { return Ok(Flow::Fail) };
-    let level = m.host.tables.level().filter(|_| !table.is_complete());
+    let Some(table) = m.system.tables.get(id) else { return Ok(Flow::Fail) };
+    let level = m.system.tables.level().filter(|_| !table.is_complete());
     let Some(&Answer { position, end, .. }) = table.next(start).as_ref() else {
         if let Some(level) = level {
             if m.soft_cuts_above(level) > soft_cuts {
                 return Err(incomplete(m, id, "negate", "a soft cut"));
             }
-            m.host.tables.end_reading(id);
+            m.system.tables.end_reading(id);
         }
         return Ok(Flow::Fail);
     };
@@ -175,9 +175,9 @@ fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
         m.retry_with(&[Cell::int(id), bindings, values, Cell::count(end), Cell::count(soft_cuts)]);
     }
     if level.is_some() {
-        m.host.tables.advance(position);
+        m.system.tables.advance(position);
     }
-    let Some(answer) = m.host.tables.get(id).and_then(|table| table.next(position)) else {
+    let Some(answer) = m.system.tables.get(id).and_then(|table| table.next(position)) else {
         return Ok(Flow::Fail);
     };
     let Some(both) = answer.values else { return Ok(m.store.unify_image(bindings, answer.bindings)?.into()) };
@@ -188,8 +188,8 @@ fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
 /// Gives the position to start from, and the count of soft cuts so far. Refuses to let an incomplete table be
 /// summed up.
 fn begin_reading(m: &mut Prolog, id: TableId) -> Result<(usize, usize)> {
-    let is_incomplete = |_: &usize| m.host.tables.get(id).is_some_and(|table| !table.is_complete());
-    let Some(level) = m.host.tables.level().filter(is_incomplete) else { return Ok((0, 0)) };
+    let is_incomplete = |_: &usize| m.system.tables.get(id).is_some_and(|table| !table.is_complete());
+    let Some(level) = m.system.tables.level().filter(is_incomplete) else { return Ok((0, 0)) };
     let start = grow(m, |tables, _| tables.begin_reading(id))?;
     if m.is_collecting_above(level)
         || m.modules_above(level).any(|it| m.store.text(it) == "library(aggregate)")
@@ -200,7 +200,7 @@ fn begin_reading(m: &mut Prolog, id: TableId) -> Result<(usize, usize)> {
 }
 
 fn incomplete(m: &mut Prolog, id: TableId, action: &'static str, construct: &str) -> Exception {
-    let call = m.host.tables.call(id).map_or(Cell::NIL, |call| m.store.load_regardless(call));
+    let call = m.system.tables.call(id).map_or(Cell::NIL, |call| m.store.load_regardless(call));
     let (module, goal) = m.store.strip_module(atom::USER, call);
     let mut culprit = m.store.callable(goal).map(|(it, _)| it).map_or(goal, |it| m.store.indicator(it));
     if module != atom::USER {

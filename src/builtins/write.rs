@@ -110,15 +110,15 @@ fn put(
     show: impl Fn(&mut String, &Prolog, Cell, Port) -> Result<()>,
 ) -> Result<bool> {
     let (port, [term]) = Port::split(m, Output, args)?;
-    let mut text = m.host.streams.take_scratch();
+    let mut text = m.system.streams.take_scratch();
     show(&mut text, m, term, port)?;
     port.write(m, &text)?;
-    m.host.streams.keep_scratch(text);
+    m.system.streams.keep_scratch(text);
     Ok(true)
 }
 
 pub fn append(out: &mut String, m: &Prolog, term: Cell, options: &WriteOptions) -> Result<()> {
-    Ok(write_term(out, &m.store, &m.host.syntax, term, options)?)
+    Ok(write_term(out, &m.store, &m.system.syntax, term, options)?)
 }
 
 /// Appends a term as `write/1` shows it.
@@ -177,7 +177,7 @@ impl Style {
                 "portray_goal" => style.portray_goal = Some(setting.value),
                 "module" => style.module = Some(args::atom(m, setting.value)?),
                 "brace_terms" => braces = Some(setting.boolean(m)?),
-                "attributes" if !m.host.iso => {
+                "attributes" if !m.system.iso => {
                     style.attributes = setting.only(m, "ignore").is_err().then_some(setting.value)
                 }
                 "character_escapes" => setting.only(m, "true")?,
@@ -215,7 +215,7 @@ impl Style {
 fn variable_names(m: &Prolog, setting: &Setting) -> Result<Vec<(String, Cell)>> {
     let named = |item: Cell| match m.store.args_of(item, functor::UNIFY) {
         Some([name, var]) if let Some(atom) = name.as_atom() => match m.store.text(atom) {
-            text if m.host.iso || is_variable_name(text) => Ok((text.into(), var)),
+            text if m.system.iso || is_variable_name(text) => Ok((text.into(), var)),
             _ => Err(Exception::domain("variable_name", name)),
         },
         pair if pair.map_or(item, |[name, _]| name).is_var() => Err(Exception::instantiation()),

@@ -11,14 +11,14 @@ use crate::term::Cell;
 
 /// Notes the state of the file that has just begun to load.
 pub(super) fn note_version(m: &mut Prolog) {
-    let stack = &m.host.loading.stack;
+    let stack = &m.system.loading.stack;
     let whole = stack.iter().rev().find(|load| load.manner != Manner::Included).or(stack.last());
     let Some((load, whole)) = stack.last().zip(whole) else { return };
     let (Ok(path), Ok(whole_path)) = (load.path.canonicalize(), whole.path.canonicalize()) else { return };
     let module = m.store.text(whole.importer.unwrap_or(whole.module)).into();
     let (manner, encoding) = (whole.manner, whole.first_encoding);
     let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner, encoding };
-    let versions = Arc::make_mut(&mut m.host.loading.versions);
+    let versions = Arc::make_mut(&mut m.system.loading.versions);
     if load.manner != Manner::Included {
         // It may no longer include what it did.
         versions.retain(|old| old.whole != version.whole);
@@ -37,7 +37,7 @@ fn has_changed(old: &FileVersion) -> bool {
 
 /// The files to load again, each with a change in itself or in what it includes.
 pub fn changed_files(m: &Prolog) -> Vec<PathBuf> {
-    m.host.loading.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
+    m.system.loading.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
 }
 
 pub fn is_changed(m: &Prolog, name: &Path) -> bool {
@@ -48,7 +48,7 @@ pub fn is_changed(m: &Prolog, name: &Path) -> bool {
 
 /// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.
 pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
-    let old = m.host.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
+    let old = m.system.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
     let Some(old) = old else { return Ok(None) };
     let module = m.store.intern(&old.module);
     begin_file_in(m, module, path, old.manner, old.encoding).map(Some)

@@ -15,7 +15,7 @@ use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor, Tag};
 
 pub(super) fn current_offset(m: &Prolog) -> usize {
-    m.host.loading.stack.last().map_or(0, |load| load.span.start)
+    m.system.loading.stack.last().map_or(0, |load| load.span.start)
 }
 
 /// A reference to the goal of `:- Goal`.
@@ -31,7 +31,7 @@ pub(super) fn examine(
     loaded: Cell,
     find: impl FnOnce(&mut Prolog, Cell) -> Result<Vec<Mistake>>,
 ) -> Result<bool> {
-    let Some(load) = m.host.loading.stack.last() else { return Ok(false) };
+    let Some(load) = m.system.loading.stack.last() else { return Ok(false) };
     let (source, is_rewritten) = (load.source.clone(), load.rewritten.contains(&offset));
     let syntax = syntax_of(m, load.module);
     let mut reader = Reader::at(&source.text, offset).with_spans();
@@ -67,7 +67,7 @@ fn is_consequence(m: &Prolog, mistake: &Mistake) -> bool {
         Problem::UnknownConstant | Problem::UnknownType => m.store.deref(mistake.place).as_atom(),
         _ => None,
     };
-    name.zip(m.host.loading.stack.last()).is_some_and(|(name, load)| load.refused.contains(&name))
+    name.zip(m.system.loading.stack.last()).is_some_and(|(name, load)| load.refused.contains(&name))
 }
 
 /// The text of a culprit: that of the first argument cell on its chain of references that was read.
@@ -79,7 +79,7 @@ fn span_of(m: &Prolog, reader: &Reader, place: Cell) -> Option<Span> {
 
 /// Checks the declarations and clauses of the file that has just been read, and erases the faulty clauses.
 pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
-    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
+    let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
     for (module, offset, text) in std::mem::take(&mut load.declarations) {
         let directive = m.store.load(&text)?;
         examine(m, offset, directive, |m, directive| {
@@ -93,7 +93,7 @@ pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
 
 /// Checks the clauses that have been read since the last time, and erases the faulty ones.
 pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
-    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
+    let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
     for Reference { predicate, id } in std::mem::take(&mut load.unchecked) {
         let Some(found) = m.db().predicate(predicate).filter(|found| found.clauses().is_live(id)) else {
             continue;
@@ -138,7 +138,8 @@ fn extend_to_nonterminal(m: &mut Prolog, module: Atom, declaration: &Declaration
     let extended = Functor::new(declared.name(), declared.arity() + 2);
     let own = m.db().find(module, stored_functor(m, module, *declared)).map(|(_, own)| own);
     let has_clauses = own.is_some_and(|own| own.is_defined() && own.key.functor != extended);
-    if has_clauses || !m.host.loading.stack.last().is_some_and(|load| load.nonterminals.contains(&extended)) {
+    if has_clauses || !m.system.loading.stack.last().is_some_and(|load| load.nonterminals.contains(&extended))
+    {
         return Ok(());
     }
     let text = Parameter { mode: Mode::Symbolic, kind: Type::Term };
@@ -167,7 +168,7 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
         |clause: &Clause| pair_form != declared && !clause.functors().any(|f| f == functor::MODED);
     let Some((id, found)) = m.db().find(module, pair_form).filter(|(_, found)| found.is_defined()) else {
         m.edit(|db| db.declare(|all| all.remove_signature(module, declared)));
-        m.host.loading.stack.last_mut()?.refused.push(declared.name());
+        m.system.loading.stack.last_mut()?.refused.push(declared.name());
         return Some(Problem::NoClauses(declared));
     };
     let (_, first) = found.clauses().iter().find(|(_, clause)| !found.dynamic && is_by_hand(clause))?;

@@ -26,14 +26,14 @@ pub(super) fn conditional(m: &Prolog, term: Cell) -> Option<Conditional> {
 }
 
 pub(super) fn is_skipping(m: &Prolog) -> bool {
-    let branch = m.host.loading.stack.last().and_then(|load| load.branches.last());
+    let branch = m.system.loading.stack.last().and_then(|load| load.branches.last());
     branch.is_some_and(|&branch| branch != Branch::Taken)
 }
 
 /// Moves to the next branch. Gives the goal that decides whether it is taken, if it can be.
 pub(super) fn follow(m: &mut Prolog, conditional: Conditional) -> Option<Cell> {
     let first = if is_skipping(m) { Branch::Past } else { Branch::Sought };
-    let branches = &mut m.host.loading.stack.last_mut()?.branches;
+    let branches = &mut m.system.loading.stack.last_mut()?.branches;
     let test = match (conditional, branches.last_mut()) {
         (Conditional::If(test), _) => {
             branches.push(first);
@@ -58,13 +58,13 @@ pub(super) fn follow(m: &mut Prolog, conditional: Conditional) -> Option<Cell> {
 }
 
 pub fn take_branch(m: &mut Prolog) {
-    if let Some(branch) = m.host.loading.stack.last_mut().and_then(|load| load.branches.last_mut()) {
+    if let Some(branch) = m.system.loading.stack.last_mut().and_then(|load| load.branches.last_mut()) {
         *branch = Branch::Taken;
     }
 }
 
 pub(super) fn check_closed(m: &mut Prolog) {
-    if m.host.loading.stack.last().is_some_and(|load| !load.branches.is_empty()) {
+    if m.system.loading.stack.last().is_some_and(|load| !load.branches.is_empty()) {
         report(m, Severity::Error, "the file ends after this, and lacks an `:- endif.`".into());
     }
 }

@@ -17,7 +17,7 @@ type Candidate = std::result::Result<Declaration, Refusal>;
 
 /// Takes in a directive if it is a declaration. Returns whether it was.
 pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<bool> {
-    if m.host.iso || state::declarations_of(&m.store, module, only_argument(directive)).is_none() {
+    if m.system.iso || state::declarations_of(&m.store, module, only_argument(directive)).is_none() {
         return Ok(false);
     }
     let offset = current_offset(m);
@@ -32,7 +32,7 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<b
                     mistakes.extend(is_repeated.then(|| Problem::DeclaredAgain.at(declaration.subject())));
                 }
                 Err(Refusal { name, mistake }) => {
-                    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.refused.push(name));
+                    m.system.loading.stack.last_mut().into_iter().for_each(|load| load.refused.push(name));
                     mistakes.push(mistake);
                 }
             }
@@ -40,7 +40,7 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<b
         Ok(mistakes)
     })?;
     let text = m.store.save(directive)?;
-    if let Some(load) = m.host.loading.stack.last_mut() {
+    if let Some(load) = m.system.loading.stack.last_mut() {
         load.declarations.push((module, offset, text));
     }
     Ok(true)
@@ -93,8 +93,8 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, offset: usiz
             Declared::Mode(module, declared)
         }
     };
-    let Some(file) = m.host.loading.stack.last().map(|load| load.file) else { return Ok(false) };
-    let old = Arc::make_mut(&mut m.host.loading.declared).insert(declared, (file, offset));
+    let Some(file) = m.system.loading.stack.last().map(|load| load.file) else { return Ok(false) };
+    let old = Arc::make_mut(&mut m.system.loading.declared).insert(declared, (file, offset));
     Ok(old.is_some_and(|(old_file, old_offset)| old_file == file && old_offset < offset))
 }
 
@@ -142,9 +142,9 @@ pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: Answ
 }
 
 fn note_in_file(m: &mut Prolog, declared: Declared) {
-    if let Some(file) = m.host.loading.stack.last().map(|load| load.file) {
+    if let Some(file) = m.system.loading.stack.last().map(|load| load.file) {
         let place = (file, current_offset(m));
-        Arc::make_mut(&mut m.host.loading.declared).insert(declared, place);
+        Arc::make_mut(&mut m.system.loading.declared).insert(declared, place);
     }
 }
 
@@ -164,9 +164,9 @@ pub fn declare_det(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()>
 }
 
 pub fn abolish_tables(m: &mut Prolog) {
-    if m.host.tables.bytes() > 0 {
+    if m.system.tables.bytes() > 0 {
         let maybe_read = m.saved_integers();
-        m.host.tables.abolish(maybe_read);
+        m.system.tables.abolish(maybe_read);
     }
 }
 
@@ -175,7 +175,7 @@ pub(super) fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom)
     abolish_tables(m);
     let is_withdrawn =
         |declared: &Declared, (owner, _): &mut _| *owner == file && is_affected(declared.module());
-    let own = Arc::make_mut(&mut m.host.loading.declared).extract_if(is_withdrawn);
+    let own = Arc::make_mut(&mut m.system.loading.declared).extract_if(is_withdrawn);
     for (declared, _) in own.collect::<Vec<_>>() {
         m.edit(|db| {
             db.declare(|all| match declared {
@@ -192,7 +192,7 @@ pub(super) fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom)
 /// Makes ready for a directive that runs the program: the declarations further down hold already, and the
 /// faulty clauses so far are gone.
 pub(super) fn before_directive(m: &mut Prolog, module: Atom, goal: Cell) -> Result<()> {
-    let Some(load) = m.host.loading.stack.last().filter(|_| !m.host.iso && !is_setting(m, goal)) else {
+    let Some(load) = m.system.loading.stack.last().filter(|_| !m.system.iso && !is_setting(m, goal)) else {
         return Ok(());
     };
     let start = load.span.start;
@@ -201,7 +201,7 @@ pub(super) fn before_directive(m: &mut Prolog, module: Atom, goal: Cell) -> Resu
         None if may_use_state(&load.source.text) => look_ahead(m, module)?,
         None => usize::MAX,
     };
-    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.settled = Some(settled));
+    m.system.loading.stack.last_mut().into_iter().for_each(|load| load.settled = Some(settled));
     if start >= settled { check_clauses(m) } else { Ok(()) }
 }
 
@@ -222,7 +222,7 @@ fn is_setting(m: &Prolog, goal: Cell) -> bool {
 /// Takes in the declarations in the rest of the file. Each is taken again in its turn, which reports any
 /// mistake. Returns the offset after which nothing can change what a clause means.
 fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
-    let Some(load) = m.host.loading.stack.last() else { return Ok(0) };
+    let Some(load) = m.system.loading.stack.last() else { return Ok(0) };
     let (source, mut offset, mut settled) = (load.source.clone(), load.span.start, 0);
     let (mut open_blocks, syntax) = (load.branches.len(), syntax_of(m, module));
     loop {

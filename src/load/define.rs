@@ -58,7 +58,7 @@ fn is_reserved(m: &Prolog, functor: Functor) -> bool {
         functor::TABLED | functor::UNWRAPPED => true,
         _ if is_inline(functor) => functor.name() != atom::STRING,
         _ if let Some(builtin) = m.db().builtin(functor) => {
-            m.host.builtins[usize::from(builtin.id.0)].is_standard || is_internal()
+            m.system.builtins[usize::from(builtin.id.0)].is_standard || is_internal()
         }
         _ => match (functor.name(), functor.arity()) {
             (atom::CALL, 1..) | (atom::BAGOF | atom::SETOF, 3) | (atom::AGAIN, _) => true,
@@ -86,7 +86,7 @@ pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Resul
         Err(Exception::representation("max_procedure_arity"))
     } else if is_reserved(m, functor) || m.db().is_library(module) && !is_hook(module, functor) {
         Err(refusal(m, functor).because("it is built in"))
-    } else if module == atom::USER && m.host.predicates.defined.contains_key(&functor) {
+    } else if module == atom::USER && m.system.predicates.defined.contains_key(&functor) {
         Err(refusal(m, functor).because("the host defines it"))
     } else {
         Ok(())
@@ -101,7 +101,7 @@ pub fn define(
     change: impl FnOnce(&mut Predicate),
 ) -> Result<PredicateId> {
     check_modifiable(m, module, functor)?;
-    m.host.loading.has_hooks |= is_expansion_hook(functor);
+    m.system.loading.has_hooks |= is_expansion_hook(functor);
     let was_defined = m.db().find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
     let is_assumed =
         is_known(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
@@ -147,7 +147,7 @@ pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Res
     let rule = grammar::translate_for_loading(&mut m.store, term)?;
     if let Some(clause) = rule {
         let (_, functor, _) = split_clause(&mut m.store, module, clause)?;
-        m.host.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
+        m.system.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
     }
     add_clause(m, module, rule.unwrap_or(term), origin(m))?;
     let owner = m.last_added().and_then(|added| m.db().predicate(added.predicate)).filter(|_| rule.is_some());
@@ -160,7 +160,7 @@ pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Res
 
 pub fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Origin) -> Result<()> {
     let (module, clause) = m.store.strip_module(module, clause);
-    let rule = if m.host.iso { None } else { matching::translate_rule(&mut m.store, clause)? };
+    let rule = if m.system.iso { None } else { matching::translate_rule(&mut m.store, clause)? };
     let (module, functor, clause) = split_clause(&mut m.store, module, rule.unwrap_or(clause))?;
     if rule.is_none() {
         return store_clause(m, module, functor, clause, origin);
@@ -193,7 +193,7 @@ fn store_clause(
     let clause = Clause::new(&mut m.store, head, body, place)?;
     m.add_clause(predicate, clause, end)?;
     if let Some((added, load)) =
-        m.last_added().filter(|_| place.is_some()).zip(m.host.loading.stack.last_mut())
+        m.last_added().filter(|_| place.is_some()).zip(m.system.loading.stack.last_mut())
     {
         load.unchecked.push(added);
         load.is_quoted |= body != atom::TRUE.cell();
@@ -244,14 +244,14 @@ pub(super) fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor
 
 /// A file's first clause for a static predicate replaces those that other files gave it.
 fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
-    let load = m.host.loading.stack.last();
+    let load = m.system.loading.stack.last();
     if let Some((id, _)) =
         m.db().find(module, functor).filter(|(id, _)| load.is_some_and(|load| load.defined.contains(id)))
     {
         return Ok(id);
     }
     let id = define(m, module, functor, |_| {})?;
-    m.host.loading.stack.last_mut().map(|load| load.defined.insert(id));
+    m.system.loading.stack.last_mut().map(|load| load.defined.insert(id));
     if let Some((source, _)) =
         m.db().imported(module, functor).filter(|&(source, _)| !m.db().is_library(source))
     {

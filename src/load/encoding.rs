@@ -9,13 +9,13 @@ use crate::term::Cell;
 
 /// The encoding that has been named for the innermost file, which holds for what that includes too.
 pub fn named_encoding(m: &Prolog) -> Option<Encoding> {
-    m.host.loading.stack.last()?.encoding
+    m.system.loading.stack.last()?.encoding
 }
 
 /// Reads the rest of the innermost file in an encoding, which the program calls `name`.
 pub fn set_encoding(m: &mut Prolog, encoding: Encoding, name: Cell) -> Result<()> {
     let refusal = |why: &str| Exception::permission("set", "encoding", name).because(why);
-    let loading = &mut m.host.loading;
+    let loading = &mut m.system.loading;
     let Some(load) = loading.stack.last_mut().filter(|load| load.stage == Stage::Reading) else {
         return Err(refusal("no file is being read; for a stream, use set_stream/2"));
     };

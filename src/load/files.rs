@@ -32,9 +32,9 @@ pub fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
 /// The file that a name means: beside the file that is being loaded or else from the working folder,
 /// and with `.pl` added if need be.
 pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
-    let folder = m.host.loading.stack.last().and_then(|load| load.path.parent());
+    let folder = m.system.loading.stack.last().and_then(|load| load.path.parent());
     let places =
-        folder.map(|folder| folder.join(name)).into_iter().chain([m.host.environment.directory.join(name)]);
+        folder.map(|folder| folder.join(name)).into_iter().chain([m.system.environment.directory.join(name)]);
     places
         .flat_map(|path| [path.with_added_extension("pl"), path.clone(), path.with_added_extension("prolog")])
         .find(|path| path.exists() && !path.is_dir())
@@ -44,14 +44,14 @@ pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
 pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     let path = find_file(m, name)?.canonicalize().ok()?;
     let is_same = |&file: &Atom| Path::new(m.store.text(file)).canonicalize().is_ok_and(|own| own == path);
-    m.host.loading.files.keys().copied().find(is_same)
+    m.system.loading.files.keys().copied().find(is_same)
 }
 
 /// The absolute path for the name of a text, without `.` and `..`. A sandbox does not learn the working folder.
 pub(super) fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
-    let is_file = m.host.grants.allow(Grant::Files) && !name.starts_with("user://");
+    let is_file = m.system.grants.allow(Grant::Files) && !name.starts_with("user://");
     let mut path = PathBuf::new();
-    for part in is_file.then(|| std::path::absolute(m.host.environment.path(name)))?.ok()?.components() {
+    for part in is_file.then(|| std::path::absolute(m.system.environment.path(name)))?.ok()?.components() {
         if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
     }
     Some(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").into())
@@ -59,7 +59,7 @@ pub(super) fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
 
 /// The name by which a program knows a loaded file.
 pub fn full_name(m: &mut Prolog, file: Atom) -> Cell {
-    let path = m.host.loading.files.get(&file).and_then(|it| it.path.clone());
+    let path = m.system.loading.files.get(&file).and_then(|it| it.path.clone());
     path.map_or(file.cell(), |path| m.store.atom(&path))
 }
 
@@ -85,7 +85,7 @@ pub fn begin_file_in(
     let name = loaded_file(m, name)
         .map_or_else(|| path.to_string_lossy().into_owned(), |old| m.store.text(old).into());
     let goal = begin_content(m, module, name, content, manner, culprit)?;
-    if let Some(load) = m.host.loading.stack.last_mut() {
+    if let Some(load) = m.system.loading.stack.last_mut() {
         (load.path, load.first_encoding, load.encoding) = (path, encoding, encoding);
     }
     super::changes::note_version(m);
@@ -105,7 +105,7 @@ fn begin_content(
     manner: Manner,
     culprit: Cell,
 ) -> Result<Cell> {
-    if m.host.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
+    if m.system.loading.stack.iter().any(|load| load.source.name == name && load.stage != Stage::Checked) {
         return Err(refusal(culprit, "it is being loaded already"));
     }
     let (source, encoded) = match content {
@@ -113,7 +113,7 @@ fn begin_content(
         Rest::Bytes(encoded) => (encoded.decode(name).map_err(|why| refusal(culprit, why))?, Some(encoded)),
     };
     let goal = begin_text(m, module, source, manner);
-    if let Some(load) = m.host.loading.stack.last_mut() {
+    if let Some(load) = m.system.loading.stack.last_mut() {
         load.encoded = encoded;
     }
     Ok(goal)

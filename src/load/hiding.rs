@@ -77,7 +77,7 @@ impl Mentions {
 /// Which of the first arguments of a predicate may be called.
 fn goal_places(m: &Prolog, module: Atom, functor: Functor) -> Vec<bool> {
     let declared = m.db().resolve(module, functor).and_then(|(_, found)| found.meta.as_deref());
-    let builtin = m.db().builtin(functor).map(|it| m.host.builtins[usize::from(it.id.0)].head);
+    let builtin = m.db().builtin(functor).map(|it| m.system.builtins[usize::from(it.id.0)].head);
     let head = builtin.or_else(|| Some(Construct::find(m.store.text(functor.name()), functor.arity())?.head));
     match (declared, head.and_then(|head| head.split_once('('))) {
         (Some(kinds), _) => kinds.iter().copied().map(MetaArg::needs_module).collect(),

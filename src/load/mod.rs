@@ -62,20 +62,20 @@ const STEPS_PER_CLAUSE: usize = 256;
 /// gave are erased.
 pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
     let file = m.store.intern(&source.name);
-    let mut load = Load::new(source, file, module, manner, m.host.syntax.quotes());
-    let is_known = m.host.loading.files.contains_key(&file);
-    m.host.loading.keep(file, Some(load.source.clone())).path = files::full_path(m, &load.source.name);
+    let mut load = Load::new(source, file, module, manner, m.system.syntax.quotes());
+    let is_known = m.system.loading.files.contains_key(&file);
+    m.system.loading.keep(file, Some(load.source.clone())).path = files::full_path(m, &load.source.name);
     if is_known {
         // Several modules may include one file.
         let is_affected = |other| manner != Manner::Included || other == module;
         load.places = places::erase_file(m, file, is_affected);
         declare::forget_file(m, file, is_affected);
     }
-    load.outer_style = m.host.loading.style;
-    if let Some(outer) = m.host.loading.stack.last().filter(|_| manner == Manner::Included) {
+    load.outer_style = m.system.loading.style;
+    if let Some(outer) = m.system.loading.stack.last().filter(|_| manner == Manner::Included) {
         load.defined = outer.defined.clone();
     }
-    m.host.loading.stack.push(load);
+    m.system.loading.stack.push(load);
     atom::LOAD.cell()
 }
 
@@ -86,7 +86,7 @@ pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
         if let Some(goal) = report::next_for_hook(m) {
             return Ok(Some(m.store.compound(functor::COMMA, &[goal, atom::LOAD.cell()])));
         }
-        let Some(load) = m.host.loading.stack.last_mut() else { return Ok(None) };
+        let Some(load) = m.system.loading.stack.last_mut() else { return Ok(None) };
         let outcome = match (load.expanded.pop(), load.stage) {
             (Some(term), _) => m.store.load(&term).map_err(Into::into).and_then(|term| take(m, term)),
             (None, Stage::New) => Ok(begin_reading(m)),
@@ -106,10 +106,10 @@ pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
 
 /// Gives the goal that shows the hooks the start of a file, if there are any.
 fn begin_reading(m: &mut Prolog) -> Option<Cell> {
-    let load = m.host.loading.stack.last_mut()?;
+    let load = m.system.loading.stack.last_mut()?;
     load.stage = Stage::Reading;
     let (module, is_whole) = (load.module, load.manner != Manner::Included);
-    let is_due = is_whole && m.host.loading.has_hooks && !survey::is_on(m);
+    let is_due = is_whole && m.system.loading.has_hooks && !survey::is_on(m);
     is_due.then(|| m.store.named("$expand_and_take", &[module.cell(), atom::BEGIN_OF_FILE.cell()]))
 }
 
@@ -123,7 +123,7 @@ fn read_and_take(m: &mut Prolog) -> Result<Option<Cell>> {
     } else if survey::is_on(m) {
         survey::keep(m, term)?;
         Ok(take(m, term)?.map(|goal| survey::restrained(m, "$obey", goal)))
-    } else if m.host.loading.has_hooks {
+    } else if m.system.loading.has_hooks {
         let parts = [current_module(m).cell(), term];
         Ok(Some(m.store.named("$expand_and_take", &parts)))
     } else {
@@ -134,7 +134,7 @@ fn read_and_take(m: &mut Prolog) -> Result<Option<Cell>> {
 /// Lets what the hooks made of the term in hand be loaded in its place.
 pub fn take_expanded(m: &mut Prolog, terms: &[Cell], is_changed: bool) -> Result<()> {
     let terms = terms.iter().rev().map(|&term| m.store.save(term)).collect::<Result<_, _>>()?;
-    if let Some(load) = m.host.loading.stack.last_mut() {
+    if let Some(load) = m.system.loading.stack.last_mut() {
         load.expanded = terms;
         load.rewritten.extend(is_changed.then_some(load.span.start));
     }
@@ -144,7 +144,7 @@ pub fn take_expanded(m: &mut Prolog, terms: &[Cell], is_changed: bool) -> Result
 /// The next clause that can be read. Syntax errors before it are reported.
 fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
     let syntax = source_syntax(m);
-    while let Some(load) = m.host.loading.stack.last_mut() {
+    while let Some(load) = m.system.loading.stack.last_mut() {
         load.stage = Stage::Reading;
         let encoding = load.encoded.as_ref().map(Encoded::encoding).unwrap_or_default();
         let mut reader = Reader::of_source(&load.source, load.offset).decoded_from(encoding);
@@ -178,9 +178,9 @@ fn read(m: &mut Prolog) -> Result<Option<ReadTerm>> {
 /// Reports the slips that the layout of the clause in hand shows. Returns whether it is to be loaded.
 fn check_layout(m: &mut Prolog, term: Cell, previous: Span) -> bool {
     let head = m.store.args_of(term, Functor::new(atom::NECK, 2)).map_or(term, |[head, _]| head);
-    let is_wrong = m.store.args_of::<2>(head, functor::COMMA).is_some() && !m.host.loading.has_hooks;
-    let Some(load) = m.host.loading.stack.last_mut() else { return true };
-    let passage = Passage { text: &load.source.text, span: load.span.clone(), iso: m.host.syntax.iso };
+    let is_wrong = m.store.args_of::<2>(head, functor::COMMA).is_some() && !m.system.loading.has_hooks;
+    let Some(load) = m.system.loading.stack.last_mut() else { return true };
+    let passage = Passage { text: &load.source.text, span: load.span.clone(), iso: m.system.syntax.iso };
     if is_wrong && let Some((error, next)) = passage.comma_for_stop() {
         (load.offset, load.span.end) = (next, error.span.end);
         report_syntax(m, Severity::Error, error);
@@ -218,7 +218,7 @@ fn take(m: &mut Prolog, term: Cell) -> Result<Option<Cell>> {
 
 /// The module that clauses go into.
 pub fn current_module(m: &Prolog) -> Atom {
-    m.host.loading.stack.last().map_or(atom::USER, |load| load.module)
+    m.system.loading.stack.last().map_or(atom::USER, |load| load.module)
 }
 
 /// Where the clause in hand stands.
@@ -229,7 +229,7 @@ fn origin(m: &Prolog) -> Origin {
         column: load.column,
         offset: load.span.start as u32,
     };
-    m.host.loading.stack.last().map_or(Origin::Asserted(End::Back), |load| Origin::File(place(load)))
+    m.system.loading.stack.last().map_or(Origin::Asserted(End::Back), |load| Origin::File(place(load)))
 }
 
 /// `(catch(Goal, Ball, '$load_raised'(Ball)) -> true ; '$load_failed'(Goal)), '$load'`
@@ -245,16 +245,16 @@ fn run_then_advance(m: &mut Prolog, goal: Cell) -> Cell {
 }
 
 fn end_of_text(m: &mut Prolog) -> Result<()> {
-    m.host.loading.stack.last_mut().into_iter().for_each(|load| load.stage = Stage::Checked);
+    m.system.loading.stack.last_mut().into_iter().for_each(|load| load.stage = Stage::Checked);
     conditions::check_closed(m);
     checks::check_file(m)?;
     places::restore(m);
     modules::settle_imports(m).or_else(|exception| report_exception(m, exception))?;
     modules::check_exports(m);
-    if let Some(file) = m.host.loading.stack.last().filter(|load| !load.is_quoted).map(|load| load.file) {
-        m.host.loading.keep(file, None);
+    if let Some(file) = m.system.loading.stack.last().filter(|load| !load.is_quoted).map(|load| load.file) {
+        m.system.loading.keep(file, None);
     }
-    match &mut m.host.loading.stack[..] {
+    match &mut m.system.loading.stack[..] {
         [.., outer, load] if load.manner == Manner::Included => {
             outer.defined.extend(load.defined.drain());
             let moved = load.initializations.drain(..).map(|(goal, _)| (goal, outer.span.clone()));
@@ -262,8 +262,8 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
         }
         [.., load] => {
             load.initializations.reverse();
-            m.host.loading.style = load.outer_style;
-            load.restore_syntax(&mut m.host.syntax);
+            m.system.loading.style = load.outer_style;
+            load.restore_syntax(&mut m.system.syntax);
         }
         [] => {}
     }
@@ -273,20 +273,20 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
 /// Gives up the innermost file. Returns whether there was one.
 pub fn abandon(m: &mut Prolog) -> bool {
     places::restore(m);
-    let Some(mut load) = m.host.loading.stack.pop() else { return false };
-    m.host.diagnostics.extend(load.unheard.drain(..).map(|(_, diagnostic)| diagnostic));
+    let Some(mut load) = m.system.loading.stack.pop() else { return false };
+    m.system.diagnostics.extend(load.unheard.drain(..).map(|(_, diagnostic)| diagnostic));
     if load.stage != Stage::Checked {
-        m.host.loading.style = load.outer_style;
-        load.restore_syntax(&mut m.host.syntax);
+        m.system.loading.style = load.outer_style;
+        load.restore_syntax(&mut m.system.syntax);
     }
     true
 }
 
 fn next_initialization(m: &mut Prolog) -> Option<Cell> {
-    let is_doomed = m.host.before_load.is_some() && m.host.loading.has_errors;
-    let load = m.host.loading.stack.last_mut()?;
+    let is_doomed = m.system.before_load.is_some() && m.system.loading.has_errors;
+    let load = m.system.loading.stack.last_mut()?;
     let Some((goal, span)) = load.initializations.pop().filter(|_| !is_doomed) else {
-        return m.host.loading.stack.pop().and(None);
+        return m.system.loading.stack.pop().and(None);
     };
     load.span = span;
     let goal = m.store.load_regardless(&goal);

@@ -41,18 +41,18 @@ fn operators_of(store: &Store, [priority, specifier, names]: [Cell; 3]) -> Optio
 pub(super) fn begin_module(m: &mut Prolog, [name, exports]: [Cell; 2]) -> Result<()> {
     let (importer, exported) = (current_module(m), exporting(&m.store, exports)?);
     let name = name.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", name))?;
-    let Some(file) = m.host.loading.stack.last().map(|load| load.file) else { return Ok(()) };
+    let Some(file) = m.system.loading.stack.last().map(|load| load.file) else { return Ok(()) };
     let refusal = |why: String| Exception::permission("redefine", "module", name.cell()).because(why);
     if let Some(other) = m.db().modules().get(name).and_then(|old| old.file).filter(|&old| old != file) {
         return Err(refusal(format!("{} defines it", m.store.text(other))));
     } else if m.db().is_library(name) {
         return Err(refusal("it is built in".into()));
     }
-    let Some(load) = m.host.loading.stack.last_mut() else { return Ok(()) };
+    let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
     load.module = name;
     load.importer = (load.manner != Manner::WithoutImports).then_some(importer);
-    if name != importer && !m.host.iso {
-        m.host.syntax.set_quotes(Syntax::usual_quotes(false));
+    if name != importer && !m.system.iso {
+        m.system.syntax.set_quotes(Syntax::usual_quotes(false));
     }
     m.edit(|db| db.edit_modules(|all| *all.declare(name) = Module { file: Some(file), ..Module::default() }));
     export(m, name, exported)
@@ -69,7 +69,7 @@ pub fn export(m: &mut Prolog, name: Atom, more: Module) -> Result<()> {
         })
     });
     define_operators(m, name, &more.exported_operators);
-    let loads = m.host.loading.stack.iter().rev();
+    let loads = m.system.loading.stack.iter().rev();
     let Some(importer) = loads.filter(|load| load.module == name).find_map(|load| load.importer) else {
         return Ok(());
     };
@@ -78,13 +78,13 @@ pub fn export(m: &mut Prolog, name: Atom, more: Module) -> Result<()> {
 
 /// Makes the imports that had to wait for the end of the innermost file.
 pub(super) fn settle_imports(m: &mut Prolog) -> Result<()> {
-    let waiting = m.host.loading.stack.last_mut().map(|load| std::mem::take(&mut load.doubtful_imports));
+    let waiting = m.system.loading.stack.last_mut().map(|load| std::mem::take(&mut load.doubtful_imports));
     waiting.into_iter().flatten().try_for_each(|(importer, name, source)| import(m, importer, name, source))
 }
 
 /// Warns of exports that the file which has just ended does not define.
 pub(super) fn check_exports(m: &mut Prolog) {
-    let Some(load) = m.host.loading.stack.last() else { return };
+    let Some(load) = m.system.loading.stack.last() else { return };
     let Some(name) = module_of_file(m, load.file) else { return };
     for functor in m.db().modules().get(name).map(|module| module.exports.clone()).unwrap_or_default() {
         let stored = super::stored_functor(m, name, functor);
@@ -135,7 +135,7 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
                 .map(|(owner, own)| db.resolve(owner, own).is_none().then_some(owner));
             let is_open =
                 |load: &&mut Load| load.stage == Stage::Reading && open.contains(&Some(load.module));
-            if let Some(load) = m.host.loading.stack.iter_mut().find(is_open) {
+            if let Some(load) = m.system.loading.stack.iter_mut().find(is_open) {
                 load.doubtful_imports.push((importer, name, source));
                 return Ok(());
             }

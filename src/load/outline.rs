@@ -18,14 +18,14 @@ use crate::term::{Cell, Functor};
 /// Also tells whether there was an error.
 pub fn next_item(m: &mut Prolog) -> Result<(Cell, bool)> {
     let (known, was_only_read) =
-        (m.host.diagnostics.len(), std::mem::replace(&mut m.host.loading.is_only_read, true));
+        (m.system.diagnostics.len(), std::mem::replace(&mut m.system.loading.is_only_read, true));
     let item = load_item(m).inspect_err(|_| _ = abandon(m));
-    m.host.loading.is_only_read = was_only_read;
-    Ok((item?, m.host.diagnostics.iter().skip(known).any(|found| found.severity == Severity::Error)))
+    m.system.loading.is_only_read = was_only_read;
+    Ok((item?, m.system.diagnostics.iter().skip(known).any(|found| found.severity == Severity::Error)))
 }
 
 fn load_item(m: &mut Prolog) -> Result<Cell> {
-    let Some(load) = m.host.loading.stack.last() else { return Ok(Cell::NIL) };
+    let Some(load) = m.system.loading.stack.last() else { return Ok(Cell::NIL) };
     let (source, start) = (load.source.clone(), load.offset);
     let Some(found) = read(m)? else {
         checks::check_file(m)?;
@@ -36,20 +36,20 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     };
     let line = source.text[found.span.end..].split_inclusive('\n').next().unwrap_or_default();
     let after = if line.trim().is_empty() || line.trim_start().starts_with('%') { line } else { "" };
-    if let Some(load) = m.host.loading.stack.last_mut() {
+    if let Some(load) = m.system.loading.stack.last_mut() {
         load.offset = found.span.end + after.len();
     }
     let before = source.text.get(start..found.span.start).unwrap_or_default().trim_end_matches([' ', '\t']);
     let texts = [before, &source.text[found.span.clone()], after.trim_end()].map(|text| m.store.atom(text));
     let kind = match directive_of(&m.store, found.term) {
-        Some(goal) if !m.host.iso && declarations_of(&m.store, atom::USER, goal).is_some() => "declaration",
+        Some(goal) if !m.system.iso && declarations_of(&m.store, atom::USER, goal).is_some() => "declaration",
         Some(_) => "directive",
         None => "clause",
     };
     let parts = [m.store.atom(kind), found.term, variable_names(m, &found), m.store.named("text", &texts)];
     // The outermost file is taken into `user` even if it is a module, since its reading is made there.
     let header = directive_of(&m.store, found.term).and_then(|goal| m.store.args_of(goal, functor::MODULE));
-    let outcome = match header.filter(|_| m.host.loading.stack.len() == 1) {
+    let outcome = match header.filter(|_| m.system.loading.stack.len() == 1) {
         Some([_, exports]) => {
             exporting(&m.store, exports).map(|own| define_operators(m, atom::USER, &own.exported_operators))
         }

@@ -41,7 +41,7 @@ pub(super) fn erase_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) 
 
 /// Moves the clauses that the innermost file has added to their places. Any more than it had before follow its last.
 pub(super) fn restore(m: &mut Prolog) {
-    let Some(load) = m.host.loading.stack.last_mut() else { return };
+    let Some(load) = m.system.loading.stack.last_mut() else { return };
     let (file, mut places) = (load.file, std::mem::take(&mut load.places));
     for predicate in places.disturbed.drain() {
         let followers = &places.followers[&predicate];
@@ -55,7 +55,7 @@ pub(super) fn restore(m: &mut Prolog) {
             })
         });
     }
-    if let Some(load) = m.host.loading.stack.last_mut() {
+    if let Some(load) = m.system.loading.stack.last_mut() {
         load.places = places;
     }
 }

@@ -58,7 +58,7 @@ pub(super) fn report(m: &mut Prolog, severity: Severity, message: String) {
 }
 
 fn span_in_hand(m: &Prolog) -> Span {
-    m.host.loading.stack.last().map(|load| load.span.clone()).unwrap_or_default()
+    m.system.loading.stack.last().map(|load| load.span.clone()).unwrap_or_default()
 }
 
 pub(super) fn report_at(
@@ -78,16 +78,16 @@ pub(super) fn report_at(
 }
 
 fn in_text(m: &Prolog, severity: Severity, message: String, span: Span) -> Option<Diagnostic> {
-    Some(Diagnostic::new(severity, message, m.host.loading.stack.last()?.source.clone(), span))
+    Some(Diagnostic::new(severity, message, m.system.loading.stack.last()?.source.clone(), span))
 }
 
 /// Delivers a report, after `message_hook/3` has had its say if the program has one.
 fn announce(m: &mut Prolog, diagnostic: Diagnostic, term: impl FnOnce(&mut Store) -> Cell) {
-    m.host.loading.has_errors |= diagnostic.severity == Severity::Error;
+    m.system.loading.has_errors |= diagnostic.severity == Severity::Error;
     let hook = m.db().resolve(atom::USER, functor::MESSAGE_HOOK).filter(|(_, it)| !it.clauses().is_empty());
-    if hook.is_some() && !m.host.loading.is_only_read {
+    if hook.is_some() && !m.system.loading.is_only_read {
         let term = term(&mut m.store);
-        if let Some((term, load)) = m.store.save(term).ok().zip(m.host.loading.stack.last_mut()) {
+        if let Some((term, load)) = m.store.save(term).ok().zip(m.system.loading.stack.last_mut()) {
             return load.unheard.push_back((term, diagnostic));
         }
     }
@@ -96,7 +96,7 @@ fn announce(m: &mut Prolog, diagnostic: Diagnostic, term: impl FnOnce(&mut Store
 
 /// The goal that shows the hook the oldest report of the innermost file that it has not seen.
 pub(super) fn next_for_hook(m: &mut Prolog) -> Option<Cell> {
-    let (term, diagnostic) = m.host.loading.stack.last()?.unheard.front()?;
+    let (term, diagnostic) = m.system.loading.stack.last()?.unheard.front()?;
     let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
     let parts = [m.store.load_regardless(term), m.store.atom(kind), m.store.string(&diagnostic.message)];
     let goal = m.store.named("$tell_hook", &parts);
@@ -105,11 +105,11 @@ pub(super) fn next_for_hook(m: &mut Prolog) -> Option<Cell> {
 
 /// Ends the hook's turn. It cannot hide the error that makes a load of the host's go back.
 pub fn heard(m: &mut Prolog, is_taken: bool) {
-    let Some((_, diagnostic)) = m.host.loading.stack.last_mut().and_then(|load| load.unheard.pop_front())
+    let Some((_, diagnostic)) = m.system.loading.stack.last_mut().and_then(|load| load.unheard.pop_front())
     else {
         return;
     };
-    if !is_taken || diagnostic.severity == Severity::Error && m.host.before_load.is_some() {
+    if !is_taken || diagnostic.severity == Severity::Error && m.system.before_load.is_some() {
         deliver(m, diagnostic);
     }
 }
@@ -120,5 +120,5 @@ pub(super) fn deliver(m: &mut Prolog, diagnostic: Diagnostic) {
     if let Some(quota) = &mut m.store.budget.quota {
         quota.exempt = quota.exempt.saturating_sub(size_of::<Diagnostic>() + diagnostic.message.len());
     }
-    m.host.diagnostics.push(diagnostic);
+    m.system.diagnostics.push(diagnostic);
 }

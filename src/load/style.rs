@@ -20,11 +20,12 @@ fn is_singleton(variable: &Variable) -> bool {
 }
 
 pub(super) fn check_singletons(m: &mut Prolog, read: &ReadTerm) {
-    let is_due = !m.host.loading.style.allows_singletons && read.variables.iter().any(is_singleton);
-    let Some(source) = m.host.loading.stack.last().filter(|_| is_due).map(|load| load.source.clone()) else {
+    let is_due = !m.system.loading.style.allows_singletons && read.variables.iter().any(is_singleton);
+    let Some(source) = m.system.loading.stack.last().filter(|_| is_due).map(|load| load.source.clone())
+    else {
         return;
     };
-    let passage = Passage { text: &source.text, span: read.span.clone(), iso: m.host.syntax.iso };
+    let passage = Passage { text: &source.text, span: read.span.clone(), iso: m.system.syntax.iso };
     for Variable { name, .. } in read.variables.iter().filter(|it| is_singleton(it)).take(MOST_SINGLETONS) {
         // `X` and `Y`, or `List1` and `List2`, differ on purpose.
         let stem = |name| str::trim_end_matches(name, |c: char| c.is_ascii_digit());
@@ -43,7 +44,7 @@ pub(super) fn check_singletons(m: &mut Prolog, read: &ReadTerm) {
 
 /// Notes that the clause in hand is of this predicate, and warns of the first that is apart from the others.
 pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
-    let load = m.host.loading.stack.last_mut()?;
+    let load = m.system.loading.stack.last_mut()?;
     if load.latest.replace(id) == Some(id) || load.rewritten.contains(&load.span.start) {
         return None;
     }
@@ -54,13 +55,17 @@ pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
             return None;
         }
     };
-    let (load, predicate) = (m.host.loading.stack.last()?, m.db().predicate(id)?);
+    let (load, predicate) = (m.system.loading.stack.last()?, m.db().predicate(id)?);
     let (module, functor) = (predicate.key.module, predicate.key.functor);
     let is_hook = HOOKS.split(' ').any(|hook| hook == m.store.text(functor.name()));
     let is_declared = predicate.dynamic || predicate.multifile || predicate.discontiguous;
     // A survey runs no hook, so it cannot tell which clauses they would rewrite.
-    let is_unsure = super::survey::is_on(m) && m.host.loading.has_hooks;
-    if is_declared || is_unsure || is_hook || module != load.module || m.host.loading.style.allows_scattering
+    let is_unsure = super::survey::is_on(m) && m.system.loading.has_hooks;
+    if is_declared
+        || is_unsure
+        || is_hook
+        || module != load.module
+        || m.system.loading.style.allows_scattering
     {
         return None;
     }

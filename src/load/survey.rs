@@ -10,7 +10,7 @@ use crate::term::Cell;
 
 /// Whether files are being loaded only to be checked.
 pub(super) fn is_on(m: &Prolog) -> bool {
-    m.host.loading.survey.is_some()
+    m.system.loading.survey.is_some()
 }
 
 /// In a survey, the library's `filter` decides how much of a goal runs.
@@ -23,7 +23,7 @@ pub(super) fn keep(m: &mut Prolog, term: Cell) -> Result<()> {
     let name = m.store.callable(term).map(|(functor, _)| m.store.text(functor.name()));
     let is_wanted = matches!(name, Some(":-" | "-->" | "=>" | ":" | "term_expansion" | "goal_expansion"))
         || directive_of(&m.store, term).is_some();
-    let Some(load) = m.host.loading.stack.last().filter(|_| is_wanted) else { return Ok(()) };
+    let Some(load) = m.system.loading.stack.last().filter(|_| is_wanted) else { return Ok(()) };
     let (source, module) = (load.source.clone(), current_module(m));
     let mut reader = Reader::at(&source.text, load.span.start).with_spans();
     let syntax = syntax_of(m, module);
@@ -31,7 +31,7 @@ pub(super) fn keep(m: &mut Prolog, term: Cell) -> Result<()> {
     let parts = [module.cell(), read.term, places(m, &reader, read.term, read.span)];
     let kept = m.store.named("read", &parts);
     let kept = m.store.save(kept)?;
-    m.host.loading.survey.iter_mut().zip([(source, kept)]).for_each(|(all, entry)| all.push(entry));
+    m.system.loading.survey.iter_mut().zip([(source, kept)]).for_each(|(all, entry)| all.push(entry));
     Ok(())
 }
 
@@ -56,7 +56,7 @@ fn places(m: &mut Prolog, reader: &Reader, term: Cell, span: Span) -> Cell {
 
 /// The term that the survey kept under a number.
 pub fn surveyed(m: &mut Prolog, number: usize) -> Result<Option<Cell>> {
-    let Some((_, kept)) = m.host.loading.survey.as_ref().and_then(|all| all.get(number)) else {
+    let Some((_, kept)) = m.system.loading.survey.as_ref().and_then(|all| all.get(number)) else {
         return Ok(None);
     };
     Ok(Some(m.store.load(kept)?))
@@ -64,7 +64,7 @@ pub fn surveyed(m: &mut Prolog, number: usize) -> Result<Option<Cell>> {
 
 /// Reports the error that a call in a kept term would raise.
 pub fn report_call(m: &mut Prolog, number: usize, span: Span, ball: Cell) -> Option<()> {
-    let source = Arc::clone(&m.host.loading.survey.as_ref()?.get(number)?.0);
+    let source = Arc::clone(&m.system.loading.survey.as_ref()?.get(number)?.0);
     let found = Diagnostic::new(Severity::Error, describe(m, ball), source, span);
     super::report::deliver(
         m,

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::stack::frame;
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::{Origin, Site};
 use crate::term::names::atom;
 use crate::term::{Atom, Functor};
@@ -54,7 +54,7 @@ impl Trace {
     }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Makes the next throw add to the backtrace of the latest ball.
     pub fn continue_backtrace(&mut self) {
         self.trace.is_continued = true;

@@ -4,7 +4,7 @@
 //! needs a goal run saves the registers that are live at one of them.
 
 use super::stack::slot_index;
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::{Instruction, Offset};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
@@ -22,7 +22,7 @@ const BARRIER: usize = 0;
 const VERDICT: usize = 1;
 pub(super) const FIXED_SLOTS: usize = 2;
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Goes on from an instruction that may have bound an attributed variable.
     #[inline(always)]
     pub(super) fn next_or_detour(&mut self, pc: Pc) -> Pc {

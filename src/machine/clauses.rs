@@ -4,7 +4,7 @@
 use foldhash::HashSet;
 
 use super::stack::choice;
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::{PredicateId, Visit};
 use crate::db::{Clause, ClauseId, Cursor, End, Reference};
 use crate::error::{Exception, Result};
@@ -67,7 +67,7 @@ fn head_args<'m>(store: &'m Store, registers: &'m [Cell], visit: Visit) -> &'m [
     if visit == Visit::Call { registers } else { store.callable(registers[0]).map_or(&[], |(_, args)| args) }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Adds a clause to a predicate that the database has.
     pub fn add_clause(&mut self, predicate: PredicateId, clause: Clause, end: End) -> Result<()> {
         self.store.charge(clause.bytes())?;

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::call_out::FIXED_SLOTS;
 use super::stack::{choice, frame, saved_index, slot_index};
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::Reg;
 use crate::term::{BitSet, Cell, Collector, Store};
 
@@ -19,8 +19,8 @@ pub(super) enum Sweep {
 }
 
 /// One walk over the stack.
-struct Walk<'m, H> {
-    machine: &'m Machine<H>,
+struct Walk<'m, S> {
+    machine: &'m Machine<S>,
     /// The stack indices that hold live terms.
     roots: BitSet,
     frames: BitSet,
@@ -28,7 +28,7 @@ struct Walk<'m, H> {
     places: HashMap<Pc, Option<(bool, &'m [Reg])>>,
 }
 
-impl<'m, H: Host> Walk<'m, H> {
+impl<'m, S: Services> Walk<'m, S> {
     fn safe_point(&mut self, pc: Pc) -> Option<(bool, &'m [Reg])> {
         *self.places.entry(pc).or_insert_with(|| self.machine.links.safe_point(pc))
     }
@@ -70,7 +70,7 @@ impl<'m, H: Host> Walk<'m, H> {
     }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     pub(super) fn collect(&mut self, next: Pc, arity: usize, sweep: Sweep) {
         let levels: Vec<usize> = self.choices().collect();
         let (roots, frames) = (BitSet::new(self.stack_top()), BitSet::new(self.stack_top()));
@@ -106,7 +106,7 @@ impl<H: Host> Machine<H> {
         on_stack.for_each(|index| visit(&mut self.stack[index]));
         self.registers[..arity].iter_mut().chain(self.constants.iter_mut().flatten()).for_each(&mut visit);
         visit(&mut self.query.template);
-        self.host.roots(&mut visit);
+        self.system.roots(&mut visit);
     }
 
     /// Frees the atoms that nothing names. The heap must have just been collected.
@@ -122,7 +122,7 @@ impl<H: Host> Machine<H> {
         self.links.mark_atoms(&mut marks);
         self.db.forget_abolished();
         self.db.mark_atoms(&mut marks);
-        self.host.mark_atoms(&mut marks);
+        self.system.mark_atoms(&mut marks);
         self.store.atoms.sweep(&marks);
     }
 }

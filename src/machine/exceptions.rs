@@ -3,7 +3,7 @@
 //! Each catch and each handler is a choice point, so cutting and backtracking remove them for free.
 
 use super::stack::{BASE, choice, frame, saved_index};
-use super::{Host, Machine, Outcome, Pc};
+use super::{Machine, Outcome, Pc, Services};
 use crate::code::{Instruction, Offset, Reg, Register};
 use crate::error::{Exception, Formal, Raised};
 use crate::term::names::{atom, functor};
@@ -16,7 +16,7 @@ const BALL: usize = 2;
 /// Whether a ball is on its way to it, and the catches before it that had exited are out of the way.
 const IS_DOOMED: usize = 3;
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(super) fn enter_catch(&mut self, pc: Pc, saved: u16, alternative: Offset, exited: Register) -> Pc {
         let var = self.store.new_var();
@@ -107,7 +107,7 @@ impl<H: Host> Machine<H> {
         let handles = |&level: &usize| level == self.cleanup || self.active_catch(level).is_some();
         let level = self.choices().find(handles);
         self.note_backtrace(site, level.unwrap_or(0));
-        self.host.unwind(level.unwrap_or(0));
+        self.system.unwind(level.unwrap_or(0));
         let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
         while self.bags.pop_if(|open| open.level >= level).is_some() {}
         self.drop_choices_to(level);

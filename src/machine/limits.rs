@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::collect::Sweep;
-use super::{Host, Machine, Outcome, Pc};
+use super::{Machine, Outcome, Pc, Services};
 use crate::term::{Alarm, Atoms, Backing, Cell, Exhausted, Quota};
 
 /// The most calls between two polls.
@@ -55,7 +55,7 @@ impl Pace {
     }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     pub fn inferences(&self) -> u64 {
         self.store.budget.inferences()
     }
@@ -171,7 +171,7 @@ impl<H: Host> Machine<H> {
             + self.bag_bytes()
             + self.db.bytes()
             + self.links.bytes()
-            + self.host.bytes();
+            + self.system.bytes();
         self.store.used_bytes()
     }
 

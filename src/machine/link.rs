@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::{Code, Instruction, MAX_PREDICATE_ARITY, PredicateId, Reg, Register};
 use crate::compile::{self, Body, Definition};
 use crate::db::{Clause, ClauseId, Entry, Key, Predicate};
@@ -100,14 +100,14 @@ impl Links {
     }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[cold]
     #[inline(never)]
     pub(super) fn link_and_enter(&mut self, site: Pc, predicate: PredicateId, arity: u16) -> Pc {
         let key = self.db.key(predicate);
         let outcome = self.link(predicate).and_then(|entry| match entry {
             Some(entry) => Ok(self.enter(entry, &arity)),
-            None => H::undefined(self, key.module, key.functor).map(|()| self.fail()),
+            None => S::undefined(self, key.module, key.functor).map(|()| self.fail()),
         });
         outcome.unwrap_or_else(|exception| self.raise_at(site, exception))
     }
@@ -123,7 +123,7 @@ impl<H: Host> Machine<H> {
             self.db.resolve(key.module, key.functor).is_some_and(|(_, found)| found.key.module == atom::USER)
         };
         let is_due = code.is_none() || key.module != atom::USER && is_inherited();
-        if is_due && H::autoload(self, key.module, key.functor)? {
+        if is_due && S::autoload(self, key.module, key.functor)? {
             code = self.code_for(key)?;
         }
         let entry = code.map(|code| self.links.hold(code));
@@ -289,7 +289,7 @@ impl<H: Host> Machine<H> {
     pub fn load_callees(&mut self, module: Atom, body: Cell) -> Result<()> {
         for functor in state::possible_callees(&self.store, body) {
             if self.db.builtin(functor).is_none() && self.db.resolve(module, functor).is_none() {
-                H::autoload(self, module, functor)?;
+                S::autoload(self, module, functor)?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 //! A plain goal compiles nothing: its arguments go to the registers. A control construct is split into
 //! its skeleton, which is compiled once, and the arguments of its goals.
 
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, Skeleton};
 use crate::db::{Entry, Key};
@@ -18,7 +18,7 @@ pub(super) struct Scratch {
     skeleton: Skeleton,
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(never)]
     pub(super) fn qualify(&mut self, pc: Pc, arg: Register, module: Atom) -> Pc {
         let qualified = self.store.qualified(module, self.get(arg));

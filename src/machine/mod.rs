@@ -36,7 +36,7 @@ pub use program::Program;
 pub use query::Outcome;
 
 /// What the machine needs from the layers built on it.
-pub trait Host: Sized {
+pub trait Services: Sized {
     /// Runs a deterministic built-in. The arguments are dereferenced.
     fn test(machine: &mut Machine<Self>, id: BuiltinId, args: &[Cell]) -> Result<bool>;
 
@@ -49,16 +49,16 @@ pub trait Host: Sized {
     /// Says what a call to an undefined predicate does: fail, or raise an error.
     fn undefined(machine: &mut Machine<Self>, module: Atom, functor: Functor) -> Result<()>;
 
-    /// The memory that the host holds for the program.
+    /// The memory that the system holds for the program.
     fn bytes(&self) -> usize;
 
     /// Says that an exception or the end of a query has given up all that began at or above a choice point.
     fn unwind(&mut self, _level: usize) {}
 
-    /// Shows the collector each heap term that the host keeps.
+    /// Shows the collector each heap term that the system keeps.
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell));
 
-    /// Marks the atoms that the host keeps, other than those in its roots.
+    /// Marks the atoms that the system keeps, other than those in its roots.
     fn mark_atoms(&self, marks: &mut AtomMarks);
 }
 
@@ -103,7 +103,7 @@ struct Running {
 
 /// The fields that every instruction uses come first, where they take the least code to reach.
 #[repr(C)]
-pub struct Machine<H> {
+pub struct Machine<S> {
     /// The top of the current frame in `stack`.
     frame: usize,
     slots: stack::Slots,
@@ -114,7 +114,7 @@ pub struct Machine<H> {
     /// The newest choice point when the running predicate was called.
     barrier: usize,
     /// The heap index of the arguments that are being read, or zero while they are being built.
-    reading: usize,
+    open_args: usize,
     /// The heap top past which the machine polls.
     heap_limit: usize,
     /// The newest choice point that has a cleanup handler, or zero.
@@ -126,7 +126,7 @@ pub struct Machine<H> {
 
     db: Database,
     pub arith: Arith,
-    pub host: H,
+    pub system: S,
     running: Running,
     /// Innermost last.
     bags: Vec<OpenBag>,
@@ -140,15 +140,15 @@ pub struct Machine<H> {
     trace: backtrace::Trace,
 }
 
-impl<H: Host> Machine<H> {
-    pub fn new(store: Store, db: Database, arith: Arith, host: H) -> Box<Self> {
+impl<S: Services> Machine<S> {
+    pub fn new(store: Store, db: Database, arith: Arith, system: S) -> Box<Self> {
         let mut machine = Box::new(Machine {
             frame: 0,
             slots: stack::Slots(std::ptr::null_mut()),
             choice: 0,
             continuation: Pc::answer(),
             barrier: 0,
-            reading: 0,
+            open_args: 0,
             heap_limit: 0,
             cleanup: 0,
             stack: Vec::new(),
@@ -157,7 +157,7 @@ impl<H: Host> Machine<H> {
             registers: [Cell::NIL; REGISTERS],
             db,
             arith,
-            host,
+            system,
             running: Running { id: BuiltinId(0), arity: 0, module: atom::USER },
             bags: Vec::new(),
             cursors: Cursors::default(),
@@ -173,13 +173,13 @@ impl<H: Host> Machine<H> {
     }
 
     /// A machine with the same program and an empty heap, made in constant time.
-    pub fn fork(&self, host: H) -> Box<Self> {
+    pub fn fork(&self, system: S) -> Box<Self> {
         let mut store = Store::with_atoms(self.store.atoms.fork());
         store.budget.memory_limit = self.store.budget.memory_limit;
         store.budget.backing = self.store.budget.backing.for_fork(self.store.used_bytes());
         store.occurs_check = self.store.occurs_check;
         store.floats_first = self.store.floats_first;
-        let mut fork = Machine::new(store, self.db.fork(), Arith::new(self.arith.iso), host);
+        let mut fork = Machine::new(store, self.db.fork(), Arith::new(self.arith.iso), system);
         fork.arith.floats = self.arith.floats;
         fork.pace = self.pace.for_fork(&fork.store.atoms);
         fork

@@ -1,6 +1,6 @@
 //! The part of a machine that outlasts its queries: the database, and the flags that the machine heeds.
 
-use super::{Host, Machine};
+use super::{Machine, Services};
 use crate::arith::FloatRules;
 use crate::db::Database;
 use crate::term::{AtomMarks, OccursCheck};
@@ -19,7 +19,7 @@ impl Program {
     }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     pub fn program(&self) -> Program {
         Program {
             db: self.db.snapshot(),

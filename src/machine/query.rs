@@ -1,7 +1,7 @@
 //! Starting, pausing and ending a query. A machine runs one at a time.
 
 use super::stack::BASE;
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::db::Key;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Exhausted, Stored};
@@ -40,14 +40,14 @@ impl Default for Query {
     }
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Drops the current query, and every term built since the last reset. No cleanup handler runs.
     pub fn reset(&mut self) {
         self.drop_choices_to(BASE);
         self.restore_all();
         self.cleanup = 0;
         self.bags.clear();
-        self.host.unwind(BASE);
+        self.system.unwind(BASE);
         self.trace = Default::default();
         self.store.budget.alarms.0.clear();
         self.release_memory();
@@ -94,7 +94,7 @@ impl<H: Host> Machine<H> {
         let Some([handler, waiting]) = self.store.args_of(due, functor::DOT) else { return false };
         self.drop_choices_to(BASE);
         self.bags.clear();
-        self.host.unwind(BASE);
+        self.system.unwind(BASE);
         self.store.budget.alarms.0.clear();
         self.start(atom::SYSTEM, handler, waiting);
         self.query.is_handler = true;

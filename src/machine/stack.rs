@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::code::{REGISTERS, Reg, Register, Slot};
 use crate::term::{Cell, keep_rolled};
 
@@ -54,7 +54,7 @@ pub(super) fn saved_index(choice: usize, register: usize) -> usize {
     choice - choice::FIELDS - 1 - register
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(super) fn get(&self, register: Register) -> Cell {
         debug_assert!(usize::from(register.0) < REGISTERS);

@@ -1,10 +1,10 @@
 //! What tabling needs of the machine: a look at the choice points.
 
 use super::stack::{choice, saved_index};
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::term::Atom;
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// The newest choice point.
     pub fn level(&self) -> usize {
         self.choice

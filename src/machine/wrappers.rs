@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Host, Machine};
+use super::{Machine, Services};
 use crate::code::Code;
 use crate::compile::Definition;
 use crate::db::{AnswerModes, Key};
@@ -11,7 +11,7 @@ use crate::state;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     pub(super) fn wrapper_code(&mut self, Key { module, functor, .. }: Key) -> Option<Result<Arc<Code>>> {
         let modes = self.db.declarations().answer_modes(module, functor);
         let is_det = self.db.declarations().is_det(module, functor);

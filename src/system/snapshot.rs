@@ -15,14 +15,14 @@ pub struct Snapshot {
 impl Snapshot {
     /// Takes constant time. Each predicate is then copied when it is first changed.
     pub fn of(m: &Prolog) -> Snapshot {
-        let (syntax, flags) = (m.host.syntax.clone(), m.host.flags.clone());
-        Snapshot { program: m.program(), syntax, flags, loading: m.host.loading.fork() }
+        let (syntax, flags) = (m.system.syntax.clone(), m.system.flags.clone());
+        Snapshot { program: m.program(), syntax, flags, loading: m.system.loading.fork() }
     }
 
     /// No query may be running.
     pub fn restore(self, m: &mut Prolog) {
-        (m.host.syntax, m.host.flags, m.host.loading) = (self.syntax, self.flags, self.loading);
-        m.host.tables.abolish(Vec::new());
+        (m.system.syntax, m.system.flags, m.system.loading) = (self.syntax, self.flags, self.loading);
+        m.system.tables.abolish(Vec::new());
         m.restore_program(self.program);
     }
 

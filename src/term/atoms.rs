@@ -9,10 +9,10 @@ use super::names::{TEXTS, atom};
 use super::text::Text;
 use super::{Atom, BitSet, Cell, Indexed, SharedVec};
 
-/// One more than the number of an entry.
+/// One more than the number of a record.
 type Link = Option<NonZeroU32>;
 
-/// What an atom takes beside its text: its entry, its bucket and the header of its allocation.
+/// What an atom takes beside its text: its record, its bucket and the header of its allocation.
 const OVERHEAD: usize = 80;
 
 /// What a host's value is taken to hold beyond its own size, so that many of them start a collection.
@@ -44,17 +44,17 @@ impl Hash for Opaque {
 const INHERITED_GROWTH: usize = 8 << 20;
 
 #[derive(Clone, Default)]
-struct Entry {
+struct Record {
     text: Option<Text>,
-    /// No text finds an entry that has one. The second `Arc` keeps the other entries small.
+    /// No text finds a record that has one. The second `Arc` keeps the other records small.
     opaque: Option<Arc<Opaque>>,
     hash: u32,
-    /// The next entry in the same bucket, or the next free one.
+    /// The next record in the same bucket, or the next free one.
     next: Link,
 }
 
 pub struct Atoms {
-    entries: SharedVec<Entry>,
+    records: SharedVec<Record>,
     buckets: SharedVec<Link, 1024>,
     free: Link,
     bytes: usize,
@@ -63,7 +63,7 @@ pub struct Atoms {
     characters: [Atom; 128],
     /// How many atoms every table starts with. These are never freed.
     permanent: usize,
-    /// How many entries a fork has from its base. A collection spares them, and so need not look at the
+    /// How many records a fork has from its base. A collection spares them, and so need not look at the
     /// clauses that the two share.
     inherited: usize,
     /// The size past which they are spared no longer, or forks of forks would pile up garbage.
@@ -72,7 +72,7 @@ pub struct Atoms {
     pub is_nil_an_atom: bool,
 }
 
-impl Entry {
+impl Record {
     fn bytes(&self) -> usize {
         let held = self.opaque.as_ref().map_or(0, |opaque| OPAQUE_OVERHEAD + size_of_val(&*opaque.0));
         OVERHEAD + self.text.as_ref().map_or(0, Text::footprint) + held
@@ -128,9 +128,9 @@ fn number(link: NonZeroU32) -> usize {
 
 impl Default for Atoms {
     fn default() -> Atoms {
-        let (entries, buckets, hasher) = Default::default();
+        let (records, buckets, hasher) = Default::default();
         let mut atoms = Atoms {
-            entries,
+            records,
             buckets,
             free: None,
             bytes: 0,
@@ -148,7 +148,7 @@ impl Default for Atoms {
         }
         atoms.characters =
             std::array::from_fn(|code| atoms.look_up(char::from(code as u8).encode_utf8(&mut [0; 1])));
-        atoms.permanent = atoms.entries.len();
+        atoms.permanent = atoms.records.len();
         atoms
     }
 }
@@ -157,11 +157,11 @@ impl Atoms {
     /// The same atoms. New ones are numbered after all of these.
     pub fn fork(&self) -> Atoms {
         Atoms {
-            entries: self.entries.clone(),
+            records: self.records.clone(),
             buckets: self.buckets.clone(),
             free: None,
             hasher: self.hasher.clone(),
-            inherited: self.entries.len(),
+            inherited: self.records.len(),
             spared_until: self.spared_until.min(2 * self.bytes + INHERITED_GROWTH),
             ..*self
         }
@@ -176,8 +176,8 @@ impl Atoms {
         if is_memory_short || self.bytes > self.spared_until || self.nearly_full() {
             self.spared_until = usize::MAX;
             for at in 0..std::mem::take(&mut self.inherited) {
-                if self.entries[at].text.is_none() {
-                    self.entries[at].next = std::mem::replace(&mut self.free, link(at));
+                if self.records[at].text.is_none() {
+                    self.records[at].next = std::mem::replace(&mut self.free, link(at));
                 }
             }
         }
@@ -190,8 +190,8 @@ impl Atoms {
 
     fn look_up(&mut self, text: &str) -> Atom {
         let hash = self.hasher.hash_one(text) as u32;
-        let has_text = |entry: &Entry| entry.text.as_ref().is_some_and(|own| *own.utf8 == *text);
-        let found = self.find(hash, |entry| has_text(entry) && entry.opaque.is_none());
+        let has_text = |record: &Record| record.text.as_ref().is_some_and(|own| *own.utf8 == *text);
+        let found = self.find(hash, |record| has_text(record) && record.opaque.is_none());
         let found = found.filter(|&found| self.is_spelled(found));
         found.unwrap_or_else(|| self.insert(hash, None, |_| Text::new(text)))
     }
@@ -210,39 +210,39 @@ impl Atoms {
     pub fn intern_numbered(&mut self, opaque: &Opaque, shown: Option<usize>) -> Atom {
         let hash = self.hasher.hash_one(opaque) as u32;
         let text = |number| Text::new(&format!("<handle>({})", shown.unwrap_or(number)));
-        let found = self.find(hash, |entry| entry.opaque.as_deref() == Some(opaque));
+        let found = self.find(hash, |record| record.opaque.as_deref() == Some(opaque));
         found.unwrap_or_else(|| self.insert(hash, Some(Arc::new(opaque.clone())), text))
     }
 
     #[inline]
-    fn find(&self, hash: u32, fits: impl Fn(&Entry) -> bool) -> Option<Atom> {
+    fn find(&self, hash: u32, fits: impl Fn(&Record) -> bool) -> Option<Atom> {
         let mut next = self.buckets[self.bucket(hash)];
         while let Some(at) = next.map(number) {
-            let entry = &self.entries[at];
-            if entry.hash == hash && fits(entry) {
+            let record = &self.records[at];
+            if record.hash == hash && fits(record) {
                 return Some(Atom(at as u32));
             }
-            next = entry.next;
+            next = record.next;
         }
         None
     }
 
     pub fn opaque(&self, atom: Atom) -> Option<&Opaque> {
-        self.entries[atom.0 as usize].opaque.as_deref()
+        self.records[atom.0 as usize].opaque.as_deref()
     }
 
     #[inline]
     pub fn text(&self, atom: Atom) -> &str {
-        self.entries[atom.0 as usize].text.as_ref().map_or("", |text| &text.utf8)
+        self.records[atom.0 as usize].text.as_ref().map_or("", |text| &text.utf8)
     }
 
     /// The text of an atom, to keep while the store changes.
     pub fn shared_text(&self, atom: Atom) -> Arc<str> {
-        self.entries[atom.0 as usize].text.as_ref().map(|text| text.utf8.clone()).unwrap_or_default()
+        self.records[atom.0 as usize].text.as_ref().map(|text| text.utf8.clone()).unwrap_or_default()
     }
 
     pub(super) fn indexed_text(&self, atom: Atom) -> Indexed<'_> {
-        self.entries[atom.0 as usize].text.as_ref().map(Text::indexed).unwrap_or_default()
+        self.records[atom.0 as usize].text.as_ref().map(Text::indexed).unwrap_or_default()
     }
 
     pub fn bytes(&self) -> usize {
@@ -251,17 +251,17 @@ impl Atoms {
 
     /// Whether the numbers that a functor has room for are running out.
     pub fn nearly_full(&self) -> bool {
-        self.free.is_none() && self.entries.len() > Atom::LIMIT / 2
+        self.free.is_none() && self.records.len() > Atom::LIMIT / 2
     }
 
     pub fn no_marks(&self) -> AtomMarks {
-        AtomMarks { spared: self.inherited, marked: BitSet::new(self.entries.len() - self.inherited) }
+        AtomMarks { spared: self.inherited, marked: BitSet::new(self.records.len() - self.inherited) }
     }
 
     /// Frees every atom that is not marked.
     pub fn sweep(&mut self, marks: &AtomMarks) {
-        for at in (self.permanent.max(marks.spared)..self.entries.len()).rev() {
-            if !marks.marked.contains(at - marks.spared) && self.entries[at].text.is_some() {
+        for at in (self.permanent.max(marks.spared)..self.records.len()).rev() {
+            if !marks.marked.contains(at - marks.spared) && self.records[at].text.is_some() {
                 self.remove(at);
             }
         }
@@ -274,43 +274,43 @@ impl Atoms {
     fn insert(&mut self, hash: u32, opaque: Option<Arc<Opaque>>, text: impl FnOnce(usize) -> Text) -> Atom {
         // A fork bears longer chains, so that a few new atoms never make it rehash those of its base.
         let capacity = self.buckets.len() / if self.inherited == 0 { 2 } else { 1 };
-        if self.free.is_none() && self.entries.len() >= capacity {
+        if self.free.is_none() && self.records.len() >= capacity {
             self.double_buckets();
         }
-        let at = self.free.map_or(self.entries.len(), number);
-        self.entries.grow_to(at + 1);
-        self.free = self.entries[at].next;
+        let at = self.free.map_or(self.records.len(), number);
+        self.records.grow_to(at + 1);
+        self.free = self.records[at].next;
         let bucket = self.bucket(hash);
         let next = std::mem::replace(&mut self.buckets[bucket], link(at));
-        let entry = Entry { text: Some(text(at)), opaque, hash, next };
-        self.bytes += entry.bytes();
-        self.entries[at] = entry;
+        let record = Record { text: Some(text(at)), opaque, hash, next };
+        self.bytes += record.bytes();
+        self.records[at] = record;
         Atom(at as u32)
     }
 
     fn remove(&mut self, at: usize) {
-        let vacant = Entry { next: self.free, ..Entry::default() };
-        let entry = std::mem::replace(&mut self.entries[at], vacant);
+        let vacant = Record { next: self.free, ..Record::default() };
+        let record = std::mem::replace(&mut self.records[at], vacant);
         self.free = link(at);
-        self.bytes -= entry.bytes();
+        self.bytes -= record.bytes();
 
-        let bucket = self.bucket(entry.hash);
+        let bucket = self.bucket(record.hash);
         let (mut before, mut current) = (None, self.buckets[bucket]);
         while let Some(other) = current.map(number).filter(|&other| other != at) {
-            (before, current) = (Some(other), self.entries[other].next);
+            (before, current) = (Some(other), self.records[other].next);
         }
         match before {
-            Some(before) => self.entries[before].next = entry.next,
-            None => self.buckets[bucket] = entry.next,
+            Some(before) => self.records[before].next = record.next,
+            None => self.buckets[bucket] = record.next,
         }
     }
 
     fn double_buckets(&mut self) {
         let mut buckets = vec![None; self.buckets.len() * 2];
         let mask = buckets.len() - 1;
-        // Later entries go in front, so the atom `'[]'` stays before the empty list.
-        for (at, entry) in self.entries.iter_mut().enumerate().filter(|(_, entry)| entry.text.is_some()) {
-            entry.next = std::mem::replace(&mut buckets[entry.hash as usize & mask], link(at));
+        // Later records go in front, so the atom `'[]'` stays before the empty list.
+        for (at, record) in self.records.iter_mut().enumerate().filter(|(_, record)| record.text.is_some()) {
+            record.next = std::mem::replace(&mut buckets[record.hash as usize & mask], link(at));
         }
         self.buckets.grow_to(buckets.len());
         self.buckets.iter_mut().zip(buckets).for_each(|(bucket, first)| *bucket = first);

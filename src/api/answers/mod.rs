@@ -144,7 +144,7 @@ impl<'e> Answers<'e> {
     ) -> Answers<'e> {
         engine.begin();
         let earlier_inferences = engine.machine.inferences();
-        let streams = engine.machine.host.streams.checkpoint();
+        let streams = engine.machine.system.streams.checkpoint();
         let mut clock = engine.limits.impose(&mut engine.machine);
         clock.start(&mut engine.machine);
         let started = start(&mut engine.machine);

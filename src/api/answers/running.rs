@@ -87,6 +87,6 @@ impl Answers<'_> {
 
     /// A query that is cut short may be just before a cleanup handler is set up, or in the middle of one.
     fn close_streams(&mut self) {
-        self.engine.machine.host.streams.return_to(self.streams);
+        self.engine.machine.system.streams.return_to(self.streams);
     }
 }

@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn local_zone(m: &mut Prolog) -> Result<TimeZone> {
-    m.host.time_zone().map_err(|setting| {
+    m.system.time_zone().map_err(|setting| {
         Exception::existence("time_zone", m.store.atom(&setting))
             .because("TZ is neither a zone such as Europe/Paris nor a rule such as CET-1")
     })

@@ -69,7 +69,7 @@ enum Ended {
 fn run(m: &mut Prolog, sink: Sink, [format, arguments, written]: [Cell; 3]) -> Result<Ended> {
     let format = strict_text(m, format)?;
     let mut formatter = Formatter {
-        out: m.host.streams.take_scratch(),
+        out: m.system.streams.take_scratch(),
         columns: Columns::starting_at(sink.column(m)),
         encoding: sink.encoding(m),
         arguments: Items::of(&mut m.store, arguments),
@@ -85,7 +85,7 @@ fn run(m: &mut Prolog, sink: Sink, [format, arguments, written]: [Cell; 3]) -> R
         Err(error) if let Sink::Stream(port) = sink => port.write(m, &out).and(Err(error)),
         Err(error) => Err(error),
     };
-    m.host.streams.keep_scratch(out);
+    m.system.streams.keep_scratch(out);
     ended
 }
 

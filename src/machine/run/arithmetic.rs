@@ -3,7 +3,7 @@
 use crate::arith::{Binary, Unary};
 use crate::code::{Kinds, Reg, Register};
 use crate::error::Result;
-use crate::machine::{Host, Machine, Pc};
+use crate::machine::{Machine, Pc, Services};
 use crate::term::Cell;
 
 /// The result of an operation on two small integers, if it is one too and is quick to find.
@@ -28,7 +28,7 @@ fn on_small_integers(op: Binary, a: Cell, b: Cell) -> Option<Cell> {
     Some(Cell::from_bits(bits as u64))
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Puts the result of an instruction, which may be large, in its register; or raises its error.
     #[inline(always)]
     pub(super) fn deliver(&mut self, pc: Pc, to: Register, result: Result<Cell>) -> Pc {

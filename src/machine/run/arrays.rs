@@ -3,11 +3,11 @@
 use crate::arith::is_evaluable;
 use crate::code::{BuiltinId, Reg, Register};
 use crate::error::{Exception, Formal, Result};
-use crate::machine::{Host, Machine, Pc};
+use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
 use crate::term::{Cell, Functor, View};
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(super) fn element<const ENUMERATES: bool>(
         &mut self,
@@ -182,7 +182,7 @@ impl<H: Host> Machine<H> {
     #[inline(never)]
     fn functor_slowly(&mut self, pc: Pc, id: BuiltinId, to: Register, [name, arity]: [Cell; 2]) -> Pc {
         let term = self.store.new_var();
-        match H::test(self, id, &[term, name, arity]) {
+        match S::test(self, id, &[term, name, arity]) {
             Ok(false) => self.fail(),
             outcome => self.deliver(pc, to, outcome.map(|_| term)),
         }

@@ -2,11 +2,11 @@
 
 use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
 use crate::machine::stack::{choice, frame, saved_index};
-use crate::machine::{Flow, Host, Machine, Pc, Running};
+use crate::machine::{Flow, Machine, Pc, Running, Services};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Tag};
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(super) fn allocate<const N: usize>(&mut self, pc: Pc, size: u16, from: &[Register; N]) -> Pc {
         self.push_frame(size.into());
@@ -130,7 +130,7 @@ impl<H: Host> Machine<H> {
             *value = self.value(arg);
         }
         self.running.module = module;
-        let outcome = H::test(self, id, values);
+        let outcome = S::test(self, id, values);
         self.mind_heap();
         match outcome {
             // A clause may run many long built-ins between two calls.
@@ -153,7 +153,7 @@ impl<H: Host> Machine<H> {
         let mut args = std::mem::take(&mut self.scratch.args);
         args.clear();
         args.extend(self.registers[..arity].iter().map(|&arg| self.store.deref(arg)));
-        let flow = H::call(self, id, &args);
+        let flow = S::call(self, id, &args);
         self.scratch.args = args;
         self.mind_heap();
         match flow {

@@ -2,11 +2,11 @@
 
 use crate::code::{Instruction, Offset, Part, Reg, Register};
 use crate::machine::OpenBag;
-use crate::machine::{Host, Machine, Pc};
+use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
 use crate::term::{Bag, Cell, Tag, keep_rolled};
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(super) fn switch(&mut self, pc: Pc) -> Pc {
         let Instruction::Switch { arg, mask, var, list, other } = pc.instruction() else { return pc };

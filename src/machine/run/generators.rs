@@ -5,11 +5,11 @@
 
 use crate::code::{Reg, Register};
 use crate::machine::stack::saved_index;
-use crate::machine::{Host, Machine, Pc};
+use crate::machine::{Machine, Pc, Services};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, Tag};
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Gives the first value. The choice point is pushed only if there is a rest.
     #[inline(always)]
     fn first_value(&mut self, pc: Pc, to: Register, saved: u16, value: Cell, rest: Option<Cell>) -> Pc {

@@ -8,11 +8,11 @@ mod arithmetic;
 mod arrays;
 mod calls;
 mod choices;
+mod conditions;
 mod generators;
 mod terms;
-mod tests;
 
-use super::{Host, Machine, Pc};
+use super::{Machine, Pc, Services};
 use crate::arith::Binary as Op;
 use crate::code::Accept;
 use crate::code::Instruction::*;
@@ -22,7 +22,7 @@ use crate::db::Entry;
 const VAR: bool = true;
 const VAL: bool = false;
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     /// Runs until an instruction says to stop.
     #[rustfmt::skip]
     #[inline(never)]

@@ -1,14 +1,14 @@
 //! Instructions that move, build and unify terms.
 
 use crate::code::{Offset, Reg, Register, Slot};
-use crate::machine::{Host, Machine, Pc};
+use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
 use crate::term::{Cell, Functor, Store, Stored, Tag};
 
-/// `reading` while the arguments of a term are being built. No term has arguments at this index.
+/// `open_args` while the arguments of a term are being built. No term has arguments at this index.
 const BUILDING: usize = 0;
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(super) fn moves<const N: usize>(
         &mut self,
@@ -153,12 +153,12 @@ impl<H: Host> Machine<H> {
     pub(super) fn get_list(&mut self, pc: Pc, term: Register) -> Pc {
         let term = self.store.deref(self.get(term));
         if !term.is_var() {
-            self.reading = term.index();
+            self.open_args = term.index();
             return if term.tag() == Tag::List { pc.next() } else { self.fail() };
         } else if term.has_attributes() {
             return self.bind_to_general(pc, term, functor::DOT, &[], &[]);
         }
-        self.reading = BUILDING;
+        self.open_args = BUILDING;
         self.store.bind(term, self.store.open_list());
         pc.next()
     }
@@ -167,12 +167,12 @@ impl<H: Host> Machine<H> {
     pub(super) fn get_struct(&mut self, pc: Pc, term: Register, functor: &Functor) -> Pc {
         let term = self.store.deref(self.get(term));
         if !term.is_var() {
-            self.reading = term.index() + 1;
+            self.open_args = term.index() + 1;
             return if self.store.is_struct(term, *functor) { pc.next() } else { self.fail() };
         } else if term.has_attributes() {
             return self.bind_to_general(pc, term, *functor, &[], &[]);
         }
-        self.reading = BUILDING;
+        self.open_args = BUILDING;
         let built = self.store.open_struct(*functor);
         self.store.bind(term, built);
         pc.next()
@@ -215,13 +215,13 @@ impl<H: Host> Machine<H> {
             if !self.store.is_struct(term, *functor) {
                 return self.fail();
             }
-            self.reading = term.index() + 1;
+            self.open_args = term.index() + 1;
             return self.read_pair::<A, B>(pc, term.index() + 1, args);
         } else if term.has_attributes() {
             return self.bind_to_general(pc, term, *functor, &const { [A, B] }, args);
         }
         let at = self.store.heap_top();
-        self.reading = BUILDING;
+        self.open_args = BUILDING;
         let [first, second] = self.new_pair::<A, B>(args, at + 1);
         self.store.push_args(|_| [functor.header(), first, second]);
         self.store.bind(term, Cell::pointer(Tag::Struct, at));
@@ -238,7 +238,7 @@ impl<H: Host> Machine<H> {
     ) -> Pc {
         let term = self.store.deref(self.get(term));
         if !term.is_var() {
-            self.reading = term.index() + 1;
+            self.open_args = term.index() + 1;
             return if self.store.is_struct(term, *functor) {
                 self.unify_one::<NEW>(pc, 0, arg)
             } else {
@@ -248,7 +248,7 @@ impl<H: Host> Machine<H> {
             return self.bind_to_general(pc, term, *functor, &const { [NEW] }, &[arg]);
         }
         let at = self.store.heap_top();
-        self.reading = BUILDING;
+        self.open_args = BUILDING;
         let first = self.build_arg::<NEW>(arg, at + 1);
         self.store.push_args(|_| [functor.header(), first]);
         self.store.bind(term, Cell::pointer(Tag::Struct, at));
@@ -268,10 +268,10 @@ impl<H: Host> Machine<H> {
         args: &[Register],
     ) -> Pc {
         let term = self.store.most_general(functor);
-        self.reading = self.store.open(term).1;
+        self.open_args = self.store.open(term).1;
         self.store.bind_attributed(var, term);
         for (n, (&is_new, &arg)) in are_new.iter().zip(args).enumerate() {
-            let cell = self.store.cell_at(self.reading + n);
+            let cell = self.store.cell_at(self.open_args + n);
             if is_new { self.set(arg, cell) } else { _ = self.store.unify(cell, self.get(arg)) }
         }
         self.next_or_detour(pc)
@@ -279,16 +279,16 @@ impl<H: Host> Machine<H> {
 
     #[inline(always)]
     pub(super) fn unify_one<const NEW: bool>(&mut self, pc: Pc, position: u16, arg: Register) -> Pc {
-        if self.reading == BUILDING {
+        if self.open_args == BUILDING {
             return if NEW { self.put(pc, arg, Store::new_var) } else { self.set_args(pc, [self.get(arg)]) };
         }
-        let cell = self.store.cell_at(self.reading + usize::from(position));
+        let cell = self.store.cell_at(self.open_args + usize::from(position));
         if NEW { self.put(pc, arg, |_| cell) } else { self.unify_then_next(pc, cell, self.get(arg)) }
     }
 
     #[inline(always)]
     pub(super) fn unify_voids(&mut self, pc: Pc, count: u16) -> Pc {
-        if self.reading == BUILDING {
+        if self.open_args == BUILDING {
             (0..count).for_each(|_| _ = self.store.new_var());
         }
         pc.next()
@@ -296,10 +296,10 @@ impl<H: Host> Machine<H> {
 
     #[inline(always)]
     pub(super) fn unify_const(&mut self, pc: Pc, position: u16, value: Cell) -> Pc {
-        if self.reading == BUILDING {
+        if self.open_args == BUILDING {
             return self.set_args(pc, [value]);
         }
-        self.get_const(pc, self.store.cell_at(self.reading + usize::from(position)), value, pc.next())
+        self.get_const(pc, self.store.cell_at(self.open_args + usize::from(position)), value, pc.next())
     }
 
     #[inline(always)]
@@ -311,11 +311,11 @@ impl<H: Host> Machine<H> {
         value: Cell,
     ) -> Pc {
         let (var_at, const_at) = (usize::from(!VAR_FIRST), usize::from(VAR_FIRST));
-        if self.reading == BUILDING {
+        if self.open_args == BUILDING {
             let var = self.build_arg::<true>(arg, self.store.heap_top() + var_at);
             return self.set_args(pc, if VAR_FIRST { [var, value] } else { [value, var] });
         }
-        let at = self.reading + usize::from(position);
+        let at = self.open_args + usize::from(position);
         self.set(arg, self.store.cell_at(at + var_at));
         self.get_const(pc, self.store.cell_at(at + const_at), value, pc.next())
     }
@@ -327,11 +327,11 @@ impl<H: Host> Machine<H> {
         position: u16,
         args: &[Register; 2],
     ) -> Pc {
-        if self.reading == BUILDING {
+        if self.open_args == BUILDING {
             let pair = self.new_pair::<A, B>(args, self.store.heap_top());
             return self.set_args(pc, pair);
         }
-        self.read_pair::<A, B>(pc, self.reading + usize::from(position), args)
+        self.read_pair::<A, B>(pc, self.open_args + usize::from(position), args)
     }
 
     /// Two arguments that are to go at heap index `at`. `A` and `B` say which of them are new variables.

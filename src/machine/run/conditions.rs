@@ -1,7 +1,7 @@
 //! Instructions that test, and jump where Prolog would backtrack.
 
 use crate::code::{Accept, Kinds, Offset, Reg};
-use crate::machine::{Host, Machine, Pc};
+use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
 use crate::term::{Cell, Functor, Tag};
 
@@ -11,7 +11,7 @@ fn accepts(accept: Accept, a: Cell, b: Cell) -> bool {
     accept.integers(a.bits() as i64, b.bits() as i64)
 }
 
-impl<H: Host> Machine<H> {
+impl<S: Services> Machine<S> {
     #[inline(always)]
     pub(in crate::machine) fn jump_or_fail(&self, pc: Pc, target: Offset) -> Pc {
         if target == Offset::FAIL { self.fail() } else { pc.jump(target) }
