@@ -38,6 +38,8 @@ mod error;
 mod fd;
 mod load;
 mod machine;
+mod program;
+mod report;
 mod state;
 mod stream;
 mod syntax;

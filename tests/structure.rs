@@ -7,9 +7,9 @@ use std::fs;
 use common::{files_under, project};
 
 /// Each module may use only those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 18] = [
     "term", "error", "stream", "syntax", "arith", "code", "db", "state", "compile", "machine", "tabling",
-    "fd", "system", "load", "builtins", "api",
+    "fd", "system", "program", "report", "load", "builtins", "api",
 ];
 
 /// A file of `src`, without its comments.
@@ -64,7 +64,7 @@ fn heads(group: &str) -> Vec<&str> {
 #[test]
 fn paths_from_the_root_are_found() {
     let code = "use crate::{db::{A, B}, load}; super::super::api::f(super::g(crate::term::X))";
-    assert_eq!(names_from_root(code, 2), ["db", "load", "term", "api"]);
+    assert_eq!(names_from_root(code, 2), ["db", "program", "report", "load", "term", "api"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::function::Fault;
 use super::function::sealed::{Item, Outcome};
 use super::{Engine, Error, HostFunction, HostItem, HostResult, Kind, Term};
 use crate::error::{self, Exception, Formal, Raised};
-use crate::load;
+use crate::program;
 use crate::system::Solutions;
 use crate::term::{Cell, Functor, Opaque, Store};
 
@@ -114,7 +114,8 @@ impl Engine {
     {
         let m = &mut *self.machine;
         let name = m.store.intern(name);
-        let functor = load::define_for_host(m, name, arity).map_err(|refusal| Error::raised(m, refusal))?;
+        let functor =
+            program::define_for_host(m, name, arity).map_err(|refusal| Error::raised(m, refusal))?;
         let start = move |store: &mut Store, goal| -> error::Result<Box<dyn Solutions>> {
             let mut origin = None;
             let call =

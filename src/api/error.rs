@@ -6,9 +6,10 @@ use std::{fmt, io};
 
 use super::{Diagnostic, Frame, IntoTerm, Limit, Term};
 use crate::error::{self, Exception, Formal, Raised, Severity, Source};
-use crate::load::advice;
+use crate::report::advice;
+use crate::report::{backtrace, describe};
 use crate::syntax::SyntaxError;
-use crate::system::{Prolog, backtrace, describe};
+use crate::system::Prolog;
 use crate::term::{Cell, Exhausted};
 
 /// The most characters of a term that a message shows.

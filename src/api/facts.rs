@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Engine, Error, IntoTerm, Term};
 use crate::db::Clause;
 use crate::error::Result as Raising;
-use crate::load;
+use crate::program;
 use crate::system::Prolog;
 use crate::term::names::atom;
 use crate::term::{Atom, Functor};
@@ -98,7 +98,7 @@ impl Engine {
         // Or else each of this engine's forks would find that its atoms have outgrown those of its base.
         m.store.atoms.review_inherited(false);
         let Some(arity) = arity else { return Ok(()) };
-        let added = load::add_facts(m, atom::USER, Functor::new(name, arity), facts);
+        let added = program::add_facts(m, atom::USER, Functor::new(name, arity), facts);
         added.map_err(|exception| Error::raised(m, exception))
     }
 }
@@ -118,7 +118,7 @@ fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Arc<Clause>> {
     } else {
         Term::compound(m.store.text(name), args).to_heap(&mut m.store)?
     };
-    let fact = load::fact(m, atom::USER, functor, head)?;
+    let fact = program::fact(m, atom::USER, functor, head)?;
     m.store.undo_to(heap_top, trail_top);
     Ok(fact)
 }

@@ -1,7 +1,7 @@
 //! A query and its parameters, before it runs.
 
 use super::{Answer, Answers, Engine, Error, IntoTerm, Term};
-use crate::load;
+use crate::program;
 use crate::syntax::parse_term;
 use crate::system::Prolog;
 use crate::term::names::atom;
@@ -68,7 +68,7 @@ fn start(m: &mut Prolog, text: &str, parameters: &[(String, Term)]) -> Result<Ve
     let bound = parameters.iter().map(cell_of).collect::<Result<Vec<_>, _>>()?;
 
     let [goal] = m.store.args_of(read.term, Functor::new(atom::QUERY, 1)).unwrap_or([read.term]);
-    let goal = load::query_goal(m, atom::USER, goal, &mut variables, &bound);
+    let goal = program::query_goal(m, atom::USER, goal, &mut variables, &bound);
     let mut goal = goal.map_err(|exception| Error::raised(m, exception))?;
     for (&cell, (_, value)) in bound.iter().zip(parameters) {
         let value = value.to_heap(&mut m.store).map_err(|exception| Error::raised(m, exception))?;

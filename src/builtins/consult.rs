@@ -4,12 +4,12 @@ use super::args;
 use super::open::encoding_named;
 use super::stream_terms::Port;
 use crate::error::{Exception, Result, Source};
-use crate::load;
 use crate::machine::Flow;
 use crate::stream::{Encoding, tidy_source};
 use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Store, View, Visits};
+use crate::{load, program, report};
 
 pub const BUILTINS: &[Builtin] = &[
     control!(
@@ -92,7 +92,7 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
     } else if files == atom::USER.cell() && how == "consult" {
         Ok(Flow::Call(m.store.named("$consult_user", &[module.cell()])))
     } else if matches!(m.store.view(files), View::Compound(functor, _) if functor.arity() == 1)
-        && load::library_name(m, files).is_none()
+        && program::library_name(m, files).is_none()
     {
         let parts = [module.cell(), m.store.atom(how), files];
         Ok(Flow::Call(m.store.named("$load_by_alias", &parts)))
@@ -118,7 +118,7 @@ fn load_with(m: &mut Prolog, [file, encoding, imports, again]: [Cell; 4]) -> Res
 
 fn load_stream(m: &mut Prolog, [name, stream, imports, file]: [Cell; 4]) -> Result<Flow> {
     let (module, name) = m.store.strip_module(m.module(), name);
-    let path = load::path_of(m, name)?;
+    let path = program::path_of(m, name)?;
     let name = if m.system.grants.allow(Grant::Files) {
         load::loaded_file(m, &path).unwrap_or_else(|| m.store.intern(&path.to_string_lossy()))
     } else {
@@ -158,36 +158,37 @@ fn load_file(
     again: bool,
     encoding: Option<Encoding>,
 ) -> Result<Flow> {
-    if let Some(name) = load::library_name(m, spec) {
+    if let Some(name) = program::library_name(m, spec) {
         if manner != Manner::WithoutImports {
-            load::use_library(m, module, name)?;
+            program::use_library(m, module, name)?;
         }
         return Ok(Flow::Proceed);
     } else if !m.system.grants.allow(Grant::Files) {
         return Err(Exception::permission("open", "source_sink", spec).because("the host has not allowed it"));
     }
-    let path = load::path_of(m, spec)?;
+    let path = program::path_of(m, spec)?;
     let Some(file) = load::loaded_file(m, &path).filter(|_| !again) else {
         return load::begin_file_in(m, module, &path, manner, encoding).map(Flow::Call);
     };
-    if let Some(source) = load::module_of_file(m, file).filter(|_| manner == Manner::Consulted) {
-        load::import_all(m, module, source)?;
+    if let Some(source) = program::module_of_file(m, file).filter(|_| manner == Manner::Consulted) {
+        program::import_all(m, module, source)?;
     }
     Ok(Flow::Proceed)
 }
 
 fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
-    let found = match load::library_name(m, spec) {
-        Some(name) => Some(load::load_library(m, name)?),
+    let found = match program::library_name(m, spec) {
+        Some(name) => Some(program::load_library(m, name)?),
         None if !m.system.grants.allow(Grant::Files) => None,
-        None => load::loaded_file(m, &load::path_of(m, spec)?).and_then(|file| load::module_of_file(m, file)),
+        None => load::loaded_file(m, &program::path_of(m, spec)?)
+            .and_then(|file| program::module_of_file(m, file)),
     };
     Ok(found.is_some_and(|found| m.store.unify(module, found.cell())))
 }
 
 fn is_source(m: &mut Prolog, [spec]: [Cell; 1]) -> Result<bool> {
-    let is_file = || load::path_of(m, spec).is_ok_and(|path| load::find_file(m, &path).is_some());
-    Ok(load::library_name(m, spec).is_some() || m.system.grants.allow(Grant::Files) && is_file())
+    let is_file = || program::path_of(m, spec).is_ok_and(|path| load::find_file(m, &path).is_some());
+    Ok(program::library_name(m, spec).is_some() || m.system.grants.allow(Grant::Files) && is_file())
 }
 
 fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
@@ -217,11 +218,11 @@ fn changed_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
 }
 
 fn has_changed(m: &mut Prolog, [file]: [Cell; 1]) -> Result<bool> {
-    Ok(load::is_changed(m, &load::path_of(m, file)?))
+    Ok(load::is_changed(m, &program::path_of(m, file)?))
 }
 
 fn load_again(m: &mut Prolog, [file]: [Cell; 1]) -> Result<Flow> {
-    let path = load::path_of(m, file)?;
+    let path = program::path_of(m, file)?;
     Ok(Flow::Call(load::begin_again(m, &path)?.unwrap_or(atom::FAIL.cell())))
 }
 
@@ -247,17 +248,17 @@ fn advance(m: &mut Prolog, []: [Cell; 0]) -> Result<Flow> {
 }
 
 fn raised(m: &mut Prolog, [ball]: [Cell; 1]) -> Result<bool> {
-    load::report_raised(m, ball);
+    report::report_raised(m, ball);
     Ok(true)
 }
 
 fn failed(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
-    load::report_failed(m, m.store.strip_module(atom::USER, goal).1);
+    report::report_failed(m, m.store.strip_module(atom::USER, goal).1);
     Ok(true)
 }
 
 fn heard(m: &mut Prolog, [is_taken]: [Cell; 1]) -> Result<bool> {
-    load::heard(m, is_taken == atom::TRUE.cell());
+    report::heard(m, is_taken == atom::TRUE.cell());
     Ok(true)
 }
 

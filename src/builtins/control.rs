@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::args;
 use crate::error::{Exception, Formal, Raised, Result};
 use crate::machine::Flow;
-use crate::system::{Builtin, Prolog, describe};
+use crate::report::describe;
+use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
 use crate::term::{Alarm, Cell, View};
 

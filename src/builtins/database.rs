@@ -3,8 +3,8 @@
 use crate::code::{PredicateId, Visit};
 use crate::db::{End, Label, MetaArg, Predicate};
 use crate::error::{Exception, Result};
-use crate::load::{self, Origin};
 use crate::machine::Flow;
+use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, ListEnd, Visits};
@@ -43,7 +43,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 pub(super) fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
-    load::add_clause(m, m.module(), clause, Origin::Asserted(end)).map(|()| true)
+    program::assert_clause(m, m.module(), clause, end).map(|()| true)
 }
 
 /// The dynamic predicate of this name, if there is one. A static one is an error.
@@ -55,13 +55,13 @@ fn changeable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<P
             Err(Exception::permission("modify", "static_procedure", culprit)
                 .because("to change it, declare it dynamic"))
         }
-        _ => load::check_modifiable(m, module, functor).map(|()| None),
+        _ => program::check_modifiable(m, module, functor).map(|()| None),
     }
 }
 
 fn retract(m: &mut Prolog, [clause]: [Cell; 1]) -> Result<Flow> {
     let module = m.module();
-    let (module, functor, [head, body]) = load::split_clause(&mut m.store, module, clause)?;
+    let (module, functor, [head, body]) = program::split_clause(&mut m.store, module, clause)?;
     let found = changeable(m, module, functor)?;
     Ok(found.map_or(Flow::Fail, |predicate| Flow::Clauses { predicate, visit: Visit::Retract, head, body }))
 }
@@ -77,7 +77,7 @@ fn retractall(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     let (module, functor, head) = head_of(m, head)?;
     match changeable(m, module, functor)? {
         Some(predicate) => m.erase_matching(predicate, head)?,
-        None => _ = load::define(m, module, functor, |predicate| predicate.dynamic = true)?,
+        None => _ = program::define(m, module, functor, |predicate| predicate.dynamic = true)?,
     }
     Ok(true)
 }
@@ -91,7 +91,7 @@ fn indicated(m: &mut Prolog, module: Atom, indicator: Cell) -> Result<(Atom, Fun
         let (inner, name) = m.store.strip_module(module, name);
         (module, indicator) = (inner, m.store.compound(slash, &[name, arity]));
     }
-    Ok((module, load::indicator_of(&m.store, indicator)?))
+    Ok((module, program::indicator_of(&m.store, indicator)?))
 }
 
 fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
@@ -99,7 +99,7 @@ fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     let own = m.db().find(module, functor).filter(|_| !m.system.iso && !m.db().is_library(module));
     let found = if let Some((id, _)) = own { Some(id) } else { changeable(m, module, functor)? };
     if let Some(predicate) = found {
-        load::define(m, m.db().key(predicate).module, functor, |predicate| {
+        program::define(m, m.db().key(predicate).module, functor, |predicate| {
             (predicate.dynamic, predicate.discontiguous, predicate.multifile) = (false, false, false);
         })?;
         m.erase_clauses(predicate, |_| true);
@@ -129,7 +129,9 @@ pub(super) fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<
     match m.db().resolve(module, functor).map(|(id, found)| (id, is_open(found), lent(found))) {
         Some((id, true, Some(meta))) => Ok(Some((id, as_entered(m, module, functor, &meta, head)))),
         Some((id, true, None)) => Ok(Some((id, head))),
-        None if m.db().builtin(functor).is_none() && load::check_modifiable(m, module, functor).is_ok() => {
+        None if m.db().builtin(functor).is_none()
+            && program::check_modifiable(m, module, functor).is_ok() =>
+        {
             Ok(None)
         }
         _ => Err(Exception::permission("access", "private_procedure", m.store.indicator(functor))),
@@ -193,8 +195,8 @@ pub(super) fn for_each_indicated(
 
 fn declare(m: &mut Prolog, indicators: Cell, change: fn(&mut Predicate)) -> Result<bool> {
     for_each_indicated(m, indicators, |m, module, functor| {
-        let functor = load::stored_functor(m, module, functor);
-        load::define(m, module, functor, change).map(|_| ())
+        let functor = program::stored_functor(m, module, functor);
+        program::define(m, module, functor, change).map(|_| ())
     })
 }
 
@@ -221,7 +223,7 @@ fn multifile(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
 fn meta_predicate(m: &mut Prolog, [heads]: [Cell; 1]) -> Result<bool> {
     for_each_item(m, heads, |m, module, head| {
         let (_, functor, _) = head_of(m, head)?;
-        load::check_modifiable(m, module, functor)?;
-        load::declare_meta(m, module, head)
+        program::check_modifiable(m, module, functor)?;
+        program::declare_meta(m, module, head)
     })
 }

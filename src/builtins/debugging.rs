@@ -5,8 +5,8 @@ use super::database::as_entered;
 use crate::code::Visit;
 use crate::db::Predicate;
 use crate::error::Result;
-use crate::load;
 use crate::machine::{Flow, Watch};
+use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
@@ -28,7 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
 fn predicate_of(m: &mut Prolog, module: Atom, goal: Cell) -> Result<Option<Predicate>> {
     let Some((functor, _)) = m.store.callable(goal) else { return Ok(None) };
     if m.db().resolve(module, functor).is_none() && m.db().builtin(functor).is_none() {
-        load::autoload(m, module, functor)?;
+        program::autoload(m, module, functor)?;
     }
     Ok(m.db().resolve(module, functor).map(|(_, found)| found.clone()))
 }
@@ -54,7 +54,7 @@ fn any_clause(m: &mut Prolog, [head, body, reference]: [Cell; 3]) -> Result<Flow
 }
 
 fn watch(m: &mut Prolog, [all, indicators]: [Cell; 2]) -> Result<bool> {
-    let spied = args::list(m, indicators)?.into_iter().map(|item| load::indicator_of(&m.store, item));
+    let spied = args::list(m, indicators)?.into_iter().map(|item| program::indicator_of(&m.store, item));
     m.watch(Watch { all: all == atom::TRUE.cell(), spied: spied.collect::<Result<_>>()? });
     Ok(true)
 }

@@ -2,8 +2,8 @@
 
 use super::database::for_each_indicated;
 use crate::error::Result;
-use crate::load;
 use crate::machine::Flow;
+use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
@@ -19,7 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn declare(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {
-    for_each_indicated(m, indicators, load::declare_det)
+    for_each_indicated(m, indicators, program::declare_det)
 }
 
 /// A retry has one argument, the check, whose goal has failed.

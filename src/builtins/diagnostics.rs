@@ -1,10 +1,10 @@
 //! What the library needs for messages, `style_check/1` and `pegboard --check`.
 
 use crate::error::Result;
-use crate::load;
 use crate::system::{Builtin, Grant, Prolog};
 use crate::term::Cell;
 use crate::term::names::atom;
+use crate::{load, program, report};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("$advice(+Ball, -Text)", advice, "Text says what to do about an exception."),
@@ -16,7 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn advice(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
-    let found = load::advice(m, ball).map(|hint| m.store.string(&hint));
+    let found = report::advice(m, ball).map(|hint| m.store.string(&hint));
     Ok(found.is_some_and(|found| m.store.unify(text, found)))
 }
 
@@ -49,7 +49,7 @@ fn surveyed(m: &mut Prolog, [number, read]: [Cell; 2]) -> Result<bool> {
 
 fn has_modes(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     let (module, indicator) = m.store.strip_module(atom::USER, indicator);
-    let functor = load::indicator_of(&m.store, indicator);
+    let functor = program::indicator_of(&m.store, indicator);
     Ok(functor.is_ok_and(|functor| crate::state::signature(m.db(), module, functor).is_some()))
 }
 

@@ -2,8 +2,8 @@
 
 use super::alternatives::each_row;
 use crate::error::Result;
-use crate::load::LIBRARY;
 use crate::machine::Flow;
+use crate::program::LIBRARY;
 use crate::system::{Builtin, CONSTRUCTS, Grant, Prolog};
 use crate::term::{Cell, Functor, Store};
 

@@ -8,7 +8,7 @@ use crate::syntax::{Reader, Syntax};
 use crate::system::{Builtin, Grant, Manner, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
-use crate::{load, state};
+use crate::{load, program, state};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("$begin_outline(+File, +Again)", begin, "Opens File for '$next_item'/2.").needs(Grant::Files),
@@ -65,12 +65,12 @@ fn support(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
 
 fn predicate_of(m: &Prolog, indicator: Cell) -> Result<(Atom, Functor)> {
     let (module, indicator) = m.store.strip_module(atom::USER, indicator);
-    Ok((module, load::indicator_of(&m.store, indicator)?))
+    Ok((module, program::indicator_of(&m.store, indicator)?))
 }
 
 fn pair_form(m: &mut Prolog, [indicator, arity]: [Cell; 2]) -> Result<bool> {
     let (module, functor) = predicate_of(m, indicator)?;
-    let stored = load::stored_functor(m, module, functor);
+    let stored = program::stored_functor(m, module, functor);
     Ok(m.store.unify(arity, Cell::count(stored.arity())))
 }
 

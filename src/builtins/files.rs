@@ -1,4 +1,4 @@
-//! Files and directories. What only takes names apart is in `prelude/files.pl`.
+//! Files and directories. What only takes names apart is in `prelude/system/files.pl`.
 
 use std::ffi::OsString;
 use std::fs::{self, File};

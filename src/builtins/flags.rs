@@ -8,8 +8,8 @@ use super::options::{BOOLEANS, meaning, name_of};
 use super::own_flags::{self, Creation};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::error::{Exception, Formal, Result};
-use crate::load;
 use crate::machine::Flow;
+use crate::program;
 use crate::syntax::Quotes;
 use crate::system::{Builtin, Prolog, Unknown};
 use crate::term::names::{atom, functor};
@@ -167,7 +167,7 @@ fn module_of_unknown(m: &Prolog, flag: Cell) -> Option<Atom> {
 }
 
 fn set_autoload(m: &mut Prolog, value: Cell) -> Result<Option<()>> {
-    meaning(m, value, AUTOLOAD).map(|needs_imports| load::require_imports(m, needs_imports)).transpose()
+    meaning(m, value, AUTOLOAD).map(|needs_imports| program::require_imports(m, needs_imports)).transpose()
 }
 
 fn set_stack_limit(m: &mut Prolog, bytes: Cell) -> Result<Option<()>> {

@@ -1,8 +1,8 @@
 //! Grammar rules, and what `=>` rules call.
 
 use crate::error::{Exception, Formal, Result};
-use crate::load::grammar;
 use crate::machine::Flow;
+use crate::program::grammar;
 use crate::system::{Builtin, Prolog};
 use crate::term::{Cell, ListEnd, Tag};
 

@@ -84,8 +84,8 @@ use crate::arith::Arith;
 use crate::code::BuiltinId;
 use crate::db::{self, Database};
 use crate::error::{Exception, Result};
-use crate::load;
 use crate::machine::{Flow, Services};
+use crate::program;
 use crate::system::{Builtin, Prolog, Run, System, Unknown, show};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
@@ -244,7 +244,7 @@ impl Services for System {
     }
 
     fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
-        load::autoload(m, module, functor)
+        program::autoload(m, module, functor)
     }
 
     fn undefined(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {

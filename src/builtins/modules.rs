@@ -2,7 +2,7 @@
 
 use super::args;
 use crate::error::{Exception, Result};
-use crate::load;
+use crate::program;
 use crate::system::{Builtin, Prolog, define_operators};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
@@ -53,17 +53,17 @@ fn own_module(m: &Prolog, name: Cell) -> Result<Atom> {
 }
 
 fn import(m: &mut Prolog, [module, name, source, indicator]: [Cell; 4]) -> Result<bool> {
-    let source = (args::atom(m, source)?, load::indicator_of(&m.store, indicator)?);
-    load::import(m, own_module(m, module)?, args::atom(m, name)?, source).map(|()| true)
+    let source = (args::atom(m, source)?, program::indicator_of(&m.store, indicator)?);
+    program::import(m, own_module(m, module)?, args::atom(m, name)?, source).map(|()| true)
 }
 
 fn export(m: &mut Prolog, [module, exports]: [Cell; 2]) -> Result<bool> {
-    load::export(m, own_module(m, module)?, load::exporting(&m.store, exports)?).map(|()| true)
+    program::export(m, own_module(m, module)?, program::exporting(&m.store, exports)?).map(|()| true)
 }
 
 fn define_operator(m: &mut Prolog, [module, operator]: [Cell; 2]) -> Result<bool> {
     let list = m.store.list(&[operator]);
-    define_operators(m, own_module(m, module)?, &load::exporting(&m.store, list)?.exported_operators);
+    define_operators(m, own_module(m, module)?, &program::exporting(&m.store, list)?.exported_operators);
     Ok(true)
 }
 
@@ -82,7 +82,7 @@ fn load_into(m: &mut Prolog, [module]: [Cell; 1]) -> Result<bool> {
 }
 
 fn definers(m: &mut Prolog, [module, indicator, list]: [Cell; 3]) -> Result<bool> {
-    let (db, functor) = (m.db(), load::indicator_of(&m.store, indicator)?);
+    let (db, functor) = (m.db(), program::indicator_of(&m.store, indicator)?);
     let mut found = Vec::new();
     for module in [args::atom(m, module)?, atom::USER, atom::SYSTEM] {
         let definer = db.resolve(module, functor).map(|(_, predicate)| predicate.key.module.cell());

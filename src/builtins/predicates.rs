@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::db::{Key, Predicate};
 use crate::error::{Exception, Result};
-use crate::load;
 use crate::machine::Flow;
+use crate::program;
 use crate::system::{Builtin, CONSTRUCTS, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, View};
@@ -120,7 +120,7 @@ fn visible(m: &mut Prolog, module: Atom, name: Option<Atom>) -> IndexSet<Functor
     found.extend(
         imports
             .into_iter()
-            .map(|it| load::stored_functor(m, module, it))
+            .map(|it| program::stored_functor(m, module, it))
             .filter(|&it| is_current(m, module, it)),
     );
     let is_wanted = |own: &str| name.map_or(!own.starts_with('$'), |name| m.store.text(name) == own);
@@ -134,6 +134,7 @@ fn provided(m: &Prolog, module: Atom, with_built_ins: bool) -> impl Iterator<Ite
     let natives = m.system.builtins.iter().map(|it| it.name_and_arity());
     let calls = (2..=8).map(|arity| ("call", arity));
     let built_ins = natives.chain(CONSTRUCTS.iter().map(|it| it.name_and_arity())).chain(calls);
-    let library = load::at_hand(m, module).filter(move |&(.., is_built_in)| with_built_ins || !is_built_in);
+    let library =
+        program::at_hand(m, module).filter(move |&(.., is_built_in)| with_built_ins || !is_built_in);
     built_ins.filter(move |_| with_built_ins).chain(library.map(|(name, arity, _)| (name, arity)))
 }

@@ -4,11 +4,11 @@ use super::alternatives::each_row;
 use super::options::name_of;
 use crate::db::{Label, MetaArg, Predicate};
 use crate::error::Result;
-use crate::load;
 use crate::machine::Flow;
 use crate::system::{Builtin, Construct, Prolog};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
+use crate::{load, program};
 
 pub const BUILTINS: &[Builtin] = &[control!(
     "predicate_property(:Head, ?Property)",
@@ -69,7 +69,7 @@ fn definition(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<D
         .or_else(|| {
             Construct::find(m.store.text(functor.name()), functor.arity()).map(Definition::Construct)
         });
-    Ok(if found.is_none() && load::autoload(m, module, functor)? { clauses(m) } else { found })
+    Ok(if found.is_none() && program::autoload(m, module, functor)? { clauses(m) } else { found })
 }
 
 impl Subject {
@@ -111,7 +111,7 @@ impl Subject {
             "thread_local" => predicate?.labels.contains(&Label::ThreadLocal),
             "volatile" => predicate?.labels.contains(&Label::Volatile),
             "det" => m.db().declarations().is_det(predicate?.key.module, self.functor),
-            "ssu" => load::has_matching_rules(predicate?),
+            "ssu" => program::has_matching_rules(predicate?),
             "static" => predicate.is_none_or(|it| !it.dynamic),
             "dynamic" => predicate?.dynamic,
             "multifile" => predicate?.multifile,
@@ -135,7 +135,7 @@ impl Subject {
         let clauses = counted.map(Predicate::clauses);
         let origin = || clauses?.iter().next()?.1.origin;
         // The program did not write the clause that follows its `=>` rules.
-        let added = usize::from(counted.is_some_and(load::has_matching_rules));
+        let added = usize::from(counted.is_some_and(program::has_matching_rules));
         match name {
             "imported_from" if self.predicate().is_some_and(|it| it.key.module == self.module) => None,
             "imported_from" | "implementation_module" => {

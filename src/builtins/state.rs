@@ -7,7 +7,7 @@ use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Attributes, Cell, Functor, ListEnd, View};
-use crate::{load, state};
+use crate::{program, state};
 
 pub const BUILTINS: &[Builtin] = &[
     test!(":=(+Place, +Value)", assign, "Gives a state variable, or an element of one, its next value."),
@@ -50,7 +50,7 @@ fn run_loop(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     if m.system.iso || state::assigns(&m.store, m.db(), module, goal) {
         return Err(not_in_source(m, functor));
     }
-    load::query_goal(m, module, goal, &mut [], &[]).map(Flow::Call)
+    program::query_goal(m, module, goal, &mut [], &[]).map(Flow::Call)
 }
 
 fn filled_array(m: &mut Prolog, [size, element, array]: [Cell; 3]) -> Result<bool> {

@@ -1,11 +1,11 @@
-//! Tables, as the driver in `prelude/tabling.pl` uses them.
+//! Tables, as the driver in `prelude/system/tabling.pl` uses them.
 
 use std::sync::Arc;
 
 use super::args;
 use crate::error::{Exception, Result};
-use crate::load;
 use crate::machine::Flow;
+use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::tabling::{Answer, Pass, TableId, Tables};
 use crate::term::names::{atom, functor};
@@ -41,7 +41,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn abolish(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
-    load::abolish_tables(m);
+    program::abolish_tables(m);
     Ok(true)
 }
 
@@ -53,13 +53,13 @@ fn declare(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     for mode in args.iter().map(|&arg| m.store.deref(arg)).collect::<Vec<_>>() {
         modes.push(if mode.is_var() { None } else { Some(Arc::new(m.store.save(mode)?)) });
     }
-    load::declare_table(m, module, functor, modes).map(|()| true)
+    program::declare_table(m, module, functor, modes).map(|()| true)
 }
 
 fn undeclare(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     let (module, head) = m.store.strip_module(m.module(), head);
     let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
-    load::undeclare_table(m, module, functor);
+    program::undeclare_table(m, module, functor);
     Ok(true)
 }
 
@@ -107,7 +107,7 @@ fn grow<T>(m: &mut Prolog, change: impl FnOnce(&mut Tables, &mut Store) -> T) ->
 
 fn open(m: &mut Prolog, [call, table, bindings, is_due]: [Cell; 4]) -> Result<bool> {
     if m.system.tables.is_abolition_due() {
-        load::abolish_tables(m);
+        program::abolish_tables(m);
     }
     let level = m.level();
     let (id, has_begun) =

@@ -3,11 +3,10 @@
 use foldhash::HashSet;
 
 use super::declare::declare_modes;
-use super::define::{plain_clause, split_clause};
-use super::report_at;
-use super::state::{stored_form, stored_functor};
 use crate::db::{Clause, Mode, Parameter, Reference, Signature, Type};
 use crate::error::{Result, Severity, Span};
+use crate::program::{plain_clause, split_clause, stored_form, stored_functor};
+use crate::report::report_at;
 use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, Style, Translator};
 use crate::syntax::{ReadTerm, Reader};
 use crate::system::{Prolog, syntax_of};
@@ -175,4 +174,22 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
     let problem = Problem::PairFormByHand(pair_form, first.origin.map(|origin| origin.line));
     m.erase_clauses(id, is_by_hand);
     Some(problem)
+}
+
+/// The goal of a directive in plain Prolog, unless it has an error.
+pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> Result<Option<Cell>> {
+    let goal = m.store.deref(only_argument(directive));
+    if !state::is_mentioned(&m.store, m.db(), goal) {
+        return Ok(Some(goal));
+    }
+    m.load_callees(module, goal)?;
+    let mut body = goal;
+    let has_errors = examine(m, current_offset(m), directive, |m, directive| {
+        let (store, db) = m.store_and_db();
+        let translation =
+            Translator::new(store, db, module, Style::InPlace).query(only_argument(directive), &[], &[]);
+        body = translation.body;
+        Ok(translation.mistakes)
+    })?;
+    Ok((!has_errors).then_some(body))
 }

@@ -1,7 +1,8 @@
 //! Conditional loading: `if/1`, `elif/1`, `else/0` and `endif/0`.
 
-use super::{directive_of, report};
 use crate::error::Severity;
+use crate::program::directive_of;
+use crate::report::report;
 use crate::system::{Branch, Prolog};
 use crate::term::Cell;
 use crate::term::names::{atom, functor};

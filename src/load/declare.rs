@@ -1,11 +1,12 @@
-//! Taking in `mode`, `table`, `det`, `type` and `const`. Each holds for its whole file, until that is loaded again.
+//! Taking in `mode`, `type` and `const`. Each holds for its whole file, until that is loaded again.
 
 use std::sync::Arc;
 
 use super::checks::{check_clauses, current_offset, examine, only_argument};
-use super::define::{Origin, add_clause, check_modifiable, define, split_clause};
-use crate::db::{self, AnswerModes, Constant, End, Signature};
+use super::clauses::{add_clause, origin};
+use crate::db::{Constant, Signature};
 use crate::error::Result;
+use crate::program::{check_modifiable, define, directive_of, split_clause};
 use crate::state::{self, Declaration, Problem, Refusal};
 use crate::syntax::Reader;
 use crate::system::{Declared, Prolog, syntax_of};
@@ -83,7 +84,7 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, offset: usiz
                 m.erase_clauses(old, |_| true);
             }
             let fact = m.store.compound(Functor::new(name, 1), &[value]);
-            add_clause(m, module, fact, super::origin(m))?;
+            add_clause(m, module, fact, origin(m))?;
             let constant = Constant { value: Arc::new(m.store.save(value)?), kind: kind.clone() };
             m.edit(|db| db.declare(|all| all.add_constant(module, name, constant)));
             Declared::Const(module, name)
@@ -127,66 +128,7 @@ pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> 
         define(m, module, from, |predicate| predicate.dynamic = false)?;
         define(m, module, to, |predicate| predicate.dynamic = true)?;
     }
-    let origin = |place: Option<db::Origin>| place.map_or(Origin::Asserted(End::Back), Origin::File);
-    sources.into_iter().try_for_each(|(clause, place)| add_clause(m, module, clause, origin(place)))
-}
-
-/// Tables a predicate, until the file that says so is loaded again.
-pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: AnswerModes) -> Result<()> {
-    check_modifiable(m, module, functor)?;
-    if m.edit(|db| db.declare(|all| all.tabled.insert((module, functor), modes))).is_some() {
-        abolish_tables(m);
-    }
-    note_in_file(m, Declared::Table(module, functor));
-    Ok(())
-}
-
-fn note_in_file(m: &mut Prolog, declared: Declared) {
-    if let Some(file) = m.system.loading.stack.last().map(|load| load.file) {
-        let place = (file, current_offset(m));
-        Arc::make_mut(&mut m.system.loading.declared).insert(declared, place);
-    }
-}
-
-pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
-    if m.db().declarations().tabled.contains_key(&(module, functor)) {
-        m.edit(|db| db.declare(|all| all.tabled.remove(&(module, functor))));
-        abolish_tables(m);
-    }
-}
-
-/// Has each call of a predicate checked for determinism, until the file that says so is loaded again.
-pub fn declare_det(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
-    check_modifiable(m, module, functor)?;
-    m.edit(|db| db.declare(|all| all.det.insert((module, functor))));
-    note_in_file(m, Declared::Det(module, functor));
-    Ok(())
-}
-
-pub fn abolish_tables(m: &mut Prolog) {
-    if m.system.tables.bytes() > 0 {
-        let maybe_read = m.saved_integers();
-        m.system.tables.abolish(maybe_read);
-    }
-}
-
-/// Withdraws what a file has declared, and the answers that may have come from it.
-pub(super) fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
-    abolish_tables(m);
-    let is_withdrawn =
-        |declared: &Declared, (owner, _): &mut _| *owner == file && is_affected(declared.module());
-    let own = Arc::make_mut(&mut m.system.loading.declared).extract_if(is_withdrawn);
-    for (declared, _) in own.collect::<Vec<_>>() {
-        m.edit(|db| {
-            db.declare(|all| match declared {
-                Declared::Mode(module, functor) => all.remove_signature(module, functor),
-                Declared::Table(module, functor) => _ = all.tabled.remove(&(module, functor)),
-                Declared::Det(module, functor) => _ = all.det.remove(&(module, functor)),
-                Declared::Type(module, name) => all.types.remove(module, name),
-                Declared::Const(module, name) => all.constant_names.remove(module, name),
-            })
-        });
-    }
+    sources.into_iter().try_for_each(|(clause, place)| add_clause(m, module, clause, place))
 }
 
 /// Makes ready for a directive that runs the program: the declarations further down hold already, and the
@@ -246,7 +188,7 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
 /// Whether a term opens or closes a block whose declarations may be skipped, belong to another module, or be
 /// in another encoding.
 fn nesting(m: &Prolog, term: Cell) -> isize {
-    let goal = super::directive_of(&m.store, term).and_then(|goal| m.store.callable(goal));
+    let goal = directive_of(&m.store, term).and_then(|goal| m.store.callable(goal));
     match goal.map(|(functor, _)| m.store.text(functor.name())) {
         Some("if" | "begin_tests" | "encoding") => 1,
         Some("endif" | "end_tests") => -1,

@@ -7,27 +7,7 @@ use super::{begin_text, named_encoding};
 use crate::error::{Exception, Result, Source};
 use crate::stream::{Access, Encoding, Mode, Rest, Stream, tidy_source};
 use crate::system::{Grant, Manner, Prolog, Stage};
-use crate::term::names::functor;
-use crate::term::{Atom, Cell, View};
-
-/// The path that an atom, a string or `Folder/Name` spells.
-pub fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
-    const MOST_FOLDERS: usize = 256;
-    let mut parts = Vec::new();
-    while let Some([folder, name]) =
-        m.store.args_of(term, functor::SLASH).filter(|_| parts.len() < MOST_FOLDERS)
-    {
-        parts.push(name);
-        term = folder;
-    }
-    let text = |part: Cell| match m.store.view(part) {
-        View::Atom(name) => Ok(m.store.text(name)),
-        View::String(text) => Ok(text),
-        View::Var(_) => Err(Exception::instantiation()),
-        _ => Err(Exception::domain("source_sink", part)),
-    };
-    [term].into_iter().chain(parts.into_iter().rev()).map(text).collect()
-}
+use crate::term::{Atom, Cell};
 
 /// The file that a name means: beside the file that is being loaded or else from the working folder,
 /// and with `.pl` added if need be.

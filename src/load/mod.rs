@@ -3,54 +3,34 @@
 //! A file is loaded by a goal of the one run loop. [`advance`] reads up to the next directive, and gives
 //! the goal that runs it and then advances again.
 
-mod advice;
 mod changes;
 mod checks;
+mod clauses;
 mod conditions;
 mod declare;
-mod define;
 mod encoding;
 mod files;
-pub mod grammar;
-mod hiding;
-mod host;
-mod library;
-mod matching;
 mod modules;
 mod outline;
 mod places;
-mod report;
-mod state;
 mod style;
 mod survey;
 
-pub use advice::advice;
 pub use changes::{begin_again, changed_files, is_changed};
 pub use conditions::take_branch;
-pub use declare::{abolish_tables, declare_det, declare_table, undeclare_table};
-pub use define::{Origin, add_clause, check_modifiable, declare_meta, define, indicator_of, split_clause};
 pub use encoding::{named_encoding, set_encoding};
-pub use files::{begin_file, begin_file_in, begin_stream, find_file, full_name, loaded_file, path_of};
-pub use host::{add_facts, define_for_host, fact};
-pub use library::{
-    FILES as LIBRARY, at_hand, autoload, library_name, load_library, require_imports, use_library,
-};
-pub use matching::has_matching_rules;
-pub use modules::{export, exporting, import, import_all, module_of_file};
+pub use files::{begin_file, begin_file_in, begin_stream, find_file, full_name, loaded_file};
 pub use outline::{expansion, next_item, variable_names};
-pub use report::{heard, report_failed, report_raised};
-pub use state::{query_goal, stored_functor};
 pub use survey::{report_call, surveyed};
 
-use report::{report, report_at, report_exception, report_syntax};
-
-use crate::db::{self, End};
 use crate::error::{Result, Severity, Source, Span};
+use crate::program::{directive_of, forget_file};
+use crate::report::{next_for_hook, report_exception, report_syntax};
 use crate::stream::Encoded;
 use crate::syntax::{Passage, ReadTerm, Reader};
 use crate::system::{Load, Manner, Prolog, Stage, source_syntax};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store};
+use crate::term::{Atom, Cell, Functor};
 
 /// How many clauses are read before the machine gets to poll.
 const BATCH: usize = 1000;
@@ -69,7 +49,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
         // Several modules may include one file.
         let is_affected = |other| manner != Manner::Included || other == module;
         load.places = places::erase_file(m, file, is_affected);
-        declare::forget_file(m, file, is_affected);
+        forget_file(m, file, is_affected);
     }
     load.outer_style = m.system.loading.style;
     if let Some(outer) = m.system.loading.stack.last().filter(|_| manner == Manner::Included) {
@@ -83,7 +63,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
 pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
     for _ in 0..BATCH {
         let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
-        if let Some(goal) = report::next_for_hook(m) {
+        if let Some(goal) = next_for_hook(m) {
             return Ok(Some(m.store.compound(functor::COMMA, &[goal, atom::LOAD.cell()])));
         }
         let Some(load) = m.system.loading.stack.last_mut() else { return Ok(None) };
@@ -192,12 +172,6 @@ fn check_layout(m: &mut Prolog, term: Cell, previous: Span) -> bool {
     true
 }
 
-/// The goal of `:- Goal` or `?- Goal`.
-fn directive_of(store: &Store, term: Cell) -> Option<Cell> {
-    let goal = |name| store.args_of(term, Functor::new(name, 1)).map(|[goal]| goal);
-    goal(atom::NECK).or_else(|| goal(atom::QUERY))
-}
-
 /// Adds a clause or a declaration. For any other directive, gives its goal.
 fn take(m: &mut Prolog, term: Cell) -> Result<Option<Cell>> {
     let module = current_module(m);
@@ -209,27 +183,16 @@ fn take(m: &mut Prolog, term: Cell) -> Result<Option<Cell>> {
         Some(goal) => {
             places::restore(m);
             declare::before_directive(m, module, goal)?;
-            state::directive_goal(m, module, term)
+            checks::directive_goal(m, module, term)
         }
         None if matches!(term.as_atom(), Some(atom::BEGIN_OF_FILE | atom::END_OF_FILE)) => Ok(None),
-        None => define::add_source_clause(m, module, term).map(|()| None),
+        None => clauses::add_source_clause(m, module, term).map(|()| None),
     }
 }
 
 /// The module that clauses go into.
 pub fn current_module(m: &Prolog) -> Atom {
     m.system.loading.stack.last().map_or(atom::USER, |load| load.module)
-}
-
-/// Where the clause in hand stands.
-fn origin(m: &Prolog) -> Origin {
-    let place = |load: &Load| db::Origin {
-        file: load.file,
-        line: load.line,
-        column: load.column,
-        offset: load.span.start as u32,
-    };
-    m.system.loading.stack.last().map_or(Origin::Asserted(End::Back), |load| Origin::File(place(load)))
 }
 
 /// `(catch(Goal, Ball, '$load_raised'(Ball)) -> true ; '$load_failed'(Goal)), '$load'`

@@ -1,11 +1,9 @@
 //! Loading a file one term at a time without running it, so that its reading can be printed.
 
-use super::define::plain_clause;
-use super::{
-    abandon, checks, current_module, directive_of, exporting, read, report_exception, split_clause, state,
-    take,
-};
+use super::{abandon, checks, current_module, read, take};
 use crate::error::{Result, Severity};
+use crate::program::{directive_of, exporting, plain_clause, split_clause, stored_form};
+use crate::report::report_exception;
 use crate::state::{Style, Translator, declarations_of};
 use crate::syntax::ReadTerm;
 use crate::system::{Prolog, define_operators};
@@ -87,7 +85,7 @@ pub fn expansion(m: &mut Prolog, term: Cell) -> Result<[Cell; 2]> {
     } else {
         let term = plain_clause(&mut m.store, term)?;
         let (module, functor, clause) = split_clause(&mut m.store, here, term)?;
-        let (_, mut clause) = state::stored_form(m, module, functor, clause);
+        let (_, mut clause) = stored_form(m, module, functor, clause);
         let (whole, mut versions) = (m.store.compound(functor::NECK, &clause), Vec::new());
         if crate::state::is_mentioned(&m.store, m.db(), whole) {
             m.load_callees(module, clause[1])?;

@@ -1,8 +1,8 @@
 //! Loading a file again: its old clauses go, and the new ones take their places among those of others.
 
-use super::matching::is_last_resort;
 use crate::code::PredicateId;
 use crate::db::{Clause, ClauseId};
+use crate::program::is_last_resort;
 use crate::system::{Places, Prolog};
 use crate::term::Atom;
 

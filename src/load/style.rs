@@ -2,10 +2,9 @@
 
 use std::collections::hash_map::Entry;
 
-use super::advice::distance;
-use super::report_at;
 use crate::code::PredicateId;
 use crate::error::Severity;
+use crate::report::{distance, report_at};
 use crate::syntax::{Passage, ReadTerm, Variable};
 use crate::system::{Prolog, show};
 

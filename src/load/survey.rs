@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{advice, current_module, directive_of};
+use super::current_module;
 use crate::error::{Diagnostic, Result, Severity, Span};
+use crate::program::directive_of;
+use crate::report::{advice, deliver, describe};
 use crate::syntax::Reader;
-use crate::system::{Prolog, describe, syntax_of};
+use crate::system::{Prolog, syntax_of};
 use crate::term::Cell;
 
 /// Whether files are being loaded only to be checked.
@@ -66,9 +68,6 @@ pub fn surveyed(m: &mut Prolog, number: usize) -> Result<Option<Cell>> {
 pub fn report_call(m: &mut Prolog, number: usize, span: Span, ball: Cell) -> Option<()> {
     let source = Arc::clone(&m.system.loading.survey.as_ref()?.get(number)?.0);
     let found = Diagnostic::new(Severity::Error, describe(m, ball), source, span);
-    super::report::deliver(
-        m,
-        Diagnostic { label: Some("called here".into()), hint: advice(m, ball), ..found },
-    );
+    deliver(m, Diagnostic { label: Some("called here".into()), hint: advice(m, ball), ..found });
     Some(())
 }

@@ -1,6 +1,5 @@
 //! What the loader and the built-ins share beside the machine: streams, syntax, flags and grants.
 
-mod backtrace;
 mod builtin;
 mod clocks;
 mod constructs;
@@ -8,8 +7,8 @@ mod environment;
 mod flags;
 mod host;
 mod loading;
-mod messages;
 mod operators;
+mod show;
 mod snapshot;
 mod time_zone;
 
@@ -17,7 +16,6 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-pub use backtrace::backtrace;
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
 pub use constructs::{CONSTRUCTS, Construct};
@@ -25,8 +23,8 @@ pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};
 pub use loading::{Branch, Declared, FileVersion, Load, Loading, Manner, Places, Stage};
-pub use messages::{describe, show};
 pub use operators::{define_operators, source_syntax, syntax_of};
+pub use show::show;
 pub use snapshot::Snapshot;
 
 use crate::error::Diagnostic;

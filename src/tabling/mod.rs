@@ -1,4 +1,4 @@
-//! Tables, filled by linear tabling. The driver is `prelude/tabling.pl`.
+//! Tables, filled by linear tabling. The driver is `prelude/system/tabling.pl`.
 //!
 //! The first call of a variant runs its clauses to the end, and then reads the table. A recursive call reads
 //! the answers so far. Calls that depend on each other form a component, whose oldest call, the leader, runs

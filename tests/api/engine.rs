@@ -277,8 +277,7 @@ fn input_and_environment_come_only_from_the_host() {
 fn a_program_changes_only_its_own_directory_and_environment() {
     let before = std::env::current_dir().unwrap();
     let mut engine = build(Engine::builder().allow_files(true).allow_environment(true));
-    let change =
-        "chdir(prelude), exists_file('lists.pl'), setenv('PEGBOARD_OWN', 1), tmp_file_stream(text, F, _)";
+    let change = "chdir('prelude/library'), exists_file('lists.pl'), setenv('PEGBOARD_OWN', 1), tmp_file_stream(text, F, _)";
     let temporary: String = engine.query(change).first().unwrap().unwrap().get("F").unwrap();
     assert_eq!(std::env::current_dir().unwrap(), before);
     assert!(std::env::var_os("PEGBOARD_OWN").is_none());

@@ -1,9 +1,9 @@
 //! Backtraces as text, which outlasts the engine.
 
-use super::{Prolog, show};
 use crate::code::Origin;
 use crate::error::{Frame, Place};
 use crate::machine::Activation;
+use crate::system::{Prolog, show};
 use crate::term::names::atom;
 
 /// The frames of the latest ball, innermost first.

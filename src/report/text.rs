@@ -1,9 +1,9 @@
 //! Telling the host what is wrong with the text that is being loaded.
 
-use super::advice;
+use super::{advice, backtrace, describe};
 use crate::error::{Diagnostic, Exception, Formal, Frame, Raised, Result, Severity, Span};
 use crate::syntax::SyntaxError;
-use crate::system::{Prolog, backtrace, describe, show};
+use crate::system::{Prolog, show};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Store};
 
@@ -28,7 +28,7 @@ pub fn report_failed(m: &mut Prolog, goal: Cell) {
 }
 
 /// Reports an error of one clause, so that the rest of the file loads. Anything graver is passed on.
-pub(super) fn report_exception(m: &mut Prolog, exception: Exception) -> Result<()> {
+pub fn report_exception(m: &mut Prolog, exception: Exception) -> Result<()> {
     let ball = match exception.into_raised() {
         Raised::Error { formal, culprit, message } => {
             formal.into_ball(&mut m.store, culprit, message.as_deref())
@@ -40,7 +40,7 @@ pub(super) fn report_exception(m: &mut Prolog, exception: Exception) -> Result<(
     Ok(())
 }
 
-pub(super) fn report_syntax(m: &mut Prolog, severity: Severity, error: SyntaxError) {
+pub fn report_syntax(m: &mut Prolog, severity: Severity, error: SyntaxError) {
     if severity != Severity::Error {
         return report_at(m, severity, error.message, error.span, Some("here".into()), error.hint);
     }
@@ -53,7 +53,7 @@ pub(super) fn report_syntax(m: &mut Prolog, severity: Severity, error: SyntaxErr
 }
 
 /// Reports a problem with the clause or directive in hand.
-pub(super) fn report(m: &mut Prolog, severity: Severity, message: String) {
+pub fn report(m: &mut Prolog, severity: Severity, message: String) {
     report_at(m, severity, message, span_in_hand(m), None, None);
 }
 
@@ -61,7 +61,7 @@ fn span_in_hand(m: &Prolog) -> Span {
     m.system.loading.stack.last().map(|load| load.span.clone()).unwrap_or_default()
 }
 
-pub(super) fn report_at(
+pub fn report_at(
     m: &mut Prolog,
     severity: Severity,
     message: String,
@@ -95,7 +95,7 @@ fn announce(m: &mut Prolog, diagnostic: Diagnostic, term: impl FnOnce(&mut Store
 }
 
 /// The goal that shows the hook the oldest report of the innermost file that it has not seen.
-pub(super) fn next_for_hook(m: &mut Prolog) -> Option<Cell> {
+pub fn next_for_hook(m: &mut Prolog) -> Option<Cell> {
     let (term, diagnostic) = m.system.loading.stack.last()?.unheard.front()?;
     let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
     let parts = [m.store.load_regardless(term), m.store.atom(kind), m.store.string(&diagnostic.message)];
@@ -114,7 +114,7 @@ pub fn heard(m: &mut Prolog, is_taken: bool) {
     }
 }
 
-pub(super) fn deliver(m: &mut Prolog, diagnostic: Diagnostic) {
+pub fn deliver(m: &mut Prolog, diagnostic: Diagnostic) {
     m.pause_soon();
     // The host keeps it until the next query, outside the memory account.
     if let Some(quota) = &mut m.store.budget.quota {

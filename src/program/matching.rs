@@ -73,7 +73,7 @@ pub(super) fn last_resort(store: &mut Store, functor: Functor) -> [Cell; 2] {
     [head, store.compound(functor::NO_MATCHING_RULE, &[head])]
 }
 
-pub(super) fn is_last_resort(clause: &Clause) -> bool {
+pub fn is_last_resort(clause: &Clause) -> bool {
     clause.functors().any(|functor| functor == functor::NO_MATCHING_RULE)
 }
 

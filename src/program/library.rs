@@ -3,10 +3,8 @@
 
 use std::path::Path;
 
-use super::define::{declare_meta, indicator_of, plain_clause, split_clause};
-use super::directive_of;
-use super::files::path_of;
-use super::modules::{exporting, import, import_all};
+use super::define::{declare_meta, directive_of, indicator_of, plain_clause, split_clause};
+use super::modules::{exporting, import, import_all, path_of};
 use crate::db::{Clause, End, Module};
 use crate::error::{Exception, Result};
 use crate::syntax::{Reader, Syntax};
@@ -17,27 +15,28 @@ use crate::term::{Atom, Cell, Functor};
 pub struct File {
     pub name: &'static str,
     pub text: &'static str,
-    /// Whether its predicates count as built in.
+    /// Whether its predicates count as built in, as all do that programs do not import.
     is_built_in: bool,
 }
 
 macro_rules! library {
-    ($($is_built_in:literal: $($name:literal)*;)*) => {
+    ($($folder:literal: $($name:literal)*;)*) => {
         pub static FILES: &[File] = &[$($(File {
             name: $name,
-            text: include_str!(concat!("../../prelude/", $name, ".pl")),
-            is_built_in: $is_built_in,
+            text: include_str!(concat!("../../prelude/", $folder, "/", $name, ".pl")),
+            is_built_in: !matches!($folder.as_bytes(), b"library"),
         }),*),*];
     };
 }
 
 // They are searched in this order, so those that most programs need come first.
 library! {
-    false: "lists" "apply";
-    true: "membership" "arrays" "attributes" "bags" "check" "completion" "control" "coroutines" "database" "date" "depth"
-    "edinburgh" "expansion" "files" "hooks" "layout" "messages" "modules" "naming" "outline" "output"
-    "portray" "stepping" "streams" "strings" "tabling" "time" "toplevel" "tracer" "tries" "variables" "wildcards";
-    false: "aggregate" "assoc" "charsio" "clpfd" "ctypes" "dcg/basics" "dcg/high_order" "debug" "error" "gensym"
+    "library": "lists" "apply";
+    "system": "membership" "arrays" "attributes" "bags" "control" "coroutines" "database" "date" "depth"
+    "edinburgh" "files" "hooks" "messages" "modules" "output"
+    "portray" "streams" "strings" "tabling" "time" "toplevel" "tries" "variables" "wildcards";
+    "tools": "check" "completion" "expansion" "layout" "naming" "outline" "stepping" "tracer";
+    "library": "aggregate" "assoc" "charsio" "clpfd" "ctypes" "dcg/basics" "dcg/high_order" "debug" "error" "gensym"
     "heaps" "help" "listing" "main" "make" "nb_set" "occurs" "option" "ordsets" "pairs" "pio" "plans" "plunit"
     "porter_stem" "random" "rbtrees" "readutil" "solution_sequences" "sort" "statistics" "terms" "ugraphs"
     "varnumbers" "why" "writef" "yall";
@@ -48,7 +47,7 @@ const WITHOUT_A_FILE: &str =
     "ansi_term apply_macros backcomp dif filesex prolog_stack pure_input quintus system when";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
-pub(super) fn is_autoloaded(name: &str) -> bool {
+pub fn is_autoloaded(name: &str) -> bool {
     !name.starts_with("dcg/") && name != "clpfd"
 }
 
@@ -75,7 +74,7 @@ impl File {
 }
 
 /// The file, name and arity of every export.
-pub(super) fn all_exports<'a>() -> impl Iterator<Item = (&'a str, &'a str, usize)> {
+pub fn all_exports<'a>() -> impl Iterator<Item = (&'a str, &'a str, usize)> {
     FILES.iter().flat_map(|file| listed(export_list(file.text)).map(|(name, arity)| (file.name, name, arity)))
 }
 

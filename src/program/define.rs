@@ -1,18 +1,18 @@
 //! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
 
-use super::{grammar, matching, origin, report, state, style};
+use super::{grammar, matching, state};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_body, is_control, is_inline, is_known};
-use crate::db::{self, Clause, End, Label, MetaArg, Predicate};
-use crate::error::{Exception, Result, Severity};
-use crate::system::{Prolog, show};
+use crate::db::{Clause, End, MetaArg, Predicate};
+use crate::error::{Exception, Result};
+use crate::system::Prolog;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store, View, Visits};
 
-#[derive(Clone, Copy)]
-pub enum Origin {
-    File(db::Origin),
-    Asserted(End),
+/// The goal of `:- Goal` or `?- Goal`.
+pub fn directive_of(store: &Store, term: Cell) -> Option<Cell> {
+    let goal = |name| store.args_of(term, Functor::new(name, 1)).map(|[goal]| goal);
+    goal(atom::NECK).or_else(|| goal(atom::QUERY))
 }
 
 /// The module, the functor, and the head and body of a clause.
@@ -136,70 +136,57 @@ pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
 }
 
 /// A term of a file as a clause: grammar rules and `=>` rules are translated.
-pub(super) fn plain_clause(store: &mut Store, term: Cell) -> Result<Cell> {
+pub fn plain_clause(store: &mut Store, term: Cell) -> Result<Cell> {
     let translated = grammar::translate_for_loading(store, term)?;
     Ok(translated.or(matching::translate_rule(store, term)?).unwrap_or(term))
 }
 
-/// Adds a clause or a grammar rule of the file that is being loaded.
-pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Result<()> {
-    let (module, term) = m.store.strip_module(module, term);
-    let rule = grammar::translate_for_loading(&mut m.store, term)?;
-    if let Some(clause) = rule {
-        let (_, functor, _) = split_clause(&mut m.store, module, clause)?;
-        m.system.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
-    }
-    add_clause(m, module, rule.unwrap_or(term), origin(m))?;
-    let owner = m.last_added().and_then(|added| m.db().predicate(added.predicate)).filter(|_| rule.is_some());
-    if let Some(key) = owner.filter(|it| !it.labels.contains(&Label::NonTerminal)).map(|it| it.key) {
-        m.edit(|db| db.define(key.module, key.functor).1.label(Label::NonTerminal));
-    }
-    m.last_added().and_then(|added| style::check_together(m, added.predicate));
-    Ok(())
+/// A clause in the form that the database stores.
+pub struct Storable {
+    pub module: Atom,
+    pub functor: Functor,
+    pub head: Cell,
+    pub body: Cell,
+    /// Whether it is the one that follows all the `=>` rules of its predicate.
+    pub is_last_resort: bool,
 }
 
-pub fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Origin) -> Result<()> {
+pub fn assert_clause(m: &mut Prolog, module: Atom, clause: Cell, end: End) -> Result<()> {
+    translate_and_store(m, module, clause, |m, Storable { module, functor, head, body, is_last_resort }| {
+        let predicate = predicate_to_assert(m, module, functor)?;
+        let clause = Clause::new(&mut m.store, head, body, None)?;
+        m.add_clause(predicate, clause, if is_last_resort { End::Back } else { end })?;
+        Ok(())
+    })
+}
+
+/// Hands `store` what a clause or a `=>` rule adds to the database.
+pub fn translate_and_store(
+    m: &mut Prolog,
+    module: Atom,
+    clause: Cell,
+    mut store: impl FnMut(&mut Prolog, Storable) -> Result<()>,
+) -> Result<()> {
     let (module, clause) = m.store.strip_module(module, clause);
     let rule = if m.system.iso { None } else { matching::translate_rule(&mut m.store, clause)? };
     let (module, functor, clause) = split_clause(&mut m.store, module, rule.unwrap_or(clause))?;
+    let mut add = |m: &mut Prolog, [head, body]: [Cell; 2], is_last_resort| {
+        let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };
+        let (functor, [head, body]) = state::stored_form(m, module, functor, [head, body]);
+        store(m, Storable { module, functor, head, body, is_last_resort })
+    };
     if rule.is_none() {
-        return store_clause(m, module, functor, clause, origin);
+        return add(m, clause, false);
     }
     let old = m.db().find(module, state::stored_functor(m, module, functor));
     let old = old.and_then(|(predicate, found)| Some((predicate, found.clauses().newest()?)));
     let old = old.filter(|(_, (_, old))| matching::is_last_resort(old)).map(|(owner, (id, _))| (owner, id));
-    store_clause(m, module, functor, clause, origin)?;
+    add(m, clause, false)?;
     if let Some((predicate, id)) = old {
         m.erase_clause(predicate, id);
     }
     let last_resort = matching::last_resort(&mut m.store, functor);
-    let at_back = if let Origin::Asserted(_) = origin { Origin::Asserted(End::Back) } else { origin };
-    store_clause(m, module, functor, last_resort, at_back)
-}
-
-fn store_clause(
-    m: &mut Prolog,
-    module: Atom,
-    functor: Functor,
-    [head, body]: [Cell; 2],
-    origin: Origin,
-) -> Result<()> {
-    let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };
-    let (functor, [head, body]) = state::stored_form(m, module, functor, [head, body]);
-    let (predicate, place, end) = match origin {
-        Origin::File(place) => (predicate_to_load(m, module, functor)?, Some(place), End::Back),
-        Origin::Asserted(end) => (predicate_to_assert(m, module, functor)?, None, end),
-    };
-    let clause = Clause::new(&mut m.store, head, body, place)?;
-    m.add_clause(predicate, clause, end)?;
-    if let Some((added, load)) =
-        m.last_added().filter(|_| place.is_some()).zip(m.system.loading.stack.last_mut())
-    {
-        load.unchecked.push(added);
-        load.is_quoted |= body != atom::TRUE.cell();
-        load.places.disturbed.extend(load.places.followers.contains_key(&predicate).then_some(predicate));
-    }
-    Ok(())
+    add(m, last_resort, true)
 }
 
 /// A body with `call/1` around each goal that is a variable.
@@ -240,36 +227,4 @@ pub(super) fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor
             }
         }
     }
-}
-
-/// A file's first clause for a static predicate replaces those that other files gave it.
-fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
-    let load = m.system.loading.stack.last();
-    if let Some((id, _)) =
-        m.db().find(module, functor).filter(|(id, _)| load.is_some_and(|load| load.defined.contains(id)))
-    {
-        return Ok(id);
-    }
-    let id = define(m, module, functor, |_| {})?;
-    m.system.loading.stack.last_mut().map(|load| load.defined.insert(id));
-    if let Some((source, _)) =
-        m.db().imported(module, functor).filter(|&(source, _)| !m.db().is_library(source))
-    {
-        let indicator = m.store.indicator(functor);
-        let message = format!("this hides the {} of module {}", show(m, indicator), show(m, source.cell()));
-        report(m, Severity::Warning, message);
-    }
-    let replaced = m.db().predicate(id).filter(|old| !old.dynamic && !old.multifile);
-    if let Some(origin) = replaced.and_then(|old| old.clauses().iter().next()?.1.origin) {
-        let indicator = m.store.indicator(functor);
-        let message = format!(
-            "this replaces the {} of {}:{}",
-            show(m, indicator),
-            m.store.text(origin.file),
-            origin.line
-        );
-        report(m, Severity::Warning, message);
-        m.erase_clauses(id, |_| true);
-    }
-    Ok(id)
 }

@@ -1,6 +1,5 @@
-//! Queries, directives and clauses that use in-place state, as the engine takes them.
+//! Queries and clauses that use in-place state, as the engine takes them.
 
-use super::checks::{current_offset, examine, only_argument};
 use crate::error::Result;
 use crate::state::{self, Style, Translator};
 use crate::system::Prolog;
@@ -30,24 +29,6 @@ pub fn query_goal(
     Ok(translation.body)
 }
 
-/// The goal of a directive in plain Prolog, unless it has an error.
-pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> Result<Option<Cell>> {
-    let goal = m.store.deref(only_argument(directive));
-    if !state::is_mentioned(&m.store, m.db(), goal) {
-        return Ok(Some(goal));
-    }
-    m.load_callees(module, goal)?;
-    let mut body = goal;
-    let has_errors = examine(m, current_offset(m), directive, |m, directive| {
-        let (store, db) = m.store_and_db();
-        let translation =
-            Translator::new(store, db, module, Style::InPlace).query(only_argument(directive), &[], &[]);
-        body = translation.body;
-        Ok(translation.mistakes)
-    })?;
-    Ok((!has_errors).then_some(body))
-}
-
 /// The pair form of a predicate that is named as it was declared; any other name stays as it is.
 pub fn stored_functor(m: &Prolog, module: Atom, functor: Functor) -> Functor {
     let (owner, own) = m.db().origin((module, functor));
@@ -56,7 +37,7 @@ pub fn stored_functor(m: &Prolog, module: Atom, functor: Functor) -> Functor {
 }
 
 /// A source clause as the database stores it, and the functor that it is stored under.
-pub(super) fn stored_form(
+pub fn stored_form(
     m: &mut Prolog,
     module: Atom,
     functor: Functor,

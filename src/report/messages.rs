@@ -1,26 +1,11 @@
 //! Exceptions as sentences.
 
-use super::{Prolog, source_syntax};
-use crate::syntax::{WriteOptions, write_term};
+use crate::system::{Prolog, show};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 
-/// How deep a term is shown in a message.
-const DEPTH: usize = 12;
-
-/// The most bytes of a term that a message shows.
-const LENGTH: usize = 500;
-
-/// A term as a message shows it.
-pub fn show(m: &Prolog, term: Cell) -> String {
-    let mut text = String::new();
-    let options = WriteOptions { max_depth: DEPTH, enough: LENGTH, ..WriteOptions::writeq() };
-    if write_term(&mut text, &m.store, &source_syntax(m), term, &options).is_err() || text.len() > LENGTH {
-        text.truncate(text.floor_char_boundary(LENGTH));
-        text.push_str("...");
-    }
-    text
-}
+/// The most arguments of an unknown error that are shown.
+const MOST_DETAILS: usize = 12;
 
 /// What an exception means, without a capital or a full stop.
 pub fn describe(m: &Prolog, ball: Cell) -> String {
@@ -88,7 +73,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),
         ("existence_error", 3) => format!("{} {} does not exist in {}", words(0), term(1), term(2)),
         (name, count) if name.ends_with("_error") => {
-            let details: Vec<String> = (0..count.min(DEPTH)).map(term).collect();
+            let details: Vec<String> = (0..count.min(MOST_DETAILS)).map(term).collect();
             format!("{}{}{}", name.replace('_', " "), if count > 0 { ": " } else { "" }, details.join(", "))
         }
         _ => return None,

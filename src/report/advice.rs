@@ -1,6 +1,6 @@
 //! What to do about an error. This is worked out for a report, and never for a ball that is only thrown.
 
-use super::library::{all_exports, is_autoloaded};
+use crate::program::{all_exports, indicator_of, is_autoloaded, stored_functor};
 use crate::system::{Prolog, show};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
@@ -20,7 +20,7 @@ pub fn advice(m: &Prolog, ball: Cell) -> Option<String> {
     let hint = match (m.store.text(kind.name()), args.first().and_then(|&first| name_of(first)), args) {
         ("existence_error", Some("procedure"), &[_, indicator]) => {
             let (module, indicator) = m.store.strip_module(atom::USER, indicator);
-            return instead_of(m, module, super::indicator_of(&m.store, indicator).ok()?);
+            return instead_of(m, module, indicator_of(&m.store, indicator).ok()?);
         }
         ("instantiation_error", ..) if remark == Some("in arithmetic") => {
             "arithmetic needs a value for each variable; put the goal that binds it first"
@@ -35,7 +35,7 @@ pub fn advice(m: &Prolog, ball: Cell) -> Option<String> {
             }
         }
         ("permission_error", Some("modify"), &[_, _, indicator]) => {
-            match super::indicator_of(&m.store, indicator).ok()? {
+            match indicator_of(&m.store, indicator).ok()? {
                 functor::COMMA => "a clause has one head; end each fact with a full stop, and not a comma",
                 functor if m.db().resolve(atom::USER, functor).is_none() => {
                     "give your predicate another name"
@@ -57,7 +57,7 @@ pub fn advice(m: &Prolog, ball: Cell) -> Option<String> {
 }
 
 /// How many slips of the hand lie between two names, if they are few enough for one to be meant as the other.
-pub(super) fn distance(written: &str, meant: &str) -> Option<usize> {
+pub fn distance(written: &str, meant: &str) -> Option<usize> {
     let most = (written.len() / 3).min(2);
     if written.len().abs_diff(meant.len()) > most.max(1) || written.len() > LONGEST_NAME {
         return None;
@@ -122,7 +122,7 @@ fn where_it_is(m: &Prolog, module: Atom, functor: Functor) -> Option<String> {
     let (name, arity) = (m.store.text(functor.name()), functor.arity());
     let is_elsewhere = |owner| owner != module && !m.db().is_library(owner);
     let Some(owner) = m.db().predicates().filter(|it| it.is_defined()).map(|it| it.key).find_map(|key| {
-        let is_it = || key.functor == super::stored_functor(m, key.module, functor);
+        let is_it = || key.functor == stored_functor(m, key.module, functor);
         (key.functor.name() == functor.name() && is_elsewhere(key.module) && is_it()).then_some(key.module)
     }) else {
         let (file, ..) = all_exports().find(|&(_, own, count)| (own, count) == (name, arity))?;

@@ -20,7 +20,7 @@ pub fn translate_rule(store: &mut Store, rule: Cell) -> Result<Option<Cell>> {
 }
 
 /// The same, with any terminals that open the body in the head, where they help to pick the clause.
-pub(super) fn translate_for_loading(store: &mut Store, rule: Cell) -> Result<Option<Cell>> {
+pub fn translate_for_loading(store: &mut Store, rule: Cell) -> Result<Option<Cell>> {
     translate(store, rule, true)
 }
 

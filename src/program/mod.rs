@@ -1,0 +1,25 @@
+//! Changing the program: what `assertz/1`, `use_module/1` and the host share with the loading of files.
+
+mod declare;
+mod define;
+pub mod grammar;
+mod hiding;
+mod host;
+mod library;
+mod matching;
+mod modules;
+mod state;
+
+pub use declare::{abolish_tables, declare_det, declare_table, forget_file, undeclare_table};
+pub use define::{
+    Storable, assert_clause, check_modifiable, declare_meta, define, directive_of, indicator_of,
+    plain_clause, split_clause, translate_and_store,
+};
+pub use host::{add_facts, define_for_host, fact};
+pub use library::{
+    FILES as LIBRARY, all_exports, at_hand, autoload, is_autoloaded, library_name, load_library,
+    require_imports, use_library,
+};
+pub use matching::{has_matching_rules, is_last_resort};
+pub use modules::{export, exporting, import, import_all, module_of_file, path_of};
+pub use state::{query_goal, stored_form, stored_functor};

@@ -1,0 +1,14 @@
+//! What went wrong, in words: messages, advice and backtraces, and the reports about a text that is being loaded.
+
+mod advice;
+mod backtrace;
+mod messages;
+mod text;
+
+pub use advice::{advice, distance};
+pub use backtrace::backtrace;
+pub use messages::describe;
+pub use text::{
+    deliver, heard, next_for_hook, report, report_at, report_exception, report_failed, report_raised,
+    report_syntax,
+};
