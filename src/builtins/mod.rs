@@ -27,56 +27,24 @@ macro_rules! control {
     };
 }
 
+/// Declares the files of a folder that have `BUILTINS`. `cargo fmt` finds them only if it is given their paths.
+macro_rules! topics {
+    ($($topic:ident,)*) => {
+        $(pub mod $topic;)*
+        pub const TOPICS: &[&[$crate::system::Builtin]] = &[$($topic::BUILTINS),*];
+    };
+}
+
 mod alternatives;
 mod args;
-mod assignment;
-mod atoms;
-mod attributes;
-mod char_types;
-mod consult;
 mod control;
-mod database;
-mod dates;
-mod debugging;
-mod determinism;
-mod diagnostics;
-mod documentation;
-mod environment;
-mod expansion;
-mod fd;
-mod files;
-mod flags;
-mod format;
-mod get;
-mod grammar;
-mod host;
-mod lists;
-mod modules;
-mod numbers;
-mod open;
-mod operators;
+mod io;
 mod options;
-mod own_flags;
-mod paths;
-mod positions;
-mod predicates;
-mod properties;
-mod put;
-mod read;
-mod read_text;
-mod references;
-mod sinks;
-mod sorting;
-mod spelling;
-mod state;
-mod statistics;
-mod stream_terms;
-mod streams;
-mod strings;
-mod tabling;
+mod os;
+mod program;
 mod terms;
-mod variables;
-mod write;
+mod text;
+mod tools;
 
 use std::sync::Arc;
 
@@ -85,59 +53,12 @@ use crate::code::BuiltinId;
 use crate::db::{self, Database};
 use crate::error::{Exception, Result};
 use crate::machine::{Flow, Services};
-use crate::program;
 use crate::system::{Builtin, Prolog, Run, System, Unknown, show};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
 
-#[rustfmt::skip]
-const TOPICS: &[&[Builtin]] = &[
-    assignment::BUILTINS,
-    atoms::BUILTINS,
-    attributes::BUILTINS,
-    char_types::BUILTINS,
-    consult::BUILTINS,
-    control::BUILTINS,
-    database::BUILTINS,
-    dates::BUILTINS,
-    debugging::BUILTINS,
-    determinism::BUILTINS,
-    diagnostics::BUILTINS,
-    documentation::BUILTINS,
-    environment::BUILTINS,
-    expansion::BUILTINS,
-    fd::BUILTINS,
-    files::BUILTINS,
-    flags::BUILTINS,
-    format::BUILTINS,
-    get::BUILTINS,
-    grammar::BUILTINS,
-    host::BUILTINS,
-    lists::BUILTINS,
-    modules::BUILTINS,
-    numbers::BUILTINS,
-    open::BUILTINS,
-    operators::BUILTINS,
-    paths::BUILTINS,
-    positions::BUILTINS,
-    predicates::BUILTINS,
-    properties::BUILTINS,
-    put::BUILTINS,
-    read::BUILTINS,
-    read_text::BUILTINS,
-    references::BUILTINS,
-    sinks::BUILTINS,
-    sorting::BUILTINS,
-    spelling::BUILTINS,
-    state::BUILTINS,
-    statistics::BUILTINS,
-    streams::BUILTINS,
-    strings::BUILTINS,
-    tabling::BUILTINS,
-    terms::BUILTINS,
-    variables::BUILTINS,
-    write::BUILTINS,
-];
+const FOLDERS: [&[&[Builtin]]; 7] =
+    [terms::TOPICS, text::TOPICS, io::TOPICS, program::TOPICS, control::TOPICS, os::TOPICS, tools::TOPICS];
 
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.
 pub fn boot(iso: bool) -> Box<Prolog> {
@@ -146,7 +67,7 @@ pub fn boot(iso: bool) -> Box<Prolog> {
     store.atoms.is_nil_an_atom = iso;
     db.declare(|declarations| declarations.is_standard = iso);
     let mut system = System::new(&mut store, iso);
-    system.builtins = Arc::new(TOPICS.iter().copied().flatten().collect());
+    system.builtins = Arc::new(FOLDERS.into_iter().flatten().copied().flatten().collect());
     db.add_builtins(system.builtins.iter().zip(0..).map(|(builtin, id)| {
         let (name, arity) = builtin.name_and_arity();
         let deterministic = matches!(builtin.run, Run::Test(_));
@@ -244,7 +165,7 @@ impl Services for System {
     }
 
     fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
-        program::autoload(m, module, functor)
+        crate::program::autoload(m, module, functor)
     }
 
     fn undefined(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {

@@ -310,7 +310,7 @@ fn what_a_program_asks_to_be_reported_goes_to_the_error_output() {
 #[test]
 fn only_the_code_behind_the_grants_touches_the_system() {
     let files = [
-        "builtins/files.rs",
+        "builtins/os/files.rs",
         "load/changes.rs",
         "load/files.rs",
         "stream/buffer.rs",
@@ -337,7 +337,10 @@ fn only_the_code_behind_the_grants_touches_the_system() {
             ],
             &files,
         ),
-        (&["env::", "::env;", "absolute("], &["builtins/files.rs", "load/files.rs", "system/environment.rs"]),
+        (
+            &["env::", "::env;", "absolute("],
+            &["builtins/os/files.rs", "load/files.rs", "system/environment.rs"],
+        ),
         (&["stdin()"], &["stream/open.rs", "stream/waiting.rs"]),
         (&["io::stdout", "io::stderr"], &["stream/open.rs"]),
         (&["process::", "::process", "::net", "print!", "println!", "dbg!"], &[]),

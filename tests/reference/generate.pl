@@ -2,9 +2,9 @@
 
 % section(Heading, BuiltIns, Libraries): The files whose predicates stand under a heading. Any other file gets
 % a heading of its own.
-section('Control', [control, determinism], [control, depth]).
+section('Control', [control, calls, determinism], [control, depth]).
 section('All solutions', [bags], [bags]).
-section('Terms', [terms, variables], [variables]).
+section('Terms', [terms, structure, variables], [variables]).
 section('Length and sorting', [lists, sorting], [membership, sort]).
 section('Arithmetic', [numbers], []).
 section('Atoms, strings and characters', [atoms, spelling, strings, char_types], [strings]).
@@ -21,7 +21,7 @@ section('Loading programs', [consult, expansion], [expand]).
 section('Modules', [modules], [modules]).
 section('Grammar rules', [grammar], []).
 section('Flags and operators', [flags, own_flags, operators], []).
-section('Files and the environment', [files, environment], [files]).
+section('Files and the environment', [files, paths, environment], [files]).
 section('Seeing why', [], [why, tracer]).
 section('Time and memory', [statistics], [statistics]).
 

@@ -1,0 +1,8 @@
+//! What decides which goal runs next.
+
+topics! {
+    calls,
+    determinism,
+    host,
+    tabling,
+}

@@ -1,0 +1,15 @@
+//! The program: its clauses, modules, files, operators and flags.
+
+mod own_flags;
+
+topics! {
+    consult,
+    database,
+    flags,
+    grammar,
+    modules,
+    operators,
+    predicates,
+    properties,
+    references,
+}

@@ -1,0 +1,122 @@
+//! Destructive assignment, to arguments and to global variables.
+
+use crate::builtins::alternatives::each_row;
+use crate::builtins::args;
+use crate::error::{Exception, Result};
+use crate::machine::Flow;
+use crate::system::{Builtin, Prolog};
+use crate::term::{Atom, Attributes, Cell, Store, Tag};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
+    test!("nb_setarg(+N, +Term, +Value)", nb_setarg, "Makes a copy of Value argument N of Term, for good."),
+    test!("b_setval(+Name, +Value)", b_setval, "Sets a global variable, until backtracking."),
+    test!("nb_setval(+Name, +Value)", nb_setval, "Sets a global variable to a copy of Value, for good."),
+    test!("b_getval(+Name, -Value)", getval, "Value is that of the global variable Name."),
+    test!("nb_getval(+Name, -Value)", getval, "The same as b_getval/2."),
+    test!("nb_linkarg(+N, +Term, +Value)", nb_linkarg, "As nb_setarg/3, but Value is not copied."),
+    test!("nb_linkval(+Name, +Value)", nb_linkval, "As nb_setval/2, but Value is not copied."),
+    control!("nb_current(?Name, ?Value)", nb_current, "There is a global variable with this name and value."),
+    test!("nb_delete(+Name)", nb_delete, "Removes a global variable, if there is one."),
+];
+
+/// The heap index of an argument that is about to be overwritten, if the term has it.
+fn argument_slot(m: &mut Prolog, position: Cell, term: Cell) -> Result<Option<usize>> {
+    let position = args::count(m, position)?;
+    if term.is_var() {
+        return Err(Exception::instantiation());
+    }
+    let opened = term.is_compound().then(|| m.store.open(term));
+    Ok(opened
+        .filter(|(functor, _)| (1..=functor.arity()).contains(&position))
+        .map(|(_, at)| at + position - 1)
+        .inspect(|&slot| m.release_constant_at(slot)))
+}
+
+fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
+    let old = m.store.deref(m.store.cell_at(slot));
+    // An unbound argument may be the variable's own cell, where a write would bind it. It is bound in
+    // every case, so that the outcome does not depend on where the variable lies.
+    if old.tag() == Tag::Var {
+        return Ok(m.store.unify(old, value));
+    }
+    m.store.assign(slot, value);
+    Ok(true)
+}
+
+fn nb_setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let copy = copy_of(&mut m.store, value)?;
+    nb_linkarg(m, [position, term, copy])
+}
+
+fn nb_linkarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
+    set_for_good(&mut m.store, slot, value);
+    Ok(true)
+}
+
+fn copy_of(store: &mut Store, value: Cell) -> Result<Cell> {
+    Ok(if value.is_immediate() { value } else { store.copy(value, Attributes::Kept)? })
+}
+
+fn set_for_good(store: &mut Store, slot: usize, value: Cell) {
+    if !value.is_immediate() {
+        store.raise_floor();
+    }
+    store.overwrite(slot, value);
+}
+
+/// The heap index of a global variable. Its cell lies below the floor, and is unbound while it is not set.
+fn global_slot(m: &mut Prolog, name: Cell) -> Result<usize> {
+    let name = args::atom(m, name)?;
+    let holder = m.system.globals.entry(name).or_insert_with(|| {
+        let holder = m.store.new_var();
+        m.store.raise_floor();
+        holder
+    });
+    Ok(holder.index())
+}
+
+fn b_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let slot = global_slot(m, name)?;
+    m.store.assign(slot, value);
+    Ok(true)
+}
+
+fn nb_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let copy = copy_of(&mut m.store, value)?;
+    nb_linkval(m, [name, copy])
+}
+
+fn nb_linkval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let slot = global_slot(m, name)?;
+    set_for_good(&mut m.store, slot, value);
+    Ok(true)
+}
+
+fn global_value(m: &Prolog, name: Atom) -> Option<Cell> {
+    let holder = *m.system.globals.get(&name)?;
+    Some(m.store.cell_at(holder.index())).filter(|&found| found != holder)
+}
+
+fn getval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let found =
+        global_value(m, args::atom(m, name)?).ok_or_else(|| Exception::existence("variable", name))?;
+    Ok(m.store.unify(value, found))
+}
+
+fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
+    if let Some(name) = name.as_atom() {
+        return Ok(global_value(m, name).is_some_and(|found| m.store.unify(value, found)).into());
+    }
+    let mut rows: Vec<_> =
+        m.system.globals.keys().filter_map(|&own| Some([own.cell(), global_value(m, own)?])).collect();
+    rows.sort_by(|a, b| m.store.compare(a[0], b[0]));
+    Ok(each_row(m, [name, value], rows))
+}
+
+fn nb_delete(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
+    m.system.globals.remove(&args::atom(m, name)?);
+    Ok(true)
+}

@@ -1,0 +1,97 @@
+//! The shape and length of lists, and quick ways along them.
+
+use crate::builtins::args;
+use crate::error::{Exception, Result};
+use crate::machine::Flow;
+use crate::system::{Builtin, Prolog};
+use crate::term::{Cell, ListEnd, OccursCheck, Store, Tag};
+
+pub const BUILTINS: &[Builtin] = &[
+    control!("length(?List, ?Length)", length, "List has Length items."),
+    test!("is_list(@Term)", is_list, "Term is a list that ends in []."),
+    test!("$list_shape(@List, -Length, -Tail)", list_shape, "Tail follows the first Length cells of List."),
+    test!("$skip_items(+Count, @List, -Left, -Tail)", skip_items, "Skips Count items of List, but for Left."),
+    test!("$skip_unlike(@X, @List, -Tail)", skip_unlike, "Skips items of List that cannot unify with X."),
+];
+
+/// The most items that one call skips, so that a long or cyclic list lets the machine poll.
+const STRIDE: usize = 256;
+
+/// A retry has a third argument: how many items to add to a partial list.
+fn length(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
+    let (list, length) = (args[0], args[1]);
+    let wanted = args::optional(m, length, args::count)?;
+    let (known, tail) = match m.store.list_shape(list) {
+        (known, ListEnd::Nil) => return Ok(m.store.unify(length, Cell::count(known)).into()),
+        (known, ListEnd::Var(tail)) => (known, tail),
+        _ => return Err(Exception::type_error("list", list)),
+    };
+    let more = match wanted {
+        Some(wanted) if wanted >= known => wanted - known,
+        None if tail != length => {
+            let more = args.get(2).map_or(0, |more| more.index());
+            m.retry_with(&[list, length, Cell::count(more + 1)]);
+            more
+        }
+        _ => return Ok(Flow::Fail),
+    };
+    let rest = new_variables(&mut m.store, more)?;
+    Ok((m.store.unify(tail, rest) && m.store.unify(length, Cell::count(known + more))).into())
+}
+
+fn new_variables(store: &mut Store, count: usize) -> Result<Cell> {
+    store.reserve(count.saturating_mul(2))?;
+    // Each variable lies in the head of its own list cell.
+    let start = store.heap_top();
+    Ok(store.list_with_tail((0..count).map(|n| Cell::pointer(Tag::Var, start + 2 * n)), Cell::NIL))
+}
+
+fn is_list(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
+    Ok(m.store.list_shape(term).1 == ListEnd::Nil)
+}
+
+fn list_shape(m: &mut Prolog, [list, length, tail]: [Cell; 3]) -> Result<bool> {
+    let (count, end) = m.store.list_shape(list);
+    let rest = match end {
+        ListEnd::Nil => Cell::NIL,
+        ListEnd::Var(rest) | ListEnd::Other(rest) => rest,
+        ListEnd::Cycle => list,
+    };
+    Ok(m.store.unify(length, Cell::count(count)) && m.store.unify(tail, rest))
+}
+
+fn skip_items(m: &mut Prolog, [count, list, left, tail]: [Cell; 4]) -> Result<bool> {
+    let most = count.as_int().map_or(0, |count| count.clamp(0, STRIDE as i64) as usize);
+    let (skipped, rest) = skip_while(&mut m.store, list, most, |_, _| true);
+    let count = count.as_int().map_or(count, |count| Cell::int(count - skipped as i64));
+    Ok(m.store.unify(left, count) && m.store.unify(tail, rest))
+}
+
+fn skip_unlike(m: &mut Prolog, [wanted, list, tail]: [Cell; 3]) -> Result<bool> {
+    let (_, rest) = skip_while(&mut m.store, list, STRIDE, |store, item| {
+        if wanted.is_immediate() {
+            let item = store.deref(item);
+            return item != wanted && !item.is_var();
+        }
+        // The occurs check may have an error to raise, and large items may have used up the fuel.
+        store.occurs_check == OccursCheck::Off
+            && store.budget.fuel.get() >= 0
+            && !store.can_unify(wanted, item)
+    });
+    Ok(m.store.unify(tail, rest))
+}
+
+/// How many items at the start of a dereferenced list pass a test, and what follows them.
+fn skip_while(
+    store: &mut Store,
+    mut list: Cell,
+    most: usize,
+    passes: impl Fn(&mut Store, Cell) -> bool,
+) -> (usize, Cell) {
+    let mut skipped = 0;
+    while skipped < most && list.tag() == Tag::List && passes(store, store.cell_at(list.index())) {
+        (skipped, list) = (skipped + 1, store.deref(store.cell_at(list.index() + 1)));
+    }
+    store.budget.count(skipped);
+    (skipped, list)
+}

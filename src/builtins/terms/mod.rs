@@ -1,0 +1,13 @@
+//! Terms, numbers, arrays and constraints.
+
+topics! {
+    assignment,
+    attributes,
+    fd,
+    lists,
+    numbers,
+    sorting,
+    state,
+    structure,
+    variables,
+}

@@ -1,0 +1,137 @@
+//! The variables of a term, and hashes that ignore their names.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::ControlFlow;
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::builtins::args;
+use crate::error::{Exception, Result};
+use crate::system::{Builtin, Prolog};
+use crate::term::names::functor;
+use crate::term::{Cell, Store, View};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("term_variables(@Term, -Vars)", term_variables, "The variables of Term, from the left.").standard(),
+    test!(
+        "term_variables(@Term, -Vars, ?Tail)",
+        variables_onto,
+        "As term_variables/2, but Vars ends in Tail."
+    ),
+    test!("term_singletons(@Term, -Vars)", term_singletons, "Vars occur just once in Term, which is finite."),
+    test!("nonground(@Term, -Var)", nonground, "Var is the first variable of Term."),
+    test!("numbervars(?Term, +Start, -End)", numbervars, "Binds the variables to '$VAR'(Start) and on."),
+    test!("unifiable(@A, @B, -Unifier)", unifiable, "Unifier lists each Var = Value that A = B would bind."),
+    test!(
+        "term_hash(@Term, -Hash)",
+        term_hash,
+        "Hash is an integer of 24 bits, or unbound unless Term is ground."
+    ),
+    test!(
+        "variant_hash(@Term, -Hash)",
+        variant_hash,
+        "Hash is an integer of 24 bits that all variants of Term share."
+    ),
+];
+
+/// A hash depends on only so many subterms, so that it ends on a cyclic or heavily shared term.
+const MOST_HASHED: usize = 1 << 16;
+
+fn term_variables(m: &mut Prolog, [term, vars]: [Cell; 2]) -> Result<bool> {
+    if m.system.iso {
+        args::partial_list(m, vars)?;
+    }
+    variables_onto(m, [term, vars, Cell::NIL])
+}
+
+fn variables_onto(m: &mut Prolog, [term, vars, tail]: [Cell; 3]) -> Result<bool> {
+    let found = m.store.variables(term);
+    m.store.reserve(2 * found.len())?;
+    let found = m.store.list_with_tail(found, tail);
+    Ok(m.store.unify(vars, found))
+}
+
+fn term_singletons(m: &mut Prolog, [term, vars]: [Cell; 2]) -> Result<bool> {
+    if !m.store.cycles(term).is_empty() {
+        return Err(Exception::representation("acyclic_term"));
+    }
+    // A second visit shows that all in a subterm is repeated, so none needs a third.
+    let (mut visits, mut work) = (IndexMap::<Cell, u8, RandomState>::default(), vec![term]);
+    while let Some(part) = work.pop().map(|part| m.store.deref(part)) {
+        if part.is_var() || part.is_compound() {
+            let count = visits.entry(part).or_default();
+            *count = count.saturating_add(1);
+            if let (..=2, View::Compound(_, args)) = (*count, m.store.view(part)) {
+                work.extend(args.iter().rev());
+            }
+        }
+    }
+    visits.retain(|part, count| part.is_var() && *count == 1);
+    m.store.reserve(2 * visits.len())?;
+    let found = m.store.list_with_tail(visits.into_keys(), Cell::NIL);
+    Ok(m.store.unify(vars, found))
+}
+
+fn nonground(m: &mut Prolog, [term, var]: [Cell; 2]) -> Result<bool> {
+    let stop_at_var =
+        |part: Cell| if part.is_var() { ControlFlow::Break(part) } else { ControlFlow::Continue(()) };
+    Ok(m.store.walk(term, stop_at_var).is_some_and(|found| m.store.unify(var, found)))
+}
+
+fn numbervars(m: &mut Prolog, [term, start, end]: [Cell; 3]) -> Result<bool> {
+    let mut next = args::integer(m, start)?;
+    let vars = m.store.variables(term);
+    m.store.reserve(2 * vars.len())?;
+    for var in vars {
+        let number = m.store.integer(next);
+        let name = m.store.compound(functor::NUMBERED_VAR, &[number]);
+        m.store.unify(var, name);
+        next = next.checked_add(1).ok_or_else(|| Exception::representation("int64_t"))?;
+    }
+    let next = m.store.integer(next);
+    Ok(m.store.unify(end, next))
+}
+
+fn unifiable(m: &mut Prolog, [a, b, unifier]: [Cell; 3]) -> Result<bool> {
+    let both = m.store.cons(a, b);
+    let vars = m.store.variables(both);
+    // Unification builds no value, so these outlast it.
+    let values: Option<Vec<Cell>> = m
+        .store
+        .tentatively(|store| store.unify(a, b).then(|| vars.iter().map(|&var| store.deref(var)).collect()));
+    let Some(values) = values else { return Ok(false) };
+    m.store.reserve(5 * vars.len())?;
+    let mut found = Cell::NIL;
+    for (var, value) in vars.into_iter().zip(values).filter(|(var, value)| var != value) {
+        let binding = m.store.compound(functor::UNIFY, &[var, value]);
+        found = m.store.cons(binding, found);
+    }
+    Ok(m.store.unify(unifier, found))
+}
+
+fn term_hash(m: &mut Prolog, [term, hash]: [Cell; 2]) -> Result<bool> {
+    if m.store.is_ground(term) { variant_hash(m, [term, hash]) } else { Ok(true) }
+}
+
+fn variant_hash(m: &mut Prolog, [term, hash]: [Cell; 2]) -> Result<bool> {
+    Ok(m.store.unify(hash, Cell::int((hash_of(&m.store, term) >> 40).cast_signed())))
+}
+
+/// Atoms count by their text, so that the hash is the same in every engine.
+fn hash_of(store: &Store, term: Cell) -> u64 {
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    let mut vars = IndexSet::<Cell, RandomState>::default();
+    for part in store.subterms(term).take(MOST_HASHED) {
+        match store.view(part) {
+            View::Var(var) => (!vars.insert_full(var).0).hash(&mut hasher),
+            View::Int(value) => value.hash(&mut hasher),
+            View::Big(value) => value.value().hash(&mut hasher),
+            View::Float(value) => value.to_bits().hash(&mut hasher),
+            View::Atom(name) => store.text(name).hash(&mut hasher),
+            View::String(text) => text.hash(&mut hasher),
+            View::Compound(functor, _) => (store.text(functor.name()), functor.arity()).hash(&mut hasher),
+        }
+    }
+    hasher.finish()
+}

@@ -1,0 +1,9 @@
+//! What the tools in the prelude are built on.
+
+topics! {
+    debugging,
+    diagnostics,
+    documentation,
+    expansion,
+    statistics,
+}

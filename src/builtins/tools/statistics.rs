@@ -1,0 +1,61 @@
+//! What the engine has spent.
+
+use std::time::{Duration, SystemTime};
+
+use crate::arith::cpu_time;
+use crate::builtins::args;
+use crate::error::{Exception, Result};
+use crate::system::{Builtin, Prolog};
+use crate::term::{Cell, Store};
+
+pub const BUILTINS: &[Builtin] = &[
+    test!("$uptime(-Seconds)", uptime, "The age of the engine. Unlike walltime, this starts no lap."),
+    test!(
+        "statistics(+Key, -Value)",
+        statistics,
+        "Reads cputime, runtime, walltime, real_time, epoch, inferences, memory, stack, stack_limit, collections or array_copies."
+    ),
+];
+
+fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
+    let milliseconds = |time: Duration| time.as_millis() as i64;
+    let name = m.store.atoms.shared_text(args::atom(m, key)?);
+    let clocks = &mut m.system.clocks;
+    let found = match &*name {
+        "cputime" | "process_cputime" => m.store.float(cpu_time().as_secs_f64()),
+        "runtime" => lap(&mut m.store, milliseconds(cpu_time()), &mut clocks.runtime),
+        "walltime" => lap(&mut m.store, milliseconds(clocks.start.elapsed()), &mut clocks.walltime),
+        "real_time" => {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            lap(&mut m.store, now.as_secs().cast_signed(), &mut clocks.real_time)
+        }
+        "inferences" => m.store.integer(m.inferences().cast_signed()),
+        "collections" => m.store.integer(m.collections().cast_signed()),
+        "array_copies" => m.store.integer(m.store.array_copies.cast_signed()),
+        "epoch" | "process_epoch" => {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            let start = now.saturating_sub(clocks.start.elapsed());
+            m.store.float(start.as_secs_f64())
+        }
+        "stack" | "globalused" => m.store.big(&m.store.term_bytes().into()),
+        "stack_limit" => m.store.big(&m.store.budget.memory_limit.into()),
+        "memory" | "core" | "global_stack" => {
+            let used_and_free = [m.count_memory(), m.store.headroom()];
+            let sizes = used_and_free.map(|bytes| m.store.big(&bytes.into()));
+            m.store.list(&sizes)
+        }
+        _ => return Err(Exception::domain("statistics_key", key)),
+    };
+    Ok(m.store.unify(value, found))
+}
+
+fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
+    let age = m.store.float(m.system.clocks.start.elapsed().as_secs_f64());
+    Ok(m.store.unify(seconds, age))
+}
+
+/// The list of a clock's reading and its advance since the last one.
+fn lap(store: &mut Store, now: i64, last: &mut i64) -> Cell {
+    let times = [now, now - std::mem::replace(last, now)].map(|time| store.integer(time));
+    store.list(&times)
+}
