@@ -184,7 +184,7 @@ impl<S: Services> Machine<S> {
             return self.raise(exhausted.into());
         }
         let used = self.count_memory();
-        self.store.budget.backing.look_ahead(used);
+        self.store.budget.backing.follow(used);
         if !self.collect_if_due(next, arity) {
             return self.out_of_memory(Some(next));
         }
@@ -230,7 +230,7 @@ impl<S: Services> Machine<S> {
 
         // Each kind may grow by about as much as its next collection will have to look at.
         let total = self.count_memory();
-        self.store.budget.backing.review(total);
+        self.store.budget.backing.follow(total);
         let (room, marked) =
             (self.store.headroom(), self.store.term_bytes() + self.stack_top() * size_of::<Cell>());
         let growth = |least: usize, work: usize| work.max(least).min(room / 4 * 3);
@@ -245,13 +245,15 @@ impl<S: Services> Machine<S> {
         self.pace.low_room = Some(if is_full { room / 4 } else { low_room.max(room / 4) });
         self.store.release_beyond(self.pace.heap);
         self.release_stack();
+        self.store.budget.backing.ask_again(total);
         if collects_always {
             self.pace.heap = 0;
         }
         // With less than this, the machine would do little but collect. Cleanup handlers run in what is left.
         let capacity = self.store.budget.capacity();
         let is_recovering = self.inferences() < self.pace.recovers_until && total / 2 < capacity;
-        (!is_full || room > capacity / 16 || is_recovering) && !self.store.atoms.nearly_full()
+        (!is_full || self.store.headroom() > capacity / 16 || is_recovering)
+            && !self.store.atoms.nearly_full()
     }
 
     /// Gives back the memory that a query which is over has made the heap and the stack take.

@@ -9,11 +9,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// An account of this size is taken for granted.
 const GRANTED: usize = 256 << 10;
 
-/// So much stays assured through a collection, so that a small program does not ask again after each.
-const KEPT: usize = 4 << 20;
+/// So much stays assured, so that a small program does not ask again after each collection.
+const KEPT: usize = 8 << 20;
+
+/// Room for what no account sees coming, such as a library that is loaded or the report of an error.
+const RESERVE: usize = 4 << 20;
 
 /// A system may refuse one huge block, although it would give as much in pieces.
-const PIECE: usize = 256 << 20;
+const LARGEST_PIECE: usize = 256 << 20;
 
 pub struct Backing {
     /// How large the account may grow without asking. It is atomic only so that threads can share an idle engine.
@@ -56,27 +59,29 @@ impl Backing {
     }
 
     /// Stays ahead of the account, so that a limit is found while there is room to collect and to raise an error.
+    /// What the account has given up is asked for anew, since it may still be held for another purpose.
     #[inline]
-    pub fn look_ahead(&mut self, used: usize) {
-        if !self.is_limit && used > self.assured() / 4 * 3 {
+    pub fn follow(&mut self, used: usize) {
+        let enough = used.saturating_mul(2).max(GRANTED);
+        if enough < self.assured() && (self.assured() > KEPT || self.is_limit) {
+            *self = Backing::of(enough);
+        } else if !self.is_limit && used > self.assured() / 4 * 3 {
             self.is_limit = !self.extend(used, used.saturating_add(used / 2));
         }
     }
 
-    /// Follows a collection. What the account has given up may go to others, and a refusal need not last.
-    pub fn review(&mut self, used: usize) {
-        let enough = used.saturating_mul(2).max(KEPT);
-        if enough <= self.assured() {
-            *self = Backing::of(enough);
-        } else if self.is_limit {
-            self.is_limit = !self.extend(used, enough);
+    /// A refusal need not outlast a collection.
+    pub fn ask_again(&mut self, used: usize) {
+        if self.is_limit {
+            self.is_limit = !self.extend(used, used.max(self.assured()) / 2 * 3);
         }
     }
 
     /// Beside the growth itself, a vector or a table may double, and work on a term takes scratch space of its size.
     #[cold]
     fn extend(&self, used: usize, size: usize) -> bool {
-        let is_given = system_would_give((size - used).saturating_add(size).saturating_mul(2));
+        let bytes = (size - used).saturating_add(size).saturating_mul(2).saturating_add(RESERVE);
+        let is_given = system_would_give(bytes, size.saturating_mul(2).clamp(GRANTED, LARGEST_PIECE));
         if is_given {
             self.assured.store(size, Ordering::Relaxed);
         }
@@ -84,15 +89,16 @@ impl Backing {
     }
 }
 
-fn system_would_give(bytes: usize) -> bool {
+fn system_would_give(bytes: usize, piece_bytes: usize) -> bool {
     let mut pieces = Vec::new();
-    let is_given = (0..bytes).step_by(PIECE).all(|given| {
+    let is_given = (0..bytes).step_by(piece_bytes).all(|given| {
         let mut piece = Vec::<u8>::new();
-        let is_given = piece.try_reserve_exact(PIECE.min(bytes - given)).is_ok();
+        let is_given = piece.try_reserve_exact(piece_bytes.min(bytes - given)).is_ok();
         pieces.push(black_box(piece));
         is_given
     });
-    // If glibc saw so large a block freed, it would stop giving such blocks back to the system.
-    pieces.iter_mut().for_each(|piece| piece.shrink_to(1));
+    // If glibc saw so large a block freed, it would stop giving such blocks back to the system. It would
+    // cache one of less than a page, in the middle of its free space.
+    pieces.iter_mut().for_each(|piece| piece.shrink_to(4096));
     is_given
 }

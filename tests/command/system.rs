@@ -114,7 +114,7 @@ fn the_options_of_tests_have_their_effect() {
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_that_the_system_refuses_is_a_resource_error() {
-    for kilobytes in [45_000, 80_000, 130_000] {
+    for kilobytes in [60_000, 90_000, 130_000] {
         let mut shell = Command::new("sh");
         shell.args([
             "-c",

@@ -30,6 +30,7 @@ way(with_output_to(string(_), ( repeat, format('~*c', [1000, 0'x]), fail ))).
 way(length(_, 100000000)).
 way(functor(_, f, 100000000)).
 way(doubled([A, _, B]>>( append(A, A, B), append(B, Cycle, Cycle), copy_term(Cycle, _) ), [_])).
+way(in_turn(50000)).
 way(counted(_)).
 
 heap(List) :- heap([f(List)|List]), List = List.
@@ -46,3 +47,11 @@ atoms(N, Kept) :- atom_concat(an_atom_that_takes_some_room_, N, Atom), M is N + 
 doubled(Join, Small) :- call(Join, Small, Small, Large), doubled(Join, Large).
 
 counted(f(X, X, X, X)) :- between(1, inf, X).
+
+% What each of these has given up stays with its own part of the engine.
+in_turn(Size) :-
+    forall(member(Goal, [functor(_, f, Size), deep(Size // 3), findall(X, between(1, Size, X), _)]), Goal),
+    Larger is Size * 5 // 4,
+    in_turn(Larger).
+
+deep(N) :- ( N > 0 -> M is N - 1, deep(M), deep(0) ; true ).
