@@ -27,6 +27,7 @@
 //! maps any struct or enum to a [`Term`] and back.
 
 #![warn(missing_docs)]
+#![deny(unsafe_code)]
 
 mod api;
 mod arith;
@@ -37,7 +38,6 @@ mod db;
 mod error;
 mod fd;
 mod load;
-mod machine;
 mod program;
 mod report;
 mod state;
@@ -45,7 +45,16 @@ mod stream;
 mod syntax;
 mod system;
 mod tabling;
-mod term;
+
+/// The two modules that may skip checks. What is `pub(in crate::trusted)` is out of reach of all the others.
+#[allow(unsafe_code)]
+#[path = ""]
+mod trusted {
+    pub mod machine;
+    pub mod term;
+}
+
+use trusted::{machine, term};
 
 pub use api::{
     Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Flusher, Frame, FromTerm, Handle,

@@ -90,3 +90,43 @@ fn only_the_term_store_and_the_machine_are_unsafe() {
         assert!(is_allowed || !words(&code).any(|word| word == "unsafe"), "{} is unsafe", module.join("::"));
     }
 }
+
+/// The compiler keeps the other modules from what is private to `trusted`. This holds that the right things are.
+#[test]
+fn unchecked_access_is_out_of_reach_of_the_other_modules() {
+    const RAW_PARAMETERS: [&str; 6] =
+        ["index: usize", "slot: usize", "heap_top: usize, trail_top", "bits: u64", "tag: Tag", "[Cell; N]"];
+    let mut restricted = Vec::new();
+    for File { module, code } in files() {
+        if module == ["lib"] {
+            let trusted = code.split("mod trusted {").nth(1).and_then(|rest| rest.split('}').next()).unwrap();
+            assert_eq!(words(trusted).collect::<Vec<_>>(), ["pub", "mod", "machine", "pub", "mod", "term"]);
+            assert!(code.contains("#![deny(unsafe_code)]"));
+        } else if module[0] == "term" && !["term::heap", "term::shared_vec"].contains(&&*module.join("::")) {
+            let name =
+                |rest: &str| words(rest).find(|word| !["const", "fn"].contains(word)).map(String::from);
+            restricted.extend(code.split("pub(in crate::trusted) ").skip(1).filter_map(name));
+            for function in code.replace("pub const fn", "pub fn").split("pub fn ").skip(1) {
+                let head = function.split(['{', '-']).next().unwrap();
+                let is_raw =
+                    head.contains("_unchecked") || RAW_PARAMETERS.iter().any(|raw| head.contains(raw));
+                assert!(!is_raw, "any module can call {head}");
+            }
+        }
+    }
+    for accessor in
+        ["pointer", "from_bits", "cell_at", "bind_unchecked", "undo_to", "open_struct", "open_list"]
+    {
+        assert!(restricted.iter().any(|name| name == accessor), "{accessor} is not private");
+    }
+}
+
+/// A header is a cell, but no term. Those who make keys and instructions need it, and nobody else.
+#[test]
+fn headers_stay_below_the_machine() {
+    for File { module, code } in files() {
+        let is_allowed = ["term", "code", "db", "compile", "machine"].contains(&&*module[0]);
+        let has_header = [".header()", "from_header", "NO_KEY"].iter().any(|word| code.contains(word));
+        assert!(is_allowed || !has_header, "{} handles a header", module.join("::"));
+    }
+}

@@ -104,7 +104,7 @@ impl Engine {
 }
 
 fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Arc<Clause>> {
-    let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+    let mark = m.store.mark();
     m.store.reserve(args.len())?;
     let functor = Functor::new(name, args.len());
     // Arguments that may share a variable have to be built together.
@@ -112,13 +112,13 @@ fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Arc<Clause>> {
         let head = m.store.most_general(functor);
         for (n, arg) in args.iter().enumerate() {
             let value = arg.to_heap(&mut m.store)?;
-            m.store.overwrite(m.store.open(head).1 + n, value);
+            m.store.assign(m.store.places(head).at(n), value);
         }
         head
     } else {
         Term::compound(m.store.text(name), args).to_heap(&mut m.store)?
     };
     let fact = program::fact(m, atom::USER, functor, head)?;
-    m.store.undo_to(heap_top, trail_top);
+    m.store.release(mark);
     Ok(fact)
 }

@@ -166,7 +166,7 @@ impl Graph {
         let cells: Vec<Cell> = parts.iter().map(build).collect();
         for (&part, &cell) in parts.iter().zip(&cells) {
             for (n, arg) in self.0[part].args().iter().filter_map(|arg| parts.get_index_of(arg)).enumerate() {
-                store.overwrite(store.open(cell).1 + n, cells[arg]);
+                store.assign(store.places(cell).at(n), cells[arg]);
             }
         }
         Ok((cells[0], variables))

@@ -389,7 +389,7 @@ impl Instruction {
     }
 
     /// The key of an empty `Case`, which no term has.
-    pub const NO_KEY: Cell = Cell::pointer(crate::term::Tag::Var, 0);
+    pub const NO_KEY: Cell = Cell::NO_KEY;
 
     /// Where the search for a key starts in a `Switch` table.
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::index::Basis;
 use super::{Database, Declarations};
 use crate::code::{Code, Inlined, Origin};
 use crate::term::names::{atom, functor};
-use crate::term::{AtomMarks, Cell, Exhausted, Functor, Store, Stored};
+use crate::term::{AtomMarks, Cell, Exhausted, Functor, Part, Store, Stored};
 
 pub struct Clause {
     /// `Head :- Body`, or the head alone for a fact.
@@ -35,9 +35,8 @@ impl Clause {
         let is_fact = store.deref(body) == atom::TRUE.cell();
         let term = if is_fact { head } else { store.compound(functor::NECK, &[head, body]) };
         let term = store.save(term)?;
-        let image = term.image();
-        let args = term.args(if is_fact { image[0] } else { image[term.args(image[0]).start] });
-        let is_flat = image[args.clone()].iter().all(|arg| arg.is_immediate());
+        let args = term.args(if is_fact { 0 } else { term.args(0).start });
+        let is_flat = term.image().parts()[args.clone()].iter().all(|arg| arg.constant().is_some());
         let args = args.start as u32..args.end as u32;
         Ok(Clause { term, args, is_fact, is_flat, origin, code: CodeCache::default() })
     }
@@ -58,7 +57,8 @@ impl Clause {
     #[inline(always)]
     pub fn unify_fact(&self, store: &mut Store, args: &[Cell]) -> Result<bool, Exhausted> {
         if self.is_flat {
-            for (&own, &arg) in self.args().iter().zip(args) {
+            for (own, &arg) in self.args().iter().zip(args) {
+                let own = own.constant().unwrap_or_default();
                 if !store.unify_quickly(arg, own).unwrap_or_else(|| store.unify(arg, own)) {
                     return Ok(false);
                 }
@@ -66,13 +66,17 @@ impl Clause {
             return Ok(true);
         }
         let fact = store.load(&self.term)?;
-        let (functor, first) = store.open(fact);
-        Ok((0..functor.arity()).all(|n| store.unify(args[n], store.cell_at(first + n))))
+        Ok(store.places(fact).iter().zip(args).all(|(own, &arg)| store.unify(arg, store.get(own))))
     }
 
     #[inline(always)]
-    fn args(&self) -> &[Cell] {
-        &self.term.image()[self.args.start as usize..self.args.end as usize]
+    fn positions(&self) -> Range<usize> {
+        self.args.start as usize..self.args.end as usize
+    }
+
+    #[inline(always)]
+    fn args(&self) -> &[Part] {
+        &self.term.image().parts()[self.positions()]
     }
 
     /// The key of the head in an index.
@@ -80,7 +84,7 @@ impl Clause {
         match basis {
             Basis::Nothing => None,
             Basis::Argument(position) => self.term.key(self.args()[position]),
-            Basis::AllBut(holes) => self.term.deep_key(self.args(), holes),
+            Basis::AllBut(holes) => self.term.deep_key(self.positions(), holes),
         }
     }
 
@@ -88,7 +92,7 @@ impl Clause {
     #[inline(always)]
     pub(super) fn could_match(&self, keys: &[Option<Cell>]) -> bool {
         for (&arg, &key) in self.args().iter().zip(keys) {
-            if key.is_some_and(|key| key != arg) && !arg.is_var() && self.term.key(arg) != key {
+            if key.is_some_and(|key| !self.term.admits_key(arg, key)) {
                 return false;
             }
         }

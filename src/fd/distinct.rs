@@ -28,10 +28,10 @@ impl Solver<'_> {
         let &[var, position, group] = operands else { return Ok(()) };
         let Some(value) = self.value(var).filter(|_| group.is_compound()) else { return Ok(()) };
         self.finish();
-        let (functor, first) = self.store.open(group);
+        let (functor, members) = self.store.open(group);
         self.spend(functor.arity())?;
-        for other in (0..functor.arity()).filter(|&other| other != position.index()) {
-            self.remove(self.store.cell_at(first + other), &value)?;
+        for (_, other) in members.iter().enumerate().filter(|&(n, _)| n != position.index()) {
+            self.remove(self.store.get(other), &value)?;
         }
         Ok(())
     }

@@ -4,12 +4,11 @@
 
 use super::{Event, Solver, Step};
 use crate::term::names::atom;
-use crate::term::{Cell, Functor, Store, Tag};
+use crate::term::{Cell, Functor, Place, Store};
 
-const STATE: usize = 1;
-const POSTED: usize = 2;
-const KIND: usize = 3;
-const OPERANDS: usize = 4;
+const STATE: usize = 0;
+const POSTED: usize = 1;
+const OPERANDS: usize = 3;
 
 /// Only finishing is trailed: nothing is queued when the machine backtracks.
 const IDLE: Cell = Cell::int(0);
@@ -50,7 +49,7 @@ const RUN: [Run; 10] = [
 #[inline(always)]
 fn unfinished(store: &Store, term: Cell) -> Option<&[Cell]> {
     let (functor, parts) = store.struct_parts(term)?;
-    (functor.name() == atom::PROPAGATOR && parts.len() >= KIND && parts[STATE - 1] != FINISHED)
+    (functor.name() == atom::PROPAGATOR && parts.len() >= OPERANDS && parts[STATE] != FINISHED)
         .then_some(parts)
 }
 
@@ -63,10 +62,9 @@ impl Solver<'_> {
         watched: &[Cell],
         event: Event,
     ) -> Step<Cell> {
-        self.store.reserve(OPERANDS + operands.len())?;
-        let propagator = self.store.open_struct(Functor::new(atom::PROPAGATOR, KIND + operands.len()));
-        self.store.push_args(|_| [IDLE, self.posted, Cell::count(kind as usize)]);
-        operands.iter().for_each(|&operand| self.store.push_args(|_| [operand]));
+        self.store.reserve(1 + OPERANDS + operands.len())?;
+        let parts = [&[IDLE, self.posted, Cell::count(kind as usize)], operands].concat();
+        let propagator = self.store.compound(Functor::new(atom::PROPAGATOR, parts.len()), &parts);
         watched.iter().for_each(|&var| self.watch(var, event, propagator));
         self.enqueue(propagator, kind as usize);
         Ok(propagator)
@@ -74,8 +72,8 @@ impl Solver<'_> {
 
     pub(super) fn schedule_all(&mut self, propagators: Cell) -> Step {
         let mut rest = self.store.deref(propagators);
-        while rest.tag() == Tag::List {
-            let [propagator, next] = [0, 1].map(|n| self.store.deref(self.store.cell_at(rest.index() + n)));
+        while let Some([propagator, next]) = self.store.split_list(rest) {
+            let (propagator, next) = (self.store.deref(propagator), self.store.deref(next));
             if let Some(&[IDLE, _, kind, ..]) = unfinished(self.store, propagator) {
                 self.enqueue(propagator, kind.index());
             }
@@ -86,9 +84,14 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
+    fn state(&self, propagator: Cell) -> Place {
+        self.store.places(propagator).at(STATE)
+    }
+
+    #[inline(always)]
     fn enqueue(&mut self, propagator: Cell, kind: usize) {
         self.queues[usize::from(kind >= Kind::Distinct as usize)].push_back(propagator);
-        self.store.overwrite(propagator.index() + STATE, QUEUED);
+        self.store.assign_for_good(self.state(propagator), QUEUED);
     }
 
     /// The next propagator that is due, which is then idle.
@@ -96,8 +99,9 @@ impl Solver<'_> {
     fn dequeue(&mut self) -> Option<Cell> {
         loop {
             let next = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front())?;
-            if self.store.cell_at(next.index() + STATE) == QUEUED {
-                self.store.overwrite(next.index() + STATE, IDLE);
+            let state = self.state(next);
+            if self.store.get(state) == QUEUED {
+                self.store.assign_for_good(state, IDLE);
                 return Some(next);
             }
         }
@@ -127,13 +131,14 @@ impl Solver<'_> {
     }
 
     fn finish_other(&mut self, propagator: Cell) {
-        self.store.overwrite(propagator.index() + STATE, IDLE);
-        self.store.assign(propagator.index() + STATE, FINISHED);
+        let state = self.state(propagator);
+        self.store.assign_for_good(state, IDLE);
+        self.store.assign(state, FINISHED);
     }
 
     /// Replaces the first operand of the running propagator.
     pub(super) fn remember(&mut self, operand: Cell) {
-        self.store.assign(self.running.index() + OPERANDS, operand);
+        self.store.assign(self.store.places(self.running).at(OPERANDS), operand);
     }
 
     /// After two variables were unified, posts a linear constraint afresh if it has both.
@@ -158,6 +163,6 @@ impl Solver<'_> {
     /// What a propagator stands for, and whether it is still at work.
     pub fn origin(&self, propagator: Cell) -> Option<(Cell, bool)> {
         let (_, parts) = self.store.callable(propagator)?;
-        Some((*parts.get(POSTED - 1)?, unfinished(self.store, propagator).is_some()))
+        Some((*parts.get(POSTED)?, unfinished(self.store, propagator).is_some()))
     }
 }

@@ -8,7 +8,7 @@ use super::{Domain, Solver, Step, Stop, require};
 use crate::arith::admit_integer;
 use crate::error::Exception;
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Store, Tag};
+use crate::term::{Cell, Functor, Place, Places, Store, Tag};
 
 /// How often, in one propagation, a domain that stays infinite wakes its propagators. `X #> Y, Y #> X, X #> 0`
 /// would never end otherwise. Each propagator still runs when its variables get values.
@@ -17,7 +17,7 @@ const MOST_ENDLESS_CHANGES: u8 = 6;
 /// What has happened to a variable. Each implies those after it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Event {
-    Value = 2,
+    Value = 1,
     Bounds,
     Domain,
 }
@@ -26,19 +26,22 @@ const EVENTS: [Event; 3] = [Event::Value, Event::Bounds, Event::Domain];
 
 /// The attribute of a variable.
 #[derive(Clone, Copy)]
-struct Record(usize);
+struct Record(Places);
 
 impl Record {
+    #[inline(always)]
     fn of(store: &Store, term: Cell) -> Option<Record> {
-        store.is_struct(term, functor::FD).then_some(Record(term.index()))
+        store.places_if(term, functor::FD).map(Record)
     }
 
-    fn domain(self) -> usize {
-        self.0 + 1
+    #[inline(always)]
+    fn domain(self) -> Place {
+        self.0.at(0)
     }
 
-    fn watchers(self, event: Event) -> usize {
-        self.0 + event as usize
+    #[inline(always)]
+    fn watchers(self, event: Event) -> Place {
+        self.0.at(event as usize)
     }
 }
 
@@ -46,27 +49,26 @@ impl Record {
 #[inline]
 pub(super) fn items(store: &Store, mut rest: Cell) -> impl Iterator<Item = Cell> {
     (0..store.heap_top()).map_while(move |_| {
-        let pair = Some(store.deref(rest)).filter(|pair| pair.tag() == Tag::List)?;
-        rest = store.cell_at(pair.index() + 1);
-        Some(store.deref(store.cell_at(pair.index())))
+        let [head, tail] = store.split_list(store.deref(rest))?;
+        rest = tail;
+        Some(store.deref(head))
     })
 }
 
 impl Solver<'_> {
     #[inline(always)]
     fn own_attribute(&self, pair: Cell) -> Option<Record> {
-        let part = |n: usize| self.store.cell_at(pair.index() + n);
-        let is_own =
-            self.store.is_struct(pair, functor::MINUS) && self.store.deref(part(1)) == atom::FD.cell();
-        if is_own { Record::of(self.store, self.store.deref(part(2))) } else { None }
+        let places = self.store.places_if(pair, functor::MINUS)?;
+        let part = |n| self.store.deref(self.store.get(places.at(n)));
+        if part(0) == atom::FD.cell() { Record::of(self.store, part(1)) } else { None }
     }
 
     /// It is nearly always the first attribute.
     #[inline(always)]
     fn record(&self, var: Cell) -> Option<Record> {
         let attributes = self.store.attributes(var)?;
-        let first = (attributes.tag() == Tag::List).then(|| self.store.cell_at(attributes.index()));
-        first.and_then(|pair| self.own_attribute(pair)).or_else(|| self.record_among(attributes))
+        let first = self.store.split_list(attributes);
+        first.and_then(|[pair, _]| self.own_attribute(pair)).or_else(|| self.record_among(attributes))
     }
 
     #[cold]
@@ -80,13 +82,13 @@ impl Solver<'_> {
         let pair = self.store.compound(functor::MINUS, &[atom::FD.cell(), record]);
         let attributes = self.store.cons(pair, self.store.attributes(var).unwrap_or(Cell::NIL));
         self.store.set_attributes(var, attributes);
-        Record(record.index())
+        Record(self.store.places(record))
     }
 
     #[inline(always)]
     fn ends(&self, record: Record) -> &[[Cell; 2]] {
         const ALL: &[[Cell; 2]] = &[[atom::INF.cell(), atom::SUP.cell()]];
-        match self.store.struct_parts(self.store.deref(self.store.cell_at(record.domain()))) {
+        match self.store.struct_parts(self.store.deref(self.store.get(record.domain()))) {
             Some((_, ends @ [_, _, ..])) => ends.as_chunks().0,
             _ => ALL,
         }
@@ -150,7 +152,7 @@ impl Solver<'_> {
     pub fn watchers(&self, var: Cell) -> impl Iterator<Item = Cell> {
         let lists =
             self.record(var).into_iter().flat_map(|record| EVENTS.map(|event| record.watchers(event)));
-        lists.flat_map(|at| items(self.store, self.store.cell_at(at)))
+        lists.flat_map(|at| items(self.store, self.store.get(at)))
     }
 
     /// A variable or an integer, dereferenced.
@@ -181,7 +183,7 @@ impl Solver<'_> {
         let var = self.store.deref(term);
         if var.is_var() {
             let at = self.record(var).unwrap_or_else(|| self.new_record(var)).watchers(event);
-            let list = self.store.cons(propagator, self.store.cell_at(at));
+            let list = self.store.cons(propagator, self.store.get(at));
             self.store.assign(at, list);
         }
     }
@@ -240,7 +242,7 @@ impl Solver<'_> {
         let event = if self.hull(record) == hull { Event::Domain } else { Event::Bounds };
         self.write(record, domain)?;
         if !hull.is_finite() {
-            let changes = self.endless_changes.entry(record.0).or_default();
+            let changes = self.endless_changes.entry(record.domain().index()).or_default();
             *changes = changes.saturating_add(1);
             if *changes > MOST_ENDLESS_CHANGES {
                 return Ok(());
@@ -253,15 +255,16 @@ impl Solver<'_> {
     fn write(&mut self, record: Record, domain: &Domain) -> Step {
         let (functor, at) = (Functor::new(atom::RANGE, 2 * domain.0.len()), record.domain());
         self.spend(functor.arity())?;
-        let mut term = self.store.deref(self.store.cell_at(at));
+        let mut term = self.store.deref(self.store.get(at));
         if !self.store.is_struct(term, functor) {
             term = self.store.most_general(functor);
             self.store.assign(at, term);
         }
-        for (at, end) in (term.index() + 1..).zip(domain.0.iter().flat_map(|range| [&range.low, &range.high]))
+        for (at, end) in
+            self.store.places(term).iter().zip(domain.0.iter().flat_map(|range| [&range.low, &range.high]))
         {
             let end = self.cell(end)?;
-            if self.store.cell_at(at) != end {
+            if self.store.get(at) != end {
                 self.store.assign(at, end);
             }
         }
@@ -270,7 +273,7 @@ impl Solver<'_> {
 
     fn wake(&mut self, record: Record, event: Event) -> Step {
         for event in EVENTS.into_iter().filter(|&own| own >= event) {
-            self.schedule_all(self.store.cell_at(record.watchers(event)))?;
+            self.schedule_all(self.store.get(record.watchers(event)))?;
         }
         Ok(())
     }
@@ -310,7 +313,7 @@ impl Solver<'_> {
             return require(self.ranges(record).any(|range| range.contains(&value)));
         }
         for event in EVENTS {
-            let watchers: Vec<Cell> = items(self.store, self.store.cell_at(record.watchers(event))).collect();
+            let watchers: Vec<Cell> = items(self.store, self.store.get(record.watchers(event))).collect();
             self.spend(watchers.len())?;
             for propagator in watchers {
                 self.watch(heir, event, propagator);

@@ -11,15 +11,15 @@ use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, St
 use crate::syntax::{ReadTerm, Reader};
 use crate::system::{Prolog, syntax_of};
 use crate::term::names::functor;
-use crate::term::{Atom, Cell, Functor, Tag};
+use crate::term::{Atom, Cell, Functor, Place, Store};
 
 pub(super) fn current_offset(m: &Prolog) -> usize {
     m.system.loading.stack.last().map_or(0, |load| load.span.start)
 }
 
 /// A reference to the goal of `:- Goal`.
-pub(super) fn only_argument(directive: Cell) -> Cell {
-    Cell::pointer(Tag::Var, directive.index() + 1)
+pub(super) fn only_argument(store: &Store, directive: Cell) -> Cell {
+    store.places(directive).get(0).map_or(directive, Place::reference)
 }
 
 /// Reports the mistakes that `find` sees in the term at an offset, each with its culprit. For that the text is
@@ -71,9 +71,8 @@ fn is_consequence(m: &Prolog, mistake: &Mistake) -> bool {
 
 /// The text of a culprit: that of the first argument cell on its chain of references that was read.
 fn span_of(m: &Prolog, reader: &Reader, place: Cell) -> Option<Span> {
-    let next = |cell: &Cell| Some(m.store.cell_at(cell.index())).filter(|next| next.is_var() && next != cell);
-    std::iter::successors(Some(place).filter(|place| place.is_var()), next)
-        .find_map(|cell| reader.argument_span(cell.index()))
+    let next = |&place: &Place| Place::of(m.store.get(place)).filter(|&next| next != place);
+    std::iter::successors(Place::of(place), next).find_map(|place| reader.argument_span(place.index()))
 }
 
 /// Checks the declarations and clauses of the file that has just been read, and erases the faulty clauses.
@@ -82,7 +81,8 @@ pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
     for (module, offset, text) in std::mem::take(&mut load.declarations) {
         let directive = m.store.load(&text)?;
         examine(m, offset, directive, |m, directive| {
-            let all = state::declarations_of(&m.store, module, only_argument(directive)).unwrap_or_default();
+            let all = state::declarations_of(&m.store, module, only_argument(&m.store, directive))
+                .unwrap_or_default();
             all.iter().flatten().try_for_each(|declaration| extend_to_nonterminal(m, module, declaration))?;
             Ok(all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect())
         })?;
@@ -100,11 +100,11 @@ pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
         let suspect = found.clauses().get(id).filter(|clause| state::may_be_used(m.db(), clause));
         let Some(clause) = suspect.cloned() else { continue };
         let (module, offset) = (found.key.module, clause.origin.map_or(0, |origin| origin.offset));
-        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let mark = m.store.mark();
         if is_faulty(m, module, &clause, offset as usize)? {
             m.erase_clause(predicate, id);
         }
-        m.store.undo_to(heap_top, trail_top);
+        m.store.release(mark);
     }
     Ok(())
 }
@@ -178,7 +178,7 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
 
 /// The goal of a directive in plain Prolog, unless it has an error.
 pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> Result<Option<Cell>> {
-    let goal = m.store.deref(only_argument(directive));
+    let goal = m.store.deref(only_argument(&m.store, directive));
     if !state::is_mentioned(&m.store, m.db(), goal) {
         return Ok(Some(goal));
     }
@@ -186,8 +186,8 @@ pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> R
     let mut body = goal;
     let has_errors = examine(m, current_offset(m), directive, |m, directive| {
         let (store, db) = m.store_and_db();
-        let translation =
-            Translator::new(store, db, module, Style::InPlace).query(only_argument(directive), &[], &[]);
+        let goal = only_argument(store, directive);
+        let translation = Translator::new(store, db, module, Style::InPlace).query(goal, &[], &[]);
         body = translation.body;
         Ok(translation.mistakes)
     })?;

@@ -18,14 +18,15 @@ type Candidate = std::result::Result<Declaration, Refusal>;
 
 /// Takes in a directive if it is a declaration. Returns whether it was.
 pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<bool> {
-    if m.system.iso || state::declarations_of(&m.store, module, only_argument(directive)).is_none() {
+    if m.system.iso || state::declarations_of(&m.store, module, only_argument(&m.store, directive)).is_none()
+    {
         return Ok(false);
     }
     let offset = current_offset(m);
     examine(m, offset, directive, |m, directive| {
         let mut mistakes = Vec::new();
         for candidate in
-            state::declarations_of(&m.store, module, only_argument(directive)).unwrap_or_default()
+            state::declarations_of(&m.store, module, only_argument(&m.store, directive)).unwrap_or_default()
         {
             match admit(m, module, candidate) {
                 Ok(declaration) => {
@@ -168,7 +169,7 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
     let (source, mut offset, mut settled) = (load.source.clone(), load.span.start, 0);
     let (mut open_blocks, syntax) = (load.branches.len(), syntax_of(m, module));
     loop {
-        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let mark = m.store.mark();
         let mut reader = Reader::of_source(&source, offset);
         let is_neutral = match reader.read(&mut m.store, &syntax) {
             Ok(Some(read)) if read.term != atom::END_OF_FILE.cell() => {
@@ -181,7 +182,7 @@ fn look_ahead(m: &mut Prolog, module: Atom) -> Result<usize> {
         };
         offset = reader.offset();
         settled = if is_neutral { settled } else { offset };
-        m.store.undo_to(heap_top, trail_top);
+        m.store.release(mark);
     }
 }
 

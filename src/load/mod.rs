@@ -62,7 +62,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
 /// Loads more of the innermost file. Gives the goal to go on with, unless it is done.
 pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
     for _ in 0..BATCH {
-        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let mark = m.store.mark();
         if let Some(goal) = next_for_hook(m) {
             return Ok(Some(m.store.compound(functor::COMMA, &[goal, atom::LOAD.cell()])));
         }
@@ -79,7 +79,7 @@ pub fn advance(m: &mut Prolog) -> Result<Option<Cell>> {
             Ok(None) => {}
             Err(exception) => report_exception(m, exception).inspect_err(|_| _ = abandon(m))?,
         }
-        m.store.undo_to(heap_top, trail_top);
+        m.store.release(mark);
     }
     Ok(Some(atom::LOAD.cell()))
 }

@@ -46,12 +46,12 @@ fn places(m: &mut Prolog, reader: &Reader, term: Cell, span: Span) -> Cell {
         let arguments = m.store.callable(term).map_or(Vec::new(), |(_, arguments)| arguments.to_vec());
         let inner: Vec<Cell> = arguments.iter().map(|_| m.store.new_var()).collect();
         for (n, (&place, argument)) in inner.iter().zip(arguments).enumerate() {
-            let own = reader.argument_span(m.store.open(term).1 + n);
+            let own = reader.argument_span(m.store.places(term).at(n).index());
             work.push((place, argument, own.unwrap_or(span.clone())));
         }
         let parts = [Cell::count(span.start), Cell::count(span.end), m.store.list(&inner)];
         let found = m.store.named("at", &parts);
-        m.store.overwrite(place.index(), found);
+        m.store.bind(place, found);
     }
     m.store.deref(root)
 }

@@ -31,7 +31,7 @@ impl<S: Services> Machine<S> {
         if level == self.choice {
             self.pop_choice();
         } else if let Some(exited) = self.active_catch(level) {
-            self.store.bind(exited, Cell::NIL);
+            self.store.bind_unchecked(exited, Cell::NIL);
         }
         pc.next()
     }

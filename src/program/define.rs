@@ -194,22 +194,23 @@ fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
     if !is_body(store, body) {
         return Err(Exception::type_error("callable", body));
     }
-    let root = store.new_var();
-    let (mut work, mut visits) = (vec![(root.index(), body)], Visits::default());
+    let root = store.cons(body, Cell::NIL);
+    let root = store.places(root).at(0);
+    let (mut work, mut visits) = (vec![(root, body)], Visits::default());
     while let Some((place, goal)) = work.pop() {
         let goal = store.deref(goal);
         let converted = match store.view(goal) {
             View::Var(_) => store.compound(functor::CALL, &[goal]),
             View::Compound(functor, &[left, right]) if is_control(functor) && !visits.seen(goal) => {
                 let copy = store.compound(functor, &[left, right]);
-                work.extend([(copy.index() + 2, right), (copy.index() + 1, left)]);
+                work.extend(store.places(copy).iter().rev().zip([right, left]));
                 copy
             }
             _ => goal,
         };
-        store.overwrite(place, converted);
+        store.assign(place, converted);
     }
-    Ok(store.deref(root))
+    Ok(store.get(root))
 }
 
 pub(super) fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {

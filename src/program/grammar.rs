@@ -78,7 +78,7 @@ pub fn translate_body(store: &mut Store, body: Cell, span: [Cell; 2]) -> Result<
         }
         store.reserve(2 * size_of::<Part>())?;
         let goal = translate_part(store, store.deref(body), span, &mut work)?;
-        store.overwrite(place.index(), goal);
+        store.bind(place, goal);
     }
     Ok(store.deref(root))
 }

@@ -50,7 +50,7 @@ pub(super) fn check_hiding(m: &mut Prolog, functor: Functor) -> Result<()> {
 
 impl Mentions {
     fn note(&mut self, m: &mut Prolog, module: Atom, clause: &Clause, wanted: Functor) -> Result<()> {
-        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let mark = m.store.mark();
         let [head, body] = clause.load(&mut m.store)?;
         m.load_callees(module, body)?;
         // A closure may lack any of the arguments.
@@ -69,7 +69,7 @@ impl Mentions {
             }
             false
         });
-        m.store.undo_to(heap_top, trail_top);
+        m.store.release(mark);
         Ok(())
     }
 }

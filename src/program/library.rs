@@ -161,9 +161,11 @@ fn load(m: &mut Prolog, file: &File) -> Result<Atom> {
 }
 
 fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
-    let (mut reader, heap_top, trail_top) = (Reader::new(text), m.store.heap_top(), m.store.trail_top());
+    let mut reader = Reader::new(text);
     let mut syntax = Syntax::new(&mut m.store, false);
-    while let Some(read) = reader.read(&mut m.store, &syntax)? {
+    while let mark = m.store.mark()
+        && let Some(read) = reader.read(&mut m.store, &syntax)?
+    {
         if let Some(goal) = directive_of(&m.store, read.term) {
             directive(m, module, goal)?;
             syntax = syntax.beneath(m.db().modules().operators(module));
@@ -174,7 +176,7 @@ fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
             let predicate = m.edit(|db| db.define(module, functor).0);
             m.add_clause(predicate, clause, End::Back)?;
         }
-        m.store.undo_to(heap_top, trail_top);
+        m.store.release(mark);
     }
     Ok(())
 }

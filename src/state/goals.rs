@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use crate::db::{Clause, Database, MetaArg, Mode, Signature};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store, Tag, Visits};
+use crate::term::{Atom, Cell, Functor, Place, Store, Tag, Visits};
 
 pub type Vars = IndexSet<Cell, RandomState>;
 
@@ -42,9 +42,7 @@ pub struct Goal {
 /// The functor of an atom or a compound term, and references to the cells of its arguments.
 pub fn parts(store: &Store, term: Cell) -> Option<(Functor, Vec<Cell>)> {
     let term = store.deref(term);
-    let (functor, first) =
-        if term.is_compound() { store.open(term) } else { (Functor::new(term.as_atom()?, 0), 0) };
-    Some((functor, (first..first + functor.arity()).map(|at| Cell::pointer(Tag::Var, at)).collect()))
+    Some((store.callable(term)?.0, store.places(term).iter().map(Place::reference).collect()))
 }
 
 /// What state does at a goal of this name, unless the program has its own.

@@ -4,7 +4,7 @@ use super::mistakes::Problem;
 use crate::db::{Check, Declarations, Type};
 use crate::error::{Exception, Formal, Result};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Store, Tag, View, Visits};
+use crate::term::{Cell, Functor, Place, Store, Tag, View, Visits};
 
 /// A type as it was written.
 pub fn type_term(store: &mut Store, kind: &Type) -> Cell {
@@ -98,8 +98,7 @@ fn find_stray<'t>(
         } else if !term.is_compound() || visits.seen((term, std::ptr::from_ref(kind))) {
             continue;
         }
-        let (functor, first) = store.open(term);
-        let args = (0..functor.arity()).rev().map(|n| (n, Cell::pointer(Tag::Var, first + n)));
+        let args = store.places(term).iter().map(Place::reference).enumerate().rev();
         match declarations.unfold(kind) {
             Type::List(element) => {
                 work.extend(args.map(|(n, arg)| (arg, if n == 0 { &**element } else { kind })))

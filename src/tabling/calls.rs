@@ -2,7 +2,7 @@
 
 use super::index::{Index, Key};
 use super::table::{Table, cost};
-use crate::term::{Cell, Stored};
+use crate::term::{Cell, Image, Stored};
 
 /// A slot, and above it a serial number that tells the slot's tables apart. It fits a small integer.
 pub type TableId = i64;
@@ -47,10 +47,9 @@ impl Calls {
     }
 
     /// The table of a call, which is made if there is none.
-    pub fn table_of(&mut self, call: &[Cell]) -> TableId {
+    pub fn table_of(&mut self, call: &Image) -> TableId {
         let key = Key::new(call);
-        let found =
-            self.index.find(key, |at| self.slots[at].as_ref().map_or(&[], |entry| entry.call.image()));
+        let found = self.index.find(key, |at| self.slots[at].as_ref().map(|entry| entry.call.image()));
         if let Some(entry) = found.and_then(|at| self.slots[at].as_ref()) {
             return entry.id;
         }

@@ -5,12 +5,12 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use crate::term::Cell;
+use crate::term::Image;
 
 /// The image of a term, and its hash.
 #[derive(Clone, Copy)]
 pub(super) struct Key<'t> {
-    image: &'t [Cell],
+    image: &'t Image,
     hash: u32,
 }
 
@@ -26,7 +26,7 @@ fn widened(hash: u32) -> u64 {
 
 impl Key<'_> {
     #[inline]
-    pub fn new(image: &[Cell]) -> Key<'_> {
+    pub fn new(image: &Image) -> Key<'_> {
         let hash = FixedState::default().hash_one(image);
         Key { image, hash: (hash >> u32::BITS) as u32 }
     }
@@ -35,8 +35,9 @@ impl Key<'_> {
 impl Index {
     /// The number of a term. `image_of` gives the term that has a number.
     #[inline]
-    pub fn find<'t>(&self, key: Key, image_of: impl Fn(usize) -> &'t [Cell]) -> Option<usize> {
-        let is_it = |&(hash, number): &(u32, u32)| hash == key.hash && image_of(number as usize) == key.image;
+    pub fn find<'t>(&self, key: Key, image_of: impl Fn(usize) -> Option<&'t Image>) -> Option<usize> {
+        let is_it =
+            |&(hash, number): &(u32, u32)| hash == key.hash && image_of(number as usize) == Some(key.image);
         self.0.find(widened(key.hash), is_it).map(|&(_, number)| number as usize)
     }
 

@@ -11,7 +11,7 @@ mod table;
 
 use foldhash::HashSet;
 
-use crate::term::{AtomMarks, Cell, Exhausted, Stored};
+use crate::term::{AtomMarks, Exhausted, Image, Stored};
 use calls::Calls;
 pub use calls::TableId;
 use progress::Readings;
@@ -67,7 +67,7 @@ impl Tables {
     }
 
     /// The table of a call, and whether its evaluation has now begun, above the choice point at `level`.
-    pub fn open(&mut self, call: &[Cell], level: usize) -> (TableId, bool) {
+    pub fn open(&mut self, call: &Image, level: usize) -> (TableId, bool) {
         let id = self.calls.table_of(call);
         let is_due = self.is_due(id);
         if is_due {
@@ -83,7 +83,7 @@ impl Tables {
 
     /// Adds an answer to the innermost evaluation, or replaces its values.
     #[inline]
-    pub fn put(&mut self, bindings: &[Cell], values: Option<Stored>) -> Result<(), Exhausted> {
+    pub fn put(&mut self, bindings: &Image, values: Option<Stored>) -> Result<(), Exhausted> {
         let put = |table: &mut Table| Ok(table.put(bindings, values)? && table.was_read_through);
         if self.innermost().and_then(|id| self.calls.change(id, put)).transpose()? == Some(true) {
             self.evaluations.last_mut().into_iter().for_each(|own| own.has_missed = true);

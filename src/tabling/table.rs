@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::index::{Index, Key};
 use super::progress::Progress;
-use crate::term::{AtomMarks, Cell, Exhausted, Stored};
+use crate::term::{AtomMarks, Exhausted, Image, ImageLog, Stored};
 
 /// About what a term of its own takes beside its cells.
 const TERM_OVERHEAD: usize = 32;
@@ -25,7 +25,7 @@ pub struct Answer<'t> {
     /// The position after it.
     pub end: usize,
     /// The image of the bindings of the call's variables.
-    pub bindings: &'t [Cell],
+    pub bindings: &'t Image,
     /// The arguments that have an answer mode, if there are any.
     pub values: Option<&'t Stored>,
 }
@@ -35,9 +35,9 @@ pub struct Table {
     pub(super) status: Status,
     /// Whether a reader has come to the end in this pass, and so would miss another answer.
     pub(super) was_read_through: bool,
-    /// The answers in the order that they are read. One that improves comes again. Each is a word with the length
-    /// of its bindings and the number of its values, and then the bindings.
-    log: Vec<Cell>,
+    /// The answers in the order that they are read. One that improves comes again. Each is the image of
+    /// its bindings, with the number of its values.
+    log: ImageLog,
     /// Those that have been improved on are gone.
     values: Vec<Option<Stored>>,
     /// The latest position of each answer.
@@ -53,13 +53,6 @@ pub(super) fn cost(term: &Stored) -> usize {
     term.bytes() + TERM_OVERHEAD
 }
 
-/// The bindings at a position of a log, and the number of their values.
-#[inline]
-fn entry(log: &[Cell], position: usize) -> (&[Cell], usize) {
-    let word = log[position].bits();
-    (&log[position + 1..][..word as u32 as usize], (word >> u32::BITS) as usize)
-}
-
 impl Table {
     pub fn is_complete(&self) -> bool {
         self.status == Status::Complete
@@ -67,15 +60,14 @@ impl Table {
 
     /// The position after the last answer.
     pub fn end(&self) -> usize {
-        self.log.len()
+        self.log.end()
     }
 
     /// The first answer from a position on that has not been improved on.
     #[inline]
     pub fn next(&self, mut position: usize) -> Option<Answer<'_>> {
-        while position < self.log.len() {
-            let (bindings, number) = entry(&self.log, position);
-            let end = position + 1 + bindings.len();
+        while position < self.log.end() {
+            let (bindings, number, end) = self.log.get(position);
             match self.values.get(number) {
                 Some(None) => position = end,
                 values => {
@@ -88,30 +80,30 @@ impl Table {
 
     #[inline]
     fn position(&self, key: Key) -> Option<usize> {
-        self.index.find(key, |position| entry(&self.log, position).0)
+        self.index.find(key, |position| Some(self.log.get(position).0))
     }
 
-    pub fn values(&self, bindings: &[Cell]) -> Option<&Stored> {
-        self.values.get(entry(&self.log, self.position(Key::new(bindings))?).1)?.as_ref()
+    pub fn values(&self, bindings: &Image) -> Option<&Stored> {
+        self.values.get(self.log.get(self.position(Key::new(bindings))?).1)?.as_ref()
     }
 
     /// Returns whether this is news.
     #[inline]
-    pub(super) fn put(&mut self, bindings: &[Cell], values: Option<Stored>) -> Result<bool, Exhausted> {
+    pub(super) fn put(&mut self, bindings: &Image, values: Option<Stored>) -> Result<bool, Exhausted> {
         let key = Key::new(bindings);
-        u32::try_from(self.log.len() + 1 + bindings.len()).map_err(|_| Exhausted::Memory)?;
+        if !self.log.has_room_for(bindings) {
+            return Err(Exhausted::Memory);
+        }
         if let Some(position) = self.position(key) {
-            let Some(old) = self.values.get_mut(entry(&self.log, position).1).filter(|old| **old != values)
+            let Some(old) = self.values.get_mut(self.log.get(position).1).filter(|old| **old != values)
             else {
                 return Ok(false);
             };
             self.term_bytes -= old.take().as_ref().map_or(0, cost);
             self.index.remove(key, position);
         }
-        self.index.insert(key, self.log.len());
-        self.log.reserve(1 + bindings.len());
-        self.log.push(Cell::from_bits((self.values.len() as u64) << u32::BITS | bindings.len() as u64));
-        self.log.extend_from_slice(bindings);
+        self.index.insert(key, self.log.end());
+        self.log.push(bindings, self.values.len());
         if let Some(values) = values {
             self.term_bytes += cost(&values);
             self.values.push(Some(values));
@@ -136,13 +128,13 @@ impl Table {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let answers = size_of_val(&*self.log) + size_of_val(&*self.values) + self.term_bytes;
+        let answers = self.log.bytes() + size_of_val(&*self.values) + self.term_bytes;
         answers + self.index.bytes() + self.progress.bytes()
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         for answer in std::iter::successors(self.next(0), |answer| self.next(answer.end)) {
-            marks.mark_cells(answer.bindings);
+            answer.bindings.mark_atoms(marks);
         }
         self.values.iter().flatten().chain(&self.offers).for_each(|term| term.mark_atoms(marks));
     }

@@ -23,7 +23,7 @@ impl Store {
 
     /// The heap index of an element, if `array` is an array and `index` a small integer within it.
     #[inline(always)]
-    pub fn element_index(&self, array: Cell, index: Cell) -> Option<usize> {
+    pub(in crate::trusted) fn element_index(&self, array: Cell, index: Cell) -> Option<usize> {
         (index.is_int() && index.position() < self.array_size(array)?)
             .then(|| array.index() + 1 + index.index())
     }
@@ -35,13 +35,13 @@ impl Store {
 
     /// Whether a row of this dereferenced, non-empty array may be owned.
     #[inline(always)]
-    pub fn holds_owned(&self, array: Cell) -> bool {
+    pub(in crate::trusted) fn holds_owned(&self, array: Cell) -> bool {
         self.heap.get(array.index()).bits() & HOLDS_OWNED != 0
     }
 
     /// Writes a dereferenced value to the element at heap index `slot` of an owned array.
     #[inline(always)]
-    pub fn set_element(&mut self, array: Cell, slot: usize, value: Cell) {
+    pub(in crate::trusted) fn set_element(&mut self, array: Cell, slot: usize, value: Cell) {
         if self.is_owned(value) {
             // Not trailed: the flag only says "may".
             self.heap.set(array.index(), Cell::from_bits(self.heap.get(array.index()).bits() | HOLDS_OWNED));
@@ -49,13 +49,13 @@ impl Store {
                 return;
             }
         }
-        self.assign(slot, value);
+        self.assign_unchecked(slot, value);
     }
 
     /// An owned copy of a dereferenced, non-empty array. An unbound element keeps its own cell in the
     /// original, so assigning the copy's slot does not bind it.
-    pub fn owned_copy(&mut self, array: Cell) -> Result<Cell, Exhausted> {
-        let (functor, first) = self.open(array);
+    pub(in crate::trusted) fn owned_copy(&mut self, array: Cell) -> Result<Cell, Exhausted> {
+        let (functor, first) = self.open_unchecked(array);
         self.reserve(functor.arity() + 1)?;
         let at = self.heap.push(|_| [Cell::from_bits(functor.header().bits() | OWNED)]);
         self.heap.cells_mut().extend_from_within(first..first + functor.arity());
@@ -76,13 +76,13 @@ impl Store {
         let mut rows = Vec::new();
         let mut next = Some(array);
         while let Some(array) = next {
-            let (functor, first) = self.open(array);
+            let (functor, first) = self.open_unchecked(array);
             if self.holds_owned(array) {
                 rows.extend(
                     self.heap.cells()[first..][..functor.arity()].iter().filter(|&&row| self.is_owned(row)),
                 );
             }
-            self.assign(array.index(), functor.header());
+            self.assign_unchecked(array.index(), functor.header());
             next = rows.pop();
         }
     }

@@ -99,7 +99,7 @@ impl AtomMarks {
     }
 
     /// Marks the atoms in a run of whole heap objects.
-    pub fn mark_cells(&mut self, cells: &[Cell]) {
+    pub(super) fn mark_cells(&mut self, cells: &[Cell]) {
         atoms_in(cells).for_each(|atom| self.mark(atom));
     }
 }

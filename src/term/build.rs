@@ -74,7 +74,7 @@ impl Store {
     /// The term `functor(args...)`: an atom if there are no arguments, and a list cell for `'.'/2`.
     #[inline]
     pub fn compound(&mut self, functor: Functor, args: &[Cell]) -> Cell {
-        debug_assert_eq!(functor.arity(), args.len());
+        assert!(functor.arity() == args.len());
         match *args {
             [] => functor.name().cell(),
             [head, tail] if functor == functor::DOT => self.cons(head, tail),
@@ -104,6 +104,12 @@ impl Store {
         term
     }
 
+    /// A list of new variables, each of which lies in the head of its own list cell.
+    pub fn list_of_vars(&mut self, length: usize) -> Cell {
+        let start = self.heap_top();
+        self.list_with_tail((0..length).map(|n| Cell::pointer(Tag::Var, start + 2 * n)), Cell::NIL)
+    }
+
     /// The term `Name/Arity`.
     pub fn indicator(&mut self, functor: Functor) -> Cell {
         self.compound(functor::SLASH, &[functor.name().cell(), Cell::count(functor.arity())])
@@ -125,19 +131,19 @@ impl Store {
 
     /// Starts a structure, whose arguments must be the next cells that are pushed.
     #[inline(always)]
-    pub fn open_struct(&mut self, functor: Functor) -> Cell {
+    pub(in crate::trusted) fn open_struct(&mut self, functor: Functor) -> Cell {
         Cell::pointer(Tag::Struct, self.heap.push(|_| [functor.header()]))
     }
 
     /// Starts a list cell, whose head and tail must be the next cells that are pushed.
     #[inline(always)]
-    pub fn open_list(&self) -> Cell {
+    pub(in crate::trusted) fn open_list(&self) -> Cell {
         Cell::pointer(Tag::List, self.heap_top())
     }
 
     /// Pushes arguments of the term that is being built.
     #[inline(always)]
-    pub fn push_args<const N: usize>(&mut self, make: impl FnOnce(usize) -> [Cell; N]) {
+    pub(in crate::trusted) fn push_args<const N: usize>(&mut self, make: impl FnOnce(usize) -> [Cell; N]) {
         self.heap.push(make);
     }
 }

@@ -61,6 +61,8 @@ impl Cell {
     pub const MAX_INT: i64 = i64::MAX >> TAG_BITS;
     pub const MIN_INT: i64 = i64::MIN >> TAG_BITS;
     pub const NIL: Cell = atom::NIL.cell();
+    /// Unlike the index key of any term.
+    pub const NO_KEY: Cell = Cell::pointer(Tag::Var, 0);
 
     /// An integer that is known to fit, such as a length. `Store::integer` takes any.
     #[inline(always)]
@@ -81,12 +83,12 @@ impl Cell {
     }
 
     #[inline(always)]
-    pub const fn pointer(tag: Tag, index: usize) -> Cell {
+    pub(in crate::trusted) const fn pointer(tag: Tag, index: usize) -> Cell {
         Cell((index as u64) << TAG_BITS | tag as u64)
     }
 
     #[inline(always)]
-    pub const fn from_bits(bits: u64) -> Cell {
+    pub(in crate::trusted) const fn from_bits(bits: u64) -> Cell {
         Cell(bits)
     }
 

@@ -4,60 +4,13 @@
 
 use std::ops::Range;
 
+use super::bit_set::WORD;
 use super::store::WOKEN;
-use super::{Cell, Store, Tag};
-
-const WORD: usize = u64::BITS as usize;
-
-/// A set of the numbers up to a bound, the bound included.
-pub struct BitSet(Vec<u64>);
-
-impl BitSet {
-    pub fn new(bound: usize) -> BitSet {
-        BitSet(vec![0; bound / WORD + 1])
-    }
-
-    #[inline]
-    pub fn contains(&self, number: usize) -> bool {
-        self.0[number / WORD] >> (number % WORD) & 1 != 0
-    }
-
-    /// Returns whether the number is new.
-    #[inline]
-    pub fn insert(&mut self, number: usize) -> bool {
-        let is_new = !self.contains(number);
-        self.0[number / WORD] |= 1 << (number % WORD);
-        is_new
-    }
-
-    /// Adds a run of numbers, from `first` to `last`.
-    #[inline]
-    fn insert_all(&mut self, first: usize, last: usize) {
-        let mut bits = u64::MAX << (first % WORD);
-        for word in &mut self.0[first / WORD..last / WORD] {
-            *word |= std::mem::replace(&mut bits, u64::MAX);
-        }
-        self.0[last / WORD] |= bits & u64::MAX >> (WORD - 1 - last % WORD);
-    }
-
-    fn remove(&mut self, number: usize) {
-        self.0[number / WORD] &= !(1 << (number % WORD));
-    }
-
-    #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(usize)) {
-        for (position, mut word) in self.0.iter().copied().enumerate() {
-            while word != 0 {
-                visit(position * WORD + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
-        }
-    }
-}
+use super::{BitSet, Cell, Store, Tag};
 
 /// One collection. Call [`Collector::mark`] on each root, then [`Collector::compact`], and then replace
 /// each root by [`Collector::moved`].
-pub struct Collector {
+pub(in crate::trusted) struct Collector {
     live: BitSet,
     /// For each word of `live`, how many live cells lie before it.
     live_before: Vec<usize>,
@@ -96,7 +49,7 @@ impl Collector {
         match term.tag() {
             Tag::Var => at..at + 1,
             Tag::List | Tag::Attributed => at..at + 2,
-            Tag::Struct if self.live.insert(at) => at + 1..at + 1 + store.open(term).0.arity(),
+            Tag::Struct if self.live.insert(at) => at + 1..at + 1 + store.open_unchecked(term).0.arity(),
             Tag::Boxed if !self.live.contains(at) => {
                 self.live.insert_all(at, at + store.heap.get(at).raw_words());
                 0..0

@@ -111,7 +111,7 @@ impl Store {
         let mut visits = Visits::default();
         let mut unfinished = Vec::new();
         loop {
-            let ((functor, mut left), (other, mut right)) = (self.open(a), self.open(b));
+            let ((functor, mut left), (other, mut right)) = (self.open_unchecked(a), self.open_unchecked(b));
             if functor != other {
                 let by_arity = functor.arity().cmp(&other.arity());
                 return by_arity.then_with(|| self.compare_atoms(functor.name(), other.name()));

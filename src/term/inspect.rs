@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::cell::Raw;
 use super::names::functor;
-use super::{Atom, Big, Cell, Functor, Store, Tag, Visits};
+use super::{Atom, Big, Cell, Functor, Indexed, Store, Tag, Visits};
 
 /// The top of a term.
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +93,15 @@ impl Store {
         self.atoms.text(atom)
     }
 
+    /// The text of a dereferenced atom or string. Any other term has none.
+    pub fn indexed(&self, term: Cell) -> Indexed<'_> {
+        match self.view(term) {
+            View::Atom(atom) => self.atoms.indexed_text(atom),
+            View::String(text) => Indexed::new(text, self.heap.text(term.index()).1),
+            _ => Indexed::default(),
+        }
+    }
+
     /// Whether a dereferenced term is the empty list, where that is no atom.
     #[inline(always)]
     pub fn is_only_a_list(&self, term: Cell) -> bool {
@@ -140,7 +149,7 @@ impl Store {
 
     /// The functor of a dereferenced compound term, and the heap index of its first argument.
     #[inline(always)]
-    pub fn open(&self, compound: Cell) -> (Functor, usize) {
+    pub(in crate::trusted) fn open_unchecked(&self, compound: Cell) -> (Functor, usize) {
         debug_assert!(compound.is_compound());
         let at = compound.index();
         if compound.tag() == Tag::List {
@@ -158,7 +167,7 @@ impl Store {
 
     /// [`Store::key`] of a dereferenced term that is no list cell, with branches that predict well.
     #[inline(always)]
-    pub fn key_unless_list(&self, term: Cell) -> Option<Cell> {
+    pub(in crate::trusted) fn key_unless_list(&self, term: Cell) -> Option<Cell> {
         if term.is_immediate() {
             Some(term)
         } else if term.is_var() {
@@ -174,6 +183,12 @@ impl Store {
     #[inline(always)]
     pub fn is_struct(&self, term: Cell, functor: Functor) -> bool {
         term.tag() == Tag::Struct && self.heap.get(term.index()) == functor.header()
+    }
+
+    /// The head and the tail of a dereferenced term, if it is a list cell. They are not dereferenced.
+    #[inline(always)]
+    pub fn split_list(&self, term: Cell) -> Option<[Cell; 2]> {
+        (term.tag() == Tag::List).then(|| [self.heap.get(term.index()), self.heap.get(term.index() + 1)])
     }
 
     /// How many list cells a term starts with, and what follows them.
@@ -226,7 +241,7 @@ impl Store {
                     break Some(result);
                 }
                 if term.is_compound() {
-                    let (functor, first) = self.open(term);
+                    let (functor, first) = self.open_unchecked(term);
                     let rest = std::mem::replace(&mut siblings, first..first + functor.arity());
                     unfinished.extend((!rest.is_empty()).then_some(rest));
                 }
@@ -256,7 +271,7 @@ impl Store {
             }
             let term = self.deref(root.take().or_else(|| siblings.next().map(|at| self.heap.get(at)))?);
             if term.is_compound() {
-                let (functor, first) = self.open(term);
+                let (functor, first) = self.open_unchecked(term);
                 let rest = std::mem::replace(&mut siblings, first..first + functor.arity());
                 unfinished.extend((!rest.is_empty()).then_some(rest));
             }

@@ -2,11 +2,23 @@
 //!
 //! Nothing here recurses, so a term may be as deep as memory allows. Cyclic and heavily shared terms
 //! end too, through [`Visits`].
+//!
+//! # What is checked
+//!
+//! Only this module and the machine can make a pointer from a number, or reach the heap by an index. The others
+//! get cells and [`Place`]s from terms, through functions that check the tag and the position, so no argument of
+//! the wrong kind can take them outside a term.
+//!
+//! No type says how long a cell lasts, and to check that would slow every instruction. A cell belongs to the store
+//! that made it, until the machine next runs or a [`Store::mark`] before it is released. What has to last longer is a
+//! [`Stored`] term, or a root of the collector. An index key is a cell too, but no term. Debug builds check each
+//! access to the heap, and the flag `gc` at `always` moves the terms at every call, so that a stale cell shows.
 
 mod alarms;
 mod array;
 mod atoms;
 mod backing;
+mod bit_set;
 mod budget;
 mod build;
 mod cell;
@@ -15,8 +27,10 @@ mod compare;
 mod deep_key;
 mod digits;
 mod heap;
+mod image;
 mod inspect;
 pub mod names;
+mod place;
 mod shared_vec;
 mod store;
 mod stored;
@@ -27,18 +41,20 @@ mod visits;
 pub use alarms::{Alarm, Alarms};
 pub use atoms::{AtomMarks, Atoms, Opaque};
 pub use backing::Backing;
+pub use bit_set::BitSet;
 pub use budget::{Budget, Exhausted, Quota};
 pub use cell::{Atom, Cell, Functor, Tag};
-pub use collect::{BitSet, Collector};
+pub(in crate::trusted) use collect::Collector;
 pub use compare::compare_integer_with_float;
 pub use deep_key::Holes;
 pub use digits::{Big, Digits};
+pub use image::{Image, ImageLog, Part};
 pub use inspect::{ListEnd, View};
+pub use place::{Place, Places};
 pub use shared_vec::SharedVec;
-pub use store::Store;
-pub use stored::{Attributes, Bag, Stored, is_ground_image};
+pub use store::{OccursCheck, Store};
+pub use stored::{Attributes, Bag, Stored};
 pub use text::Indexed;
-pub use unify::OccursCheck;
 pub use visits::Visits;
 
 /// Stops the optimiser from unrolling the loop that calls it. Unrolling slows a loop of a few passes.

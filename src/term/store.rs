@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::heap::Heap;
 use super::names::functor;
-use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, OccursCheck, Tag};
+use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, Tag};
 
 /// The heap cell that holds the list of bound attributed variables whose hooks have yet to run. It is
 /// assigned like any other cell, so backtracking forgets them.
@@ -18,6 +18,24 @@ const UNPOLLED_CELLS: usize = 1024;
 pub(super) struct TrailEntry {
     pub index: usize,
     pub old: Cell,
+}
+
+/// What unification does where it would make a cycle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OccursCheck {
+    #[default]
+    Off,
+    Fail,
+    /// Fails, and a caller that can raises an error.
+    Error,
+}
+
+/// How far the heap and the trail had got.
+#[must_use]
+pub struct Mark {
+    heap_top: usize,
+    trail_top: usize,
+    boundary: usize,
 }
 
 pub struct Store {
@@ -70,7 +88,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn cell_at(&self, index: usize) -> Cell {
+    pub(in crate::trusted) fn cell_at(&self, index: usize) -> Cell {
         self.heap.get(index)
     }
 
@@ -95,7 +113,7 @@ impl Store {
 
     /// Binds a dereferenced variable that has no attributes.
     #[inline(always)]
-    pub fn bind(&mut self, var: Cell, value: Cell) {
+    pub(in crate::trusted) fn bind_unchecked(&mut self, var: Cell, value: Cell) {
         let index = var.index();
         if index < self.boundary {
             self.trail.push(TrailEntry { index, old: var });
@@ -105,16 +123,10 @@ impl Store {
 
     /// Overwrites a heap cell until backtracking restores it.
     #[inline(always)]
-    pub fn assign(&mut self, index: usize, value: Cell) {
+    pub(in crate::trusted) fn assign_unchecked(&mut self, index: usize, value: Cell) {
         if index < self.boundary {
             self.trail.push(TrailEntry { index, old: self.heap.get(index) });
         }
-        self.heap.set(index, value);
-    }
-
-    /// Overwrites a heap cell for good: one that is being built, or with a value below the floor.
-    #[inline(always)]
-    pub fn overwrite(&mut self, index: usize, value: Cell) {
         self.heap.set(index, value);
     }
 
@@ -124,25 +136,25 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn trail_top(&self) -> usize {
+    pub(in crate::trusted) fn trail_top(&self) -> usize {
         self.trail.len()
     }
 
     /// Tells the store that a choice point has just been made.
     #[inline(always)]
-    pub fn protect_heap(&mut self) {
+    pub(in crate::trusted) fn protect_heap(&mut self) {
         self.boundary = self.heap_top();
     }
 
     /// Tells the store where the heap ended when the newest choice point was made.
     #[inline(always)]
-    pub fn set_boundary(&mut self, heap_top: usize) {
+    pub(in crate::trusted) fn set_boundary(&mut self, heap_top: usize) {
         self.boundary = heap_top.max(self.floor);
     }
 
     /// Backtracks to earlier tops of the heap and the trail.
     #[inline(always)]
-    pub fn undo_to(&mut self, heap_top: usize, trail_top: usize) {
+    pub(in crate::trusted) fn undo_to(&mut self, heap_top: usize, trail_top: usize) {
         let mut top = self.trail.len();
         while top > trail_top {
             top -= 1;
@@ -158,12 +170,31 @@ impl Store {
 
     /// Runs `work`, then undoes its bindings and frees its terms. Its result must hold no cell.
     pub fn tentatively<T>(&mut self, work: impl FnOnce(&mut Store) -> T) -> T {
-        let (heap_top, trail_top, boundary) = (self.heap_top(), self.trail_top(), self.boundary);
-        self.boundary = heap_top;
+        let mark = self.mark();
         let result = work(self);
-        self.undo_to(heap_top, trail_top);
-        self.set_boundary(boundary);
+        self.release(mark);
         result
+    }
+
+    /// Begins work whose terms [`Store::release`] may free. A mark that is dropped keeps them.
+    #[inline]
+    pub fn mark(&mut self) -> Mark {
+        let heap_top = self.heap_top();
+        Mark {
+            heap_top,
+            trail_top: self.trail_top(),
+            boundary: std::mem::replace(&mut self.boundary, heap_top),
+        }
+    }
+
+    /// Undoes the bindings and frees the terms that were made since a mark, unless a later choice point or mark
+    /// has kept them.
+    #[inline]
+    pub fn release(&mut self, mark: Mark) {
+        if self.boundary == mark.heap_top.max(self.floor) && mark.heap_top <= self.heap_top() {
+            self.undo_to(mark.heap_top, mark.trail_top);
+            self.set_boundary(mark.boundary);
+        }
     }
 
     /// Keeps everything now on the heap through backtracking.
@@ -180,7 +211,7 @@ impl Store {
     /// Gives a dereferenced variable new attributes, until backtracking.
     pub fn set_attributes(&mut self, var: Cell, attributes: Cell) {
         if var.tag() == Tag::Attributed {
-            self.assign(var.index() + 1, attributes);
+            self.assign_unchecked(var.index() + 1, attributes);
         } else {
             let at = self.heap.push(|at| [Cell::pointer(Tag::Attributed, at), attributes]);
             self.bind(var, Cell::pointer(Tag::Attributed, at));
@@ -191,17 +222,18 @@ impl Store {
     pub fn remove_attributes(&mut self, var: Cell) {
         if var.tag() == Tag::Attributed {
             let plain = self.new_var();
-            self.bind(var, plain);
+            self.bind_unchecked(var, plain);
         }
     }
 
     /// Binds a dereferenced attributed variable, and notes that its hooks are due.
     #[cold]
     pub fn bind_attributed(&mut self, var: Cell, value: Cell) {
+        assert!(var.tag() == Tag::Attributed);
         let event = self.compound(functor::MINUS, &[self.heap.get(var.index() + 1), value]);
         let woken = self.cons(event, self.heap.get(WOKEN));
-        self.assign(WOKEN, woken);
-        self.bind(var, value);
+        self.assign_unchecked(WOKEN, woken);
+        self.bind_unchecked(var, value);
     }
 
     #[inline(always)]
@@ -212,7 +244,7 @@ impl Store {
     /// Takes the list of `Attributes-Value` for the variables bound since the last call, newest first.
     pub fn take_woken(&mut self) -> Cell {
         let woken = self.heap.get(WOKEN);
-        self.assign(WOKEN, Cell::NIL);
+        self.assign_unchecked(WOKEN, Cell::NIL);
         woken
     }
 

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::atoms::without_raw_words;
 use super::deep_key::deep_key_in;
 use super::inspect::key_in;
-use super::{AtomMarks, Cell, Exhausted, Functor, Holes, Store, Tag, Visits};
+use super::{AtomMarks, Cell, Exhausted, Functor, Holes, Image, Part, Store, Tag, Visits};
 
 /// One term, in its first cell. It is valid in any store that has the same atoms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,16 +39,10 @@ const MOST_FLAT_CELLS: usize = 8;
 /// The most compound parts in a variant that is saved as a tree.
 const MOST_UNSHARED_PARTS: usize = 1 << 13;
 
-impl From<&[Cell]> for Stored {
-    fn from(image: &[Cell]) -> Stored {
-        Stored(image.into())
+impl From<&Image> for Stored {
+    fn from(image: &Image) -> Stored {
+        Stored(image.0.into())
     }
-}
-
-/// Whether the term in an image has no variables.
-#[inline]
-pub fn is_ground_image(image: &[Cell]) -> bool {
-    without_raw_words(image).all(|cell| cell.tag() != Tag::Var)
 }
 
 impl Stored {
@@ -57,8 +51,9 @@ impl Stored {
         self.0.len() - 1
     }
 
-    pub fn image(&self) -> &[Cell] {
-        &self.0
+    #[inline(always)]
+    pub fn image(&self) -> &Image {
+        Image::of(&self.0)
     }
 
     pub fn bytes(&self) -> usize {
@@ -76,8 +71,9 @@ impl Stored {
         headers.map(Functor::from_header)
     }
 
-    /// Where in the image the arguments of a part of this term lie.
-    pub fn args(&self, part: Cell) -> Range<usize> {
+    /// Where in the image the arguments of the part at a position lie.
+    pub fn args(&self, position: usize) -> Range<usize> {
+        let part = self.0[position];
         let at = part.index();
         match part.tag() {
             Tag::Struct => at + 1..at + 1 + Functor::from_header(self.0[at]).arity(),
@@ -88,13 +84,19 @@ impl Stored {
 
     /// [`Store::key`] for a part of this term.
     #[inline]
-    pub fn key(&self, part: Cell) -> Option<Cell> {
-        key_in(&self.0, part)
+    pub fn key(&self, part: Part) -> Option<Cell> {
+        key_in(&self.0, part.0)
     }
 
-    /// [`Store::deep_key`] for parts of this term, unless they have a variable outside the holes.
-    pub fn deep_key(&self, parts: &[Cell], holes: Holes) -> Option<Cell> {
-        let (key, needed) = deep_key_in(&self.0, parts, holes, |part| part);
+    /// Whether a part of this term could unify with one that has a key.
+    #[inline(always)]
+    pub fn admits_key(&self, part: Part, key: Cell) -> bool {
+        key == part.0 || part.0.is_var() || self.key(part) == Some(key)
+    }
+
+    /// [`Store::deep_key`] for the parts at some positions, unless they have a variable outside the holes.
+    pub fn deep_key(&self, positions: Range<usize>, holes: Holes) -> Option<Cell> {
+        let (key, needed) = deep_key_in(&self.0, &self.0[positions], holes, |part| part);
         (needed == holes).then_some(key)
     }
 }
@@ -125,14 +127,14 @@ impl Store {
     pub fn with_variant<T>(
         &mut self,
         term: Cell,
-        consume: impl FnOnce(&mut Store, &[Cell]) -> T,
+        consume: impl FnOnce(&mut Store, &Image) -> T,
     ) -> Result<Option<T>, Exhausted> {
         let mut flat = [Cell::NIL; MOST_FLAT_CELLS];
         if let Some(len) = self.copy_flat(&mut flat, term) {
-            return Ok(Some(consume(self, &flat[..len])));
+            return Ok(Some(consume(self, Image::of(&flat[..len]))));
         }
         let mut image = std::mem::take(&mut self.image);
-        let result = self.copy_variant(&mut image, term)?.then(|| consume(self, &image));
+        let result = self.copy_variant(&mut image, term)?.then(|| consume(self, Image::of(&image)));
         image.clear();
         image.shrink_to(KEPT_SCRATCH);
         self.image = image;
@@ -147,7 +149,7 @@ impl Store {
             image[0] = term;
             return term.is_immediate().then_some(1);
         }
-        let (functor, first) = self.open(term);
+        let (functor, first) = self.open_unchecked(term);
         [image[0], image[1]] = [Cell::pointer(Tag::Struct, 1), functor.header()];
         for (arg, at) in image[2..].get_mut(..functor.arity())?.iter_mut().zip(first..) {
             *arg = Some(self.deref(self.heap.get(at))).filter(|arg| arg.is_immediate())?;
@@ -173,7 +175,7 @@ impl Store {
 
     /// Unifies a term with a copy of the one in an image. A flat one is never built.
     #[inline]
-    pub fn unify_image(&mut self, term: Cell, image: &[Cell]) -> Result<bool, Exhausted> {
+    pub fn unify_image(&mut self, term: Cell, Image(image): &Image) -> Result<bool, Exhausted> {
         let term = self.deref(term);
         Ok(match *image {
             [only] if only.is_immediate() => self.unify(term, only),
@@ -200,7 +202,7 @@ impl Store {
                 _ if equals.contains_key(&part) => continue,
                 Tag::Boxed => self.boxed(part).to_vec(),
                 Tag::Struct | Tag::List => {
-                    let (functor, first) = self.open(part);
+                    let (functor, first) = self.open_unchecked(part);
                     let args = (first..first + functor.arity()).map(|at| self.deref(self.heap.get(at)));
                     if !has_args_done {
                         work.push((part, true));
@@ -387,7 +389,7 @@ impl Store {
         if term.tag() == Tag::Boxed {
             return image.extend_from_slice(self.boxed(term));
         }
-        let (functor, first) = self.open(term);
+        let (functor, first) = self.open_unchecked(term);
         if term.tag() == Tag::Struct {
             image.push(functor.header());
         }

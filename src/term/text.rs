@@ -6,7 +6,7 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use super::{Cell, Store, View};
+use super::Cell;
 
 /// How many characters lie between two landmarks.
 const STRIDE: usize = 64;
@@ -57,7 +57,7 @@ pub struct Indexed<'t> {
 }
 
 impl<'t> Indexed<'t> {
-    fn new(utf8: &'t str, ruler: &'t [Cell]) -> Indexed<'t> {
+    pub(super) fn new(utf8: &'t str, ruler: &'t [Cell]) -> Indexed<'t> {
         match ruler {
             [length, landmarks @ ..] => Indexed { utf8, length: length.index(), landmarks },
             [] => Indexed { utf8, length: utf8.chars().count(), landmarks: &[] },
@@ -92,16 +92,5 @@ impl Deref for Indexed<'_> {
     #[inline]
     fn deref(&self) -> &str {
         self.utf8
-    }
-}
-
-impl Store {
-    /// The text of a dereferenced atom or string. Any other term has none.
-    pub fn indexed(&self, term: Cell) -> Indexed<'_> {
-        match self.view(term) {
-            View::Atom(atom) => self.atoms.indexed_text(atom),
-            View::String(text) => Indexed::new(text, self.heap.text(term.index()).1),
-            _ => Indexed::default(),
-        }
     }
 }

@@ -1,16 +1,6 @@
 //! Unification.
 
-use super::{Cell, Functor, Store, Tag, Visits};
-
-/// What unification does where it would make a cycle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum OccursCheck {
-    #[default]
-    Off,
-    Fail,
-    /// Fails, and a caller that can raises an error.
-    Error,
-}
+use super::{Cell, Functor, OccursCheck, Store, Tag, Visits};
 
 impl Store {
     /// Unifies two terms. On failure, the bindings made so far stay until the caller backtracks.
@@ -62,7 +52,7 @@ impl Store {
             _ if a.bits() < b.bits() => (b, a),
             _ => (a, b),
         };
-        (!var.has_attributes()).then(|| self.bind(var, value)).map(|()| true)
+        (!var.has_attributes()).then(|| self.bind_unchecked(var, value)).map(|()| true)
     }
 
     /// Whether two terms would unify. No hook of an attributed variable is asked.
@@ -128,9 +118,9 @@ impl Store {
     #[inline(never)]
     fn unify_rare(&mut self, a: Cell, b: Cell) -> bool {
         if a.tag() == Tag::Var {
-            self.bind(a, b);
+            self.bind_unchecked(a, b);
         } else if b.tag() == Tag::Var {
-            self.bind(b, a);
+            self.bind_unchecked(b, a);
         } else if a.is_var() && !(b.is_var() && b.index() > a.index()) {
             self.bind_attributed(a, b);
         } else if b.is_var() {

@@ -99,7 +99,7 @@ impl<'e> Answers<'e> {
     pub fn answer_text(&mut self) -> Result<Option<String>, Error> {
         let State::Answered = self.state else { return Ok(None) };
         let m = &mut *self.engine.machine;
-        let (heap_top, trail_top) = (m.store.heap_top(), m.store.trail_top());
+        let mark = m.store.mark();
         self.clock.start(m);
         let constrained = self.constrained.as_ref().map(|term| term.to_heap(&mut m.store)).transpose();
         let text = constrained.and_then(|constrained| {
@@ -108,7 +108,7 @@ impl<'e> Answers<'e> {
             Ok(text::answer_text(m, &self.names, template, goals)?)
         });
         self.clock.stop(m);
-        m.store.undo_to(heap_top, trail_top);
+        m.store.release(mark);
         text.map(Some).map_err(|exception| Error::raised(m, exception))
     }
 

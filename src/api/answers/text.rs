@@ -127,11 +127,8 @@ fn cut_cycles(
     }
     let mut cuts = Vec::new();
     store.walk::<()>(all, |term| {
-        if term.is_compound() {
-            let (functor, first) = store.open(term);
-            let stand_in = |slot| Some((slot, *stand_ins.get(&store.deref(store.cell_at(slot)))?));
-            cuts.extend((first..first + functor.arity()).filter_map(stand_in));
-        }
+        let stand_in = |slot| Some((slot, *stand_ins.get(&store.deref(store.get(slot)))?));
+        cuts.extend(store.places(term).iter().filter_map(stand_in));
         ControlFlow::Continue(())
     });
     cuts.into_iter().for_each(|(slot, var)| store.assign(slot, var));

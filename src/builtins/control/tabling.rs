@@ -9,7 +9,7 @@ use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::tabling::{Answer, Pass, TableId, Tables};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Store, Stored, Tag, is_ground_image};
+use crate::term::{Cell, Functor, Image, Store, Stored, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("abolish_all_tables", abolish, "Forgets the answers of all tabled predicates."),
@@ -78,9 +78,9 @@ fn modes(m: &mut Prolog, [head, list]: [Cell; 2]) -> Result<bool> {
 
 /// Lends the image of a term as a table holds it: equal to that of any variant of it.
 #[inline]
-fn with_variant<T>(store: &mut Store, term: Cell, consume: impl FnOnce(&[Cell]) -> T) -> Result<T> {
+fn with_variant<T>(store: &mut Store, term: Cell, consume: impl FnOnce(&Image) -> T) -> Result<T> {
     let checked = store.with_variant(term, |store, image| {
-        if !is_ground_image(image) && store.any_subterm(term, |part| part.tag() == Tag::Attributed) {
+        if !image.is_ground() && store.any_subterm(term, |part| part.tag() == Tag::Attributed) {
             return Err(
                 Exception::type_error("free_of_attvar", term).because("a table cannot hold constraints")
             );

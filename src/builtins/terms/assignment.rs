@@ -5,7 +5,7 @@ use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::{Atom, Attributes, Cell, Store, Tag};
+use crate::term::{Atom, Attributes, Cell, Place, Store, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
@@ -20,22 +20,18 @@ pub const BUILTINS: &[Builtin] = &[
     test!("nb_delete(+Name)", nb_delete, "Removes a global variable, if there is one."),
 ];
 
-/// The heap index of an argument that is about to be overwritten, if the term has it.
-fn argument_slot(m: &mut Prolog, position: Cell, term: Cell) -> Result<Option<usize>> {
+/// The place of an argument that is about to be overwritten, if the term has it.
+fn argument_slot(m: &mut Prolog, position: Cell, term: Cell) -> Result<Option<Place>> {
     let position = args::count(m, position)?;
     if term.is_var() {
         return Err(Exception::instantiation());
     }
-    let opened = term.is_compound().then(|| m.store.open(term));
-    Ok(opened
-        .filter(|(functor, _)| (1..=functor.arity()).contains(&position))
-        .map(|(_, at)| at + position - 1)
-        .inspect(|&slot| m.release_constant_at(slot)))
+    Ok(m.store.places(term).get(position.wrapping_sub(1)).inspect(|&slot| m.release_constant_at(slot)))
 }
 
 fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
     let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
-    let old = m.store.deref(m.store.cell_at(slot));
+    let old = m.store.deref(m.store.get(slot));
     // An unbound argument may be the variable's own cell, where a write would bind it. It is bound in
     // every case, so that the outcome does not depend on where the variable lies.
     if old.tag() == Tag::Var {
@@ -52,7 +48,7 @@ fn nb_setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool>
 
 fn nb_linkarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
     let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
-    set_for_good(&mut m.store, slot, value);
+    m.store.assign_for_good(slot, value);
     Ok(true)
 }
 
@@ -60,22 +56,15 @@ fn copy_of(store: &mut Store, value: Cell) -> Result<Cell> {
     Ok(if value.is_immediate() { value } else { store.copy(value, Attributes::Kept)? })
 }
 
-fn set_for_good(store: &mut Store, slot: usize, value: Cell) {
-    if !value.is_immediate() {
-        store.raise_floor();
-    }
-    store.overwrite(slot, value);
-}
-
-/// The heap index of a global variable. Its cell lies below the floor, and is unbound while it is not set.
-fn global_slot(m: &mut Prolog, name: Cell) -> Result<usize> {
+/// The place of a global variable. It lies below the floor, and is unbound while the variable is not set.
+fn global_slot(m: &mut Prolog, name: Cell) -> Result<Place> {
     let name = args::atom(m, name)?;
     let holder = m.system.globals.entry(name).or_insert_with(|| {
         let holder = m.store.new_var();
         m.store.raise_floor();
         holder
     });
-    Ok(holder.index())
+    Ok(Place::of(*holder).expect("a holder is a reference"))
 }
 
 fn b_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
@@ -91,13 +80,13 @@ fn nb_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
 
 fn nb_linkval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let slot = global_slot(m, name)?;
-    set_for_good(&mut m.store, slot, value);
+    m.store.assign_for_good(slot, value);
     Ok(true)
 }
 
 fn global_value(m: &Prolog, name: Atom) -> Option<Cell> {
     let holder = *m.system.globals.get(&name)?;
-    Some(m.store.cell_at(holder.index())).filter(|&found| found != holder)
+    Some(m.store.get(Place::of(holder)?)).filter(|&found| found != holder)
 }
 
 fn getval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {

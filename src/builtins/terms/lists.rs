@@ -4,7 +4,7 @@ use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
-use crate::term::{Cell, ListEnd, OccursCheck, Store, Tag};
+use crate::term::{Cell, ListEnd, OccursCheck, Store};
 
 pub const BUILTINS: &[Builtin] = &[
     control!("length(?List, ?Length)", length, "List has Length items."),
@@ -41,9 +41,7 @@ fn length(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
 
 fn new_variables(store: &mut Store, count: usize) -> Result<Cell> {
     store.reserve(count.saturating_mul(2))?;
-    // Each variable lies in the head of its own list cell.
-    let start = store.heap_top();
-    Ok(store.list_with_tail((0..count).map(|n| Cell::pointer(Tag::Var, start + 2 * n)), Cell::NIL))
+    Ok(store.list_of_vars(count))
 }
 
 fn is_list(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
@@ -89,8 +87,8 @@ fn skip_while(
     passes: impl Fn(&mut Store, Cell) -> bool,
 ) -> (usize, Cell) {
     let mut skipped = 0;
-    while skipped < most && list.tag() == Tag::List && passes(store, store.cell_at(list.index())) {
-        (skipped, list) = (skipped + 1, store.deref(store.cell_at(list.index() + 1)));
+    while skipped < most && let Some([head, tail]) = store.split_list(list) && passes(store, head) {
+        (skipped, list) = (skipped + 1, store.deref(tail));
     }
     store.budget.count(skipped);
     (skipped, list)

@@ -61,13 +61,13 @@ fn filled_array(m: &mut Prolog, [size, element, array]: [Cell; 3]) -> Result<boo
     };
     m.store.reserve(size.saturating_add(1))?;
     let filled = m.store.most_general(Functor::new(atom::ARRAY, size));
-    for at in (filled.index() + 1..).take(if element.is_var() { 0 } else { size }) {
+    for at in m.store.places(filled).iter().take(if element.is_var() { 0 } else { size }) {
         let copy = if element.is_compound() {
             m.store.afford(0).and_then(|()| m.store.copy(element, Attributes::Kept))?
         } else {
             element
         };
-        m.store.overwrite(at, copy);
+        m.store.assign(at, copy);
     }
     Ok(m.store.unify(array, filled))
 }

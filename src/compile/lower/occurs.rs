@@ -26,9 +26,9 @@ impl Lowering<'_, '_> {
             } else if term.is_compound() {
                 let (functor, from) = store.open(term);
                 let copy = store.most_general(functor);
-                let to = store.open(copy).1;
+                let pairs = store.places(copy).iter().zip(from.iter());
                 store.bind(hole, copy);
-                holes.extend((0..functor.arity()).map(|n| (store.cell_at(to + n), store.cell_at(from + n))));
+                holes.extend(pairs.map(|(to, from)| (store.get(to), store.get(from))));
             } else {
                 store.bind(hole, term);
             }

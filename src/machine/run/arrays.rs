@@ -5,7 +5,7 @@ use crate::code::{BuiltinId, Reg, Register};
 use crate::error::{Exception, Formal, Result};
 use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
-use crate::term::{Cell, Functor, View};
+use crate::term::{Cell, Functor, Place, View};
 
 impl<S: Services> Machine<S> {
     #[inline(always)]
@@ -141,7 +141,8 @@ impl<S: Services> Machine<S> {
 
     /// Gives up the heap copy of any constant that a cell is part of, before that cell is overwritten. The
     /// next use makes a new copy. The collector keeps a copy's cells together, with its root first.
-    pub fn release_constant_at(&mut self, slot: usize) {
+    pub fn release_constant_at(&mut self, place: Place) {
+        let slot = place.index();
         for (number, copy) in (0..).zip(&mut self.constants) {
             let cells =
                 || self.db.declarations().constant(number).map_or(0, |constant| constant.value.cells());
@@ -162,7 +163,7 @@ impl<S: Services> Machine<S> {
         if term.is_var() {
             return self.functor_slowly(pc, id, name, [term; 2]);
         }
-        let functor = term.is_compound().then(|| self.store.open(term).0);
+        let functor = term.is_compound().then(|| self.store.open_unchecked(term).0);
         self.set(name, functor.map_or(term, |functor| functor.name().cell()));
         self.put(pc, arity, |_| Cell::count(functor.map_or(0, Functor::arity)))
     }
@@ -192,7 +193,8 @@ impl<S: Services> Machine<S> {
     pub(super) fn arg(&mut self, pc: Pc, to: Register, index: Reg, term: Reg) -> Pc {
         let (index, term) = (self.value(index), self.value(term));
         if index.is_int() && term.is_compound() {
-            let ((functor, first), position) = (self.store.open(term), index.position().wrapping_sub(1));
+            let ((functor, first), position) =
+                (self.store.open_unchecked(term), index.position().wrapping_sub(1));
             if position < functor.arity() {
                 return self.put(pc, to, |store| store.cell_at(first + position));
             }

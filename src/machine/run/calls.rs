@@ -67,7 +67,12 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn execute(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
+    pub(in crate::trusted::machine) fn execute(
+        &mut self,
+        pc: Pc,
+        predicate: &PredicateId,
+        arity: &u16,
+    ) -> Pc {
         match self.links.entry(*predicate) {
             Some(entry) => self.enter(entry, arity),
             None => self.link_and_enter(pc, *predicate, *arity),
@@ -76,7 +81,7 @@ impl<S: Services> Machine<S> {
 
     /// Starts a predicate. One branch covers the step limit, interrupts and the collector.
     #[inline(always)]
-    pub(in crate::machine) fn enter(&mut self, entry: Pc, arity: &u16) -> Pc {
+    pub(in crate::trusted::machine) fn enter(&mut self, entry: Pc, arity: &u16) -> Pc {
         self.barrier = self.choice;
         if self.burn_fuel() {
             return self.poll(entry, usize::from(*arity));

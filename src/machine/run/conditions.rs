@@ -13,7 +13,7 @@ fn accepts(accept: Accept, a: Cell, b: Cell) -> bool {
 
 impl<S: Services> Machine<S> {
     #[inline(always)]
-    pub(in crate::machine) fn jump_or_fail(&self, pc: Pc, target: Offset) -> Pc {
+    pub(in crate::trusted::machine) fn jump_or_fail(&self, pc: Pc, target: Offset) -> Pc {
         if target == Offset::FAIL { self.fail() } else { pc.jump(target) }
     }
 
@@ -98,7 +98,7 @@ impl<S: Services> Machine<S> {
         } else if a.has_attributes() {
             return self.unifies_with_hooks(pc, a, value);
         }
-        self.store.bind(a, value);
+        self.store.bind_unchecked(a, value);
         pc.next()
     }
 

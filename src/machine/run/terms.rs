@@ -112,7 +112,7 @@ impl<S: Services> Machine<S> {
             return pc.next();
         }
         let copy = self.store.load_regardless(ground);
-        self.store.bind(term, copy);
+        self.store.bind_unchecked(term, copy);
         pc.jump(matched)
     }
 
@@ -125,7 +125,7 @@ impl<S: Services> Machine<S> {
         } else if term.has_attributes() {
             return self.unify_slowly(pc, term, value);
         }
-        self.store.bind(term, value);
+        self.store.bind_unchecked(term, value);
         next
     }
 
@@ -159,7 +159,7 @@ impl<S: Services> Machine<S> {
             return self.bind_to_general(pc, term, functor::DOT, &[], &[]);
         }
         self.open_args = BUILDING;
-        self.store.bind(term, self.store.open_list());
+        self.store.bind_unchecked(term, self.store.open_list());
         pc.next()
     }
 
@@ -174,7 +174,7 @@ impl<S: Services> Machine<S> {
         }
         self.open_args = BUILDING;
         let built = self.store.open_struct(*functor);
-        self.store.bind(term, built);
+        self.store.bind_unchecked(term, built);
         pc.next()
     }
 
@@ -198,7 +198,7 @@ impl<S: Services> Machine<S> {
         let list = self.store.open_list();
         let pair = self.new_pair::<A, B>(args, list.index());
         self.store.push_args(|_| pair);
-        self.store.bind(term, list);
+        self.store.bind_unchecked(term, list);
         pc.next()
     }
 
@@ -224,7 +224,7 @@ impl<S: Services> Machine<S> {
         self.open_args = BUILDING;
         let [first, second] = self.new_pair::<A, B>(args, at + 1);
         self.store.push_args(|_| [functor.header(), first, second]);
-        self.store.bind(term, Cell::pointer(Tag::Struct, at));
+        self.store.bind_unchecked(term, Cell::pointer(Tag::Struct, at));
         pc.next()
     }
 
@@ -251,7 +251,7 @@ impl<S: Services> Machine<S> {
         self.open_args = BUILDING;
         let first = self.build_arg::<NEW>(arg, at + 1);
         self.store.push_args(|_| [functor.header(), first]);
-        self.store.bind(term, Cell::pointer(Tag::Struct, at));
+        self.store.bind_unchecked(term, Cell::pointer(Tag::Struct, at));
         pc.next()
     }
 
@@ -268,7 +268,7 @@ impl<S: Services> Machine<S> {
         args: &[Register],
     ) -> Pc {
         let term = self.store.most_general(functor);
-        self.open_args = self.store.open(term).1;
+        self.open_args = self.store.open_unchecked(term).1;
         self.store.bind_attributed(var, term);
         for (n, (&is_new, &arg)) in are_new.iter().zip(args).enumerate() {
             let cell = self.store.cell_at(self.open_args + n);

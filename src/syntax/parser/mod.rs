@@ -12,7 +12,7 @@ use super::slips::is_at_margin;
 use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Syntax};
 use crate::error::Span;
 use crate::term::names::atom;
-use crate::term::{Atom, Cell, Functor, Store};
+use crate::term::{Atom, Cell, Functor, Place, Store};
 
 /// In the standard, an atom that is an operator has a priority that no operand may have.
 const BARE_OPERATOR: u16 = MAX_PRIORITY + 1;
@@ -262,7 +262,9 @@ impl<'t> Parser<'_, 't> {
         let term = self.store.compound(functor, &self.work.items[first..]);
         self.work.items.truncate(first);
         if let Some(spans) = &mut self.work.spans {
-            spans.arguments.extend((self.store.open(term).1..).zip(spans.items.drain(first..)));
+            spans
+                .arguments
+                .extend(self.store.places(term).iter().map(Place::index).zip(spans.items.drain(first..)));
         }
         term
     }

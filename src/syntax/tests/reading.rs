@@ -188,10 +188,9 @@ fn every_argument_has_its_span() {
     let mut work = vec![reader.read(&mut store, &syntax).unwrap().unwrap().term];
     let mut found = Vec::new();
     while let Some(term) = work.pop() {
-        let (functor, first) = store.open(term);
-        for cell in first..first + functor.arity() {
-            found.push(&text[reader.argument_span(cell).unwrap()]);
-            work.extend(Some(store.cell_at(cell)).filter(|arg| arg.is_compound()));
+        for place in store.places(term).iter() {
+            found.push(&text[reader.argument_span(place.index()).unwrap()]);
+            work.extend(Some(store.get(place)).filter(|arg| arg.is_compound()));
         }
     }
     assert_eq!(

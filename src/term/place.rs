@@ -1,0 +1,100 @@
+//! Reading and changing one argument of a term, with the checks that the run loop leaves to the compiler.
+
+use super::{Cell, Functor, Store, Tag};
+
+/// A heap cell that holds a term: an argument, or a variable. It lasts as long as a [`Cell`] does.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place(usize);
+
+/// The places of the arguments of one term.
+#[derive(Clone, Copy)]
+pub struct Places {
+    first: usize,
+    count: usize,
+}
+
+impl Place {
+    /// What a cell refers to, if it is a reference.
+    #[inline]
+    pub fn of(reference: Cell) -> Option<Place> {
+        reference.is_var().then_some(Place(reference.index()))
+    }
+
+    /// A cell that stands for whatever is here, and that says where it is.
+    pub fn reference(self) -> Cell {
+        Cell::pointer(Tag::Var, self.0)
+    }
+
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl Places {
+    /// That of argument `n`, counted from zero.
+    #[inline(always)]
+    pub fn get(self, n: usize) -> Option<Place> {
+        (n < self.count).then(|| Place(self.first + n))
+    }
+
+    /// The same, for an argument that the term must have.
+    #[inline(always)]
+    pub fn at(self, n: usize) -> Place {
+        self.get(n).expect("the term has this argument")
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Place> + ExactSizeIterator {
+        (self.first..self.first + self.count).map(Place)
+    }
+}
+
+impl Store {
+    /// The functor and the places of a dereferenced term, which must be compound.
+    #[inline(always)]
+    pub fn open(&self, compound: Cell) -> (Functor, Places) {
+        assert!(compound.is_compound());
+        let (functor, first) = self.open_unchecked(compound);
+        (functor, Places { first, count: functor.arity() })
+    }
+
+    /// The places of a dereferenced term. One that is not compound has none.
+    #[inline(always)]
+    pub fn places(&self, term: Cell) -> Places {
+        if term.is_compound() { self.open(term).1 } else { Places { first: 0, count: 0 } }
+    }
+
+    /// The places of a dereferenced term, if it is a structure with this functor.
+    #[inline(always)]
+    pub fn places_if(&self, term: Cell, functor: Functor) -> Option<Places> {
+        self.is_struct(term, functor).then_some(Places { first: term.index() + 1, count: functor.arity() })
+    }
+
+    /// The term in a place, not dereferenced.
+    #[inline(always)]
+    pub fn get(&self, place: Place) -> Cell {
+        self.heap.get(place.0)
+    }
+
+    /// Puts a term in a place, until backtracking.
+    #[inline(always)]
+    pub fn assign(&mut self, place: Place, value: Cell) {
+        self.assign_unchecked(place.0, value);
+    }
+
+    /// Puts a term in a place, and keeps it there through backtracking.
+    #[inline(always)]
+    pub fn assign_for_good(&mut self, place: Place, value: Cell) {
+        if !value.is_immediate() {
+            self.raise_floor();
+        }
+        self.heap.set(place.0, value);
+    }
+
+    /// Binds an unbound variable, until backtracking. No hook of its attributes runs.
+    #[inline]
+    pub fn bind(&mut self, var: Cell, value: Cell) {
+        assert!(var.is_var());
+        self.bind_unchecked(var, value);
+    }
+}
