@@ -37,6 +37,7 @@ mod compile;
 mod db;
 mod error;
 mod fd;
+mod goals;
 mod load;
 mod program;
 mod report;

@@ -71,7 +71,10 @@ pub fn boot(iso: bool) -> Box<Prolog> {
     db.add_builtins(system.builtins.iter().zip(0..).map(|(builtin, id)| {
         let (name, arity) = builtin.name_and_arity();
         let deterministic = matches!(builtin.run, Run::Test(_));
-        (Functor::new(store.intern(name), arity), db::Builtin { id: BuiltinId(id), deterministic })
+        (
+            Functor::new(store.intern(name), arity),
+            db::Builtin { id: BuiltinId(id), deterministic, head: builtin.head, marked: builtin.marked },
+        )
     }));
     Prolog::new(store, db, Arith::new(iso), system)
 }

@@ -3,22 +3,7 @@
 use super::ir::{Kind, Or, Test};
 use crate::code::{Accept, Kinds, MAX_PREDICATE_ARITY};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Store, View, Visits};
-
-/// Whether a goal's arguments are parts of the same body, which share its cut.
-pub fn is_control(functor: Functor) -> bool {
-    matches!(functor, functor::COMMA | functor::OR | functor::IF | functor::SOFT_IF)
-}
-
-/// Whether a goal is a cut, or may have one in it that acts on the body around it.
-pub fn may_cut(store: &Store, goal: Cell) -> bool {
-    let (_, goal) = store.strip_module(atom::USER, goal);
-    store.callable(goal).is_some_and(|(functor, _)| is_control(functor) || is_cut(functor))
-}
-
-pub fn is_cut(functor: Functor) -> bool {
-    matches!(functor, functor::CUT | functor::DOLLAR)
-}
+use crate::term::{Cell, Functor, Store};
 
 /// Whether a goal always compiles to instructions, whatever its arguments.
 pub fn is_inline(functor: Functor) -> bool {
@@ -87,43 +72,6 @@ fn test(functor: Functor) -> Option<Test> {
         (atom::CALLABLE, 1) => Test::Kind(Kinds::CALLABLE),
         _ => return None,
     })
-}
-
-/// Whether each goal of a body is callable or a variable.
-pub fn is_body(store: &Store, body: Cell) -> bool {
-    has_only_goals(store, body, true)
-}
-
-/// Whether each goal of a body is callable. A variable might become a cut by the time the body is called.
-pub(super) fn is_fixed_body(store: &Store, body: Cell) -> bool {
-    has_only_goals(store, body, false)
-}
-
-fn has_only_goals(store: &Store, body: Cell, or_variables: bool) -> bool {
-    let (mut visits, mut rest, mut may_loop) = (Visits::default(), Vec::new(), false);
-    let mut next = Some(body);
-    while let Some(goal) = next {
-        match store.view(goal) {
-            View::Compound(functor, args) if is_control(functor) && !visits.seen(store.deref(goal)) => {
-                rest.extend(args.iter().rev());
-            }
-            View::Compound(functor, _) => may_loop |= holds_goals(functor),
-            View::Atom(_) => {}
-            View::Var(_) if or_variables => {}
-            _ => return false,
-        }
-        next = rest.pop();
-    }
-    !(may_loop && is_cyclic_body(store, body))
-}
-
-fn holds_goals(functor: Functor) -> bool {
-    is_control(functor) || functor == functor::COLON
-}
-
-/// Whether a control construct contains itself. The arguments of goals may be cyclic.
-pub fn is_cyclic_body(store: &Store, body: Cell) -> bool {
-    !store.cycles_through(body, holds_goals).is_empty()
 }
 
 /// The functor of the head of a `'$loop'/3`, if that fits the call that starts it.

@@ -14,7 +14,7 @@ mod peephole;
 mod select;
 mod skeleton;
 
-pub use goals::{is_body, is_control, is_cyclic_body, is_inline, is_known, loop_functor, may_cut};
+pub use goals::{is_inline, is_known, loop_functor};
 pub use skeleton::Skeleton;
 
 use std::sync::Arc;

@@ -4,7 +4,7 @@
 //! compiled once, however many goals share it. What does not fit in one is left as an argument, to be
 //! split when it is reached.
 
-use super::goals::{is_control, is_cut, may_cut};
+use crate::goals::{is_control, is_cut, may_cut};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 

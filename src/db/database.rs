@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use super::modules::LONGEST_PATH;
 use super::{Clauses, Declarations, Modules};
 use crate::code::{BuiltinId, PredicateId};
+use crate::goals::{Construct, MetaArg, kinds_in_head};
 use crate::term::{Atom, AtomMarks, Functor, SharedVec};
 
 /// A name as a module calls it.
@@ -34,40 +35,6 @@ pub enum Entry {
 impl Key {
     pub fn new(module: Atom, functor: Functor) -> Key {
         Key { module, functor, entry: Entry::Public }
-    }
-}
-
-/// What `meta_predicate` says of an argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MetaArg {
-    /// A mode such as `+`, which is only a remark.
-    Data(&'static str),
-    /// `:`: it depends on the caller's module.
-    Qualified,
-    /// A digit: a goal that lacks so many arguments.
-    Goal(u8),
-    /// `^`: a goal, perhaps after `Variable^`.
-    Quantified,
-    /// `//`: a grammar body.
-    Grammar,
-}
-
-impl MetaArg {
-    /// Those that are written as a symbol.
-    pub const SYMBOLS: [(&str, MetaArg); 3] =
-        [(":", MetaArg::Qualified), ("^", MetaArg::Quantified), ("//", MetaArg::Grammar)];
-
-    pub fn of_symbol(symbol: &str) -> Option<MetaArg> {
-        let modes = ["?", "+", "-", "*", "@", "++", "--"].map(|mode| (mode, MetaArg::Data(mode)));
-        MetaArg::SYMBOLS.into_iter().chain(modes).find(|(own, _)| *own == symbol).map(|(_, arg)| arg)
-    }
-
-    pub fn needs_module(self) -> bool {
-        !matches!(self, MetaArg::Data(_))
-    }
-
-    pub fn is_whole_goal(self) -> bool {
-        matches!(self, MetaArg::Goal(0) | MetaArg::Quantified)
     }
 }
 
@@ -116,6 +83,9 @@ pub struct Builtin {
     pub id: BuiltinId,
     /// Whether it never leaves a choice point, and so can run in the middle of a clause.
     pub deterministic: bool,
+    /// Its name and modes, and the kind of the arguments that are marked `:` there.
+    pub head: &'static str,
+    pub marked: MetaArg,
 }
 
 /// What a predicate takes beside its clauses: its entry, its number and its empty indexes.
@@ -271,6 +241,20 @@ impl Database {
     /// Whether a name that is built in still has that meaning in a module.
     pub fn keeps_builtin(&self, module: Atom, functor: Functor) -> bool {
         !self.declarations.redefined.contains(&functor) || self.resolve_in_program(module, functor).is_none()
+    }
+
+    /// The kinds of the arguments of what a module means by a name, if any are declared. A predicate needs no
+    /// clauses for that, but one of the library has to be loaded.
+    pub fn argument_kinds(&self, module: Atom, functor: Functor) -> Option<Arc<[MetaArg]>> {
+        let declared = |module, functor| {
+            self.find(module, functor).filter(|(_, it)| it.is_defined() || it.meta.is_some())
+        };
+        let found = self.search((module, functor), declared).or_else(|| self.resolve(module, functor));
+        match (found, self.builtin(functor)) {
+            (Some((_, predicate)), _) => predicate.meta.clone(),
+            (None, Some(builtin)) => kinds_in_head(builtin.head, builtin.marked),
+            (None, None) => Construct::argument_kinds(functor),
+        }
     }
 
     pub fn is_library(&self, module: Atom) -> bool {

@@ -14,7 +14,7 @@ mod scoped;
 pub use crate::code::Origin;
 pub use clause::{Clause, CodeCache};
 pub use clauses::{ClauseId, Clauses, Cursor, End};
-pub use database::{Builtin, Database, Entry, Key, Label, MetaArg, Predicate};
+pub use database::{Builtin, Database, Entry, Key, Label, Predicate};
 pub use declarations::{AnswerModes, Check, Constant, Declarations, Mode, Parameter, Signature, Type};
 pub use modules::{Module, Modules};
 pub use reference::Reference;

@@ -8,6 +8,7 @@ use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, Skeleton};
 use crate::db::{Entry, Key};
 use crate::error::{Exception, Result};
+use crate::goals;
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor};
 
@@ -57,7 +58,7 @@ impl<S: Services> Machine<S> {
             } else {
                 Exception::expected(&self.store, "module", culprit)
             })
-        } else if compile::is_control(functor) || functor == functor::COLON {
+        } else if goals::is_control(functor) || functor == functor::COLON {
             let goal = if extra == 0 { goal } else { self.store.compound(functor, &self.registers[..arity]) };
             self.call_body(module, goal, self.choice, true)
         } else {
@@ -70,7 +71,7 @@ impl<S: Services> Machine<S> {
     #[inline(never)]
     pub(super) fn call_transparent(&mut self, module: Atom) -> Pc {
         let (module, goal) = self.store.strip_module(module, self.registers[0]);
-        if !compile::may_cut(&self.store, goal) {
+        if !goals::may_cut(&self.store, goal) {
             return self.call_term(module, goal);
         }
         let barrier = self.registers[1].index();
@@ -80,8 +81,8 @@ impl<S: Services> Machine<S> {
     fn call_body(&mut self, module: Atom, goal: Cell, barrier: usize, is_new: bool) -> Result<Pc> {
         let skeleton = &mut self.scratch.skeleton;
         skeleton.split(&self.store, module, goal);
-        if is_new && !skeleton.is_whole() && !compile::is_body(&self.store, goal) {
-            return Err(if compile::is_cyclic_body(&self.store, goal) {
+        if is_new && !skeleton.is_whole() && !goals::is_body(&self.store, goal) {
+            return Err(if goals::is_cyclic_body(&self.store, goal) {
                 Exception::representation("acyclic_term")
             } else {
                 Exception::type_error("callable", goal)

@@ -2,9 +2,10 @@
 
 use super::{grammar, matching, state};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
-use crate::compile::{is_body, is_control, is_inline, is_known};
-use crate::db::{Clause, End, MetaArg, Predicate};
+use crate::compile::{is_inline, is_known};
+use crate::db::{Clause, End, Predicate};
 use crate::error::{Exception, Result};
+use crate::goals::{MetaArg, is_body, is_control};
 use crate::system::Prolog;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store, View, Visits};

@@ -1,6 +1,7 @@
 //! Grammar rules as plain clauses.
 
 use crate::error::{Exception, Result};
+use crate::goals::{MetaArg, grammar_kinds, is_control};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, ListEnd, Store, View};
 
@@ -49,20 +50,11 @@ fn translate(store: &mut Store, rule: Cell, hoists: bool) -> Result<Option<Cell>
 
 fn translate_head(store: &mut Store, head: Cell, span: [Cell; 2]) -> Result<Cell> {
     let (module, plain) = store.strip_module(atom::USER, head);
-    if store.callable(plain).is_some_and(|(functor, _)| is_construct(functor)) {
+    if store.callable(plain).is_some_and(|(functor, _)| grammar_kinds(functor).is_some()) {
         return Err(Exception::permission("define", "dcg_nonterminal", plain));
     }
     let extended = extend(store, plain, span)?;
     Ok(if plain == head { extended } else { store.qualified(module, extended) })
-}
-
-fn is_construct(functor: Functor) -> bool {
-    matches!(
-        (functor.name(), functor.arity()),
-        (atom::COMMA | atom::OR | atom::BAR | atom::IF | atom::SOFT_IF | atom::DOT, 2)
-            | (atom::NOT | atom::CURLY, 1)
-            | (atom::CUT | atom::NIL, 0)
-    )
 }
 
 /// The goal that takes what a body describes from the start of a text.
@@ -70,7 +62,7 @@ pub fn translate_body(store: &mut Store, body: Cell, span: [Cell; 2]) -> Result<
     let root = store.new_var();
     let (mut work, whole, mut parts) = (vec![Part { body, span, place: root }], body, 0);
     let has_parts =
-        |it| it == functor::COLON || is_construct(it) && ![functor::DOT, functor::CURLY].contains(&it);
+        |it| it == functor::COLON || grammar_kinds(it).is_some_and(|kinds| kinds.contains(&MetaArg::Grammar));
     while let Some(Part { body, span, place }) = work.pop() {
         parts += 1;
         if parts == MANY_PARTS && !store.cycles_through(whole, has_parts).is_empty() {
@@ -122,7 +114,7 @@ fn translate_part(store: &mut Store, body: Cell, span: [Cell; 2], work: &mut Vec
             let branches = [later(store, left, span), later(store, right, span)];
             store.compound(functor::OR, &branches)
         }
-        View::Compound(functor @ (functor::COMMA | functor::IF | functor::SOFT_IF), &[first, second]) => {
+        View::Compound(functor, &[first, second]) if is_control(functor) => {
             let middle = store.new_var();
             let steps = [later(store, first, [start, middle]), later(store, second, [middle, end])];
             store.compound(functor, &steps)

@@ -2,9 +2,9 @@
 
 use super::autoload;
 use super::define::refusal;
-use crate::db::{Clause, MetaArg};
+use crate::db::Clause;
 use crate::error::Result;
-use crate::system::{Construct, Prolog};
+use crate::system::Prolog;
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
 
@@ -62,8 +62,8 @@ impl Mentions {
         self.is_called |= is_it(body);
         m.store.any_subterm(body, |part| {
             let Some((functor, args)) = m.store.callable(part) else { return false };
-            for (&arg, _) in args.iter().zip(goal_places(m, module, functor)).filter(|&(_, is_goal)| is_goal)
-            {
+            let kinds = m.db().argument_kinds(module, functor).unwrap_or_default();
+            for (&arg, _) in args.iter().zip(kinds.iter()).filter(|(_, kind)| kind.needs_module()) {
                 self.is_called |= is_it(arg);
                 self.calls_data |= m.store.strip_module(module, arg).1.is_var();
             }
@@ -71,17 +71,5 @@ impl Mentions {
         });
         m.store.release(mark);
         Ok(())
-    }
-}
-
-/// Which of the first arguments of a predicate may be called.
-fn goal_places(m: &Prolog, module: Atom, functor: Functor) -> Vec<bool> {
-    let declared = m.db().resolve(module, functor).and_then(|(_, found)| found.meta.as_deref());
-    let builtin = m.db().builtin(functor).map(|it| m.system.builtins[usize::from(it.id.0)].head);
-    let head = builtin.or_else(|| Some(Construct::find(m.store.text(functor.name()), functor.arity())?.head));
-    match (declared, head.and_then(|head| head.split_once('('))) {
-        (Some(kinds), _) => kinds.iter().copied().map(MetaArg::needs_module).collect(),
-        (None, Some((_, parameters))) => parameters.split(", ").map(|it| it.starts_with(':')).collect(),
-        (None, None) => Vec::new(),
     }
 }

@@ -111,7 +111,7 @@ fn visible(m: &Prolog, module: Atom) -> Vec<(bool, &str, usize)> {
         (!db.is_library(key.module), m.store.text(written.name()), written.arity())
     });
     let built_in = m.system.builtins.iter().map(|it| it.name_and_arity());
-    let constructs = crate::system::CONSTRUCTS.iter().map(|it| it.name_and_arity());
+    let constructs = crate::goals::CONSTRUCTS.iter().map(|it| it.name_and_arity());
     let library =
         all_exports().filter(|&(file, ..)| is_autoloaded(file)).map(|(_, name, arity)| (name, arity));
     own.chain(built_in.chain(constructs).chain(library).map(|(name, arity)| (false, name, arity))).collect()

@@ -4,7 +4,8 @@
 //! `p(X, _) :- '$moded'(Body)`, and translated when it is compiled.
 
 use super::goals::parts;
-use crate::db::{Check, Database, Declarations, MetaArg, Mode, Parameter, Signature, Type};
+use crate::db::{Check, Database, Declarations, Mode, Parameter, Signature, Type};
+use crate::goals::MetaArg;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 

@@ -2,10 +2,11 @@
 
 use super::goals::{is_arithmetic, path};
 use super::mistakes::{Mistake, Problem};
-use super::types::type_term;
 use crate::db::{Declarations, Type};
+use crate::error::{Exception, Formal};
 use crate::syntax::{Syntax, WriteOptions, write_term};
-use crate::term::{Atom, Cell, Store, Tag};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell, Functor, Store, Tag};
 
 pub struct Explanation {
     pub message: String,
@@ -213,6 +214,19 @@ impl Mistake {
         Explanation { message, label: label.into(), hint }
     }
 
+    /// The mistake as an error, where there is no source text to point at.
+    pub fn to_exception(&self, store: &mut Store, names: &[(String, Cell)]) -> Exception {
+        let syntax = Syntax::new(store, false);
+        let mut names = names.to_vec();
+        let root = store.deref(path(store, self.place).0);
+        if root.is_var() && names.iter().all(|&(_, named)| named != root) {
+            names.push(("Var".into(), root));
+        }
+        let Explanation { message, hint, .. } =
+            self.explain(store, &syntax, &Declarations::default(), &names);
+        mode_error(store, &message, &hint)
+    }
+
     /// How to mend a value that is outside a type, for the slips that are common.
     fn better_value(
         &self,
@@ -239,6 +253,34 @@ impl Mistake {
             _ => return None,
         })
     }
+}
+
+/// The error for a misuse of state that is found while a program runs.
+pub fn mode_error(store: &mut Store, message: &str, hint: &str) -> Exception {
+    let message = store.atom(message);
+    Exception::from(Formal::Term(store.named("mode_error", &[message]))).because(hint)
+}
+
+/// A type as it was written.
+pub fn type_term(store: &mut Store, kind: &Type) -> Cell {
+    let (name, args) = match kind {
+        Type::Term => (atom::TERM, Vec::new()),
+        Type::Integer => (atom::INTEGER, Vec::new()),
+        Type::Float => (atom::FLOAT, Vec::new()),
+        Type::Number => (atom::NUMBER, Vec::new()),
+        Type::Atom => (atom::ATOM, Vec::new()),
+        Type::String => (atom::STRING, Vec::new()),
+        Type::Named { name, .. } => (*name, Vec::new()),
+        &Type::Range(low, high) => (atom::RANGE, vec![Cell::int(low), Cell::int(high)]),
+        Type::List(element) => (atom::LIST, vec![type_term(store, element)]),
+        Type::Array { index, element } => {
+            (atom::ARRAY, index.iter().chain([element]).map(|kind| type_term(store, kind)).collect())
+        }
+        Type::Compound(functor, args) => {
+            (functor.name(), args.iter().map(|kind| type_term(store, kind)).collect())
+        }
+    };
+    store.compound(Functor::new(name, args.len()), &args)
 }
 
 /// The type that an unknown name was probably meant to be.

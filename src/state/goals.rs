@@ -1,39 +1,29 @@
 //! Telling goals apart by what they do with state.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use crate::db::{Clause, Database, MetaArg, Mode, Signature};
+use crate::db::{Clause, Database, Mode, Signature};
+use crate::goals::{Construct, Role, is_cut, role};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Place, Store, Tag, Visits};
 
 pub type Vars = IndexSet<Cell, RandomState>;
 
+/// What a goal is to the translation of state.
 #[derive(Clone)]
-pub enum Kind {
-    And,
-    /// `;`, `->` or `*->`.
-    Branches,
-    Ignore,
-    /// State flows through its one argument, and out.
-    Through,
-    Catch,
-    Not,
-    ForAll,
-    /// A template, a goal, and results.
-    AllSolutions,
-    Loop,
+pub enum Meaning {
+    Control(Role),
     Assign,
     Moded(Signature),
-    Plain(Option<Arc<[MetaArg]>>),
+    Plain,
 }
 
 /// A goal. Its arguments are references to their cells, which is how a mistake says where it is.
 pub struct Goal {
-    pub kind: Kind,
+    pub meaning: Meaning,
     pub module: Atom,
     pub functor: Functor,
     pub args: Vec<Cell>,
@@ -46,20 +36,12 @@ pub fn parts(store: &Store, term: Cell) -> Option<(Functor, Vec<Cell>)> {
 }
 
 /// What state does at a goal of this name, unless the program has its own.
-fn keyword(functor: Functor) -> Option<Kind> {
-    Some(match (functor.name(), functor.arity()) {
-        (atom::COMMA, 2) => Kind::And,
-        (atom::OR | atom::IF | atom::SOFT_IF, 2) => Kind::Branches,
-        (atom::IGNORE, 1) => Kind::Ignore,
-        (atom::ONCE | atom::CALL | atom::TIME, 1) => Kind::Through,
-        (atom::CATCH, 3) => Kind::Catch,
-        (atom::NOT | atom::NEGATION, 1) => Kind::Not,
-        (atom::FORALL, 2) => Kind::ForAll,
-        (atom::FINDALL, 3 | 4) | (atom::BAGOF | atom::SETOF | atom::AGGREGATE_ALL, 3) => Kind::AllSolutions,
-        (atom::FOR, 3..=5) | (atom::WHILE, 2) => Kind::Loop,
-        (atom::ASSIGN, 2) => Kind::Assign,
-        _ => return None,
-    })
+fn keyword(functor: Functor) -> Option<Meaning> {
+    match role(functor) {
+        Some(Role::Cut | Role::Module) => None,
+        Some(role) => Some(Meaning::Control(role)),
+        None => (functor == functor::ASSIGN).then_some(Meaning::Assign),
+    }
 }
 
 /// Whether translation assumes what a name means.
@@ -85,13 +67,11 @@ impl Goal {
         if let Some(call) = Goal::of_phrase(store, db, module, functor, &args) {
             return Some(call);
         }
-        let kind = signature(db, module, functor)
-            .map(Kind::Moded)
+        let meaning = signature(db, module, functor)
+            .map(Meaning::Moded)
             .or_else(|| keyword(functor).filter(|_| db.keeps_builtin(module, functor)))
-            .unwrap_or_else(|| {
-                Kind::Plain(db.resolve(module, functor).and_then(|(_, found)| found.meta.clone()))
-            });
-        Some(Goal { kind, module, functor, args })
+            .unwrap_or(Meaning::Plain);
+        Some(Goal { meaning, module, functor, args })
     }
 
     /// `phrase/2,3` of a nonterminal with modes is a call of that nonterminal.
@@ -105,32 +85,30 @@ impl Goal {
         let (functor, mut args) = parts(store, body).filter(|_| db.keeps_builtin(module, phrase))?;
         args.extend(span);
         let functor = Functor::new(functor.name(), args.len());
-        Some(Goal { kind: Kind::Moded(signature(db, inner, functor)?), module: inner, functor, args })
+        Some(Goal { meaning: Meaning::Moded(signature(db, inner, functor)?), module: inner, functor, args })
+    }
+
+    pub fn is_loop(&self) -> bool {
+        matches!(self.meaning, Meaning::Control(Role::For | Role::While))
     }
 
     /// The arguments that are goals, and whether what they assign comes out.
-    fn subgoals(&self) -> (Vec<Cell>, bool) {
-        let pick = |positions: &[usize]| positions.iter().map(|&n| self.args[n]).collect();
-        match &self.kind {
-            Kind::And | Kind::Branches | Kind::Ignore | Kind::Through => (self.args.clone(), true),
-            Kind::Catch => (pick(&[0, 2]), true),
-            Kind::Loop if self.functor == functor::WHILE => (self.args.clone(), true),
-            Kind::Loop => (pick(&[self.args.len() - 1]), true),
-            Kind::Not | Kind::ForAll => (self.args.clone(), false),
-            Kind::AllSolutions => (pick(&[1]), false),
-            Kind::Plain(Some(meta)) => {
-                let goals = self.args.iter().zip(meta.iter()).filter(|(_, meta)| meta.is_whole_goal());
-                (goals.map(|(&arg, _)| arg).collect(), false)
-            }
-            Kind::Assign | Kind::Moded(_) | Kind::Plain(None) => (Vec::new(), false),
-        }
+    fn subgoals(&self, db: &Database) -> (Vec<Cell>, bool) {
+        let comes_out = match self.meaning {
+            Meaning::Control(role) => !role.undoes_goals(),
+            Meaning::Plain => false,
+            Meaning::Assign | Meaning::Moded(_) => return (Vec::new(), false),
+        };
+        let kinds = db.argument_kinds(self.module, self.functor).unwrap_or_default();
+        let goals = self.args.iter().zip(kinds.iter()).filter(|(_, kind)| kind.is_whole_goal());
+        (goals.map(|(&arg, _)| arg).collect(), comes_out)
     }
 
     /// The variables and elements that this goal itself assigns.
     fn targets(&self) -> Vec<Cell> {
-        match &self.kind {
-            Kind::Assign => vec![self.args[0]],
-            Kind::Moded(signature) => {
+        match &self.meaning {
+            Meaning::Assign => vec![self.args[0]],
+            Meaning::Moded(signature) => {
                 let updated =
                     self.args.iter().zip(signature.parameters.iter()).filter(|(_, p)| p.mode == Mode::InOut);
                 updated.map(|(&arg, _)| arg).collect()
@@ -175,8 +153,9 @@ impl Usage {
             else {
                 continue;
             };
-            usage.has_state_goals |= matches!(goal.kind, Kind::Loop | Kind::Assign | Kind::Moded(_));
-            usage.has_cut |= comes_out && matches!(goal.functor, functor::CUT | functor::DOLLAR);
+            usage.has_state_goals |=
+                goal.is_loop() || matches!(goal.meaning, Meaning::Assign | Meaning::Moded(_));
+            usage.has_cut |= comes_out && is_cut(goal.functor);
             let targets = goal.targets();
             usage.has_targets |= !targets.is_empty();
             let roots = targets.into_iter().map(|target| store.deref(path(store, target).0));
@@ -185,10 +164,10 @@ impl Usage {
                 usage.updated.extend(comes_out.then_some(var));
             }
             // A loop's own variables are not those of the same name around it.
-            if matches!(goal.kind, Kind::Loop) && goal.functor != functor::WHILE {
+            if matches!(goal.meaning, Meaning::Control(Role::For)) {
                 Rc::make_mut(&mut local).extend(store.variables(goal.args[0]));
             }
-            let (subgoals, flows) = goal.subgoals();
+            let (subgoals, flows) = goal.subgoals(db);
             let quantified = (goal.functor == functor::CARET).then(|| goal.args[1]);
             work.extend(
                 subgoals
@@ -250,9 +229,9 @@ pub fn is_mentioned(store: &Store, db: &Database, term: Cell) -> bool {
 pub fn possible_callees(store: &Store, body: Cell) -> IndexSet<Functor, RandomState> {
     let mut functors = IndexSet::default();
     store.any_subterm(body, |term| {
-        functors.extend((term.tag() == Tag::Struct).then(|| store.open(term).0).filter(|&f| !is_keyword(f)));
+        functors.extend((term.tag() == Tag::Struct).then(|| store.open(term).0));
         false
     });
-    functors.retain(|&functor| !crate::arith::is_evaluable(functor));
+    functors.retain(|&functor| Construct::find(functor).is_none() && !crate::arith::is_evaluable(functor));
     functors
 }

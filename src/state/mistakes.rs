@@ -2,10 +2,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::explain::Explanation;
-use crate::db::{Declarations, Type, Unresolved};
-use crate::error::{Exception, Formal, Severity};
-use crate::syntax::Syntax;
+use crate::db::{Type, Unresolved};
+use crate::error::Severity;
 use crate::term::{Atom, Cell, Functor, Store};
 
 #[derive(Clone, Debug)]
@@ -85,19 +83,6 @@ impl Mistake {
         )
     }
 
-    /// The mistake as an error, where there is no source text to point at.
-    pub fn to_exception(&self, store: &mut Store, names: &[(String, Cell)]) -> Exception {
-        let syntax = Syntax::new(store, false);
-        let mut names = names.to_vec();
-        let root = store.deref(super::goals::path(store, self.place).0);
-        if root.is_var() && names.iter().all(|&(_, named)| named != root) {
-            names.push(("Var".into(), root));
-        }
-        let Explanation { message, hint, .. } =
-            self.explain(store, &syntax, &Declarations::default(), &names);
-        mode_error(store, &message, &hint)
-    }
-
     /// What two mistakes have in common if one fix mends both.
     pub fn identity(&self, store: &Store) -> (Discriminant<Problem>, Cell) {
         let culprit = store.deref(self.place);
@@ -105,10 +90,4 @@ impl Mistake {
             matches!(self.problem, Problem::UnknownConstant | Problem::UnknownType | Problem::Ambiguous(_));
         (discriminant(&self.problem), if is_name || culprit.is_var() { culprit } else { self.place })
     }
-}
-
-/// The error for a misuse of state that is found while a program runs.
-pub fn mode_error(store: &mut Store, message: &str, hint: &str) -> Exception {
-    let message = store.atom(message);
-    Exception::from(Formal::Term(store.named("mode_error", &[message]))).because(hint)
 }

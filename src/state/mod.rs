@@ -15,13 +15,13 @@ mod types;
 
 pub use declaration::{Declaration, Refusal, check_declaration, declarations_of};
 pub use entries::{conjunction, pair_entry, prologue, source_form, stored_form};
-pub use explain::Explanation;
+pub use explain::{Explanation, mode_error, type_term};
 pub use goals::{
     assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees, signature,
 };
-pub use mistakes::{Mistake, Problem, mode_error};
+pub use mistakes::{Mistake, Problem};
 pub use translate::{Style, Translator};
-pub use types::{check, ranges_due, type_term};
+pub use types::{check, ranges_due};
 
 use crate::db::Database;
 use crate::error::Result;

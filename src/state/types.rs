@@ -1,32 +1,11 @@
 //! Whether a term has a type.
 
+use super::explain::type_term;
 use super::mistakes::Problem;
 use crate::db::{Check, Declarations, Type};
 use crate::error::{Exception, Formal, Result};
-use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Place, Store, Tag, View, Visits};
-
-/// A type as it was written.
-pub fn type_term(store: &mut Store, kind: &Type) -> Cell {
-    let (name, args) = match kind {
-        Type::Term => (atom::TERM, Vec::new()),
-        Type::Integer => (atom::INTEGER, Vec::new()),
-        Type::Float => (atom::FLOAT, Vec::new()),
-        Type::Number => (atom::NUMBER, Vec::new()),
-        Type::Atom => (atom::ATOM, Vec::new()),
-        Type::String => (atom::STRING, Vec::new()),
-        Type::Named { name, .. } => (*name, Vec::new()),
-        &Type::Range(low, high) => (atom::RANGE, vec![Cell::int(low), Cell::int(high)]),
-        Type::List(element) => (atom::LIST, vec![type_term(store, element)]),
-        Type::Array { index, element } => {
-            (atom::ARRAY, index.iter().chain([element]).map(|kind| type_term(store, kind)).collect())
-        }
-        Type::Compound(functor, args) => {
-            (functor.name(), args.iter().map(|kind| type_term(store, kind)).collect())
-        }
-    };
-    store.compound(Functor::new(name, args.len()), &args)
-}
+use crate::term::names::functor;
+use crate::term::{Cell, Place, Store, Tag, View, Visits};
 
 /// Whether a dereferenced term has the outer shape of a type.
 fn has_shape(store: &Store, declarations: &Declarations, kind: &Type, term: Cell) -> bool {

@@ -2,6 +2,7 @@
 
 use super::Prolog;
 use crate::error::Result;
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::term::Cell;
 
@@ -39,6 +40,8 @@ pub enum Run {
 pub struct Builtin {
     /// The name and the modes, as in `atom_length(+Atom, -Length)`.
     pub head: &'static str,
+    /// The kind of the arguments that the head marks with `:`.
+    pub marked: MetaArg,
     pub help: &'static str,
     /// The path of the module that declares it.
     pub origin: &'static str,
@@ -50,11 +53,15 @@ pub struct Builtin {
 
 impl Builtin {
     pub const fn new(origin: &'static str, head: &'static str, help: &'static str, run: Run) -> Builtin {
-        Builtin { head, help, origin, run, is_standard: false, needs: None }
+        Builtin { head, marked: MetaArg::Qualified, help, origin, run, is_standard: false, needs: None }
     }
 
     pub const fn standard(self) -> Builtin {
         Builtin { is_standard: true, ..self }
+    }
+
+    pub const fn taking(self, marked: MetaArg) -> Builtin {
+        Builtin { marked, ..self }
     }
 
     pub const fn needs(self, grant: Grant) -> Builtin {

@@ -2,7 +2,6 @@
 
 mod builtin;
 mod clocks;
-mod constructs;
 mod environment;
 mod flags;
 mod host;
@@ -18,7 +17,6 @@ use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
-pub use constructs::{CONSTRUCTS, Construct};
 pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};

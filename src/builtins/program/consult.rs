@@ -1,5 +1,6 @@
 //! Loading files, and the directives that steer it.
 
+use crate::goals::MetaArg;
 use crate::builtins::args;
 use crate::builtins::io::open::encoding_named;
 use crate::builtins::io::stream_terms::Port;
@@ -29,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
         "Reads a file as if its text stood here."
     ),
     control!(".(:File, :Files)", consult_list, "A list, as a goal, consults its files."),
-    control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded."),
+    control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded.").taking(MetaArg::Goal(0)),
     test!("encoding(+Name)", encoding, "Reads the rest of the file that is being loaded in this encoding."),
     control!(
         "$load_file(:File, +Encoding, +Imports, +Again)",

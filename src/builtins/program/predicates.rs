@@ -8,7 +8,8 @@ use crate::db::{Key, Predicate};
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
 use crate::program;
-use crate::system::{Builtin, CONSTRUCTS, Prolog};
+use crate::system::{Builtin, Prolog};
+use crate::goals::CONSTRUCTS;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, View};
 

@@ -1,11 +1,11 @@
 //! What a program can learn about a predicate.
 
+use crate::goals::{Construct, MetaArg};
 use crate::builtins::alternatives::each_row;
-use crate::builtins::options::name_of;
-use crate::db::{Label, MetaArg, Predicate};
+use crate::db::{Label, Predicate};
 use crate::error::Result;
 use crate::machine::Flow;
-use crate::system::{Builtin, Construct, Prolog};
+use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
 use crate::{load, program};
@@ -67,7 +67,7 @@ fn definition(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<D
             m.db().builtin(functor).map(|it| Definition::Native(m.system.builtins[usize::from(it.id.0)]))
         })
         .or_else(|| {
-            Construct::find(m.store.text(functor.name()), functor.arity()).map(Definition::Construct)
+            Construct::find(functor).map(Definition::Construct)
         });
     Ok(if found.is_none() && program::autoload(m, module, functor)? { clauses(m) } else { found })
 }
@@ -93,19 +93,20 @@ impl Subject {
     fn is_foreign(&self) -> bool {
         match self.definition {
             Definition::Clauses(_) => false,
-            Definition::Construct(construct) => construct.modes().all(|mode| mode != ":"),
+            Definition::Construct(_) => Construct::argument_kinds(self.functor).is_none(),
             Definition::Native(_) => true,
         }
     }
 
     fn property(&self, m: &mut Prolog, name: &str) -> Option<Cell> {
         let predicate = self.predicate();
+        let kinds = || m.db().argument_kinds(self.module, self.functor);
         let holds = match name {
             "defined" | "visible" => true,
             "built_in" | "system" => self.is_built_in(m),
             "foreign" => self.is_foreign(),
             "interpreted" => !self.is_foreign(),
-            "transparent" => self.meta_arguments()?.into_iter().any(MetaArg::needs_module),
+            "transparent" => kinds()?.iter().any(|kind| kind.needs_module()),
             "public" => predicate?.labels.contains(&Label::Public),
             "non_terminal" => predicate?.labels.contains(&Label::NonTerminal),
             "thread_local" => predicate?.labels.contains(&Label::ThreadLocal),
@@ -143,8 +144,8 @@ impl Subject {
                 Some(m.store.atom(&home))
             }
             "meta_predicate" => {
-                let args: Vec<Cell> =
-                    self.meta_arguments()?.into_iter().map(|arg| specifier(m, arg)).collect();
+                let kinds = m.db().argument_kinds(self.module, self.functor)?;
+                let args: Vec<Cell> = kinds.iter().map(|&kind| specifier(m, kind)).collect();
                 Some(m.store.compound(self.functor, &args))
             }
             "file" => Some(load::full_name(m, origin()?.file)),
@@ -156,28 +157,9 @@ impl Subject {
             _ => None,
         }
     }
-
-    fn meta_arguments(&self) -> Option<Vec<MetaArg>> {
-        let arity = self.functor.arity();
-        match &self.definition {
-            Definition::Clauses(predicate) => predicate.meta.as_deref().map(<[_]>::to_vec),
-            Definition::Construct(_) if self.functor.name() == atom::CALL => {
-                let goal = MetaArg::Goal(u8::try_from(arity - 1).ok()?);
-                Some((0..arity).map(|n| if n == 0 { goal } else { MetaArg::Data("?") }).collect())
-            }
-            Definition::Construct(construct) if construct.modes().any(|mode| mode == ":") => {
-                let kind = |mode| if mode == ":" { MetaArg::Goal(0) } else { MetaArg::Data(mode) };
-                Some(construct.modes().map(kind).collect())
-            }
-            _ => None,
-        }
-    }
 }
 
-fn specifier(m: &mut Prolog, arg: MetaArg) -> Cell {
-    match arg {
-        MetaArg::Goal(missing) => Cell::int(missing.into()),
-        MetaArg::Data(mode) => m.store.atom(mode),
-        _ => m.store.atom(name_of(arg, &MetaArg::SYMBOLS)),
-    }
+/// The kind of an argument as `meta_predicate` writes it.
+pub(super) fn specifier(m: &mut Prolog, kind: MetaArg) -> Cell {
+    kind.symbol().map_or_else(|missing| Cell::int(missing.into()), |symbol| m.store.atom(symbol))
 }

@@ -1,5 +1,6 @@
 //! Arrays, and the goals that translated state code calls.
 
+use crate::goals::MetaArg;
 use crate::db::Check;
 use crate::error::{Exception, Result};
 use crate::fd::{Bound, Range};
@@ -11,14 +12,14 @@ use crate::{program, state};
 
 pub const BUILTINS: &[Builtin] = &[
     test!(":=(+Place, +Value)", assign, "Gives a state variable, or an element of one, its next value."),
-    control!("for(?X, +Items, :Goal)", run_loop, "Runs Goal for each X of a list or an array."),
-    control!("for(?I, +First, +Last, :Goal)", run_loop, "Runs Goal for each I from First to Last."),
+    control!("for(?X, +Items, :Goal)", run_loop, "Runs Goal for each X of a list or an array.").taking(MetaArg::Goal(0)),
+    control!("for(?I, +First, +Last, :Goal)", run_loop, "Runs Goal for each I from First to Last.").taking(MetaArg::Goal(0)),
     control!(
         "for(?I, +First, +Last, +Step, :Goal)",
         run_loop,
         "Runs Goal for each I from First to Last, by Step."
-    ),
-    control!("while(:Test, :Goal)", run_loop, "Runs Goal for as long as Test succeeds."),
+    ).taking(MetaArg::Goal(0)),
+    control!("while(:Test, :Goal)", run_loop, "Runs Goal for as long as Test succeeds.").taking(MetaArg::Goal(0)),
     test!("$filled_array(+Size, +Element, -Array)", filled_array, "Array has Size copies of Element."),
     test!("$check(+Value, +Check)", check, "Raises an error unless Value has its declared type."),
     test!("$constrain(?Value, +Check)", constrain, "Posts the ranges in the declared type of Value."),
@@ -47,6 +48,7 @@ fn assign(m: &mut Prolog, _: [Cell; 2]) -> Result<bool> {
 fn run_loop(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let functor = Functor::new(if args.len() == 2 { atom::WHILE } else { atom::FOR }, args.len());
     let (module, goal) = (m.module(), m.store.compound(functor, args));
+    m.load_callees(module, goal)?;
     if m.system.iso || state::assigns(&m.store, m.db(), module, goal) {
         return Err(not_in_source(m, functor));
     }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::builtins::args;
-use crate::compile::is_body;
+use crate::goals::is_body;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;

@@ -3,9 +3,10 @@
 use super::{Context, Lowering, TRUE, Task, emit};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::Loop;
-use crate::compile::goals::{is_fixed_body, loop_functor};
+use crate::compile::goals::loop_functor;
 use crate::compile::ir::{Callee, Kind, Or};
 use crate::db::{Entry, Key};
+use crate::goals::is_fixed_body;
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 

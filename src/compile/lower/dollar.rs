@@ -1,7 +1,7 @@
 //! `$`, which cuts, and checks that the rest of its clause has just one solution.
 
 use super::{Context, Lowering, Task};
-use crate::compile::is_control;
+use crate::goals::is_control;
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
 

@@ -3,7 +3,7 @@
 use super::{Context, Lowering, Task};
 use crate::code::Site;
 use crate::compile::ir::Kind;
-use crate::compile::{is_control, may_cut};
+use crate::goals::{is_control, may_cut};
 use crate::state;
 use crate::term::names::atom;
 use crate::term::{Cell, Functor, Store, Tag};

@@ -3,7 +3,8 @@
 use super::terms::Use;
 use super::updates::Target;
 use super::{Style, Translator, Wanted};
-use crate::db::{MetaArg, Mode, Signature};
+use crate::db::{Mode, Signature};
+use crate::goals::MetaArg;
 use crate::state::entries::{direct_call, meta_args, pair_goal, passes_arrays};
 use crate::state::goals::{Goal, lambda, path};
 use crate::state::mistakes::Problem;
@@ -22,7 +23,8 @@ struct Passed {
 }
 
 impl Translator<'_> {
-    pub(super) fn plain_call(&mut self, goal: &Goal, meta: &[MetaArg]) {
+    pub(super) fn plain_call(&mut self, goal: &Goal) {
+        let meta = self.db.argument_kinds(self.module, goal.functor).unwrap_or_default();
         let is_subscript = |term| self.store.is_struct(self.store.deref(term), functor::SUBSCRIPT);
         let uses: &[Use] = match (goal.functor.name(), &goal.args[..]) {
             (atom::UNIFY, &[element, value] | &[value, element])

@@ -2,7 +2,8 @@
 
 use super::Translator;
 use crate::db::Mode;
-use crate::state::goals::{Goal, Kind, parts};
+use crate::goals::Role;
+use crate::state::goals::{Goal, Meaning, parts};
 use crate::state::mistakes::Problem;
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, Visits};
@@ -79,7 +80,7 @@ impl Translator<'_> {
         while let Some(end) = ends.pop() {
             match goal_of(end).filter(|_| steps.next().is_some()) {
                 Some(goal) if goal.functor == functor::OR => ends.extend(goal.args),
-                Some(Goal { kind: Kind::And | Kind::Branches, args, .. }) => {
+                Some(Goal { meaning: Meaning::Control(Role::And | Role::Or | Role::If), args, .. }) => {
                     ends.extend((!goal_of(args[0]).is_some_and(|first| stops(&first))).then_some(args[1]))
                 }
                 Some(goal) if stops(&goal) => {}
@@ -95,18 +96,18 @@ impl Translator<'_> {
         if self.scope.stranded.is_empty() {
             return;
         }
-        let (given, perhaps_given) = match (&goal.kind, self.store.text(goal.functor.name())) {
-            (Kind::Moded(signature), _) => {
+        let (given, perhaps_given) = match (&goal.meaning, self.store.text(goal.functor.name())) {
+            (Meaning::Moded(signature), _) => {
                 let args = goal.args.iter().zip(signature.parameters.iter());
                 (
                     args.filter(|(_, parameter)| parameter.mode == Mode::Out).map(|(&arg, _)| arg).collect(),
                     &[][..],
                 )
             }
-            (Kind::Plain(_), _) if goal.functor == functor::IS => (vec![goal.args[0]], &[][..]),
-            (Kind::Plain(_), "write" | "writeln" | "writeq" | "print" | "format") => return,
-            (Kind::Plain(_), "<" | ">" | "=<" | ">=" | "=:=" | "=\\=" | "==" | "\\==") => return,
-            (Kind::Plain(_) | Kind::AllSolutions, _) => (Vec::new(), &goal.args[..]),
+            (Meaning::Plain, _) if goal.functor == functor::IS => (vec![goal.args[0]], &[][..]),
+            (Meaning::Plain, "write" | "writeln" | "writeq" | "print" | "format") => return,
+            (Meaning::Plain, "<" | ">" | "=<" | ">=" | "=:=" | "=\\=" | "==" | "\\==") => return,
+            (Meaning::Plain | Meaning::Control(Role::AllSolutions), _) => (Vec::new(), &goal.args[..]),
             _ => return,
         };
         let vars =

@@ -11,10 +11,11 @@ mod updates;
 use foldhash::{HashMap, HashSet};
 
 use super::entries::conjunction;
-use super::goals::{Goal, Kind, Usage, Vars};
+use super::goals::{Goal, Meaning, Usage, Vars};
 use super::mistakes::{Mistake, Problem};
 use super::scope::{Holding, Scope};
 use crate::db::{Check, Database};
+use crate::goals::Role;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
@@ -159,10 +160,12 @@ impl<'a> Translator<'a> {
             (self.module, vec![(self.module, body)], crate::term::Visits::default());
         while let Some((module, term)) = work.pop() {
             match Goal::of(self.store, self.db, module, term) {
-                Some(Goal { kind: Kind::And, .. }) if visits.seen(self.store.deref(term)) => {
+                Some(Goal { meaning: Meaning::Control(Role::And), .. })
+                    if visits.seen(self.store.deref(term)) =>
+                {
                     self.complain(Problem::TooLarge, term)
                 }
-                Some(Goal { kind: Kind::And, module, args, .. }) => {
+                Some(Goal { meaning: Meaning::Control(Role::And), module, args, .. }) => {
                     work.extend([(module, args[1]), (module, args[0])])
                 }
                 Some(goal) if goal.module != outer => {
@@ -195,7 +198,7 @@ impl<'a> Translator<'a> {
         let args = &goal.args[..];
         self.allow_reuse(goal);
         if self.style == Style::InPlace
-            && matches!(goal.kind, Kind::Loop | Kind::Moded(_) | Kind::Plain(_))
+            && (goal.is_loop() || matches!(goal.meaning, Meaning::Moded(_) | Meaning::Plain))
             && !wanted.is_empty()
         {
             // What the last goal does not update is delivered before it, so that it stays the last call.
@@ -205,21 +208,21 @@ impl<'a> Translator<'a> {
                 .filter(|wanted| !updated.contains(&wanted.var))
                 .for_each(|&wanted| self.deliver(wanted));
         }
-        match &goal.kind {
-            Kind::And => {}
-            Kind::Branches => self.branches(term, wanted),
-            Kind::Ignore => self.ignore(term, args[0], wanted),
-            Kind::Through => {
+        match &goal.meaning {
+            Meaning::Control(Role::And) => {}
+            Meaning::Control(Role::Or | Role::If) => self.branches(term, wanted),
+            Meaning::Control(Role::Ignore) => self.ignore(term, args[0], wanted),
+            Meaning::Control(Role::Call | Role::Once) => {
                 let inner = self.nested(|this| this.body(args[0], &[]));
                 self.emit(goal.functor, &[inner]);
             }
-            Kind::Catch => self.catch(term, args),
-            Kind::Not | Kind::ForAll => self.negation(goal),
-            Kind::AllSolutions => self.all_solutions(goal),
-            Kind::Loop => self.repeat(goal, wanted),
-            Kind::Assign => self.assignment(args[0], args[1], wanted),
-            Kind::Moded(signature) => self.moded_call(signature, args, wanted),
-            Kind::Plain(meta) => self.plain_call(goal, meta.as_deref().unwrap_or_default()),
+            Meaning::Control(Role::Catch) => self.catch(term, args),
+            Meaning::Control(Role::Not | Role::ForAll) => self.negation(goal),
+            Meaning::Control(Role::AllSolutions) => self.all_solutions(goal),
+            Meaning::Control(Role::For | Role::While) => self.repeat(goal, wanted),
+            Meaning::Assign => self.assignment(args[0], args[1], wanted),
+            Meaning::Moded(signature) => self.moded_call(signature, args, wanted),
+            Meaning::Plain | Meaning::Control(Role::Cut | Role::Module) => self.plain_call(goal),
         }
         if goal.functor.arity() == 0 && matches!(goal.functor.name(), atom::FAIL | atom::FALSE) {
             self.undone.extend(self.scope.take_assignments());
