@@ -53,6 +53,7 @@ fn flush(flusher: &Flusher) {
 
 #[cfg(unix)]
 mod system {
+    use std::sync::{Arc, Barrier};
     use std::thread::{self, JoinHandle};
 
     use nix::sys::signal::{SigSet, Signal, kill, raise};
@@ -67,7 +68,10 @@ mod system {
     pub fn watch(flusher: Flusher, handler: super::Handler) -> Option<Watcher> {
         let signals = Signal::SIGHUP | Signal::SIGINT | Signal::SIGTERM | FINISH;
         signals.thread_block().ok()?;
+        let started = Arc::new(Barrier::new(2));
+        let own_start = started.clone();
         let watch = move || {
+            own_start.wait();
             while let Some(signal) = signals.wait().ok().filter(|&signal| signal != FINISH) {
                 if let Some(handle) = handler.get().filter(|_| signal == Signal::SIGINT) {
                     handle();
@@ -79,8 +83,27 @@ mod system {
                 _ = own.thread_unblock().and_then(|()| raise(signal)).and_then(|()| own.thread_block());
             }
         };
+        let _held = scarce_address_space();
         let spawned = thread::Builder::new().stack_size(1 << 18).spawn(watch);
-        spawned.inspect_err(|_| _ = signals.thread_unblock()).ok().map(Watcher)
+        let thread = spawned.inspect_err(|_| _ = signals.thread_unblock()).ok()?;
+        started.wait();
+        Some(Watcher(thread))
+    }
+
+    /// glibc reserves 64 MB for a thread that starts, if it can. Under a low `ulimit -v` the program needs that
+    /// room, so it is held meanwhile, untouched.
+    fn scarce_address_space() -> Vec<Vec<u8>> {
+        const PIECE: usize = 60 << 20;
+        let piece = |_| {
+            let mut piece = Vec::new();
+            piece.try_reserve_exact(PIECE).ok().map(|()| std::hint::black_box(piece))
+        };
+        let mut pieces: Vec<Vec<u8>> = (0..8).map_while(piece).collect();
+        if let Some(last) = pieces.last_mut() {
+            // The thread's stack has to fit.
+            last.shrink_to(PIECE - (1 << 20));
+        }
+        pieces
     }
 
     impl Watcher {

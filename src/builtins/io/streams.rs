@@ -153,7 +153,8 @@ fn set_stream(m: &mut Prolog, [stream, property]: [Cell; 2]) -> Result<bool> {
         "tty" => change(setting.boolean(m)?, m, port, |stream, is_terminal| stream.is_terminal = is_terminal),
         "type" => {
             let binary = setting.choice(m, TYPES)?;
-            refuse_for_text(m, port, stream, binary)?;
+            let is_output = m.system.streams.get(port.id).is_ok_and(|stream| stream.direction() == Output);
+            refuse_for_text(m, port, stream, binary && is_output)?;
             change(binary, m, port, |stream, binary| {
                 if binary != stream.binary {
                     (stream.binary, stream.takes_both) = (binary, binary);
