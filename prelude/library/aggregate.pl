@@ -52,12 +52,12 @@ is_operation(min(_, _)).
 is_operation(bag(_)).
 is_operation(set(_)).
 
+% Each loop runs in findall/3, though it keeps nothing. That tells tabling that all the answers are needed.
 summary(count, Goal, Count) :- summary(sum(1), Goal, Count).
 summary(sum(X), Goal, Sum) :-
     State = sum(0),
-    (   call(Goal), arg(1, State, SoFar), Next is SoFar + X, nb_setarg(1, State, Next), fail
-    ;   arg(1, State, Sum)
-    ).
+    findall([], ( call(Goal), arg(1, State, SoFar), Next is SoFar + X, nb_setarg(1, State, Next), fail ), _),
+    arg(1, State, Sum).
 summary(max(X), Goal, Max) :- extreme(max, X, Goal, Max).
 summary(min(X), Goal, Min) :- extreme(min, X, Goal, Min).
 summary(max(X, Witness), Goal, max(Max, Best)) :- witnessed(max, X, Witness, Goal, Max-Best).
@@ -67,23 +67,25 @@ summary(set(X), Goal, Set) :- findall(X, Goal, Bag), sort(Bag, Set).
 
 extreme(Which, X, Goal, Extreme) :-
     State = best(none),
-    (   call(Goal), arg(1, State, SoFar),
-        (   SoFar == none -> Next is X
-        ;   Which == max -> Next is max(SoFar, X)
-        ;   Next is min(SoFar, X)
-        ),
-        Next \== SoFar, nb_setarg(1, State, Next), fail
-    ;   arg(1, State, Best), Best \== none, Extreme = Best
-    ).
+    findall([],
+            (   call(Goal), arg(1, State, SoFar),
+                (   SoFar == none -> Next is X
+                ;   Which == max -> Next is max(SoFar, X)
+                ;   Next is min(SoFar, X)
+                ),
+                Next \== SoFar, nb_setarg(1, State, Next), fail
+            ), _),
+    arg(1, State, Best), Best \== none, Extreme = Best.
 
 witnessed(Which, X, Witness, Goal, Best) :-
     State = best(none),
-    (   call(Goal), arg(1, State, SoFar),
-        ( number(X) -> true ; must_be(number, X) ),
-        ( SoFar = Record-_ -> beats(Which, X, Record) ; true ),
-        nb_setarg(1, State, X-Witness), fail
-    ;   arg(1, State, Best)
-    ).
+    findall([],
+            (   call(Goal), arg(1, State, SoFar),
+                ( number(X) -> true ; must_be(number, X) ),
+                ( SoFar = Record-_ -> beats(Which, X, Record) ; true ),
+                nb_setarg(1, State, X-Witness), fail
+            ), _),
+    arg(1, State, Best).
 
 beats(max, X, Record) :- X > Record.
 beats(min, X, Record) :- X < Record.

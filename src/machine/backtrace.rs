@@ -5,7 +5,6 @@
 
 use foldhash::HashMap;
 
-use super::stack::frame;
 use super::{Machine, Pc, Services};
 use crate::code::{Origin, Site};
 use crate::term::names::atom;
@@ -83,16 +82,8 @@ impl<S: Services> Machine<S> {
     }
 
     fn addresses(&self, site: Option<Pc>, level: usize) -> impl Iterator<Item = Address> {
-        let returns = self.returns(level).map(|pc| Address { pc, is_return: true });
+        let returns = self.returns(self.caller(), level).map(|at| Address { pc: at.pc, is_return: true });
         site.map(|pc| Address { pc, is_return: false }).into_iter().chain(returns)
-    }
-
-    /// Where the running clause returns to, and then each frame above `level`.
-    fn returns(&self, level: usize) -> impl Iterator<Item = Pc> {
-        let above = move |top: usize| (top > level).then_some(top);
-        let frames =
-            std::iter::successors(above(self.frame), move |&top| above(self.field(top, frame::PARENT)));
-        std::iter::once(self.continuation).chain(frames.map(|top| self.pc_field(top, frame::CONTINUATION)))
     }
 
     /// The clauses that the latest ball has left, innermost first and each of them once.
@@ -113,7 +104,11 @@ impl<S: Services> Machine<S> {
         let mut counts = HashMap::<Functor, usize>::default();
         running.iter().for_each(|&functor| *counts.entry(functor).or_default() += 1);
         let commonest = running.iter().rev().max_by_key(|functor| counts[functor]);
-        let hidden = || self.returns(0).take(SAMPLE).find_map(|pc| Some(self.links.locate(pc)?.0.functor));
+        let hidden = || {
+            self.returns(self.caller(), 0)
+                .take(SAMPLE)
+                .find_map(|at| Some(self.links.locate(at.pc)?.0.functor))
+        };
         commonest.filter(|functor| counts[functor] > SAMPLE / 16).or(running.first()).copied().or_else(hidden)
     }
 

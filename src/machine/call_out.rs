@@ -33,7 +33,9 @@ impl<S: Services> Machine<S> {
     fn detour(&mut self, pc: Pc) -> Pc {
         // No code holds the detour itself, which runs on to its end.
         let Some((code, offset)) = self.links.locate(pc) else { return pc };
-        let Some(end) = code.safe_point_from(offset).map(|point| point.offset as usize) else { return pc };
+        let end = code.safe_point_from(offset).map(|point| point.offset as usize);
+        debug_assert!(end.is_some(), "no safe point follows a unification");
+        let Some(end) = end else { return pc };
         self.detour.code.clear();
         self.detour.code.extend(code.instructions[offset..end].iter().map(Instruction::unfused));
         self.detour.code.push(Instruction::Wake);
@@ -72,12 +74,19 @@ impl<S: Services> Machine<S> {
         self.call_term(module, goal)
     }
 
+    /// Gives an instruction that calls a goal. Calling it from here might link or poll, while the instruction in
+    /// hand still holds references to its operands.
+    pub(super) fn call_next(&mut self, goal: Cell) -> Pc {
+        self.registers[0] = goal;
+        Pc::call_goal()
+    }
+
     /// Calls a goal, and goes on at the safe point each time that it succeeds.
     #[cold]
     #[inline(never)]
     pub(super) fn call_out(&mut self, safe_point: Pc, goal: Cell) -> Pc {
         self.suspend_clause(safe_point, Cell::NIL);
-        self.call_term(atom::SYSTEM, goal)
+        self.call_next(goal)
     }
 
     /// Lets a goal decide the test at a safe point.
@@ -88,11 +97,11 @@ impl<S: Services> Machine<S> {
         let fails = self.store.compound(functor::UNIFY, &[verdict, atom::FALSE.cell()]);
         let goal = self.store.compound(functor::OR, &[holds, fails]);
         self.suspend_clause(test, verdict);
-        self.call_term(atom::SYSTEM, goal)
+        self.call_next(goal)
     }
 
     fn suspend_clause(&mut self, safe_point: Pc, verdict: Cell) {
-        let (has_frame, live) = self.links.safe_point(safe_point).unwrap_or_default();
+        let (has_frame, live) = self.links.live_at(safe_point);
         let mut terms = vec![Cell::count(self.barrier), verdict];
         terms.extend(live.iter().filter_map(|reg| reg.register()).map(|register| self.get(register)));
         if !has_frame {
@@ -111,7 +120,7 @@ impl<S: Services> Machine<S> {
         let frame = self.frame;
         self.pop_frame();
         let safe_point = self.continuation;
-        let (has_frame, live) = self.links.safe_point(safe_point).unwrap_or_default();
+        let (has_frame, live) = self.links.live_at(safe_point);
         for (n, register) in live.iter().filter_map(|reg| reg.register()).enumerate() {
             self.registers[usize::from(register.0)] = self.stack[slot_index(frame, FIXED_SLOTS + n)];
         }

@@ -3,7 +3,7 @@
 
 use foldhash::HashSet;
 
-use super::stack::choice;
+use super::view::may_hold_stored_clauses;
 use super::{Machine, Pc, Services};
 use crate::code::{PredicateId, Visit};
 use crate::db::{Clause, ClauseId, Cursor, End, Reference};
@@ -49,15 +49,6 @@ impl Cursors {
         while let Some(closed) = self.open.pop_if(|open| is_gone(open.level)) {
             self.newest[closed.predicate.0 as usize] = closed.shadowed;
         }
-    }
-}
-
-fn alternative(visit: Visit) -> Pc {
-    match visit {
-        Visit::Call => Pc::next_call(),
-        Visit::Inspect => Pc::next_inspect(),
-        Visit::Identify => Pc::next_identify(),
-        Visit::Retract => Pc::next_retract(),
     }
 }
 
@@ -128,11 +119,7 @@ impl<S: Services> Machine<S> {
 
     /// The generation of the newest walk over a predicate that can still go on.
     fn newest_walk(&mut self, predicate: PredicateId) -> u64 {
-        let alternatives = [Visit::Call, Visit::Inspect, Visit::Identify, Visit::Retract]
-            .map(|visit| alternative(visit).to_cell());
-        let (stack, top) = (&self.stack, self.choice);
-        self.cursors
-            .close_while(|level| level > top || !alternatives.contains(&stack[level - choice::ALTERNATIVE]));
+        self.cursors.close_while(|level| level > self.choice || !may_hold_stored_clauses(&self.stack, level));
         self.cursors.newest.get(predicate.0 as usize).copied().unwrap_or_default()
     }
 
@@ -188,7 +175,7 @@ impl<S: Services> Machine<S> {
         let mut cursor = clauses.cursor(&self.store, args, &self.cursors.keys);
         let Some((id, _)) = clauses.advance(&mut cursor, &self.cursors.keys) else { return self.fail() };
         if !cursor.is_done() {
-            self.push_choice(saved, alternative(visit));
+            self.push_choice(saved, Pc::next_clause(visit));
             self.cursors.open(self.choice, predicate, cursor);
         }
         self.visit_clause(predicate, visit, id).unwrap_or_else(|exception| self.raise(exception))

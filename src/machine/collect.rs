@@ -1,9 +1,10 @@
 //! Finding the roots for a collection: the live slots of frames and the registers of choice points.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::call_out::FIXED_SLOTS;
-use super::stack::{choice, frame, saved_index, slot_index};
+use super::stack::{choice, saved_index, slot_index};
+use super::view::{Choice, ChoiceKind, FrameKind, Return};
 use super::{Machine, Pc, Services};
 use crate::code::Reg;
 use crate::term::{BitSet, Cell, Collector, Store};
@@ -24,71 +25,78 @@ struct Walk<'m, S> {
     /// The stack indices that hold live terms.
     roots: BitSet,
     frames: BitSet,
-    /// Every instruction that the stack refers to, with its safe point if it has one.
-    places: HashMap<Pc, Option<(bool, &'m [Reg])>>,
+    /// The safe points that the stack refers to: whether each has a frame, and what is live there.
+    safe_points: HashMap<Pc, (bool, &'m [Reg])>,
 }
 
 impl<'m, S: Services> Walk<'m, S> {
-    fn safe_point(&mut self, pc: Pc) -> Option<(bool, &'m [Reg])> {
-        *self.places.entry(pc).or_insert_with(|| self.machine.links.safe_point(pc))
+    fn live_at(&mut self, pc: Pc) -> (bool, &'m [Reg]) {
+        *self.safe_points.entry(pc).or_insert_with(|| self.machine.links.live_at(pc))
     }
 
-    /// Marks a frame as the code at `pc` will use it, and then its callers.
-    fn frames(&mut self, mut top: usize, mut pc: Pc) {
-        while top != 0 {
-            let continuation = self.machine.pc_field(top, frame::CONTINUATION);
-            let is_call_out = pc == Pc::resume();
-            let (_, live) = self.safe_point(if is_call_out { continuation } else { pc }).unwrap_or_default();
-            if is_call_out {
-                let slots = FIXED_SLOTS + live.iter().filter_map(|reg| reg.register()).count();
-                (0..slots).for_each(|slot| _ = self.roots.insert(slot_index(top, slot)));
-            } else {
-                let slots = live.iter().filter_map(|reg| reg.slot());
-                slots.for_each(|slot| _ = self.roots.insert(slot_index(top, slot.0.into())));
+    /// Marks each frame as the code that is returned to will use it.
+    fn frames(&mut self, first: Return) {
+        for at in self.machine.returns(first, 0).take_while(|at| at.frame != 0) {
+            match at.frame_kind() {
+                FrameKind::Clause => {
+                    for slot in self.live_at(at.pc).1.iter().filter_map(|reg| reg.slot()) {
+                        self.roots.insert(slot_index(at.frame, slot.0.into()));
+                    }
+                }
+                FrameKind::CallOut => {
+                    let (_, live) = self.live_at(self.machine.frame_at(at.frame).caller().pc);
+                    for slot in 0..FIXED_SLOTS + live.iter().filter_map(|reg| reg.register()).count() {
+                        self.roots.insert(slot_index(at.frame, slot));
+                    }
+                }
             }
-            if !self.frames.insert(top) {
+            if !self.frames.insert(at.frame) {
                 return;
             }
-            (top, pc) = (self.machine.field(top, frame::PARENT), continuation);
         }
     }
 
-    fn choice(&mut self, top: usize) {
-        let machine = self.machine;
-        let alternative = machine.pc_field(top, choice::ALTERNATIVE);
-        let mut resumes_at = machine.pc_field(top, choice::CONTINUATION);
-        if alternative == Pc::disarmed() {
-            return;
-        } else if let Some((has_frame, live)) = self.safe_point(alternative) {
-            let registers = live.iter().filter_map(|reg| reg.register());
-            registers.for_each(|register| _ = self.roots.insert(saved_index(top, register.0.into())));
-            resumes_at = if has_frame { alternative } else { resumes_at };
-        } else {
-            (0..machine.field(top, choice::SAVED)).for_each(|n| _ = self.roots.insert(saved_index(top, n)));
+    fn choice(&mut self, choice: &Choice<S>) {
+        let mut resumes_at = choice.caller();
+        match choice.kind() {
+            ChoiceKind::Base | ChoiceKind::Disarmed => return,
+            ChoiceKind::Branch | ChoiceKind::Catch { .. } => {
+                let (has_frame, live) = self.live_at(choice.alternative());
+                for register in live.iter().filter_map(|reg| reg.register()) {
+                    self.roots.insert(saved_index(choice.level, register.0.into()));
+                }
+                if has_frame {
+                    resumes_at.pc = choice.alternative();
+                }
+            }
+            ChoiceKind::Clauses | ChoiceKind::StoredClauses | ChoiceKind::Cleanup | ChoiceKind::Builtin => {
+                for register in 0..choice.saved_count() {
+                    self.roots.insert(saved_index(choice.level, register));
+                }
+            }
         }
-        self.frames(machine.field(top, choice::FRAME), resumes_at);
+        self.frames(resumes_at);
     }
 }
 
 impl<S: Services> Machine<S> {
     pub(super) fn collect(&mut self, next: Pc, arity: usize, sweep: Sweep) {
-        let levels: Vec<usize> = self.choices().collect();
+        let levels: Vec<usize> = self.choices().map(|choice| choice.level).collect();
         let (roots, frames) = (BitSet::new(self.stack_top()), BitSet::new(self.stack_top()));
-        let mut walk = Walk { machine: self, roots, frames, places: HashMap::default() };
-        walk.frames(self.frame, self.continuation);
-        levels.iter().for_each(|&level| walk.choice(level));
-        let Walk { roots, places, .. } = walk;
-        let running: Vec<Pc> = places.into_keys().chain([next]).chain(self.trace.addresses()).collect();
+        let mut walk = Walk { machine: self, roots, frames, safe_points: HashMap::default() };
+        walk.frames(self.caller());
+        self.choices().for_each(|choice| walk.choice(&choice));
+        let Walk { roots, safe_points, .. } = walk;
         if sweep >= Sweep::Code {
-            self.links.keep_only(&running);
+            let mut running: HashSet<Pc> = self.choices().map(|choice| choice.alternative()).collect();
+            running.extend(safe_points.into_keys().chain([next]).chain(self.trace.addresses()));
+            self.links.keep_only(&Vec::from_iter(running));
         }
         self.purge_erased();
 
         let mut collector = Collector::new(&self.store);
         self.for_each_root(&roots, arity, |store, root| collector.mark(store, *root));
-        let tops =
-            |&level: &usize| (self.field(level, choice::HEAP_TOP), self.field(level, choice::TRAIL_TOP));
-        let mut tops: Vec<_> = levels.iter().rev().map(tops).collect();
+        let mut tops: Vec<_> = levels.iter().rev().map(|&level| self.choice_at(level).tops()).collect();
         collector.compact(&mut self.store, &mut tops);
         self.for_each_root(&roots, arity, |_, root| *root = collector.moved(*root));
         for (&level, (heap_top, trail_top)) in levels.iter().rev().zip(tops) {
@@ -115,7 +123,9 @@ impl<S: Services> Machine<S> {
         self.store.atoms.review_inherited(is_memory_short);
         let mut marks = self.store.atoms.no_marks();
         self.for_each_root(on_stack, arity, |_, root| {
-            root.as_atom().into_iter().for_each(|atom| marks.mark(atom))
+            if let Some(atom) = root.as_atom() {
+                marks.mark(atom);
+            }
         });
         self.store.mark_atoms(&mut marks);
         self.bags.iter().for_each(|open| open.bag.mark_atoms(&mut marks));

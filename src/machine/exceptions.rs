@@ -2,9 +2,10 @@
 //!
 //! Each catch and each handler is a choice point, so cutting and backtracking remove them for free.
 
-use super::stack::{BASE, choice, frame, saved_index};
+use super::stack::{BASE, choice, saved_index};
+use super::view::ChoiceKind;
 use super::{Machine, Outcome, Pc, Services};
-use crate::code::{Instruction, Offset, Reg, Register};
+use crate::code::{Offset, Reg, Register};
 use crate::error::{Exception, Formal, Raised};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Exhausted, Stored};
@@ -38,12 +39,9 @@ impl<S: Services> Machine<S> {
 
     /// If a choice point is that of a `catch/3` whose goal is running, the variable that its exit binds.
     fn active_catch(&self, level: usize) -> Option<Cell> {
-        let Instruction::Caught { exited, .. } = self.pc_field(level, choice::ALTERNATIVE).instruction()
-        else {
-            return None;
-        };
-        Some(self.store.deref(self.peek(saved_index(level, exited.0.into()))))
-            .filter(|exited| exited.is_var())
+        let choice = self.choice_at(level);
+        let ChoiceKind::Catch { exited, .. } = choice.kind() else { return None };
+        Some(self.store.deref(choice.saved(exited.0.into()))).filter(|exited| exited.is_var())
     }
 
     #[cold]
@@ -105,24 +103,25 @@ impl<S: Services> Machine<S> {
     /// Goes to the newest catch or cleanup handler. A catch that does not match throws the ball on.
     fn unwind(&mut self, site: Option<Pc>, ball: Stored) -> Pc {
         let handles = |&level: &usize| level == self.cleanup || self.active_catch(level).is_some();
-        let level = self.choices().find(handles);
+        let level = self.choices().map(|choice| choice.level).find(handles);
         self.note_backtrace(site, level.unwrap_or(0));
         self.system.unwind(level.unwrap_or(0));
         let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
         while self.bags.pop_if(|open| open.level >= level).is_some() {}
         self.drop_choices_to(level);
         self.disarm_exited_catches();
-        let alternative = self.fail();
+        let choice = self.choice_at(level);
+        let (kind, alternative) = (choice.kind(), choice.alternative());
         self.restore_all();
         self.pop_choice();
         self.count_memory();
         let ball = self.store.load_regardless(&ball);
-        if let Instruction::Caught { ball: register, .. } = *alternative.instruction() {
+        if let ChoiceKind::Catch { ball: register, .. } = kind {
             self.set(register, ball);
             return alternative.next();
         }
         self.trace.wait_for_cleanup();
-        let told = self.store.compound(functor::UNIFY, &[self.peek(saved_index(level, BALL)), ball]);
+        let told = self.store.compound(functor::UNIFY, &[self.choice_at(level).saved(BALL), ball]);
         let steps = [self.store.compound(functor::IGNORE, &[told]), self.take_handler(level)];
         let parts = [self.store.compound(functor::COMMA, &steps), self.store.new_var(), atom::TRUE.cell()];
         let parts = [
@@ -130,7 +129,7 @@ impl<S: Services> Machine<S> {
             self.store.compound(functor::THROW_AFTER_CLEANUP, &[ball]),
         ];
         let goal = self.store.compound(functor::COMMA, &parts);
-        self.call_term(atom::SYSTEM, goal)
+        self.call_next(goal)
     }
 
     /// Going back to a cleanup handler undoes the exits of the catches around it, which must not take the ball
@@ -139,13 +138,12 @@ impl<S: Services> Machine<S> {
         let (mut level, mut cleanup) = (self.choice, self.cleanup);
         while level != BASE && self.active_catch(level).is_none() {
             if level == cleanup {
-                if self.peek(saved_index(level, IS_DOOMED)) == atom::TRUE.cell() {
+                if self.choice_at(level).saved(IS_DOOMED) == atom::TRUE.cell() {
                     return;
                 }
                 self.poke(saved_index(level, IS_DOOMED), atom::TRUE.cell());
-                cleanup = self.peek(saved_index(level, OUTER_CLEANUP)).index();
-            } else if let Instruction::Caught { .. } = self.pc_field(level, choice::ALTERNATIVE).instruction()
-            {
+                cleanup = self.choice_at(level).saved(OUTER_CLEANUP).index();
+            } else if let ChoiceKind::Catch { .. } = self.choice_at(level).kind() {
                 self.set_alternative(level, Pc::disarmed());
             }
             level = self.field(level, choice::PREVIOUS);
@@ -171,16 +169,14 @@ impl<S: Services> Machine<S> {
     /// Whether this is the last call of the clause that pushed a choice point. Only then is it sure that
     /// no cut is still to go back to it.
     fn is_leaving_clause_of(&self, level: usize) -> bool {
-        let owner = self.field(level, choice::FRAME);
-        owner != 0
-            && self.field(owner, frame::PARENT) == self.frame
-            && self.pc_field(owner, frame::CONTINUATION) == self.continuation
+        let owner = self.choice_at(level).caller().frame;
+        owner != 0 && self.frame_at(owner).caller() == self.caller()
     }
 
     /// The goal that runs the handler of the newest cleanup choice point, which is being removed.
     pub(super) fn take_handler(&mut self, level: usize) -> Cell {
-        self.cleanup = self.peek(saved_index(level, OUTER_CLEANUP)).index();
-        self.store.compound(functor::IGNORE, &[self.peek(saved_index(level, HANDLER))])
+        self.cleanup = self.choice_at(level).saved(OUTER_CLEANUP).index();
+        self.store.compound(functor::IGNORE, &[self.choice_at(level).saved(HANDLER)])
     }
 
     /// Cuts back to a choice point, and gives the goal that runs the handlers that it cut.
@@ -206,6 +202,6 @@ impl<S: Services> Machine<S> {
         self.restore_all();
         let parts = [self.cut_for_handlers(self.previous_choice()), atom::FAIL.cell()];
         let goal = self.store.compound(functor::COMMA, &parts);
-        self.call_term(atom::SYSTEM, goal)
+        self.call_next(goal)
     }
 }

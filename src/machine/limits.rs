@@ -15,6 +15,10 @@ const TRAIL_GROWTH: usize = 2 << 20;
 const ATOM_GROWTH: usize = 2 << 20;
 const CODE_GROWTH: usize = 4 << 20;
 
+/// While `gc` is `always`, atoms and code are swept after each new atom, and after so many calls without one.
+/// The number is a prime, so that the sweeps fall on each step of a loop in turn.
+const FULL_SWEEP_PERIOD: u64 = 61;
+
 #[derive(Clone)]
 pub(super) struct Pace {
     /// The steps that this run may still be given.
@@ -106,7 +110,7 @@ impl<S: Services> Machine<S> {
         self.pace.collects_always
     }
 
-    /// Collects at every chance, which is slow and finds roots that were missed.
+    /// Collects the heap at every call, and all else often, which is slow and finds roots that were missed.
     pub fn set_collects_always(&mut self, always: bool) {
         self.pace.collects_always = always;
         self.collect_soon();
@@ -247,7 +251,8 @@ impl<S: Services> Machine<S> {
         self.release_stack();
         self.store.budget.backing.ask_again(total);
         if collects_always {
-            self.pace.heap = 0;
+            let is_turn = self.pace.collections.is_multiple_of(FULL_SWEEP_PERIOD);
+            (self.pace.heap, self.pace.atoms) = (0, if is_turn { 0 } else { self.store.atoms.bytes() });
         }
         // With less than this, the machine would do little but collect. Cleanup handlers run in what is left.
         let capacity = self.store.budget.capacity();

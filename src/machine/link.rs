@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::code::{Code, Instruction, MAX_PREDICATE_ARITY, PredicateId, Reg, Register};
 use crate::compile::{self, Body, Definition};
@@ -84,11 +85,14 @@ impl Links {
         (offset < code.instructions.len()).then_some((code, offset))
     }
 
-    /// If an instruction is at a safe point: whether its clause has a frame, and what is live.
-    pub fn safe_point(&self, pc: Pc) -> Option<(bool, &[Reg])> {
-        let (code, offset) = self.locate(pc)?;
-        let point = code.safe_point_from(offset).filter(|point| point.offset as usize == offset)?;
-        Some((point.has_frame, code.live_at(point)))
+    /// Of an instruction at a safe point: whether its clause has a frame, and what is live.
+    pub fn live_at(&self, pc: Pc) -> (bool, &[Reg]) {
+        let found = self.locate(pc).and_then(|(code, offset)| {
+            let point = code.safe_point_from(offset).filter(|point| point.offset as usize == offset)?;
+            Some((point.has_frame, code.live_at(point)))
+        });
+        debug_assert!(found.is_some(), "no safe point at {:?}", pc.instruction());
+        found.unwrap_or_default()
     }
 
     pub fn bytes(&self) -> usize {
@@ -106,7 +110,7 @@ impl<S: Services> Machine<S> {
     pub(super) fn link_and_enter(&mut self, site: Pc, predicate: PredicateId, arity: u16) -> Pc {
         let key = self.db.key(predicate);
         let outcome = self.link(predicate).and_then(|entry| match entry {
-            Some(entry) => Ok(self.enter(entry, &arity)),
+            Some(entry) => Ok(self.enter(entry, late(&arity))),
             None => S::undefined(self, key.module, key.functor).map(|()| self.fail()),
         });
         outcome.unwrap_or_else(|exception| self.raise_at(site, exception))

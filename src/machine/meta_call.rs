@@ -3,6 +3,7 @@
 //! A plain goal compiles nothing: its arguments go to the registers. A control construct is split into
 //! its skeleton, which is compiled once, and the arguments of its goals.
 
+use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, Skeleton};
@@ -63,7 +64,7 @@ impl<S: Services> Machine<S> {
             self.call_body(module, goal, self.choice, true)
         } else {
             let predicate = self.db.id(Key { module, functor, entry });
-            Ok(self.execute(pc, &predicate, &(arity as u16)))
+            Ok(self.execute(pc, late(&predicate), late(&(arity as u16))))
         }
     }
 
@@ -101,7 +102,7 @@ impl<S: Services> Machine<S> {
                 entry
             }
         };
-        let next = self.enter(entry, &(arity as u16));
+        let next = self.enter(entry, late(&(arity as u16)));
         self.barrier = barrier;
         Ok(next)
     }
@@ -133,6 +134,6 @@ impl<S: Services> Machine<S> {
         };
         let args = self.store.callable(start).map_or(&[][..], |(_, args)| args);
         self.registers[..args.len()].copy_from_slice(args);
-        Ok(self.enter(entry, &(functor.arity() as u16)))
+        Ok(self.enter(entry, late(&(functor.arity() as u16))))
     }
 }

@@ -17,6 +17,7 @@ mod query;
 mod run;
 mod stack;
 mod tabled;
+mod view;
 mod wrappers;
 
 use crate::arith::Arith;

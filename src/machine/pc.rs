@@ -1,12 +1,18 @@
 //! The program counter.
 
+use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use crate::code::{Instruction, Offset, Visit};
 use crate::term::Cell;
+use crate::term::names::atom;
 
 /// The address of an instruction. It is static, in the machine's detour, or in code that the machine's
 /// links hold; and they let go of code only when no frame or choice point refers to it.
+///
+/// Polling may free code, and linking or a built-in may change it. So no reference into code is live across any of
+/// the three: an instruction that does one takes its operands by value or as [`Late`], and the others leave the
+/// goals that they need to the next instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pc(NonNull<Instruction>);
 
@@ -14,6 +20,29 @@ pub(super) struct Pc(NonNull<Instruction>);
 unsafe impl Send for Pc {}
 // SAFETY: as above.
 unsafe impl Sync for Pc {}
+
+/// An operand that is read only on the path that needs it. Unlike a reference that is passed to a function, it does
+/// not promise that the operand lasts for the whole call. Read it before polling or linking.
+#[derive(Clone, Copy)]
+pub(super) struct Late<'code, T>(NonNull<T>, PhantomData<&'code T>);
+
+#[inline(always)]
+pub(super) fn late<T>(operand: &T) -> Late<'_, T> {
+    Late(NonNull::from(operand), PhantomData)
+}
+
+impl<T: Copy> Late<'_, T> {
+    #[inline(always)]
+    pub fn get(self) -> T {
+        *self.as_ref()
+    }
+
+    #[inline(always)]
+    pub fn as_ref(&self) -> &T {
+        // SAFETY: it was made from a reference, and nothing has freed or changed the code since.
+        unsafe { self.0.as_ref() }
+    }
+}
 
 macro_rules! static_code {
     ($($name:ident: $($instruction:expr),+;)*) => {$(
@@ -31,6 +60,7 @@ impl Pc {
         no_more_answers: Instruction::NoMoreAnswers;
         stop: Instruction::Stop;
         fail: Instruction::Fail;
+        call_goal: Instruction::CallGoal { extra: 0, module: atom::SYSTEM };
         resume: Instruction::Resume;
         cleanup: Instruction::Cleanup;
         disarmed: Instruction::Disarmed;
@@ -39,6 +69,15 @@ impl Pc {
         next_inspect: Instruction::NextClause { visit: Visit::Inspect };
         next_identify: Instruction::NextClause { visit: Visit::Identify };
         next_retract: Instruction::NextClause { visit: Visit::Retract };
+    }
+
+    pub fn next_clause(visit: Visit) -> Pc {
+        match visit {
+            Visit::Call => Pc::next_call(),
+            Visit::Inspect => Pc::next_inspect(),
+            Visit::Identify => Pc::next_identify(),
+            Visit::Retract => Pc::next_retract(),
+        }
     }
 
     /// The first of a non-empty block of instructions, whose last one never falls through.

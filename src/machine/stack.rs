@@ -246,11 +246,6 @@ impl<S: Services> Machine<S> {
     pub(super) fn fail(&self) -> Pc {
         self.pc_field(self.choice, choice::ALTERNATIVE)
     }
-
-    /// The choice points, newest first, down to the base.
-    pub(super) fn choices(&self) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(self.choice), |&at| (at != BASE).then(|| self.field(at, choice::PREVIOUS)))
-    }
 }
 
 #[inline(always)]

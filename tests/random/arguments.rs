@@ -130,7 +130,11 @@ impl Call {
             2 => (String::new(), format!("assertz((try :- {goal}{after})), few(try)")),
             _ => (format!("{head} :- {goal}{after}."), format!("few({head})")),
         };
-        Call { program, query: setup + &run }
+        let mut call = Call { program, query: setup + &run };
+        if !call.is_large() && call.query.len().is_multiple_of(4) {
+            call.query.insert_str(0, "set_prolog_flag(gc, always), ");
+        }
+        call
     }
 
     fn mentions(&self, kinds: &[&str]) -> bool {

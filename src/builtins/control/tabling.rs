@@ -191,9 +191,7 @@ fn begin_reading(m: &mut Prolog, id: TableId) -> Result<(usize, usize)> {
     let is_incomplete = |_: &usize| m.system.tables.get(id).is_some_and(|table| !table.is_complete());
     let Some(level) = m.system.tables.level().filter(is_incomplete) else { return Ok((0, 0)) };
     let start = grow(m, |tables, _| tables.begin_reading(id))?;
-    if m.is_collecting_above(level)
-        || m.modules_above(level).any(|it| m.store.text(it) == "library(aggregate)")
-    {
+    if m.is_collecting_above(level) {
         return Err(incomplete(m, id, "aggregate", "findall/3, a sum or the like"));
     }
     Ok((start, m.soft_cuts_above(level)))

@@ -1,7 +1,8 @@
 //! Instructions that call and return.
 
 use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
-use crate::machine::stack::{choice, frame, saved_index};
+use crate::machine::pc::{Late, late};
+use crate::machine::view::ChoiceKind;
 use crate::machine::{Flow, Machine, Pc, Running, Services};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Tag};
@@ -23,45 +24,36 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(super) fn call(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
+    pub(super) fn call(&mut self, pc: Pc, predicate: Late<PredicateId>, arity: Late<u16>) -> Pc {
         self.continuation = pc.next();
         self.execute(pc, predicate, arity)
     }
 
     #[inline(always)]
-    pub(super) fn saved_var_call(
-        &mut self,
-        pc: Pc,
-        predicate: &PredicateId,
-        arity: &u16,
-        to: Register,
-        slot: Slot,
-    ) -> Pc {
+    pub(super) fn with_saved_var(&mut self, pc: Pc, to: Register, slot: Slot) -> &mut Self {
         self.put_saved_var(pc, to, slot);
-        self.call(pc, predicate, arity)
+        self
     }
 
     #[inline(always)]
-    pub(super) fn saved_vars_call(
-        &mut self,
-        pc: Pc,
-        predicate: &PredicateId,
-        arity: &u16,
-        to: &[Register; 2],
-        slots: &[Slot; 2],
-    ) -> Pc {
+    pub(super) fn with_saved_vars(&mut self, pc: Pc, to: &[Register; 2], slots: &[Slot; 2]) -> &mut Self {
         self.put_saved_vars(pc, to, slots);
-        self.call(pc, predicate, arity)
+        self
     }
 
     #[inline(always)]
-    pub(super) fn call_local(&mut self, pc: Pc, target: Offset, arity: &u16) -> Pc {
+    pub(super) fn call_local(&mut self, pc: Pc, target: Offset, arity: Late<u16>) -> Pc {
         self.continuation = pc.next();
         self.enter(pc.jump(target), arity)
     }
 
     #[inline(always)]
-    pub(super) fn deallocate_execute(&mut self, pc: Pc, predicate: &PredicateId, arity: &u16) -> Pc {
+    pub(super) fn deallocate_execute(
+        &mut self,
+        pc: Pc,
+        predicate: Late<PredicateId>,
+        arity: Late<u16>,
+    ) -> Pc {
         self.pop_frame();
         self.execute(pc, predicate, arity)
     }
@@ -70,21 +62,21 @@ impl<S: Services> Machine<S> {
     pub(in crate::trusted::machine) fn execute(
         &mut self,
         pc: Pc,
-        predicate: &PredicateId,
-        arity: &u16,
+        predicate: Late<PredicateId>,
+        arity: Late<u16>,
     ) -> Pc {
-        match self.links.entry(*predicate) {
+        match self.links.entry(predicate.get()) {
             Some(entry) => self.enter(entry, arity),
-            None => self.link_and_enter(pc, *predicate, *arity),
+            None => self.link_and_enter(pc, predicate.get(), arity.get()),
         }
     }
 
     /// Starts a predicate. One branch covers the step limit, interrupts and the collector.
     #[inline(always)]
-    pub(in crate::trusted::machine) fn enter(&mut self, entry: Pc, arity: &u16) -> Pc {
+    pub(in crate::trusted::machine) fn enter(&mut self, entry: Pc, arity: Late<u16>) -> Pc {
         self.barrier = self.choice;
         if self.burn_fuel() {
-            return self.poll(entry, usize::from(*arity));
+            return self.poll(entry, usize::from(arity.get()));
         }
         if matches!(entry.instruction(), Instruction::Switch { .. }) { self.switch(entry) } else { entry }
     }
@@ -94,21 +86,21 @@ impl<S: Services> Machine<S> {
         &mut self,
         pc: Pc,
         arg: u8,
-        arity: &u16,
-        entry: &Offset,
-        read: &Offset,
-        args: &[Register; 2],
+        arity: Late<u16>,
+        entry: Late<Offset>,
+        read: Late<Offset>,
+        args: Late<[Register; 2]>,
     ) -> Pc {
         let list = self.store.deref(self.registers[usize::from(arg)]);
         if list.tag() != Tag::List {
-            return self.enter(pc.jump(*entry), arity);
+            return self.enter(pc.jump(entry.get()), arity);
         }
         self.barrier = self.choice;
         if self.burn_fuel() {
-            return self.poll(pc.jump(*entry), usize::from(*arity));
+            return self.poll(pc.jump(entry.get()), usize::from(arity.get()));
         }
         self.registers[usize::from(arg)] = list;
-        self.read_pair::<true, true>(pc.jump(*read), list.index(), args)
+        self.read_pair::<true, true>(pc.jump(read.get()), list.index(), args.as_ref())
     }
 
     /// A long chain of returns can fill the heap without a call, so this polls too.
@@ -128,10 +120,10 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(never)]
-    pub(super) fn builtin(&mut self, pc: Pc, id: BuiltinId, module: Atom, args: &[Reg; 4], arity: u8) -> Pc {
+    pub(super) fn builtin(&mut self, pc: Pc, id: BuiltinId, module: Atom, args: [Reg; 4], arity: u8) -> Pc {
         let mut values = [Cell::NIL; 4];
         let values = &mut values[..usize::from(arity)];
-        for (value, &arg) in values.iter_mut().zip(args) {
+        for (value, arg) in values.iter_mut().zip(args) {
             *value = self.value(arg);
         }
         self.running.module = module;
@@ -184,20 +176,17 @@ impl<S: Services> Machine<S> {
     /// Whether the newest choice point is one of the running built-in, and this call is the last of the goal
     /// that the built-in asked for then.
     pub fn is_last_within_own_call(&self) -> bool {
-        let (level, frame) = (self.choice, self.frame);
-        self.fail() == Pc::retry_builtin()
-            && self.peek(saved_index(level, self.field(level, choice::SAVED) - 2)).index()
-                == usize::from(self.running.id.0)
-            && frame > level
-            && self.field(frame, frame::PARENT) == self.field(level, choice::FRAME)
-            && self.pc_field(frame, frame::CONTINUATION) == self.pc_field(level, choice::CONTINUATION)
+        let choice = self.choice_at(self.choice);
+        choice.kind() == ChoiceKind::Builtin
+            && choice.saved(choice.saved_count() - 2).index() == usize::from(self.running.id.0)
+            && self.frame > choice.level
+            && self.frame_at(self.frame).caller() == choice.caller()
     }
 
     /// Drops the choice point of the built-in whose goal ends with this call, unless a newer one is left.
     pub fn drop_last_retry(&mut self) -> bool {
-        let is_newest = self.fail() == Pc::retry_builtin()
-            && self.field(self.choice, choice::FRAME) == self.frame
-            && self.pc_field(self.choice, choice::CONTINUATION) == self.continuation;
+        let choice = self.choice_at(self.choice);
+        let is_newest = choice.kind() == ChoiceKind::Builtin && choice.caller() == self.caller();
         if is_newest {
             self.pop_choice();
         }
@@ -211,6 +200,6 @@ impl<S: Services> Machine<S> {
         let id = BuiltinId(self.registers[arity].index() as u16);
         self.running =
             Running { id, arity, module: self.registers[arity + 1].as_atom().unwrap_or(atom::USER) };
-        self.enter(pc.next(), &(arity as u16 + 2))
+        self.enter(pc.next(), late(&(arity as u16 + 2)))
     }
 }

@@ -12,6 +12,7 @@ mod conditions;
 mod generators;
 mod terms;
 
+use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::arith::Binary as Op;
 use crate::code::Accept;
@@ -158,21 +159,21 @@ impl<S: Services> Machine<S> {
                 Proceed => self.continuation,
             }
             'calling: {
-                Call { ref predicate, ref arity } => self.call(pc, predicate, arity),
-                Execute { ref predicate, ref arity } => self.execute(pc, predicate, arity),
-                DeallocateExecute { ref predicate, ref arity } => self.deallocate_execute(pc, predicate, arity),
-                MoveCall { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, predicate, arity),
-                Move2Call { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, predicate, arity),
-                MoveExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(pc, predicate, arity),
-                Move2Execute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(pc, predicate, arity),
-                MoveDeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, predicate, arity),
-                Move2DeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, predicate, arity),
-                SavedVarCall { ref predicate, ref arity, to, slot } => self.saved_var_call(pc, predicate, arity, to, slot),
-                SavedVar2Call { ref predicate, ref arity, ref to, ref slots } => self.saved_vars_call(pc, predicate, arity, to, slots),
-                CallLocal { target, ref arity } => self.call_local(pc, target, arity),
-                ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), arity),
-                RecurOnList { arg, ref arity, ref entry, ref read, ref args } => self.recur_on_list(pc, arg, arity, entry, read, args),
-                Builtin { id, arity, module, ref args } => self.builtin(pc, id, module, args, arity),
+                Call { ref predicate, ref arity } => self.call(pc, late(predicate), late(arity)),
+                Execute { ref predicate, ref arity } => self.execute(pc, late(predicate), late(arity)),
+                DeallocateExecute { ref predicate, ref arity } => self.deallocate_execute(pc, late(predicate), late(arity)),
+                MoveCall { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, late(predicate), late(arity)),
+                Move2Call { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, late(predicate), late(arity)),
+                MoveExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(pc, late(predicate), late(arity)),
+                Move2Execute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(pc, late(predicate), late(arity)),
+                MoveDeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, late(predicate), late(arity)),
+                Move2DeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, late(predicate), late(arity)),
+                SavedVarCall { ref predicate, ref arity, to, slot } => self.with_saved_var(pc, to, slot).call(pc, late(predicate), late(arity)),
+                SavedVar2Call { ref predicate, ref arity, ref to, ref slots } => self.with_saved_vars(pc, to, slots).call(pc, late(predicate), late(arity)),
+                CallLocal { target, ref arity } => self.call_local(pc, target, late(arity)),
+                ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), late(arity)),
+                RecurOnList { arg, ref arity, ref entry, ref read, ref args } => self.recur_on_list(pc, arg, late(arity), late(entry), late(read), late(args)),
+                Builtin { id, arity, module, args } => self.builtin(pc, id, module, args, arity),
             }
             'choosing: {
                 Jump { target } => pc.jump(target),
