@@ -1,8 +1,8 @@
 % Printing clauses and predicates.
 :- module(listing, [
-    listing/0, listing/1, portray_clause/1, portray_clause/2, '$lift_loops'/7, '$unused_name'/3
+    listing/0, listing/1, portray_clause/1, portray_clause/2, vm_list/1, '$lift_loops'/7, '$unused_name'/3
 ]).
-:- meta_predicate listing(:).
+:- meta_predicate listing(:), vm_list(:).
 
 %! listing: Prints every predicate of the module user.
 listing :-
@@ -11,13 +11,24 @@ listing :-
     forall(member(Indicator, Sorted), list_predicate(user, Indicator)).
 
 %! listing(:What): Prints the predicates that Name, Name/Arity or a list of those means, in plain Prolog.
-listing(Qualified) :-
+listing(What) :- for_each_meant(What, listing/1, list_predicate).
+
+%! vm_list(:What): Prints the instructions that the predicates compile to. What is as for listing/1.
+vm_list(What) :- for_each_meant(What, vm_list/1, list_instructions).
+
+list_instructions(Module, Name/Arity) :-
+    functor(Head, Name, Arity),
+    '$instructions'(Module:Head, Text),
+    ( Module == user -> Shown = Name/Arity ; Shown = Module:Name/Arity ),
+    format("% ~q~n~s~n", [Shown, Text]).
+
+for_each_meant(Qualified, Caller, Print) :-
     strip_module(Qualified, Module, What),
     (   var(What) -> instantiation_error(What)
-    ;   is_list(What) -> forall(member(One, What), listing(Module:One))
+    ;   is_list(What) -> forall(member(One, What), for_each_meant(Module:One, Caller, Print))
     ;   setof(Indicator, meant(What, Module, Indicator), Indicators)
-    ->  forall(member(Indicator, Indicators), list_predicate(Module, Indicator))
-    ;   throw(error(existence_error(procedure, What), context(listing/1, _)))
+    ->  forall(member(Indicator, Indicators), call(Print, Module, Indicator))
+    ;   throw(error(existence_error(procedure, What), context(Caller, _)))
     ).
 
 meant(What, Module, Name/Arity) :-

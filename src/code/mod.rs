@@ -1,18 +1,26 @@
 //! The instruction set, and blocks of compiled code.
 
+#[macro_use]
+mod table;
+
 mod instruction;
+mod listing;
 mod operands;
+mod verifier;
 
 use std::any::Any;
 use std::ops::Range;
 use std::sync::Weak;
 
 pub use instruction::Instruction;
+pub use listing::{Names, listing};
 pub use operands::{
     Accept, BuiltinId, Kinds, Offset, Part, PredicateId, REGISTERS, Reg, Register, Shape, Slot, Visit,
 };
+pub use verifier::verified;
 
 use crate::term::{Atom, Functor};
+use table::Operand;
 
 /// The most arguments that a predicate may have.
 pub const MAX_PREDICATE_ARITY: usize = 512;
@@ -114,6 +122,10 @@ impl Code {
         self.safe_points.get(self.safe_points.partition_point(|point| (point.offset as usize) < offset))
     }
 
+    pub fn safe_point_at(&self, offset: usize) -> Option<&SafePoint> {
+        self.safe_point_from(offset).filter(|point| point.offset as usize == offset)
+    }
+
     pub fn clause_at(&self, offset: usize) -> Option<&ClauseStart> {
         self.clauses[..self.clauses.partition_point(|start| start.offset as usize <= offset)].last()
     }
@@ -123,16 +135,20 @@ impl Code {
     }
 
     pub fn bytes(&self) -> usize {
-        let literals = self.instructions.iter().map(|instruction| match instruction {
-            Instruction::PutLiteral { term, .. } => term.bytes(),
-            _ => 0,
-        });
+        let mut literals = 0;
+        for instruction in &self.instructions {
+            instruction.for_each_operand(|_, _, operand| {
+                if let Operand::Literal(term) = operand {
+                    literals += term.bytes();
+                }
+            });
+        }
         size_of::<Code>()
             + size_of_val(&*self.instructions)
             + size_of_val(&*self.safe_points)
             + size_of_val(&*self.live)
             + size_of_val(&*self.clauses)
             + size_of_val(&*self.sites)
-            + literals.sum::<usize>()
+            + literals
     }
 }

@@ -1,6 +1,7 @@
 //! What instructions are made of.
 
 use std::cmp::Ordering;
+use std::fmt;
 
 use crate::term::{Cell, Store, Tag, View};
 
@@ -22,6 +23,12 @@ pub struct Reg(pub i16);
 impl From<u8> for Register {
     fn from(low: u8) -> Register {
         Register(low.into())
+    }
+}
+
+impl From<u8> for Reg {
+    fn from(low: u8) -> Reg {
+        Reg(low.into())
     }
 }
 
@@ -47,12 +54,24 @@ impl Reg {
     }
 }
 
+impl fmt::Display for Reg {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.0 >= 0 { write!(f, "x{}", self.0) } else { write!(f, "y{}", !self.0) }
+    }
+}
+
 /// An argument of an argument of the call, which a switch has found to be compound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Part {
     pub arg: u8,
     /// Counted from the cell that the argument points to.
     pub offset: u8,
+}
+
+impl fmt::Debug for Part {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}[{}]", Reg::from(self.arg), self.offset)
+    }
 }
 
 /// The distance to another instruction of the same block.
@@ -83,7 +102,7 @@ pub enum Visit {
 }
 
 /// The outcomes of a comparison that let a test succeed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Accept(u8);
 
 impl Accept {
@@ -123,8 +142,16 @@ impl Accept {
     }
 }
 
+impl fmt::Debug for Accept {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let outcomes = [(Accept::LESS, "less"), (Accept::EQUAL, "equal"), (Accept::GREATER, "greater")];
+        let names: Vec<_> = outcomes.iter().filter(|it| !self.excludes(it.0)).map(|it| it.1).collect();
+        f.write_str(&names.join("|"))
+    }
+}
+
 /// A set of kinds of term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Kinds(u16);
 
 impl Kinds {
@@ -167,6 +194,31 @@ impl Kinds {
             View::String(_) => Kinds::STRING,
             _ => Kinds::BIG,
         }
+    }
+}
+
+impl fmt::Debug for Kinds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let widest_first = [
+            (Kinds::NONVAR, "nonvar"),
+            (Kinds::VAR, "var"),
+            (Kinds::PLAIN_VAR, "plain_var"),
+            (Kinds::ATOMIC, "atomic"),
+            (Kinds::COMPOUND, "compound"),
+            (Kinds::NUMBER, "number"),
+            (Kinds::INTEGER, "integer"),
+            (Kinds::FLOAT, "float"),
+            (Kinds::ATOM, "atom"),
+            (Kinds::STRING, "string"),
+        ];
+        let (mut rest, mut names) = (self.0, Vec::new());
+        for (Kinds(kinds), name) in widest_first {
+            if rest & kinds == kinds {
+                rest &= !kinds;
+                names.push(name);
+            }
+        }
+        f.write_str(&names.join("|"))
     }
 }
 

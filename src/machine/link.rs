@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::pc::late;
 use super::{Machine, Pc, Services};
-use crate::code::{Code, Instruction, MAX_PREDICATE_ARITY, PredicateId, Reg, Register};
+use crate::code::{Code, Instruction, MAX_PREDICATE_ARITY, PredicateId, Reg, Register, verified};
 use crate::compile::{self, Body, Definition};
 use crate::db::{Clause, ClauseId, Entry, Key, Predicate};
 use crate::error::{Exception, Result};
@@ -88,7 +88,7 @@ impl Links {
     /// Of an instruction at a safe point: whether its clause has a frame, and what is live.
     pub fn live_at(&self, pc: Pc) -> (bool, &[Reg]) {
         let found = self.locate(pc).and_then(|(code, offset)| {
-            let point = code.safe_point_from(offset).filter(|point| point.offset as usize == offset)?;
+            let point = code.safe_point_at(offset)?;
             Some((point.has_frame, code.live_at(point)))
         });
         debug_assert!(found.is_some(), "no safe point at {:?}", pc.instruction());
@@ -135,8 +135,22 @@ impl<S: Services> Machine<S> {
         Ok(entry)
     }
 
+    /// The code of a predicate's clauses. If they are looked up at each call, that of each rule follows.
+    pub fn code_of(&mut self, module: Atom, functor: Functor) -> Result<Vec<Arc<Code>>> {
+        let Some((id, predicate)) = self.db.resolve(module, functor) else { return Ok(Vec::new()) };
+        let predicate = predicate.clone();
+        let mut blocks = vec![self.predicate_code(id, &predicate)?];
+        if let Some(Instruction::CallClauses { .. }) = blocks[0].instructions.last() {
+            for (rule, _) in predicate.clauses().iter().filter(|(_, clause)| !clause.is_fact()) {
+                let entry = self.link_clause(id, rule)?;
+                blocks.extend(self.links.locate(entry).map(|(code, _)| code.clone()));
+            }
+        }
+        Ok(blocks)
+    }
+
     fn code_for(&mut self, Key { module, functor, entry }: Key) -> Result<Option<Arc<Code>>> {
-        let stub = |instruction| Ok(Some(Arc::new(Code::stub(module, functor, vec![instruction]))));
+        let stub = |instruction| Ok(Some(Arc::new(verified(Code::stub(module, functor, vec![instruction])))));
         let arity = functor.arity() as u16;
         if entry == Entry::Transparent {
             stub(Instruction::CallTransparent { module })
@@ -222,7 +236,7 @@ impl<S: Services> Machine<S> {
                 goals.map(|(n, _)| Instruction::Qualify { arg: Register(n as u16), module: caller });
             let direct = self.db.id(Key { entry: Entry::Direct, ..predicate.key });
             let execute = Instruction::Execute { predicate: direct, arity: functor.arity() as u16 };
-            Ok(Arc::new(Code::stub(caller, functor, qualify.chain([execute]).collect())))
+            Ok(Arc::new(verified(Code::stub(caller, functor, qualify.chain([execute]).collect()))))
         } else {
             self.wrapper_code(predicate.key).unwrap_or_else(|| self.predicate_code(id, predicate))
         }
@@ -326,6 +340,6 @@ impl<S: Services> Machine<S> {
         atoms.sort_unstable();
         atoms.dedup();
         code.atoms = atoms.into();
-        Ok(Arc::new(code))
+        Ok(Arc::new(verified(code)))
     }
 }

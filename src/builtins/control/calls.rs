@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::goals::MetaArg;
 use crate::builtins::args;
 use crate::error::{Exception, Formal, Raised, Result};
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::report::describe;
 use crate::system::{Builtin, Prolog};
@@ -32,7 +32,8 @@ pub const BUILTINS: &[Builtin] = &[
         "$guard(:Cleanup, ?Ball)",
         guard,
         "Runs Cleanup when the choice point that this leaves is removed, perhaps by Ball."
-    ).taking(MetaArg::Goal(0)),
+    )
+    .taking(MetaArg::Goal(0)),
     control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
     test!("$alarms(-Count)", alarms, "So many alarms are set."),
     test!(

@@ -1,8 +1,8 @@
 //! Checking that a goal succeeds, and leaves no choice point.
 
-use crate::goals::MetaArg;
 use crate::builtins::program::database::for_each_indicated;
 use crate::error::Result;
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::program;
 use crate::system::{Builtin, Prolog};
@@ -15,7 +15,8 @@ pub const BUILTINS: &[Builtin] = &[
         declare,
         "A call of the predicates is an error unless it succeeds, and leaves no choice."
     ),
-    control!("$det(:Goal, +Culprit, +Why)", check, "Runs Goal, which has to be deterministic.").taking(MetaArg::Goal(0)),
+    control!("$det(:Goal, +Culprit, +Why)", check, "Runs Goal, which has to be deterministic.")
+        .taking(MetaArg::Goal(0)),
     control!("$det_exit(+Check)", exit, "Ends a check, whose goal has succeeded."),
 ];
 

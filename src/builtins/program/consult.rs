@@ -1,10 +1,10 @@
 //! Loading files, and the directives that steer it.
 
-use crate::goals::MetaArg;
 use crate::builtins::args;
 use crate::builtins::io::open::encoding_named;
 use crate::builtins::io::stream_terms::Port;
 use crate::error::{Exception, Result, Source};
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::stream::{Encoding, tidy_source};
 use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
@@ -30,7 +30,8 @@ pub const BUILTINS: &[Builtin] = &[
         "Reads a file as if its text stood here."
     ),
     control!(".(:File, :Files)", consult_list, "A list, as a goal, consults its files."),
-    control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded.").taking(MetaArg::Goal(0)),
+    control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded.")
+        .taking(MetaArg::Goal(0)),
     test!("encoding(+Name)", encoding, "Reads the rest of the file that is being loaded in this encoding."),
     control!(
         "$load_file(:File, +Encoding, +Imports, +Again)",

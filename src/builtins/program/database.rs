@@ -2,8 +2,8 @@
 
 use crate::code::{PredicateId, Visit};
 use crate::db::{End, Label, Predicate};
-use crate::goals::MetaArg;
 use crate::error::{Exception, Result};
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::program;
 use crate::system::{Builtin, Prolog};
@@ -11,16 +11,22 @@ use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, ListEnd, Visits};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("asserta(:Clause)", |m, args| assert(m, args, End::Front), "Adds Clause before the others.").taking(MetaArg::Clause)
+    test!("asserta(:Clause)", |m, args| assert(m, args, End::Front), "Adds Clause before the others.")
+        .taking(MetaArg::Clause)
         .standard(),
-    test!("assertz(:Clause)", |m, args| assert(m, args, End::Back), "Adds Clause after the others.").taking(MetaArg::Clause)
+    test!("assertz(:Clause)", |m, args| assert(m, args, End::Back), "Adds Clause after the others.")
+        .taking(MetaArg::Clause)
         .standard(),
-    test!("assert(:Clause)", |m, args| assert(m, args, End::Back), "The same as assertz/1.").taking(MetaArg::Clause),
+    test!("assert(:Clause)", |m, args| assert(m, args, End::Back), "The same as assertz/1.")
+        .taking(MetaArg::Clause),
     control!("retract(:Clause)", retract, "Erases a clause that unifies with Clause.").standard(),
-    test!("retractall(:Head)", retractall, "Erases every clause whose head unifies with Head.").taking(MetaArg::Clause).standard(),
+    test!("retractall(:Head)", retractall, "Erases every clause whose head unifies with Head.")
+        .taking(MetaArg::Clause)
+        .standard(),
     test!("abolish(:Indicator)", abolish, "Removes a predicate. Under --iso it must be dynamic.").standard(),
     control!("clause(:Head, ?Body)", clause, "Head :- Body is a clause of the program.").standard(),
-    test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs.").taking(MetaArg::Indicators),
+    test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs.")
+        .taking(MetaArg::Indicators),
     test!("discontiguous(:Indicators)", discontiguous, "Lets the clauses of the predicates stand apart."),
     test!("multifile(:Indicators)", multifile, "Lets several files give the predicates clauses."),
     test!(
@@ -38,7 +44,8 @@ pub const BUILTINS: &[Builtin] = &[
         |m, [names]: [Cell; 1]| declare(m, names, |it| it.label(Label::Volatile)),
         "Gives the predicates the property volatile. No program is ever saved."
     ),
-    test!("thread_local(:Indicators)", thread_local, "As dynamic/1, since an engine has one thread.").taking(MetaArg::Indicators),
+    test!("thread_local(:Indicators)", thread_local, "As dynamic/1, since an engine has one thread.")
+        .taking(MetaArg::Indicators),
     test!("meta_predicate(:Heads)", meta_predicate, "Says which arguments of the predicates are goals."),
     test!("$check_bag(@List)", check_bag, "Raises the standard's error if findall/3 could not give List."),
 ];

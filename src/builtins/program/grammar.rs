@@ -1,7 +1,7 @@
 //! Grammar rules, and what `=>` rules call.
 
-use crate::goals::MetaArg;
 use crate::error::{Exception, Formal, Result};
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::program::grammar;
 use crate::system::{Builtin, Prolog};
@@ -12,17 +12,20 @@ pub const BUILTINS: &[Builtin] = &[
         "phrase(:Body, ?List)",
         |m, [body, list]: [Cell; 2]| phrase(m, [body, list, Cell::NIL]),
         "The grammar body describes List."
-    ).taking(MetaArg::Grammar),
+    )
+    .taking(MetaArg::Grammar),
     control!(
         "phrase(:Body, ?List, ?Rest)",
         phrase,
         "The grammar body describes the part of List before Rest."
-    ).taking(MetaArg::Grammar),
+    )
+    .taking(MetaArg::Grammar),
     control!(
         "call_dcg(:Body, ?State0, ?State)",
         call_dcg,
         "As phrase/3, with states that need not be lists."
-    ).taking(MetaArg::Grammar),
+    )
+    .taking(MetaArg::Grammar),
     test!("dcg_translate_rule(+Rule, -Clause)", translate_rule, "Clause is what a grammar rule means."),
     test!("$no_matching_rule(+Goal)", no_matching_rule, "Raises the error of a goal that no `=>` rule fits."),
 ];

@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::db::{Key, Predicate};
 use crate::error::{Exception, Result};
+use crate::goals::CONSTRUCTS;
 use crate::machine::Flow;
 use crate::program;
 use crate::system::{Builtin, Prolog};
-use crate::goals::CONSTRUCTS;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, View};
 

@@ -1,9 +1,9 @@
 //! What a program can learn about a predicate.
 
-use crate::goals::{Construct, MetaArg};
 use crate::builtins::alternatives::each_row;
 use crate::db::{Label, Predicate};
 use crate::error::Result;
+use crate::goals::{Construct, MetaArg};
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
@@ -66,9 +66,7 @@ fn definition(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<D
         .or_else(|| {
             m.db().builtin(functor).map(|it| Definition::Native(m.system.builtins[usize::from(it.id.0)]))
         })
-        .or_else(|| {
-            Construct::find(functor).map(Definition::Construct)
-        });
+        .or_else(|| Construct::find(functor).map(Definition::Construct));
     Ok(if found.is_none() && program::autoload(m, module, functor)? { clauses(m) } else { found })
 }
 

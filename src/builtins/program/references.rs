@@ -1,10 +1,10 @@
 //! Clauses by reference.
 
 use super::database::{assert, readable};
-use crate::goals::MetaArg;
 use crate::code::Visit;
 use crate::db::{End, Origin, Reference};
 use crate::error::{Exception, Formal, Result};
+use crate::goals::MetaArg;
 use crate::load;
 use crate::machine::Flow;
 use crate::syntax::Reader;
@@ -17,9 +17,12 @@ pub const BUILTINS: &[Builtin] = &[
         "asserta(:Clause, -Reference)",
         |m, args| add(m, args, End::Front),
         "Adds Clause before the others."
-    ).taking(MetaArg::Clause),
-    test!("assertz(:Clause, -Reference)", |m, args| add(m, args, End::Back), "Adds Clause after the others.").taking(MetaArg::Clause),
-    test!("assert(:Clause, -Reference)", |m, args| add(m, args, End::Back), "The same as assertz/2.").taking(MetaArg::Clause),
+    )
+    .taking(MetaArg::Clause),
+    test!("assertz(:Clause, -Reference)", |m, args| add(m, args, End::Back), "Adds Clause after the others.")
+        .taking(MetaArg::Clause),
+    test!("assert(:Clause, -Reference)", |m, args| add(m, args, End::Back), "The same as assertz/2.")
+        .taking(MetaArg::Clause),
     control!("clause(:Head, ?Body, ?Reference)", clause, "Head :- Body is the clause with this reference."),
     test!("erase(+Reference)", erase, "Erases a dynamic clause or a record. Fails if it is gone already."),
     test!("$clause_origin(+Reference, -File, -Line)", origin, "The clause was read from here."),

@@ -87,7 +87,10 @@ fn skip_while(
     passes: impl Fn(&mut Store, Cell) -> bool,
 ) -> (usize, Cell) {
     let mut skipped = 0;
-    while skipped < most && let Some([head, tail]) = store.split_list(list) && passes(store, head) {
+    while skipped < most
+        && let Some([head, tail]) = store.split_list(list)
+        && passes(store, head)
+    {
         (skipped, list) = (skipped + 1, store.deref(tail));
     }
     store.budget.count(skipped);

@@ -1,9 +1,9 @@
 //! Arrays, and the goals that translated state code calls.
 
-use crate::goals::MetaArg;
 use crate::db::Check;
 use crate::error::{Exception, Result};
 use crate::fd::{Bound, Range};
+use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
@@ -12,14 +12,18 @@ use crate::{program, state};
 
 pub const BUILTINS: &[Builtin] = &[
     test!(":=(+Place, +Value)", assign, "Gives a state variable, or an element of one, its next value."),
-    control!("for(?X, +Items, :Goal)", run_loop, "Runs Goal for each X of a list or an array.").taking(MetaArg::Goal(0)),
-    control!("for(?I, +First, +Last, :Goal)", run_loop, "Runs Goal for each I from First to Last.").taking(MetaArg::Goal(0)),
+    control!("for(?X, +Items, :Goal)", run_loop, "Runs Goal for each X of a list or an array.")
+        .taking(MetaArg::Goal(0)),
+    control!("for(?I, +First, +Last, :Goal)", run_loop, "Runs Goal for each I from First to Last.")
+        .taking(MetaArg::Goal(0)),
     control!(
         "for(?I, +First, +Last, +Step, :Goal)",
         run_loop,
         "Runs Goal for each I from First to Last, by Step."
-    ).taking(MetaArg::Goal(0)),
-    control!("while(:Test, :Goal)", run_loop, "Runs Goal for as long as Test succeeds.").taking(MetaArg::Goal(0)),
+    )
+    .taking(MetaArg::Goal(0)),
+    control!("while(:Test, :Goal)", run_loop, "Runs Goal for as long as Test succeeds.")
+        .taking(MetaArg::Goal(0)),
     test!("$filled_array(+Size, +Element, -Array)", filled_array, "Array has Size copies of Element."),
     test!("$check(+Value, +Check)", check, "Raises an error unless Value has its declared type."),
     test!("$constrain(?Value, +Check)", constrain, "Posts the ranges in the declared type of Value."),

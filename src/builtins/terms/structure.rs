@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::builtins::args;
-use crate::goals::is_body;
 use crate::error::{Exception, Result};
+use crate::goals::is_body;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
 use crate::term::{Attributes, Cell, Functor, Store};

@@ -2,10 +2,10 @@
 
 use crate::builtins::alternatives::each_row;
 use crate::error::Result;
+use crate::goals::CONSTRUCTS;
 use crate::machine::Flow;
 use crate::program::LIBRARY;
 use crate::system::{Builtin, Grant, Prolog};
-use crate::goals::CONSTRUCTS;
 use crate::term::{Cell, Functor, Store};
 
 pub const BUILTINS: &[Builtin] = &[

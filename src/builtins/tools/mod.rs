@@ -5,5 +5,6 @@ topics! {
     diagnostics,
     documentation,
     expansion,
+    instructions,
     statistics,
 }
