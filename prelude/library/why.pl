@@ -22,36 +22,23 @@ why(Module:Goal) :-
 % Running
 
 % Run does what Body does, with the same cuts. Progress keeps the furthest goal that failed.
-body(Module, Depth, Progress, Body, Run, Proofs, Rest) :-
-    parts(Body, Module, within(Depth, Progress, Proofs, Count), Run, Proofs, Rest, 0, Count).
+% The last argument of Within holds the open end of the proofs so far.
+body(Module, Depth, Progress, Body, (Run, arg(5, Within, end(Rest))), Proofs, Rest) :-
+    Within = within(Depth, Progress, Proofs, Count, end(Proofs)),
+    '$map_body'(as_step(Within), site(Module, 0, []), Body, Run, 0, Count).
 
-parts(Qualified, Context, Within, Run, Proofs, Rest, Count0, Count) :-
-    strip_module(Context:Qualified, Module, Body),
-    (   nonvar(Body), construct(Body, Module, Within, Run, Proofs, Rest, Count0, Count) -> true
-    ;   Count is Count0 + 1, Run = step(Module:Body, Within, Count, Proofs, Rest)
-    ).
+as_step(Within, site(Module, _, _), Goal, Run, Count0, Count) :-
+    \+ is_seen_through(Module, Goal),
+    Count is Count0 + 1,
+    '$qualified'(step(Module:Goal, Within, Count), Run).
 
-construct(true, _, _, Proofs = Rest, Proofs, Rest, Count, Count).
-construct(!, _, _, (!, Proofs = Rest), Proofs, Rest, Count, Count).
-construct(once(Goal), Module, Within, once(Run), Proofs, Rest, Count0, Count) :-
-    parts(Goal, Module, Within, Run, Proofs, Rest, Count0, Count).
-construct(ignore(Goal), Module, Within, Run, Proofs, Rest, Count0, Count) :-
-    construct((Goal -> true ; true), Module, Within, Run, Proofs, Rest, Count0, Count).
-construct(catch(Goal, Ball, Recovery), Module, Within, catch(A, Ball, B), Proofs, Rest, Count0, Count) :-
-    parts(Goal, Module, Within, A, Proofs, Rest, Count0, Count1),
-    parts(Recovery, Module, Within, B, Proofs, Rest, Count1, Count).
-construct(Body, Module, Within, Run, Proofs, Rest, Count0, Count) :-
-    '$is_branching'(Body),
-    Body =.. [Name, First, Second],
-    ( Name == (;) -> FirstRest = Rest, SecondProofs = Proofs ; FirstRest = SecondProofs ),
-    parts(First, Module, Within, A, Proofs, FirstRest, Count0, Count1),
-    parts(Second, Module, Within, B, SecondProofs, Rest, Count1, Count),
-    Run =.. [Name, A, B].
+is_seen_through(Module, Goal) :-
+    ( Goal == true -> true ; '$role'(Module, Goal, Role), memberchk(Role, [cut, and, or, if, once, ignore, catch]) ).
 
-step(Goal, Within, Position, Proofs, Rest) :-
-    arg(1, Within, Depth),
+step(Goal, Within, Position) :-
+    Within = within(Depth, _, _, _, end(Proofs)),
     plan(Goal, Plan),
-    (   follow(Plan, Depth, Proofs, Rest) *-> true
+    (   follow(Plan, Depth, Proofs, Rest) *-> setarg(5, Within, end(Rest))
     ;   note_failure(Within, Position, Goal, Plan), fail
     ).
 
@@ -60,17 +47,16 @@ plan(Qualified, Plan) :-
     (   '$definition'(Module:Goal, program, Own)
     ->  '$matching_clauses'(Own, Clauses), maplist(try, Clauses, Tries), Plan = clauses(Own, Tries)
     ;   '$inner_goal'(Module:Goal, Inner) -> Plan = inner(Inner, progress(0, none))
-    ;   '$is_branching'(Goal) -> Plan = inner(Module:Goal, progress(0, none))
-    ;   nonvar(Goal), denial(Goal, Witness, Reason)
+    ;   compound(Goal), is_seen_through(Module, Goal) -> Plan = inner(Module:Goal, progress(0, none))
+    ;   '$role'(Module, Goal, Role), denial(Role, Goal, Witness, Reason)
     ->  findall(Brief, ( once(Module:Witness), '$brief'(Reason, Brief) ), Reasons), Plan = denial(Goal, Reasons)
     ;   Plan = call(Module:Goal)
     ).
 
 try(clause(Head, Body, Reference), Head-attempt(Reference, Body, progress(0, untried))).
 
-denial(\+ Goal, Goal, holds(Goal)).
-denial(not(Goal), Goal, holds(Goal)).
-denial(forall(Condition, Action), (Condition, \+ Action), fails_for(Action)).
+denial(not, Negation, Goal, holds(Goal)) :- arg(1, Negation, Goal).
+denial(forall, forall(Condition, Action), (Condition, \+ Action), fails_for(Action)).
 
 follow(clauses(Module:Goal, Tries), Depth, [Proof|Rest], Rest) :-
     Deeper is Depth + 1,
@@ -84,7 +70,7 @@ attempt(Module, Depth, Goal, Proof, attempt(Reference, Body, Progress), (Run, Pr
     nb_setarg(2, Progress, none),
     body(Module, Depth, Progress, Body, Run, Proofs, []).
 
-note_failure(within(Depth, Progress, Proofs, Count), Position, _:Goal, Plan) :-
+note_failure(within(Depth, Progress, Proofs, Count, _), Position, _:Goal, Plan) :-
     (   arg(1, Progress, Furthest), Position > Furthest
     ->  '$brief'(Goal, Brief), failure(Plan, Depth, Brief, Failure), proved(Proofs, Done),
         nb_setarg(1, Progress, Position),

@@ -21,7 +21,7 @@ bounded(Context, Depth, Bound, Qualified, Goal) :-
     strip_module(Context:Qualified, Module, Body),
     (   var(Body) -> Goal = prove(Module, Depth, Bound, Body)
     ;   memberchk(Body, [!, true]) -> Goal = Body
-    ;   ( '$is_branching'(Body) ; Body = (\+ _) )
+    ;   ( '$is_control'(Body) ; Body = (\+ _) )
     ->  Body =.. [Name|Parts], maplist(bounded(Module, Depth, Bound), Parts, Goals), Goal =.. [Name|Goals]
     ;   Goal = step(Module, Depth, Bound, Body)
     ).

@@ -10,8 +10,9 @@
     '$survey',
     exclude(loads, Files, Unread),
     forall(use(_, makes(Name, Arity)), ( made(Name, Arity) -> true ; assertz(made(Name, Arity)) )),
-    forall(( use(Number, calls(Module, Name/Arity, Form, at(Start, End, _))), \+ is_known(Module, Name, Arity, Form) ),
-           (   ( Module == user -> Culprit = Name/Arity ; Culprit = Module:Name/Arity ),
+    forall(( use(Number, calls(Module, Name/Arity, Form, Path-Whole)), \+ is_known(Module, Name, Arity, Form) ),
+           (   reverse(Path, Numbers), foldl(inner_place, Numbers, Whole, at(Start, End, _)),
+               ( Module == user -> Culprit = Name/Arity ; Culprit = Module:Name/Arity ),
                '$report_call'(Number, Start, End, error(existence_error(procedure, Culprit), _))
            )),
     Unread == [].
@@ -58,90 +59,63 @@ is_known(Module, Name, Arity, Form) :-
     ;   functor(Head, Name, Arity), predicate_property(Module:Head, defined)
     ).
 
-% The kept term of this number `makes(Name, Arity)` or `calls(Module, Indicator, Form, Place)`. The goal is
+% The kept term of this number `makes(Name, Arity)` or `calls(Module, Indicator, Form, Path-Place)`. The goal is
 % `written` in full, or `built` at run time, when only the pair form of a predicate with modes can be called.
 use(Number, Use) :-
     between(0, inf, Number),
     ( '$surveyed'(Number, read(Module, Term, Place)) -> in_term(Term, Place, Module, Use) ; !, fail ).
 
-in_term(Term, _, _, _) :- var(Term), !, fail.
-in_term(Module:Term, at(_, _, [_, Place]), _, Use) :- !, atom(Module), in_term(Term, Place, Module, Use).
+in_term(Term, Place, Module, Use) :- ( hook_makes(Term, Use) ; in_rule(Term, site(Module, rule, []), Place, Use) ).
+
 % No hook runs, so what one rewrites or may produce counts as defined.
-in_term(Term, _, _, makes(Name, Arity)) :-
-    ( Term = (Qualified :- Body) -> true ; Qualified = Term ),
+hook_makes(Term, makes(Name, Arity)) :-
+    strip_module(Term, _, Clause), nonvar(Clause),
+    ( Clause = (Qualified :- Body) -> true ; Qualified = Clause ),
     strip_module(Qualified, _, Head), nonvar(Head),
-    (   Head = term_expansion(_, Expansion), sub_term(Made, Expansion-Body)
-    ;   Head = goal_expansion(Made, _)
+    (   ( Head = term_expansion(_, Expansion) ; Head = term_expansion(_, _, Expansion, _) ), sub_term(Made, Expansion-Body)
+    ;   ( Head = goal_expansion(Made, _) ; Head = goal_expansion(Made, _, _, _) )
     ),
     callable(Made), functor(Made, Name, Arity).
-in_term((:- Goal), at(_, _, [Place]), Module, Use) :- \+ is_declaration(Goal), in_goal(Goal, 0, Place, Module, Use).
-in_term((?- Goal), at(_, _, [Place]), Module, Use) :- in_goal(Goal, 0, Place, Module, Use).
-in_term((_ :- Body), at(_, _, [_, Place]), Module, Use) :- in_goal(Body, 0, Place, Module, Use).
-in_term((_ --> Body), at(_, _, [_, Place]), Module, Use) :- in_grammar(Body, Place, Module, Use).
-in_term((Left => Body), at(_, _, [at(_, _, Places), Place]), Module, Use) :-
-    (   nonvar(Left), Left = (_, Guard), Places = [_, GuardPlace], in_goal(Guard, 0, GuardPlace, Module, Use)
-    ;   in_goal(Body, 0, Place, Module, Use)
-    ).
 
-is_declaration(Goal) :-
+% Place is that of the whole kept term.
+in_rule(Rule, Site, Place, Use) :-
+    \+ is_declaration(Rule),
+    '$map_body'(note, Site, Rule, _, Goals, []),
+    member(Inner-Goal, Goals),
+    in_goal(Goal, Inner, Place, Use).
+
+is_declaration(Term) :-
+    subsumes_term((:- _), Term), arg(1, Term, Goal),
     compound(Goal), functor(Goal, Name, Arity), memberchk(Name/Arity, [module/2, (mode)/1, (type)/1, (const)/1]).
 
-% Goal is called with Extra more arguments.
-in_goal(Goal, _, _, _, _) :- \+ callable(Goal), !, fail.
-in_goal(Module:Goal, Extra, at(_, _, [_, Place]), _, Use) :- !, atom(Module), in_goal(Goal, Extra, Place, Module, Use).
-in_goal(Left>>Body, Extra, at(_, _, [_, Place]), Module, Use) :- !,
-    ( nonvar(Left), Left = _/Parameters -> true ; Parameters = Left ),
-    is_list(Parameters), length(Parameters, Taken),
-    More is max(0, Extra - Taken),
-    in_goal(Body, More, Place, Module, Use).
-in_goal(Goal, Extra, Place, Module, Use) :-
-    Goal =.. [Name|Arguments],
-    length(Arguments, Given),
-    Arity is Given + Extra,
-    (   Name/Arity \== '|'/2, ( Extra =:= 0 -> Form = written ; Form = built ), Use = calls(Module, Name/Arity, Form, Place)
-    ;   Given > 0,
-        functor(Head, Name, Arity),
-        argument_kinds(Module, Head, Kinds),
-        Place = at(_, _, Places),
-        nth1(N, Arguments, Argument), arg(N, Kinds, Kind), nth1(N, Places, Inner),
-        in_argument(Kind, Argument, Inner, Module, Use)
-    ).
+note(Site, Goal, Goal) -->
+    { callable(Goal), Goal \= _:_, \+ '$is_control'(Goal) },
+    [Site-Goal],
+    '$map_arguments'(note, Site, Goal, _).
 
-in_argument(Kind, Goal, Place, Module, Use) :- integer(Kind), in_goal(Goal, Kind, Place, Module, Use).
-in_argument(^, Goal, Place, Module, Use) :- in_goal(Goal, 0, Place, Module, Use).
-in_argument(//, Body, Place, Module, Use) :- in_grammar(Body, Place, Module, Use).
-in_argument(clause, Clause, Place, Module, Use) :-
-    (   strip_module(Clause, _, Plain), nonvar(Plain),
-        ( ( Plain = (Qualified :- _) ; Plain = (Qualified => _) ) -> strip_module(Qualified, _, Head) ; Head = Plain ),
+in_goal(Goal, site(Module, Kind, Path), Whole, calls(Module, Name/Arity, Form, Path-Whole)) :-
+    functor(Goal, Name, Arity),
+    ( integer(Kind), Kind > 0 -> Form = built ; Form = written ).
+in_goal(Goal, site(Module, _, Path), Whole, Use) :-
+    '$argument_kinds'(Module, Goal, Kinds),
+    nth1(N, Kinds, Kind), arg(N, Goal, Argument),
+    in_argument(Kind, Argument, site(Module, rule, [N|Path]), Whole, Use).
+
+inner_place(Number, at(_, _, Places), Place) :- nth1(Number, Places, Place).
+
+in_argument(clause, Clause, Site, Whole, Use) :-
+    (   strip_module(Clause, _, Plain), nonvar(Plain), head_of(Plain, Qualified), strip_module(Qualified, _, Head),
         callable(Head), functor(Head, Name, Arity), Use = makes(Name, Arity)
-    ;   in_term(Clause, Place, Module, Use)
+    ;   hook_makes(Clause, Use)
+    ;   in_rule(Clause, Site, Whole, Use)
     ).
 in_argument(indicators, Indicators, _, _, makes(Name, Arity)) :-
     sub_term(Part, Indicators), ground(Part),
     ( Part = Qualified/Arity ; Part = Qualified//Written, integer(Written), Arity is Written + 2 ),
     strip_module(Qualified, _, Name).
 
-argument_kinds(Module, Head, Kinds) :-
-    (   kinds(Head, Own), ( is_built_in(Module:Head) ; Head = '|'(_, _) ) -> Kinds = Own
-    ;   predicate_property(Module:Head, meta_predicate(Kinds))
+head_of(Clause, Head) :-
+    (   Clause = (Head :- _) -> true
+    ;   Clause = (Left => _) -> ( subsumes_term((_, _), Left) -> arg(1, Left, Head) ; Head = Left )
+    ;   Head = Clause
     ).
-
-kinds(Head, Kinds) :-
-    functor(Head, Name, Arity),
-    functor(Kinds, Name, Arity),
-    memberchk(Kinds, [ '|'(0, 0), initialization(0), initialization(0, ?), for(?, ?, 0), for(?, ?, ?, 0), for(?, ?, ?, ?, 0),
-                       while(0, 0), phrase(//, ?), phrase(//, ?, ?), call_dcg(//, ?, ?), phrase_from_file(//, ?),
-                       assert(clause), asserta(clause), assertz(clause), assert(clause, ?), asserta(clause, ?),
-                       assertz(clause, ?), retractall(clause), dynamic(indicators), thread_local(indicators) ]).
-
-in_grammar(Body, _, _, _) :- ( \+ callable(Body) ; Body == [] ; Body = [_|_] ; Body == ! ; Body == {} ), !, fail.
-in_grammar({Goal}, at(_, _, [Place]), Module, Use) :- !, in_goal(Goal, 0, Place, Module, Use).
-in_grammar(Module:Body, at(_, _, [_, Place]), _, Use) :- !, atom(Module), in_grammar(Body, Place, Module, Use).
-in_grammar(Body, at(_, _, Places), Module, Use) :-
-    functor(Body, Name, Arity),
-    memberchk(Name/Arity, [(',')/2, (;)/2, '|'/2, (->)/2, (*->)/2, (\+)/1]), !,
-    nth1(N, Places, Place), arg(N, Body, Part),
-    in_grammar(Part, Place, Module, Use).
-in_grammar(Nonterminal, Place, Module, Use) :-
-    in_goal(Nonterminal, 2, Place, Module, Found),
-    ( Found = calls(_, Indicator, _, Place) -> Use = calls(Module, Indicator, written, Place) ; Use = Found ).

@@ -39,9 +39,9 @@ goal(Goal, Column, Style) :-
     ;   Style = style(narrow, _), Goal = {Inner}
     ->  write('{ '), Next is Column + 2, body(Inner, Next, Style), line(Column), write('}')
     ;   Goal = (_, _) -> write('( '), Inner is Column + 2, body(Goal, Inner, Style), line(Column), write(')')
-    ;   is_choice(Goal) -> write('(   '), branches(Goal, Column, Style), line(Column), write(')')
+    ;   '$is_control'(Goal) -> write('(   '), branches(Goal, Column, Style), line(Column), write(')')
     ;   Goal = (\+ Negated) -> write('\\+ '), Inner is Column + 3, negated(Negated, Inner, Style)
-    ;   goal_places(Goal, Places), member(Place, Places), arg(Place, Goal, Argument), is_control(Argument)
+    ;   compound(Goal), arg(Place, Goal, Argument), '$is_control'(Argument), goal_places(Goal, Places), memberchk(Place, Places)
     ->  spread(Goal, Places, Column, Style)
     ;   Style = style(wide, _), Goal =.. [Name, Left, Right], current_op(700, xfx, Name)
     ->  operand(Left, 699, Style), write(' '), writeq(Name), write(' '), operand(Right, 699, Style)
@@ -50,16 +50,10 @@ goal(Goal, Column, Style) :-
     ).
 
 negated(Goal, Column, Style) :-
-    (   compound(Goal), functor(Goal, Name, _), \+ is_control(Goal), current_op(Priority, _, Name), Priority > 900
+    (   compound(Goal), functor(Goal, Name, _), \+ '$is_control'(Goal), current_op(Priority, _, Name), Priority > 900
     ->  plain(Goal, 900, Style)
     ;   goal(Goal, Column, Style)
     ).
-
-is_choice((_ ; _)).
-is_choice((_ -> _)).
-is_choice((_ *-> _)).
-
-is_control(Goal) :- nonvar(Goal), ( Goal = (_, _) -> true ; is_choice(Goal) ).
 
 branches(Goal, Column, Style) :-
     (   nonvar(Goal), Goal = (First ; Rest)
@@ -77,20 +71,10 @@ branch(Goal, Column, Style) :-
 arrow((Condition -> Then), Condition, '->  ', Then).
 arrow((Condition *-> Then), Condition, '*-> ', Then).
 
-goal_places(once(_), [1]).
-goal_places(ignore(_), [1]).
-goal_places(call(_), [1]).
-goal_places(not(_), [1]).
-goal_places(time(_), [1]).
-goal_places(forall(_, _), [1, 2]).
-goal_places(catch(_, _, _), [1, 3]).
-goal_places(findall(_, _, _), [2]).
-goal_places(findall(_, _, _, _), [2]).
-goal_places(bagof(_, _, _), [2]).
-goal_places(setof(_, _, _), [2]).
-goal_places(aggregate_all(_, _, _), [2]).
-goal_places(call_cleanup(_, _), [1, 2]).
-goal_places(setup_call_cleanup(_, _, _), [1, 2, 3]).
+goal_places(Goal, Places) :-
+    can_spread(Goal),
+    '$argument_kinds'(user, Goal, Kinds),
+    findall(Place, ( nth1(Place, Kinds, Kind), memberchk(Kind, [0, ^]) ), Places).
 
 % Each argument on a line of its own. Those at Places are goals.
 spread(Term, Places, Column, Style) :-

@@ -88,7 +88,7 @@ separate(Goal, Context, Before, After, Separate) :-
     (   var(Goal) -> Separate = Goal
     ;   Goal = (A ; B)
     ->  separate(A, Context, Before, After, A1), separate(B, Context, Before, After, B1), Separate = (A1 ; B1)
-    ;   Goal =.. [Name, A, B], memberchk(Name, [',', ->, *->])
+    ;   '$is_control'(Goal), Goal =.. [Name, A, B]
     ->  separate(A, Context, Before, B-After, A1),
         separate(B, Context, A1-Before, After, B1),
         (   Name == ',', Kind \== plain, ( A1 == true, Left = B1 ; B1 == true, Left = A1 ), \+ is_condition(Left)
@@ -104,7 +104,7 @@ separate(Goal, Context, Before, After, Separate) :-
     ).
 
 % Alone in a branch, this would become an if-then-else.
-is_condition(Goal) :- ( Goal = (_ -> _) ; Goal = (_ *-> _) ).
+is_condition(Goal) :- ( var(Goal) ; '$role'(system, Goal, if) ).
 
 % Variables are those of Term that are not in Other.
 without(Term, Other, Variables) :-

@@ -1,5 +1,5 @@
 % Running a predicate clause by clause, and showing goals briefly: for why/1, the tracer and the depth limit.
-:- module(stepping, ['$matching_clauses'/2, '$try_clauses'/3, '$inner_goal'/2, '$is_branching'/1, '$brief'/2,
+:- module(stepping, ['$matching_clauses'/2, '$try_clauses'/3, '$inner_goal'/2, '$brief'/2,
                      '$show_goal'/2, '$place'/2]).
 :- meta_predicate '$try_clauses'(+, +, 2).
 
@@ -32,21 +32,15 @@ matches(Goal, clause(Head, _, _)) :- \+ Goal \= Head.
         Plain =.. Parts, append(Parts, More, All), Called =.. All, Inner = Own:Called
     ;   Goal = '$direct'(Called) -> Inner = Module:Called
     ;   Goal = '$loop'(Head, Body, Start)
-    ->  copy_term(Head-Body, Start-Pass), looping(Pass, Head, Body, Called), Inner = Module:Called
+    ->  copy_term(Head-Body, Start-Pass),
+        '$map_body'(looping(Head, Body), site(Module, 0, []), Pass, Called, _, _), Inner = Module:Called
     ;   ( Goal = phrase(Body, List), Rest = [] ; Goal = phrase(Body, List, Rest) ), callable(Body), is_text(List), is_text(Rest)
     ->  dcg_translate_rule((start --> Body), (start(Start, End) :- Called)), Start = List, End = Rest, Inner = Module:Called
     ).
 
 % One pass of a loop, which ends in the loop's other passes.
-looping(Pass, Head, Body, Goal) :-
-    (   var(Pass) -> Goal = Pass
-    ;   functor(Pass, '$again', _) -> Goal = '$loop'(Head, Body, Pass)
-    ;   '$is_branching'(Pass)
-    ->  Pass =.. [Name, First, Second], looping(First, Head, Body, A), looping(Second, Head, Body, B), Goal =.. [Name, A, B]
-    ;   Goal = Pass
-    ).
-
-'$is_branching'(Goal) :- compound(Goal), compound_name_arity(Goal, Name, 2), memberchk(Name, [',', ;, ->, *->]).
+looping(Head, Body, _, Goal, Next) -->
+    { \+ '$is_control'(Goal), ( nonvar(Goal), functor(Goal, '$again', _) -> Next = '$loop'(Head, Body, Goal) ; Next = Goal ) }.
 
 is_text(List) :- \+ \+ ( List = [] ; List = [_|_] ).
 

@@ -83,19 +83,18 @@ run_clauses(Module:Goal) :-
 try(clause(Head, Body, _), Head-Body).
 
 % Run is Body with its built-ins watched. The machine watches its other goals.
-watched(Context, Qualified, Run) :-
-    strip_module(Context:Qualified, Module, Body),
-    (   Body == ! -> Run = !
-    ;   Body == true -> Run = true
-    ;   ( '$is_branching'(Body) ; subsumes_term(\+ _, Body) )
-    ->  Body =.. [Name|Parts], maplist(watched(Module), Parts, Runs), Run =.. [Name|Runs]
-    ;   Run = step(Module:Body)
-    ).
+watched(Module, Body, Run) :- '$map_body'(as_step, site(Module, 0, []), Body, Run, _, _).
+
+as_step(site(Module, _, _), Goal, Run) --> { \+ has_no_ports(Module, Goal), '$qualified'(step(Module:Goal), Run) }.
+
+has_no_ports(Module, Goal) :- ( Goal == true ; subsumes_term(\+ _, Goal) ; '$is_control'(Goal) ; '$role'(Module, Goal, cut) ).
 
 step(Module:Goal) :-
     (   \+ mode(creep) -> call(Module:Goal)
     ;   '$definition'(Module:Goal, _, _) -> call(Module:Goal)
     ;   '$inner_goal'(Module:Goal, Inner) -> watched(Module, Inner, Run), call(Run)
+    ;   '$role'(Module, Goal, _)
+    ->  '$map_arguments'(as_step, site(Module, 0, []), Goal, Run, _, _), through_ports(Goal, Module:Run)
     ;   through_ports(Goal, Module:Goal)
     ).
 

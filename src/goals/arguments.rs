@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::term::names::atom;
+use crate::term::{Cell, Store};
+
 /// What a predicate does with an argument, as `meta_predicate` says it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MetaArg {
@@ -23,19 +26,19 @@ pub enum MetaArg {
 
 impl MetaArg {
     pub fn of_symbol(symbol: &str) -> Option<MetaArg> {
-        let modes = ["?", "+", "-", "*", "@", "++", "--"].map(MetaArg::Data);
-        let mut all = [MetaArg::Qualified, MetaArg::Quantified, MetaArg::Grammar].into_iter().chain(modes);
-        all.find(|kind| kind.symbol() == Ok(symbol))
+        let modes = ["?", "+", "-", "*", "@", "++", "--"].map(|mode| (mode, MetaArg::Data(mode)));
+        let others = [(":", MetaArg::Qualified), ("^", MetaArg::Quantified), ("//", MetaArg::Grammar)];
+        others.into_iter().chain(modes).find(|(own, _)| *own == symbol).map(|(_, kind)| kind)
     }
 
-    /// How `meta_predicate` writes it: as a symbol, or else as a number.
-    pub fn symbol(self) -> Result<&'static str, u8> {
+    /// As `meta_predicate` writes it.
+    pub fn specifier(self, store: &mut Store) -> Cell {
         match self {
-            MetaArg::Data(mode) => Ok(mode),
-            MetaArg::Qualified | MetaArg::Clause | MetaArg::Indicators => Ok(":"),
-            MetaArg::Quantified => Ok("^"),
-            MetaArg::Grammar => Ok("//"),
-            MetaArg::Goal(missing) => Err(missing),
+            MetaArg::Data(mode) => store.atom(mode),
+            MetaArg::Qualified | MetaArg::Clause | MetaArg::Indicators => atom::COLON.cell(),
+            MetaArg::Goal(missing) => Cell::int(missing.into()),
+            MetaArg::Quantified => atom::CARET.cell(),
+            MetaArg::Grammar => atom::INT_DIV.cell(),
         }
     }
 

@@ -31,6 +31,26 @@ pub enum Role {
 }
 
 impl Role {
+    /// What the library calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Cut => "cut",
+            Role::And => "and",
+            Role::Or => "or",
+            Role::If => "if",
+            Role::Module => "module",
+            Role::Call => "call",
+            Role::Once => "once",
+            Role::Ignore => "ignore",
+            Role::Catch => "catch",
+            Role::Not => "not",
+            Role::ForAll => "forall",
+            Role::AllSolutions => "all_solutions",
+            Role::For => "for",
+            Role::While => "while",
+        }
+    }
+
     /// Whether its arguments are parts of the body around it. A cut in one of them acts on that body, unless it is
     /// in a condition.
     #[inline(always)]

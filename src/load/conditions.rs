@@ -51,6 +51,8 @@ pub(super) fn follow(m: &mut Prolog, conditional: Conditional) -> Option<Cell> {
             None
         }
     }?;
+    let is_expanded = m.system.loading.has_hooks && !super::survey::is_on(m);
+    let test = if is_expanded { m.store.named("$expand_and_call", &[test]) } else { test };
     let test = super::survey::restrained(m, "$presume", test);
     let parts = [m.store.compound(functor::CALL, &[test]), m.store.atom("$take_branch")];
     let decision = m.store.compound(functor::COMMA, &parts);

@@ -5,7 +5,7 @@ use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_inline, is_known};
 use crate::db::{Clause, End, Predicate};
 use crate::error::{Exception, Result};
-use crate::goals::{MetaArg, is_body, is_control};
+use crate::goals::{Construct, MetaArg, Role, is_body, is_control, role};
 use crate::system::Prolog;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store, View, Visits};
@@ -53,18 +53,16 @@ pub fn indicator_of(store: &Store, term: Cell) -> Result<Functor> {
 fn is_reserved(m: &Prolog, functor: Functor) -> bool {
     let is_internal = || m.store.text(functor.name()).starts_with('$');
     match functor {
-        functor::NEGATION | functor::IGNORE | functor::FORALL | functor::FINDALL_TAIL => false,
-        functor::DOLLAR => false,
-        functor::COLON | functor::LOOP | functor::DIRECT | functor::TRANSPARENT | functor::MODED => true,
+        functor::LOOP | functor::DIRECT | functor::TRANSPARENT | functor::MODED => true,
         functor::TABLED | functor::UNWRAPPED => true,
-        _ if is_inline(functor) => functor.name() != atom::STRING,
+        _ if let Some(construct) = Construct::find(functor) => {
+            construct.is_standard || role(functor).is_some_and(Role::shares_cut)
+        }
+        _ if is_inline(functor) => true,
         _ if let Some(builtin) = m.db().builtin(functor) => {
             m.system.builtins[usize::from(builtin.id.0)].is_standard || is_internal()
         }
-        _ => match (functor.name(), functor.arity()) {
-            (atom::CALL, 1..) | (atom::BAGOF | atom::SETOF, 3) | (atom::AGAIN, _) => true,
-            _ => is_control(functor),
-        },
+        _ => matches!((functor.name(), functor.arity()), (atom::BAGOF | atom::SETOF, 3) | (atom::AGAIN, _)),
     }
 }
 

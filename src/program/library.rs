@@ -32,7 +32,7 @@ macro_rules! library {
 // They are searched in this order, so those that most programs need come first.
 library! {
     "library": "lists" "apply";
-    "system": "membership" "arrays" "attributes" "bags" "control" "coroutines" "database" "date" "depth"
+    "system": "membership" "arrays" "attributes" "bags" "bodies" "control" "coroutines" "database" "date" "depth"
     "edinburgh" "files" "hooks" "messages" "modules" "output"
     "portray" "streams" "strings" "tabling" "time" "toplevel" "tries" "variables" "wildcards";
     "tools": "check" "completion" "expansion" "layout" "naming" "outline" "stepping" "tracer";

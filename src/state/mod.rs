@@ -14,7 +14,7 @@ mod translate;
 mod types;
 
 pub use declaration::{Declaration, Refusal, check_declaration, declarations_of};
-pub use entries::{conjunction, pair_entry, prologue, source_form, stored_form};
+pub use entries::{conjunction, meta_args, pair_entry, prologue, source_form, stored_form};
 pub use explain::{Explanation, mode_error, type_term};
 pub use goals::{
     assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees, signature,

@@ -145,6 +145,13 @@ fn check_finds_each_undefined_call_where_it_stands() {
         ("p, no => true.", "no/0", 4),
         ("p :- for(I, 1, 3, no(I)).", "no/1", 19),
         ("p :- maplist(up, [1]). :- mode up(inout). up(N) :- N := 1.", "up/1", 14),
+        (":- meta_predicate g(//). g(_). p :- g(([a], no)).", "no/2", 45),
+        (":- meta_predicate g(0). :- dynamic g/1. p :- $, g(no).", "no/0", 51),
+        ("p :- X = 0, g(no, X). :- mode g(in, inout). :- meta_predicate g(0, ?). g(_, _).", "no/0", 15),
+        ("p :- while(fail, shop:(true, no)).", "shop:no/0", 30),
+        ("p :- assertz((q(_), no => true)), q(1).", "no/0", 21),
+        ("p --> \\+ call(no, 1).", "no/3", 15),
+        ("p :- ( true | true ).", "('|')/2", 6),
         ("p :- shop:no.", "shop:no/0", 11),
         (":- initialization(no, main).", "no/0", 19),
     ] {

@@ -3,6 +3,7 @@
 topics! {
     calls,
     determinism,
+    goals,
     host,
     tabling,
 }

@@ -3,7 +3,7 @@
 use crate::builtins::alternatives::each_row;
 use crate::db::{Label, Predicate};
 use crate::error::Result;
-use crate::goals::{Construct, MetaArg};
+use crate::goals::Construct;
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
@@ -143,7 +143,7 @@ impl Subject {
             }
             "meta_predicate" => {
                 let kinds = m.db().argument_kinds(self.module, self.functor)?;
-                let args: Vec<Cell> = kinds.iter().map(|&kind| specifier(m, kind)).collect();
+                let args: Vec<Cell> = kinds.iter().map(|kind| kind.specifier(&mut m.store)).collect();
                 Some(m.store.compound(self.functor, &args))
             }
             "file" => Some(load::full_name(m, origin()?.file)),
@@ -155,9 +155,4 @@ impl Subject {
             _ => None,
         }
     }
-}
-
-/// The kind of an argument as `meta_predicate` writes it.
-pub(super) fn specifier(m: &mut Prolog, kind: MetaArg) -> Cell {
-    kind.symbol().map_or_else(|missing| Cell::int(missing.into()), |symbol| m.store.atom(symbol))
 }

@@ -16,3 +16,4 @@ childless(X) :- \+ parent(X, _).
 incr(X) :- X := X + 1.
 loop(N) :- S := 0, for(I, 1, 2, (incr(S), S := S + I)), N = S.
 ab --> [a], ( ab ; [] ), [b].
+first_child(X) :- parent(tom, X), $, once(X \== ann).
