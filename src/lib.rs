@@ -39,6 +39,7 @@ mod error;
 mod fd;
 mod goals;
 mod load;
+mod platform;
 mod program;
 mod report;
 mod state;

@@ -7,9 +7,9 @@ use std::fs;
 use common::{files_under, project};
 
 /// Each module may use only those before it.
-const LAYERS: [&str; 19] = [
-    "term", "error", "stream", "syntax", "arith", "goals", "code", "db", "state", "compile", "machine",
-    "tabling", "fd", "system", "program", "report", "load", "builtins", "api",
+const LAYERS: [&str; 20] = [
+    "platform", "term", "error", "stream", "syntax", "arith", "goals", "code", "db", "state", "compile",
+    "machine", "tabling", "fd", "system", "program", "report", "load", "builtins", "api",
 ];
 
 /// A file of `src`, without its comments.

@@ -8,6 +8,7 @@ use super::{Diagnostic, Engine};
 use crate::builtins::boot;
 use crate::stream::{Buffering, Stream, StreamId, Streams};
 use crate::system::Grants;
+use crate::term::Dialect;
 
 type Listener = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 
@@ -21,7 +22,7 @@ type Listener = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Builder {
-    iso: bool,
+    dialect: Dialect,
     grants: Grants,
     stdin: bool,
     input: Option<Shared<dyn Read + Send>>,
@@ -37,7 +38,7 @@ pub struct Builder {
 impl Builder {
     /// Follows the ISO standard, where the default dialect follows SWI-Prolog.
     pub fn iso(self, iso: bool) -> Builder {
-        Builder { iso, ..self }
+        Builder { dialect: if iso { Dialect::Iso } else { Dialect::Everyday }, ..self }
     }
 
     /// Lets Prolog code read, write and load any file that the process can.
@@ -100,7 +101,7 @@ impl Builder {
 
     /// Makes the engine.
     pub fn build(self) -> Engine {
-        let mut machine = boot(self.iso);
+        let mut machine = boot(self.dialect);
         machine.system.grants = self.grants;
         machine.system.flags.argv.clone_from(&self.argv);
         machine.system.streams = self.streams();
@@ -134,7 +135,7 @@ impl Builder {
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Builder")
-            .field("iso", &self.iso)
+            .field("iso", &(self.dialect == Dialect::Iso))
             .field("grants", &self.grants)
             .finish_non_exhaustive()
     }

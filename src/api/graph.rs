@@ -27,7 +27,7 @@ pub(super) enum Name {
 impl Name {
     fn of(store: &Store, name: Atom) -> Name {
         match name {
-            atom::NIL => Name::Nil { is_atom: store.atoms.is_nil_an_atom },
+            atom::NIL => Name::Nil { is_atom: store.is_iso() },
             _ => Name::Text(store.atoms.shared_text(name)),
         }
     }

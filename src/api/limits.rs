@@ -1,8 +1,9 @@
 //! The host's limits on a query.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::platform::clock;
 use crate::system::Prolog;
 
 /// What cleanup handlers get at least, however small the limits are.
@@ -126,12 +127,12 @@ pub(super) struct Clock {
 
 impl Clock {
     pub fn start(&self, m: &mut Prolog) {
-        m.store.budget.deadline = self.left.and_then(|left| Instant::now().checked_add(left));
+        m.store.budget.deadline = self.left.and_then(|left| clock::now().checked_add(left));
     }
 
     pub fn stop(&mut self, m: &mut Prolog) {
         let deadline = m.store.budget.deadline.take();
-        self.left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        self.left = deadline.map(|deadline| deadline.saturating_duration_since(clock::now()));
     }
 }
 

@@ -8,8 +8,9 @@ use dashu_int::ops::BitTest;
 
 use super::Number::{self, Big, Float, Int};
 use super::functions::Nullary;
-use super::{Arith, Binary, Unary, integer, system};
+use super::{Arith, Binary, Unary, integer};
 use crate::error::{Exception, Result};
+use crate::platform::clock;
 use crate::term::{Cell, Store};
 
 impl Arith {
@@ -25,8 +26,8 @@ impl Arith {
             Nullary::MaxTaggedInteger => Int(Cell::MAX_INT),
             Nullary::MinTaggedInteger => Int(Cell::MIN_INT),
             Nullary::Random | Nullary::RandomFloat => Float(self.random.float()),
-            Nullary::CpuTime => Float(system::cpu_time().as_secs_f64()),
-            Nullary::RealTime => Int(system::seconds_since_1970()),
+            Nullary::CpuTime => Float(clock::cpu_time().as_secs_f64()),
+            Nullary::RealTime => Int(clock::since_1970().as_secs().cast_signed()),
         }
     }
 
@@ -67,7 +68,7 @@ impl Arith {
             Random => Ok(IBig::from(self.random.below(&positive(store, a)?)).into()),
 
             IntegerPart | FractionalPart | Round | Floor | Ceiling | Truncate
-                if self.iso && !a.is_float() =>
+                if store.is_iso() && !a.is_float() =>
             {
                 Err(Exception::type_error("float", a.to_cell(store)))
             }
@@ -75,13 +76,13 @@ impl Arith {
             IntegerPart if !a.is_float() => Ok(a),
             FractionalPart => real(|x| if x.is_infinite() { 0.0 } else { x.fract() }.copysign(x)),
             IntegerPart => real(f64::trunc),
-            Round if self.iso => rounded(a, |x| if x - x.floor() < 0.5 { x.floor() } else { x.ceil() }),
+            Round if store.is_iso() => rounded(a, |x| if x - x.floor() < 0.5 { x.floor() } else { x.ceil() }),
             Round | Integer => rounded(a, f64::round),
             Floor => rounded(a, f64::floor),
             Ceiling | Ceil => rounded(a, f64::ceil),
             Truncate | Trunc => rounded(a, f64::trunc),
 
-            Log if self.iso && a.is_zero() => Err(undefined()),
+            Log if store.is_iso() && a.is_zero() => Err(undefined()),
             Cot if a.is_zero() => Err(undefined()),
             Unary::Float => real(|x| x),
             Sqrt => real(f64::sqrt),
@@ -121,7 +122,7 @@ impl Arith {
             Add if inexact => real(|x, y| x + y),
             Subtract if inexact => real(|x, y| x - y),
             Multiply if inexact => real(|x, y| x * y),
-            Atan2 | Atan if self.iso && a.is_zero() && b.is_zero() => Err(undefined()),
+            Atan2 | Atan if store.is_iso() && a.is_zero() && b.is_zero() => Err(undefined()),
             Atan2 | Atan => real(f64::atan2),
             Log => real(|base, x| x.ln() / base.ln()),
             NextToward => real(next_toward),
@@ -155,7 +156,7 @@ impl Arith {
     }
 
     fn divide(&self, store: &mut Store, a: Number, b: Number) -> Result<Number> {
-        let prefers_integer = !self.iso && !a.is_float() && !b.is_float();
+        let prefers_integer = !store.is_iso() && !a.is_float() && !b.is_float();
         if b.is_zero() {
             return match a.is_zero() {
                 true if self.floats.may_be_undefined => Ok(Float(f64::NAN)),
@@ -184,15 +185,15 @@ impl Arith {
             if self.floats.may_divide_by_zero {
                 return Ok(Float(base.to_float()?.powf(exponent.to_float()?)));
             }
-            return Err(Exception::evaluation(if self.iso { "undefined" } else { "zero_divisor" }));
+            return Err(Exception::evaluation(if store.is_iso() { "undefined" } else { "zero_divisor" }));
         }
-        if !self.iso && (exponent.is_zero() || matches!(base, Int(1))) {
+        if !store.is_iso() && (exponent.is_zero() || matches!(base, Int(1))) {
             return Ok(Int(1));
         }
-        if !self.iso && matches!(base, Int(0)) {
+        if !store.is_iso() && matches!(base, Int(0)) {
             return Ok(base);
         }
-        if !base.is_float() && !exponent.is_float() && (op == Binary::IntPower || !self.iso) {
+        if !base.is_float() && !exponent.is_float() && (op == Binary::IntPower || !store.is_iso()) {
             if let (Int(a), Int(b)) = (&base, &exponent)
                 && let Some(result) = integer::small(Binary::IntPower, *a, *b)
             {
@@ -200,7 +201,7 @@ impl Arith {
             } else if !inverts || matches!(base, Int(1 | -1)) {
                 return exact(store, base, exponent, |store, a, b| integer::power(store, a, b));
             }
-            if self.iso {
+            if store.is_iso() {
                 return Err(Exception::type_error("float", base.to_cell(store)));
             }
         }

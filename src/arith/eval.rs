@@ -17,10 +17,8 @@ const CHECK_EVERY: u64 = 1024;
 const KEPT_FRAMES: usize = 64;
 
 /// An evaluator.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Arith {
-    /// Whether to follow the standard where SWI-Prolog does not.
-    pub iso: bool,
     pub floats: FloatRules,
     pub random: Random,
     /// The functions that wait for an operand, outermost first. Empty between evaluations.
@@ -45,17 +43,6 @@ enum Frame {
 }
 
 impl Arith {
-    pub fn new(iso: bool) -> Arith {
-        Arith {
-            iso,
-            floats: FloatRules::default(),
-            random: Random::default(),
-            frames: Vec::new(),
-            known: HashMap::default(),
-            held: 0,
-        }
-    }
-
     /// The value of an expression, as a term.
     #[inline]
     pub fn eval(&mut self, store: &mut Store, term: Cell) -> Result<Cell> {
@@ -210,7 +197,7 @@ impl Arith {
                 self.apply_nullary(Nullary::of(functor).ok_or(Formal::NotEvaluable(functor))?)
             }
             View::String(text) => only_character(text).ok_or_else(|| not_one_long(store, *term))?,
-            View::Compound(functor::DOT, &[head, tail]) if !self.iso => match store.deref(tail) {
+            View::Compound(functor::DOT, &[head, tail]) if !store.is_iso() => match store.deref(tail) {
                 Cell::NIL => character(store, head)?,
                 _ => return Err(not_one_long(store, *term)),
             },

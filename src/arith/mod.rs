@@ -1,6 +1,6 @@
 //! Arithmetic on unbounded integers and floats.
 //!
-//! Results follow SWI-Prolog, or the standard when [`Arith::iso`] is set. An operation that would give an
+//! Results follow SWI-Prolog, or the standard in its dialect. An operation that would give an
 //! infinity or NaN raises an evaluation error, unless [`Arith::floats`] allows it.
 
 mod apply;
@@ -10,7 +10,7 @@ mod eval;
 mod functions;
 mod integer;
 mod number;
-mod system;
+mod random;
 #[cfg(test)]
 mod tests;
 
@@ -18,4 +18,4 @@ pub use eval::Arith;
 pub use functions::{Binary, Unary, is_evaluable};
 pub use integer::{admit_integer, divide_down, root};
 pub use number::{FloatRules, Number};
-pub use system::{Random, cpu_time};
+pub use random::Random;

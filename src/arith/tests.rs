@@ -7,7 +7,7 @@ use super::{Arith, Binary, Number, Random, Unary};
 use crate::error::{Formal, Raised, Result};
 use crate::syntax::{Syntax, parse_term};
 use crate::term::names::functor;
-use crate::term::{Cell, Store};
+use crate::term::{Cell, Dialect, Store};
 
 fn read(store: &mut Store, text: &str) -> Cell {
     let syntax = Syntax::new(store, false);
@@ -32,7 +32,8 @@ fn show(store: &Store, result: Result<Cell>) -> String {
 
 /// Evaluates an expression whole, and again through the entry for its top function.
 fn outcome(iso: bool, text: &str) -> String {
-    let (store, arith) = (&mut Store::default(), &mut Arith::new(iso));
+    let (store, arith) =
+        (&mut Store::new(if iso { Dialect::Iso } else { Dialect::Everyday }), &mut Arith::default());
     let term = read(store, text);
     let whole = arith.eval(store, term);
     let by_parts = match store.callable(term) {
@@ -128,13 +129,13 @@ fn comparison_is_exact() {
     ] {
         let pair = read(store, text);
         let [a, b] = store.args_of(pair, functor::COMMA).unwrap();
-        assert_eq!(Arith::new(false).compare(store, a, b).unwrap(), expected, "{text}");
+        assert_eq!(Arith::default().compare(store, a, b).unwrap(), expected, "{text}");
     }
 }
 
 #[test]
 fn deep_cyclic_and_shared_expressions_end() {
-    let (store, arith) = (&mut Store::default(), &mut Arith::new(false));
+    let (store, arith) = (&mut Store::default(), &mut Arith::default());
     let one = Cell::int(1);
     let deep = (0..1_000_001).fold(one, |term, _| store.compound(functor::MINUS, &[one, term]));
     let shared = (0..100).fold(one, |term, _| store.compound(functor::MINUS, &[term, term]));
@@ -166,7 +167,7 @@ fn awkward_integer(random: &mut fastrand::Rng) -> IBig {
 fn work_on_digits_agrees_with_dashu() {
     use Binary::*;
     let (store, arith, random) =
-        (&mut Store::default(), &mut Arith::new(false), &mut fastrand::Rng::with_seed(1));
+        (&mut Store::default(), &mut Arith::default(), &mut fastrand::Rng::with_seed(1));
     for _ in 0..20_000 {
         let [b, c, d] = std::array::from_fn(|_| awkward_integer(random));
         // Near a multiple, the leading digits say least about a quotient.

@@ -60,7 +60,9 @@ pub fn character(m: &Prolog, term: Cell) -> Result<char> {
 pub fn code(m: &Prolog, term: Cell) -> Result<char> {
     match term.as_int().and_then(|code| char::from_u32(code.try_into().ok()?)) {
         Some(character) => Ok(character),
-        None if m.system.iso => big_integer(m, term).and(Err(Exception::representation("character_code"))),
+        None if m.store.is_iso() => {
+            big_integer(m, term).and(Err(Exception::representation("character_code")))
+        }
         None => Err(Exception::expected(&m.store, "character_code", term)),
     }
 }
@@ -94,7 +96,7 @@ pub fn atomic_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
         }
         View::Float(value) => {
             let mut text = String::new();
-            write_float(&mut text, value, m.system.iso);
+            write_float(&mut text, value, m.store.is_iso());
             text.into()
         }
         View::Var(_) | View::Compound(..) => return Err(Exception::expected(&m.store, "atomic", term)),

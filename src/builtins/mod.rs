@@ -55,18 +55,15 @@ use crate::error::{Exception, Result};
 use crate::machine::{Flow, Services};
 use crate::system::{Builtin, Prolog, Run, System, Unknown, show};
 use crate::term::names::atom;
-use crate::term::{Atom, AtomMarks, Cell, Functor, Store};
+use crate::term::{Atom, AtomMarks, Cell, Dialect, Functor, Store};
 
 const FOLDERS: [&[&[Builtin]]; 7] =
     [terms::TOPICS, text::TOPICS, io::TOPICS, program::TOPICS, control::TOPICS, os::TOPICS, tools::TOPICS];
 
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.
-pub fn boot(iso: bool) -> Box<Prolog> {
-    let (mut store, mut db) = (Store::default(), Database::default());
-    store.floats_first = iso;
-    store.atoms.is_nil_an_atom = iso;
-    db.declare(|declarations| declarations.is_standard = iso);
-    let mut system = System::new(&mut store, iso);
+pub fn boot(dialect: Dialect) -> Box<Prolog> {
+    let (mut store, mut db) = (Store::new(dialect), Database::default());
+    let mut system = System::new(&mut store);
     system.builtins = Arc::new(FOLDERS.into_iter().flatten().copied().flatten().collect());
     db.add_builtins(system.builtins.iter().zip(0..).map(|(builtin, id)| {
         let (name, arity) = builtin.name_and_arity();
@@ -76,7 +73,7 @@ pub fn boot(iso: bool) -> Box<Prolog> {
             db::Builtin { id: BuiltinId(id), deterministic, head: builtin.head, marked: builtin.marked },
         )
     }));
-    Prolog::new(store, db, Arith::new(iso), system)
+    Prolog::new(store, db, Arith::default(), system)
 }
 
 /// The forms in which a built-in can take its arguments.

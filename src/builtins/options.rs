@@ -37,7 +37,7 @@ impl Setting {
     pub fn of(m: &Prolog, term: Cell, domain: &'static str) -> Option<Setting> {
         let (name, value) = match m.store.callable(term)? {
             (functor, &[value]) => (functor.name(), value),
-            _ if m.system.iso => return None,
+            _ if m.store.is_iso() => return None,
             (functor, []) => (functor.name(), atom::TRUE.cell()),
             (functor::UNIFY, &[name, value]) => (m.store.deref(name).as_atom()?, value),
             _ => return None,
@@ -62,7 +62,7 @@ impl Setting {
 
     /// What to do with an option of an unknown name: only the standard objects.
     pub fn unknown(&self, m: &Prolog) -> Result<()> {
-        if m.system.iso { Err(Exception::domain(self.domain, self.term)) } else { Ok(()) }
+        if m.store.is_iso() { Err(Exception::domain(self.domain, self.term)) } else { Ok(()) }
     }
 
     /// Refuses an option that pegboard lacks, unless it asks for what happens anyway.
@@ -78,21 +78,21 @@ impl Setting {
     /// The meaning of a value that is one of these atoms.
     pub fn choice<T: Copy>(&self, m: &Prolog, choices: &[(&str, T)]) -> Result<T> {
         meaning(m, self.value, choices).ok_or_else(|| match self.value.as_atom() {
-            Some(_) if !m.system.iso => Formal::Setting(self.atom, self.value).into(),
+            Some(_) if !m.store.is_iso() => Formal::Setting(self.atom, self.value).into(),
             _ => self.invalid(),
         })
     }
 
     pub fn boolean(&self, m: &Prolog) -> Result<bool> {
-        match meaning(m, self.value, if m.system.iso { &BOOLEANS[..2] } else { BOOLEANS }) {
+        match meaning(m, self.value, if m.store.is_iso() { &BOOLEANS[..2] } else { BOOLEANS }) {
             Some(value) => Ok(value),
-            None if m.system.iso => Err(self.invalid()),
+            None if m.store.is_iso() => Err(self.invalid()),
             None => Err(Exception::expected(&m.store, "bool", self.value)),
         }
     }
 
     pub fn count(&self, m: &Prolog) -> Result<usize> {
-        args::count(m, self.value).map_err(|error| if m.system.iso { self.invalid() } else { error })
+        args::count(m, self.value).map_err(|error| if m.store.is_iso() { self.invalid() } else { error })
     }
 }
 

@@ -113,8 +113,6 @@ pub struct Declarations {
     pub checks_occurs: bool,
     /// Whether any call has been spied on or traced, after which none may be left out of the code.
     pub is_watched: bool,
-    /// Whether the program is standard Prolog, which has no state.
-    pub is_standard: bool,
 }
 
 /// The longest chain of type names that is followed, which ends a definition that is circular.

@@ -97,7 +97,7 @@ pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
         let Some(found) = m.db().predicate(predicate).filter(|found| found.clauses().is_live(id)) else {
             continue;
         };
-        let suspect = found.clauses().get(id).filter(|clause| state::may_be_used(m.db(), clause));
+        let suspect = found.clauses().get(id).filter(|clause| state::may_be_used(&m.store, m.db(), clause));
         let Some(clause) = suspect.cloned() else { continue };
         let (module, offset) = (found.key.module, clause.origin.map_or(0, |origin| origin.offset));
         let mark = m.store.mark();

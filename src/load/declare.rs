@@ -18,7 +18,8 @@ type Candidate = std::result::Result<Declaration, Refusal>;
 
 /// Takes in a directive if it is a declaration. Returns whether it was.
 pub(super) fn declare(m: &mut Prolog, module: Atom, directive: Cell) -> Result<bool> {
-    if m.system.iso || state::declarations_of(&m.store, module, only_argument(&m.store, directive)).is_none()
+    if m.store.is_iso()
+        || state::declarations_of(&m.store, module, only_argument(&m.store, directive)).is_none()
     {
         return Ok(false);
     }
@@ -135,7 +136,8 @@ pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> 
 /// Makes ready for a directive that runs the program: the declarations further down hold already, and the
 /// faulty clauses so far are gone.
 pub(super) fn before_directive(m: &mut Prolog, module: Atom, goal: Cell) -> Result<()> {
-    let Some(load) = m.system.loading.stack.last().filter(|_| !m.system.iso && !is_setting(m, goal)) else {
+    let Some(load) = m.system.loading.stack.last().filter(|_| !m.store.is_iso() && !is_setting(m, goal))
+    else {
         return Ok(());
     };
     let start = load.span.start;

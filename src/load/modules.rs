@@ -23,7 +23,7 @@ pub(super) fn begin_module(m: &mut Prolog, [name, exports]: [Cell; 2]) -> Result
     let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
     load.module = name;
     load.importer = (load.manner != Manner::WithoutImports).then_some(importer);
-    if name != importer && !m.system.iso {
+    if name != importer && !m.store.is_iso() {
         m.system.syntax.set_quotes(Syntax::usual_quotes(false));
     }
     m.edit(|db| db.edit_modules(|all| *all.declare(name) = Module { file: Some(file), ..Module::default() }));

@@ -40,7 +40,9 @@ fn load_item(m: &mut Prolog) -> Result<Cell> {
     let before = source.text.get(start..found.span.start).unwrap_or_default().trim_end_matches([' ', '\t']);
     let texts = [before, &source.text[found.span.clone()], after.trim_end()].map(|text| m.store.atom(text));
     let kind = match directive_of(&m.store, found.term) {
-        Some(goal) if !m.system.iso && declarations_of(&m.store, atom::USER, goal).is_some() => "declaration",
+        Some(goal) if !m.store.is_iso() && declarations_of(&m.store, atom::USER, goal).is_some() => {
+            "declaration"
+        }
         Some(_) => "directive",
         None => "clause",
     };

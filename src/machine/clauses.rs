@@ -212,7 +212,7 @@ impl<S: Services> Machine<S> {
         };
         if !clause.is_fact()
             || self.db.declarations().checks_occurs
-            || state::is_checked_on_exit(&self.db, clause)
+            || state::is_checked_on_exit(&self.store, &self.db, clause)
         {
             return self.link_clause(predicate, id);
         }

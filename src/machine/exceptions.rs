@@ -62,7 +62,7 @@ impl<S: Services> Machine<S> {
             Raised::Ball(ball) => ball,
             // A fault in the input would be of little use without its message, which says where.
             Raised::Error { formal, culprit: Some(culprit), ref message }
-                if self.arith.iso
+                if self.store.is_iso()
                     && !matches!(
                         (&formal, message),
                         (Formal::Syntax(_), _) | (Formal::Representation("character"), Some(_))

@@ -1,9 +1,8 @@
 //! Polling: counting steps and memory, noticing interrupts, and deciding when to collect.
 
-use std::time::Instant;
-
 use super::collect::Sweep;
 use super::{Machine, Outcome, Pc, Services};
+use crate::platform::clock;
 use crate::term::{Alarm, Atoms, Backing, Cell, Exhausted, Quota};
 
 /// The most calls between two polls.
@@ -84,11 +83,11 @@ impl<S: Services> Machine<S> {
         let mut budget = std::mem::take(&mut self.store.budget);
         self.store.budget.memory_limit = usize::MAX;
         self.store.budget.backing = Backing::of(usize::MAX);
-        let (bytes, start) = (self.count_memory(), Instant::now());
+        let (bytes, start) = (self.count_memory(), clock::now());
         let result = work(self);
         let added = self.count_memory().saturating_sub(bytes);
         budget.quota.iter_mut().for_each(|quota| quota.exempt += added);
-        budget.deadline = budget.deadline.and_then(|deadline| deadline.checked_add(start.elapsed()));
+        budget.deadline = budget.deadline.and_then(|deadline| deadline.checked_add(clock::since(start)));
         budget.outside = self.store.budget.outside;
         self.store.budget = budget;
         result

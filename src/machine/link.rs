@@ -295,7 +295,7 @@ impl<S: Services> Machine<S> {
     }
 
     pub(super) fn load_callees_of(&mut self, module: Atom, clause: &Clause) -> Result<()> {
-        if clause.is_fact() || !state::may_be_used(&self.db, clause) {
+        if clause.is_fact() || !state::may_be_used(&self.store, &self.db, clause) {
             return Ok(());
         }
         let [_, body] = clause.load(&mut self.store)?;
@@ -315,7 +315,7 @@ impl<S: Services> Machine<S> {
 
     pub(super) fn plain_clause(&mut self, module: Atom, clause: &Clause, style: Style) -> Result<[Cell; 2]> {
         let terms = clause.load(&mut self.store)?;
-        if !state::may_be_used(&self.db, clause) {
+        if !state::may_be_used(&self.store, &self.db, clause) {
             return Ok(terms);
         }
         state::plain_clause(&mut self.store, &self.db, module, terms, style)

@@ -179,8 +179,7 @@ impl<S: Services> Machine<S> {
         store.budget.memory_limit = self.store.budget.memory_limit;
         store.budget.backing = self.store.budget.backing.for_fork(self.store.used_bytes());
         store.occurs_check = self.store.occurs_check;
-        store.floats_first = self.store.floats_first;
-        let mut fork = Machine::new(store, self.db.fork(), Arith::new(self.arith.iso), system);
+        let mut fork = Machine::new(store, self.db.fork(), Arith::default(), system);
         fork.arith.floats = self.arith.floats;
         fork.pace = self.pace.for_fork(&fork.store.atoms);
         fork

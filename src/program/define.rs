@@ -167,7 +167,7 @@ pub fn translate_and_store(
     mut store: impl FnMut(&mut Prolog, Storable) -> Result<()>,
 ) -> Result<()> {
     let (module, clause) = m.store.strip_module(module, clause);
-    let rule = if m.system.iso { None } else { matching::translate_rule(&mut m.store, clause)? };
+    let rule = if m.store.is_iso() { None } else { matching::translate_rule(&mut m.store, clause)? };
     let (module, functor, clause) = split_clause(&mut m.store, module, rule.unwrap_or(clause))?;
     let mut add = |m: &mut Prolog, [head, body]: [Cell; 2], is_last_resort| {
         let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };

@@ -38,7 +38,7 @@ fn translate(store: &mut Store, rule: Cell, hoists: bool) -> Result<Option<Cell>
     let is_fact = body == Cell::NIL && start == stop;
     let mut goal = if is_fact { atom::TRUE.cell() } else { translate_body(store, body, [start, stop])? };
     if let Some(pushback) = pushback {
-        if store.atoms.is_nil_an_atom && terminals(store, pushback)?.is_none() {
+        if store.is_iso() && terminals(store, pushback)?.is_none() {
             return Err(Exception::expected(store, "list", pushback));
         }
         let put_back = translate_body(store, pushback, [end, stop])?;

@@ -83,7 +83,7 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
 /// Why a predicate is unknown, if that comes of a mistake with modes or declarations.
 fn state_hint(m: &Prolog, indicator: Cell) -> Option<String> {
     let (module, indicator) = m.store.strip_module(atom::USER, indicator);
-    let [name, arity] = m.store.args_of(indicator, functor::SLASH).filter(|_| !m.system.iso)?;
+    let [name, arity] = m.store.args_of(indicator, functor::SLASH).filter(|_| !m.store.is_iso())?;
     let arity = u8::try_from(arity.as_int()?).ok()?;
     let functor = Functor::new(name.as_atom()?, arity.into());
     let pair_form = m.db().declarations().declared(module, functor).map(|(_, found)| found.pair_form());

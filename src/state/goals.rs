@@ -202,27 +202,27 @@ pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
 }
 
 /// Whether a functor, wherever it stands in a clause, could mean that the clause uses state.
-fn hints_at_state(db: &Database, functor: Functor) -> bool {
-    !db.declarations().is_standard
+fn hints_at_state(store: &Store, db: &Database, functor: Functor) -> bool {
+    !store.is_iso()
         && (matches!(functor, functor::SUBSCRIPT | functor::MODED)
             || matches!(functor.name(), atom::ASSIGN | atom::FOR | atom::WHILE)
             || db.declarations().is_moded_name(functor.name()))
 }
 
 /// A quick test that rules out nearly every clause that does not use state.
-pub fn may_be_used(db: &Database, clause: &Clause) -> bool {
-    clause.functors().any(|functor| hints_at_state(db, functor))
+pub fn may_be_used(store: &Store, db: &Database, clause: &Clause) -> bool {
+    clause.functors().any(|functor| hints_at_state(store, db, functor))
 }
 
 /// Whether even a fact may need code, to check its `out` arguments.
 #[inline]
-pub fn is_checked_on_exit(db: &Database, clause: &Clause) -> bool {
-    db.declarations().deep_checks && may_be_used(db, clause)
+pub fn is_checked_on_exit(store: &Store, db: &Database, clause: &Clause) -> bool {
+    db.declarations().deep_checks && may_be_used(store, db, clause)
 }
 
 /// As [`may_be_used`], for a term on the heap.
 pub fn is_mentioned(store: &Store, db: &Database, term: Cell) -> bool {
-    store.any_subterm(term, |term| term.is_compound() && hints_at_state(db, store.open(term).0))
+    store.any_subterm(term, |term| term.is_compound() && hints_at_state(store, db, store.open(term).0))
 }
 
 /// The functors in a body that could be goals with goal arguments.

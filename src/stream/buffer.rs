@@ -1,11 +1,17 @@
 //! The bytes of an input stream, between their source and their reader.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::waiting::{Stdin, read_soon};
-use super::{BLOCK, Direction, EndOfStream, Result, StreamError};
+use super::{BLOCK, Direction, Result, StreamError};
+use crate::platform::{File, Stdin, read_soon, size_of_open};
 use crate::term::Budget;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EndOfStream {
+    Not,
+    At,
+    Past,
+}
 
 pub(super) enum Source {
     /// Everything is in the buffer, and stays there.
@@ -37,7 +43,7 @@ impl Source {
             Source::File(file) => file.read(block),
             Source::Reader(reader) => reader.read(block),
             Source::Device(file) => read_soon(file, block),
-            Source::Stdin(stdin) => stdin.read(block, budget),
+            Source::Stdin(stdin) => stdin.read(block, budget.can_stop_a_wait()),
         }
     }
 }
@@ -101,7 +107,7 @@ impl Input {
 
     pub fn size(&self) -> Result<u64> {
         match &self.source {
-            Source::File(file) => Ok(file.metadata().map_err(failed)?.len()),
+            Source::File(file) => size_of_open(file).map_err(failed),
             _ => Ok(self.buffer.len() as u64),
         }
     }

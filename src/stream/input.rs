@@ -1,6 +1,6 @@
 //! Reading.
 
-use super::buffer::Input;
+use super::buffer::{EndOfStream, Input};
 use super::encoding::Decoded;
 use super::{
     BLOCK, Channel, Direction, Encoded, Encoding, Mark, Newline, Position, Result, Stream, StreamError,
@@ -18,13 +18,6 @@ pub enum EofAction {
     EofCode,
     /// Looks for more, as a terminal may have.
     Reset,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EndOfStream {
-    Not,
-    At,
-    Past,
 }
 
 /// All that was left of a stream.

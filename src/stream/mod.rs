@@ -3,7 +3,6 @@
 mod buffer;
 mod encoding;
 mod error;
-mod file;
 mod input;
 mod open;
 mod output;
@@ -13,15 +12,13 @@ mod source;
 mod table;
 #[cfg(test)]
 mod tests;
-mod waiting;
 
 use std::path::PathBuf;
 
+pub use buffer::EndOfStream;
 pub use encoding::Encoding;
 pub use error::{Direction, StreamError};
-pub use file::{Access, Lock};
-pub use input::{EndOfStream, EofAction, Rest};
-pub use open::Mode;
+pub use input::{EofAction, Rest};
 pub use output::Buffering;
 pub use pending::Outlets;
 pub use position::{Position, column_after};
@@ -30,6 +27,7 @@ pub use table::{Checkpoint, StreamId, Streams};
 
 use self::buffer::Input;
 use self::output::Output;
+pub use crate::platform::{Access, Lock, Mode};
 
 type Result<T> = std::result::Result<T, StreamError>;
 

@@ -1,23 +1,14 @@
 //! Making streams.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::buffer::{Input, Source};
 use super::output::Output;
 use super::pending::Sink;
-use super::{Access, Buffering, Channel, Encoding, EofAction, Mark, Newline, Position, Stream};
+use super::{Buffering, Channel, Encoding, EofAction, Mark, Newline, Position, Stream};
+use crate::platform::{Access, File, Mode, Stdin, is_regular, standard};
 use crate::term::{Budget, Exhausted};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Read,
-    Write,
-    Append,
-    /// Write from the start of a file, without emptying it first.
-    Update,
-}
 
 impl Stream {
     fn new(channel: Channel, mode: Mode) -> Stream {
@@ -56,20 +47,19 @@ impl Stream {
         access: Access,
         budget: &Budget,
     ) -> Result<io::Result<Stream>, Exhausted> {
-        Ok(access.open(path, mode, budget)?.and_then(|file| Stream::from_file(file, path, mode)))
+        Ok(access
+            .open(path, mode, || budget.keep_going())?
+            .and_then(|file| Stream::from_file(file, path, mode)))
     }
 
     fn from_file(file: File, path: &Path, mode: Mode) -> io::Result<Stream> {
-        let metadata = file.metadata()?;
-        if metadata.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
+        let is_regular = is_regular(&file)?;
         let stream = match mode {
-            Mode::Read if metadata.is_file() => Stream::reading(Source::File(file), Vec::new()),
+            Mode::Read if is_regular => Stream::reading(Source::File(file), Vec::new()),
             Mode::Read => Stream::reading(Source::Device(file), Vec::new()),
             _ => Stream::writing(Sink::File(file), Buffering::Full),
         };
-        Ok(Stream { mode, path: Some(path.into()), seekable: metadata.is_file(), ..stream })
+        Ok(Stream { mode, path: Some(path.into()), seekable: is_regular, ..stream })
     }
 
     pub fn from_reader(reader: Box<dyn Read + Send + Sync>) -> Stream {
@@ -94,23 +84,19 @@ impl Stream {
         Stream {
             eof_action: EofAction::Reset,
             mark: Mark::Possible,
-            is_terminal: io::stdin().is_terminal(),
+            is_terminal: Stdin::is_terminal(),
             ..Stream::reading(Source::Stdin(Default::default()), Vec::new())
         }
     }
 
     pub fn stdout() -> Stream {
-        let is_terminal = io::stdout().is_terminal();
+        let (writer, is_terminal) = standard::output();
         let buffering = if is_terminal { Buffering::Line } else { Buffering::Full };
-        Stream { mode: Mode::Append, is_terminal, ..Stream::from_writer(Box::new(io::stdout()), buffering) }
+        Stream { mode: Mode::Append, is_terminal, ..Stream::from_writer(writer, buffering) }
     }
 
     pub fn stderr() -> Stream {
-        let is_terminal = io::stderr().is_terminal();
-        Stream {
-            mode: Mode::Append,
-            is_terminal,
-            ..Stream::from_writer(Box::new(io::stderr()), Buffering::None)
-        }
+        let (writer, is_terminal) = standard::error();
+        Stream { mode: Mode::Append, is_terminal, ..Stream::from_writer(writer, Buffering::None) }
     }
 }

@@ -7,6 +7,7 @@ use super::pending::{Outlets, Pending, Sink, lock};
 use super::{
     BLOCK, Channel, Direction, Encoding, Mark, Mode, Newline, Position, Result, Stream, StreamError,
 };
+use crate::platform::size_of_open;
 use crate::term::Exhausted;
 
 /// When output is passed on without being asked for.
@@ -63,7 +64,7 @@ impl Output {
     pub fn size(&mut self) -> Result<u64> {
         self.with(Pending::flush).map_err(failed)?;
         match &lock(&self.pending).sink {
-            Sink::File(file) => Ok(file.metadata().map_err(failed)?.len()),
+            Sink::File(file) => size_of_open(file).map_err(failed),
             _ => Err(StreamError::CannotReposition),
         }
     }

@@ -1,10 +1,10 @@
 //! Output that is on its way, where another thread can reach it.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::BLOCK;
+use crate::platform::File;
 
 pub(super) enum Sink {
     /// Everything stays in the buffer.

@@ -65,7 +65,8 @@ pub type Quoting = (Quotes, Option<Quotes>);
 #[derive(Clone)]
 pub struct Syntax {
     pub ops: Operators,
-    /// Whether to accept and write only the standard's syntax.
+    /// Whether to accept and write only the standard's syntax. It is not the engine's dialect: even in the
+    /// standard's, the library is read without it.
     pub iso: bool,
     pub double_quotes: Quotes,
     /// Without a meaning, as in the standard, back quotes are a syntax error.

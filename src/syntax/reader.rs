@@ -251,7 +251,8 @@ pub fn parse_term(store: &mut Store, syntax: &Syntax, text: &str) -> Result<Read
 }
 
 /// Reads a text that is one number, with layout before it but none after, as `number_codes/2` does.
-pub fn parse_number(store: &mut Store, text: &str, iso: bool) -> Result<Cell, SyntaxError> {
+pub fn parse_number(store: &mut Store, text: &str) -> Result<Cell, SyntaxError> {
+    let iso = store.is_iso();
     let not_a_number = || Problem::NotANumber.at(0..text.len());
     let mut lexer = Lexer::new(text, 0, iso);
     let first = lexer.token().map_err(|_| not_a_number())?;

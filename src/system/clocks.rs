@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use crate::platform::clock;
+
 /// When the engine started, and what each clock showed when a program last read it.
 #[derive(Clone, Copy)]
 pub struct Clocks {
@@ -13,6 +15,6 @@ pub struct Clocks {
 
 impl Default for Clocks {
     fn default() -> Clocks {
-        Clocks { start: Instant::now(), runtime: 0, walltime: 0, real_time: 0 }
+        Clocks { start: clock::now(), runtime: 0, walltime: 0, real_time: 0 }
     }
 }

@@ -2,14 +2,12 @@
 
 mod builtin;
 mod clocks;
-mod environment;
 mod flags;
 mod host;
 mod loading;
 mod operators;
 mod show;
 mod snapshot;
-mod time_zone;
 
 use std::sync::Arc;
 
@@ -17,7 +15,6 @@ use foldhash::HashMap;
 
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
-pub use environment::Environment;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};
 pub use loading::{Branch, Declared, FileVersion, Load, Loading, Manner, Places, Stage};
@@ -27,6 +24,7 @@ pub use snapshot::Snapshot;
 
 use crate::error::Diagnostic;
 use crate::machine::Machine;
+use crate::platform::Environment;
 use crate::stream::Streams;
 use crate::syntax::Syntax;
 use crate::tabling::Tables;
@@ -36,8 +34,6 @@ use crate::term::{Atom, AtomMarks, Cell, Store};
 pub type Prolog = Machine<System>;
 
 pub struct System {
-    /// Whether the engine follows the standard where SWI-Prolog does not.
-    pub iso: bool,
     pub streams: Streams,
     pub syntax: Syntax,
     pub flags: Flags,
@@ -58,12 +54,11 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(store: &mut Store, iso: bool) -> System {
+    pub fn new(store: &mut Store) -> System {
         let (streams, flags, grants, builtins, globals, loading, diagnostics) = Default::default();
         System {
-            iso,
             streams,
-            syntax: Syntax::new(store, iso),
+            syntax: Syntax::new(store, store.is_iso()),
             flags,
             grants,
             clocks: Clocks::default(),

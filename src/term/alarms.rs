@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use crate::platform::clock;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alarm {
     At(Instant),
@@ -18,7 +20,7 @@ impl Alarms {
     /// The position of the outermost alarm that is due.
     pub fn due(&self, inferences: u64) -> Option<usize> {
         self.0.iter().position(|&alarm| match alarm {
-            Alarm::At(time) => Instant::now() >= time,
+            Alarm::At(time) => clock::now() >= time,
             Alarm::After(last) => inferences > last,
             Alarm::Silent => false,
         })

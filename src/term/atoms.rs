@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::Dialect;
 use super::names::{TEXTS, atom};
 use super::text::Text;
 use super::{Atom, BitSet, Cell, Indexed, SharedVec};
@@ -68,8 +69,8 @@ pub struct Atoms {
     inherited: usize,
     /// The size past which they are spared no longer, or forks of forks would pile up garbage.
     spared_until: usize,
-    /// Whether the empty list is the atom `'[]'`, as in the standard. Otherwise no text finds it.
-    pub is_nil_an_atom: bool,
+    /// In the standard the empty list is the atom `'[]'`. Otherwise no text finds it.
+    pub(super) dialect: Dialect,
 }
 
 impl Record {
@@ -139,7 +140,7 @@ impl Default for Atoms {
             permanent: 0,
             inherited: 0,
             spared_until: usize::MAX,
-            is_nil_an_atom: false,
+            dialect: Dialect::Everyday,
         };
         atoms.buckets.grow_to(2048);
         for (position, text) in TEXTS.iter().enumerate() {
@@ -199,7 +200,7 @@ impl Atoms {
     /// Whether a name is an atom that has a text, and not the empty list.
     #[inline(always)]
     pub fn is_spelled(&self, name: Atom) -> bool {
-        name != atom::NIL || self.is_nil_an_atom
+        name != atom::NIL || self.dialect == Dialect::Iso
     }
 
     pub fn intern_opaque(&mut self, opaque: &Opaque) -> Atom {

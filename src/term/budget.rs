@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Alarms, Backing};
+use crate::platform::clock;
 
 /// How many small steps of a built-in, such as visiting a cell or writing a byte, count as one inference.
 const STEPS_PER_INFERENCE: usize = 64;
@@ -117,7 +118,7 @@ impl Budget {
         self.keep_going()?;
         if (steps_in(time) / STEPS_PER_INFERENCE) as u64 > self.last_inference - self.inferences() {
             Err(Exhausted::Inferences)
-        } else if self.deadline.is_some_and(|end| time > end.saturating_duration_since(Instant::now())) {
+        } else if self.deadline.is_some_and(|end| time > end.saturating_duration_since(clock::now())) {
             Err(Exhausted::Time)
         } else {
             Ok(())
@@ -134,7 +135,7 @@ impl Budget {
             Err(Exhausted::Interrupted)
         } else if self.inferences() > self.last_inference {
             Err(Exhausted::Inferences)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.is_some_and(|deadline| clock::now() >= deadline) {
             Err(Exhausted::Time)
         } else if self.alarms.due(self.inferences()).is_some() {
             Err(Exhausted::Alarm)

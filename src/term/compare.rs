@@ -85,7 +85,7 @@ impl Store {
     /// A float precedes an integer of the same value, and NaN precedes every number.
     fn compare_with_float(&self, whole: View, float: f64) -> Ordering {
         let by_value = integer(whole).and_then(|whole| compare_integer_with_float(&whole, float));
-        by_value.filter(|order| order.is_ne() && !self.floats_first).unwrap_or(Ordering::Greater)
+        by_value.filter(|order| order.is_ne() && !self.is_iso()).unwrap_or(Ordering::Greater)
     }
 
     /// The empty list comes first. Beside it, only a handle can have the text of another atom.

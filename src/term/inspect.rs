@@ -105,7 +105,7 @@ impl Store {
     /// Whether a dereferenced term is the empty list, where that is no atom.
     #[inline(always)]
     pub fn is_only_a_list(&self, term: Cell) -> bool {
-        term == Cell::NIL && !self.atoms.is_nil_an_atom
+        term == Cell::NIL && !self.is_iso()
     }
 
     /// The functor and arguments of an atom or a compound term.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Dialect;
 use super::heap::Heap;
 use super::names::functor;
 use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, Tag};
@@ -54,8 +55,6 @@ pub struct Store {
     pub occurs_check: OccursCheck,
     pub atoms: Atoms,
     pub budget: Budget,
-    /// Whether every float precedes every integer in the standard order, as ISO has it.
-    pub floats_first: bool,
     /// How many shared arrays have been copied in order to assign to them.
     pub array_copies: u64,
 }
@@ -67,6 +66,17 @@ impl Default for Store {
 }
 
 impl Store {
+    pub fn new(dialect: Dialect) -> Store {
+        let mut store = Store::default();
+        store.atoms.dialect = dialect;
+        store
+    }
+
+    #[inline(always)]
+    pub fn is_iso(&self) -> bool {
+        self.atoms.dialect == Dialect::Iso
+    }
+
     pub fn with_atoms(atoms: Atoms) -> Store {
         let mut heap = Heap::default();
         heap.push(|_| [Cell::NIL]);
@@ -82,7 +92,6 @@ impl Store {
             occurs_check: OccursCheck::Off,
             atoms,
             budget: Budget::default(),
-            floats_first: false,
             array_copies: 0,
         }
     }

@@ -309,41 +309,26 @@ fn what_a_program_asks_to_be_reported_goes_to_the_error_output() {
 
 #[test]
 fn only_the_code_behind_the_grants_touches_the_system() {
-    let files = [
-        "builtins/os/files.rs",
-        "load/changes.rs",
-        "load/files.rs",
-        "stream/buffer.rs",
-        "stream/file.rs",
-        "stream/open.rs",
-        "stream/output.rs",
-        "stream/pending.rs",
-        "stream/waiting.rs",
-        "system/environment.rs",
-        "system/time_zone.rs",
+    let of_files = [
+        "fs::",
+        "::fs",
+        "File::",
+        ".exists(",
+        ".is_file(",
+        ".is_dir(",
+        "metadata(",
+        "canonicalize(",
+        "read_dir(",
     ];
-    let rules: [(&[&str], &[&str]); 5] = [
-        (
-            &[
-                "fs::",
-                "::fs",
-                "File::",
-                ".exists(",
-                ".is_file(",
-                ".is_dir(",
-                "metadata(",
-                "canonicalize(",
-                "read_dir(",
-            ],
-            &files,
-        ),
-        (
-            &["env::", "::env;", "absolute("],
-            &["builtins/os/files.rs", "load/files.rs", "system/environment.rs"],
-        ),
-        (&["stdin()"], &["stream/open.rs", "stream/waiting.rs"]),
-        (&["io::stdout", "io::stderr"], &["stream/open.rs"]),
+    let rules: [(&[&str], &[&str]); 7] = [
+        (&of_files, &["load/changes.rs", "load/files.rs", "platform"]),
+        (&["env::", "::env;", "path::absolute("], &["load/files.rs", "platform"]),
+        (&["io::stdin", "io::stdout", "io::stderr"], &["platform"]),
+        (&["Instant::now", "SystemTime::now", ".elapsed(", "cpu_time::", "thread::"], &["platform"]),
         (&["process::", "::process", "::net", "print!", "println!", "dbg!"], &[]),
+        // These must look at the grants, or be reached only through something that has.
+        (&["files::is_", "files::real_path", "platform::files"], &["builtins/os/files.rs"]),
+        (&["Stdin::", "standard::", "access.open("], &["stream/open.rs"]),
     ];
     let src = project("src");
     let is_library =
@@ -357,7 +342,11 @@ fn only_the_code_behind_the_grants_touches_the_system() {
             let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
             code.any(|line| marks.iter().any(|mark| line.contains(mark)))
         };
-        let found: Vec<&Path> = names.iter().copied().filter(has_mark).collect();
+        let platform = Path::new("platform");
+        let whole =
+            |name: &&Path| if name.starts_with(platform) { platform.into() } else { name.to_path_buf() };
+        let mut found: Vec<_> = names.iter().filter(|name| has_mark(name)).map(whole).collect();
+        found.dedup();
         assert_eq!(found, allowed.iter().map(Path::new).collect::<Vec<_>>(), "{marks:?}");
     }
 }

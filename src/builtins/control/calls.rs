@@ -1,11 +1,12 @@
 //! Control, beyond what compiles to instructions.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::builtins::args;
 use crate::error::{Exception, Formal, Raised, Result};
 use crate::goals::MetaArg;
 use crate::machine::Flow;
+use crate::platform::clock;
 use crate::report::describe;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
@@ -114,7 +115,7 @@ fn set_alarm(m: &mut Prolog, [when]: [Cell; 1]) -> Result<bool> {
     let alarm = match m.store.as_float(when) {
         Some(seconds) => {
             let length = Duration::try_from_secs_f64(seconds).ok();
-            length.and_then(|length| Instant::now().checked_add(length)).map_or(Alarm::Silent, Alarm::At)
+            length.and_then(|length| clock::now().checked_add(length)).map_or(Alarm::Silent, Alarm::At)
         }
         // The call of the goal itself is free.
         None => Alarm::After((m.inferences() + 1).saturating_add(args::count(m, when)? as u64)),

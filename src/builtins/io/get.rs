@@ -62,7 +62,7 @@ fn peek_byte(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
 
 /// Whether the standard has to see that an argument could be what is read.
 fn is_checked(m: &Prolog, wanted: Cell, end: Cell) -> bool {
-    m.system.iso && !wanted.is_var() && wanted != end
+    m.store.is_iso() && !wanted.is_var() && wanted != end
 }
 
 fn next_char(m: &mut Prolog, args: &[Cell], next: Next<char>) -> Result<bool> {
@@ -106,7 +106,7 @@ fn peek_string(m: &mut Prolog, [stream, length, string]: [Cell; 3]) -> Result<bo
 }
 
 fn at_end(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
-    let ((port, []), iso) = (Port::split(m, Input, args)?, m.system.iso);
+    let ((port, []), iso) = (Port::split(m, Input, args)?, m.store.is_iso());
     port.with(
         m,
         |stream, store| {

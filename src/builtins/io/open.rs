@@ -162,14 +162,14 @@ fn open(m: &mut Prolog, [file, mode, result, options]: [Cell; 4]) -> Result<bool
         return Err(Formal::Uninstantiation(result).into());
     }
     let path = file_name(m, file)?;
-    let mode = meaning(m, mode, if m.system.iso { &MODES[..3] } else { MODES })
+    let mode = meaning(m, mode, if m.store.is_iso() { &MODES[..3] } else { MODES })
         .ok_or_else(|| Exception::domain("io_mode", mode))?;
     if let Some(alias) = options.aliases.iter().find(|&&alias| m.system.streams.by_alias(alias).is_some()) {
         return Err(refusal(m, "alias", alias.cell()));
     }
     let mut stream = Stream::open(&m.system.environment.path(&path), mode, options.access, &m.store.budget)?
         .map_err(|error| failure(file, &error))?;
-    options.apply(&mut stream, m.system.iso).map_err(|error| error.into_exception(&mut m.store, file))?;
+    options.apply(&mut stream, m.store.is_iso()).map_err(|error| error.into_exception(&mut m.store, file))?;
     if options.reposition && !stream.can_reposition() {
         return Err(refusal(m, "reposition", atom::TRUE.cell()));
     }
@@ -194,7 +194,7 @@ fn open_null(m: &mut Prolog, [result]: [Cell; 1]) -> Result<bool> {
 fn file_name(m: &Prolog, file: Cell) -> Result<std::sync::Arc<str>> {
     let name = match m.store.view(file) {
         View::Atom(_) | View::String(_) => args::atomic_text(m, file).ok(),
-        View::Compound(..) if !m.system.iso => args::text(m, file).ok(),
+        View::Compound(..) if !m.store.is_iso() => args::text(m, file).ok(),
         _ => None,
     };
     name.ok_or_else(|| Exception::domain("source_sink", file))

@@ -47,7 +47,7 @@ fn put_code(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
 fn put(m: &mut Prolog, args: &[Cell], read: fn(&Prolog, Cell) -> Result<char>) -> Result<bool> {
     let (port, [term]) = Port::of_text(m, Output, args)?;
     let character = match m.store.view(term) {
-        _ if m.system.iso => read(m, term)?,
+        _ if m.store.is_iso() => read(m, term)?,
         View::Int(_) => args::code(m, term)?,
         View::String(text) if let Ok(character) = text.parse() => character,
         _ => args::character(m, term)?,

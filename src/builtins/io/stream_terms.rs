@@ -33,8 +33,8 @@ impl Port {
     pub fn named(m: &Prolog, name: Cell) -> Result<Port> {
         let id = match name.as_atom() {
             Some(alias) => m.system.streams.by_alias(alias).or_else(|| match m.store.text(alias) {
-                "current_input" if !m.system.iso => Some(m.system.streams.current(Direction::Input)),
-                "current_output" if !m.system.iso => Some(m.system.streams.current(Direction::Output)),
+                "current_input" if !m.store.is_iso() => Some(m.system.streams.current(Direction::Input)),
+                "current_output" if !m.store.is_iso() => Some(m.system.streams.current(Direction::Output)),
                 _ => None,
             }),
             None if name.is_var() => return Err(Exception::instantiation()),
@@ -115,7 +115,7 @@ impl Port {
     #[cold]
     pub fn exception(self, m: &mut Prolog, error: StreamError) -> Exception {
         let is_content = matches!(error, StreamError::WrongType { .. } | StreamError::PastEnd);
-        let given = self.name.filter(|_| !(is_content && m.system.iso));
+        let given = self.name.filter(|_| !(is_content && m.store.is_iso()));
         let name = given.unwrap_or_else(|| stream_term(&mut m.store, self.id));
         error.into_exception(&mut m.store, name)
     }

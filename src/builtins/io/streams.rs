@@ -59,7 +59,7 @@ const ENDS: &[(&str, EndOfStream)] =
 fn given_stream(m: &Prolog, term: Cell) -> Result<Option<StreamId>> {
     if term.is_var() {
         Ok(None)
-    } else if m.system.iso {
+    } else if m.store.is_iso() {
         let id = stream_id(&m.store, term).filter(|&id| m.system.streams.get(id).is_ok());
         id.map(Some).ok_or_else(|| Exception::domain("stream", term))
     } else {

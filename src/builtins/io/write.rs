@@ -177,7 +177,7 @@ impl Style {
                 "portray_goal" => style.portray_goal = Some(setting.value),
                 "module" => style.module = Some(args::atom(m, setting.value)?),
                 "brace_terms" => braces = Some(setting.boolean(m)?),
-                "attributes" if !m.system.iso => {
+                "attributes" if !m.store.is_iso() => {
                     style.attributes = setting.only(m, "ignore").is_err().then_some(setting.value)
                 }
                 "character_escapes" => setting.only(m, "true")?,
@@ -215,7 +215,7 @@ impl Style {
 fn variable_names(m: &Prolog, setting: &Setting) -> Result<Vec<(String, Cell)>> {
     let named = |item: Cell| match m.store.args_of(item, functor::UNIFY) {
         Some([name, var]) if let Some(atom) = name.as_atom() => match m.store.text(atom) {
-            text if m.system.iso || is_variable_name(text) => Ok((text.into(), var)),
+            text if m.store.is_iso() || is_variable_name(text) => Ok((text.into(), var)),
             _ => Err(Exception::domain("variable_name", name)),
         },
         pair if pair.map_or(item, |[name, _]| name).is_var() => Err(Exception::instantiation()),

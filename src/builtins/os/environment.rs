@@ -1,13 +1,13 @@
 //! Environment variables and the time of day.
 
 use std::ffi::OsStr;
-use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use crate::arith::Number;
 use crate::builtins::args;
 use crate::builtins::text::atoms::unify_text;
 use crate::error::{Exception, Result};
+use crate::platform::clock;
 use crate::system::{Builtin, Grant, Prolog};
 use crate::term::{Cell, Store};
 
@@ -21,9 +21,6 @@ pub const BUILTINS: &[Builtin] = &[
     test!("get_time(-Stamp)", get_time, "Stamp is the number of seconds since 1970 began, as a float."),
     test!("sleep(+Seconds)", sleep, "Waits for so many seconds."),
 ];
-
-/// How long a sleep goes without looking for an interrupt or a deadline.
-const NAP: Duration = Duration::from_millis(10);
 
 /// A name or a value that the operating system gave. With its bad bytes replaced it would mean something else.
 pub fn system_text(text: &OsStr) -> Result<&str> {
@@ -53,18 +50,14 @@ pub fn unify_time(m: &mut Prolog, stamp: Cell, time: SystemTime) -> bool {
 }
 
 fn get_time(m: &mut Prolog, [stamp]: [Cell; 1]) -> Result<bool> {
-    Ok(unify_time(m, stamp, SystemTime::now()))
+    Ok(unify_time(m, stamp, clock::time_of_day()))
 }
 
 fn sleep(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
     let seconds =
         Number::of(&m.store, seconds).ok_or_else(|| Exception::expected(&m.store, "float", seconds))?;
     let length = Duration::try_from_secs_f64(seconds.to_float()?.max(0.0)).unwrap_or(Duration::MAX);
-    let start = Instant::now();
     m.system.streams.flush_early();
-    while let Some(left) = length.checked_sub(start.elapsed()) {
-        m.store.budget.keep_going()?;
-        thread::sleep(left.min(NAP));
-    }
+    clock::sleep(length, || m.store.budget.keep_going())?;
     Ok(true)
 }

@@ -104,7 +104,7 @@ fn indicated(m: &mut Prolog, module: Atom, indicator: Cell) -> Result<(Atom, Fun
 
 fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     let (module, functor) = indicated(m, m.module(), indicator)?;
-    let own = m.db().find(module, functor).filter(|_| !m.system.iso && !m.db().is_library(module));
+    let own = m.db().find(module, functor).filter(|_| !m.store.is_iso() && !m.db().is_library(module));
     let found = if let Some((id, _)) = own { Some(id) } else { changeable(m, module, functor)? };
     if let Some(predicate) = found {
         program::define(m, m.db().key(predicate).module, functor, |predicate| {
@@ -131,7 +131,7 @@ pub fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<(Predic
     if !body.is_var() && m.store.callable(body).is_none() {
         return Err(Exception::type_error("callable", body));
     }
-    let is_open = |it: &Predicate| it.dynamic || !m.system.iso || it.labels.contains(&Label::Public);
+    let is_open = |it: &Predicate| it.dynamic || !m.store.is_iso() || it.labels.contains(&Label::Public);
     // A body of the library runs in the library, so its goal arguments need their module.
     let lent = |it: &Predicate| it.meta.clone().filter(|_| m.db().is_library(it.key.module));
     match m.db().resolve(module, functor).map(|(id, found)| (id, is_open(found), lent(found))) {
@@ -156,7 +156,7 @@ pub fn as_entered(m: &mut Prolog, caller: Atom, functor: Functor, kinds: &[MetaA
 }
 
 fn check_bag(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    if m.system.iso && matches!(m.store.list_shape(list).1, ListEnd::Other(_) | ListEnd::Cycle) {
+    if m.store.is_iso() && matches!(m.store.list_shape(list).1, ListEnd::Other(_) | ListEnd::Cycle) {
         return Err(Exception::type_error("list", list).in_context(functor::FINDALL));
     }
     Ok(true)

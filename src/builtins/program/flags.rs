@@ -81,21 +81,21 @@ const FLAGS: &[Flag] = &[
     fixed("integer_rounding_function", |m| m.store.atom("toward_zero")),
     fixed("max_arity", |m| m.store.atom("unbounded")),
     fixed("max_procedure_arity", |_| Cell::count(MAX_PREDICATE_ARITY)),
-    fixed("iso", |m| m.store.atom(name_of(m.system.iso, BOOLEANS))),
+    fixed("iso", |m| m.store.atom(name_of(m.store.is_iso(), BOOLEANS))),
     Flag { name: "argv", get: argv, set: Some(set_argv) },
     Flag {
         name: "stack_limit",
         get: |m| m.store.big(&m.store.budget.memory_limit.into()),
         set: Some(set_stack_limit),
     },
-    choice!("char_conversion", m, switch(m.system.iso), m.system.syntax.char_conversion),
-    choice!("debug", m, switch(m.system.iso), m.system.flags.debug),
+    choice!("char_conversion", m, switch(m.store.is_iso()), m.system.syntax.char_conversion),
+    choice!("debug", m, switch(m.store.is_iso()), m.system.flags.debug),
     choice!("unknown", m, UNKNOWN, unknown(m, m.system.loading.source_module()), |action| set_unknown(
         m,
         m.system.loading.source_module(),
         action
     )),
-    choice!("double_quotes", m, Quotes::names(m.system.iso), m.system.syntax.double_quotes),
+    choice!("double_quotes", m, Quotes::names(m.store.is_iso()), m.system.syntax.double_quotes),
     choice!("occurs_check", m, OCCURS_CHECKS, m.store.occurs_check, |check| set_occurs_check(m, check)),
     choice!("gc", m, &[("true", false), ("always", true), ("false", false)], m.collects_always(), |always| m
         .set_collects_always(always)),
@@ -162,7 +162,7 @@ fn set_unknown(m: &mut Prolog, module: Atom, action: Unknown) {
 
 /// The module of `Module:unknown`, which is the one flag that each module has for itself.
 fn module_of_unknown(m: &Prolog, flag: Cell) -> Option<Atom> {
-    let [module, name] = m.store.args_of(flag, functor::COLON).filter(|_| !m.system.iso)?;
+    let [module, name] = m.store.args_of(flag, functor::COLON).filter(|_| !m.store.is_iso())?;
     meaning(m, name, &[("unknown", ())]).and(module.as_atom())
 }
 
@@ -196,8 +196,8 @@ fn set_occurs_check(m: &mut Prolog, check: OccursCheck) {
 
 /// The engine's flag of this name. Outside the standard, any other name is the program's to use.
 fn find(m: &Prolog, name: Atom) -> Result<Option<&'static Flag>> {
-    match flags(m.system.iso).find(|flag| flag.name == m.store.text(name)) {
-        None if m.system.iso && m.system.flags.own_named(name).is_none() => {
+    match flags(m.store.is_iso()).find(|flag| flag.name == m.store.text(name)) {
+        None if m.store.is_iso() && m.system.flags.own_named(name).is_none() => {
             Err(Exception::domain("prolog_flag", name.cell()))
         }
         found => Ok(found),
@@ -222,7 +222,7 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let set = flag.set.ok_or_else(|| Exception::permission("modify", "flag", name))?;
     match set(m, value)? {
         Some(()) => Ok(true),
-        None if m.system.iso => Err(Exception::domain("flag_value", m.store.named("+", &[name, value]))),
+        None if m.store.is_iso() => Err(Exception::domain("flag_value", m.store.named("+", &[name, value]))),
         None => Err(Formal::Setting(atom, value).into()),
     }
 }
@@ -242,7 +242,7 @@ fn current_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
     }
     let (flags, own): (Vec<_>, _) = match args::optional(m, name, args::atom)? {
         Some(name) => find(m, name)?.map_or_else(|| (vec![], vec![name]), |flag| (vec![flag], vec![])),
-        None => (flags(m.system.iso).collect(), own_flags::names(m)),
+        None => (flags(m.store.is_iso()).collect(), own_flags::names(m)),
     };
     let mut rows: Vec<_> = flags.iter().map(|flag| [m.store.atom(flag.name), (flag.get)(m)]).collect();
     for name in own {

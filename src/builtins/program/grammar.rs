@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn phrase(m: &mut Prolog, args @ [_, list, rest]: [Cell; 3]) -> Result<Flow> {
     let is_list = |&text: &Cell| match text.tag() {
-        Tag::List if m.system.iso => matches!(m.store.list_shape(text).1, ListEnd::Nil | ListEnd::Var(_)),
+        Tag::List if m.store.is_iso() => matches!(m.store.list_shape(text).1, ListEnd::Nil | ListEnd::Var(_)),
         tag => tag == Tag::List || text == Cell::NIL || text.is_var(),
     };
     match [list, rest].into_iter().find(|text| !is_list(text)) {

@@ -31,7 +31,7 @@ fn specifier_of(m: &Prolog, term: Cell) -> Result<Specifier> {
 /// The module that stands before some names, or else the one whose text is being loaded.
 fn with_module(m: &Prolog, names: Cell) -> (Atom, Cell) {
     let module = m.system.loading.source_module();
-    if m.system.iso { (module, names) } else { m.store.strip_module(module, names) }
+    if m.store.is_iso() { (module, names) } else { m.store.strip_module(module, names) }
 }
 
 fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
@@ -40,12 +40,13 @@ fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
     }
     let (module, names) = with_module(m, names);
     let names = match names {
-        Cell::NIL if !m.system.iso => Vec::new(),
+        Cell::NIL if !m.store.is_iso() => Vec::new(),
         name if name.as_atom().is_some() => vec![name],
         names => args::list(m, names)?,
     };
     let named = |name| {
-        let (module, name) = if m.system.iso { (module, name) } else { m.store.strip_module(module, name) };
+        let (module, name) =
+            if m.store.is_iso() { (module, name) } else { m.store.strip_module(module, name) };
         Ok((if module == atom::SYSTEM { atom::USER } else { module }, args::atom(m, name)?))
     };
     let names: Vec<(Atom, Atom)> = names.into_iter().map(named).collect::<Result<_>>()?;
@@ -64,7 +65,8 @@ fn check_definition(m: &Prolog, module: Atom, name: Atom, op: Operator) -> Resul
         Fixity::Infix => ops.get(name, Fixity::Postfix),
         Fixity::Postfix => ops.get(name, Fixity::Infix),
     };
-    if Operators::allows(name, priority, specifier) && !(m.system.iso && priority > 0 && rival.is_some()) {
+    if Operators::allows(name, priority, specifier) && !(m.store.is_iso() && priority > 0 && rival.is_some())
+    {
         return Ok(());
     }
     Err(Exception::permission(if name == atom::COMMA { "modify" } else { "create" }, "operator", name.cell()))
@@ -92,7 +94,7 @@ fn char_conversion(m: &mut Prolog, [from, to]: [Cell; 2]) -> Result<bool> {
     }
     let character = |term| {
         args::character(m, term)
-            .map_err(|error| if m.system.iso { Exception::representation("character") } else { error })
+            .map_err(|error| if m.store.is_iso() { Exception::representation("character") } else { error })
     };
     let (from, to) = (character(from)?, character(to)?);
     m.system.syntax.set_conversion(from, to);

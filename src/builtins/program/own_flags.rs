@@ -58,7 +58,8 @@ const TYPES: &[(&str, FlagType)] = &[
 
 /// The names of all these flags.
 pub fn names(m: &mut Prolog) -> Vec<Atom> {
-    let defaults = DEFAULTS.iter().filter(|_| !m.system.iso).map(|(name, ..)| m.store.intern(name));
+    let defaults = if m.store.is_iso() { &[] } else { DEFAULTS };
+    let defaults = defaults.iter().map(|(name, ..)| m.store.intern(name));
     let unchanged = defaults.filter(|&name| m.system.flags.own_named(name).is_none());
     unchanged.chain(m.system.flags.own().map(|(name, _)| name)).collect()
 }
@@ -71,7 +72,7 @@ pub fn get(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
 }
 
 fn default(m: &Prolog, name: Atom) -> Option<(&'static str, Option<&'static [&'static str]>)> {
-    let found = DEFAULTS.iter().find(|(own, ..)| !m.system.iso && *own == m.store.text(name));
+    let found = DEFAULTS.iter().find(|(own, ..)| !m.store.is_iso() && *own == m.store.text(name));
     found.map(|&(_, text, others)| (text, others))
 }
 

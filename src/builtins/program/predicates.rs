@@ -35,7 +35,7 @@ fn current_predicate(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
 
 fn pattern_and_answers(m: &mut Prolog, indicator: Cell) -> Result<(Cell, Cell)> {
     let (module, plain) = split_module(m, m.module().cell(), indicator);
-    let of_grammar = m.store.args_of(plain, Functor::new(atom::INT_DIV, 2)).filter(|_| !m.system.iso);
+    let of_grammar = m.store.args_of(plain, Functor::new(atom::INT_DIV, 2)).filter(|_| !m.store.is_iso());
     let [name, arity] = match m.store.args_of(plain, functor::SLASH).or(of_grammar) {
         Some(parts) => parts,
         None if plain.is_var() => [m.store.new_var(), m.store.new_var()],
@@ -94,7 +94,7 @@ fn is_current(m: &Prolog, module: Atom, functor: Functor) -> bool {
     let wanted = (m.store.text(functor.name()), functor.arity());
     match m.db().resolve(module, functor) {
         Some((_, found)) if is_own(m, found) => true,
-        _ if m.system.iso => false,
+        _ if m.store.is_iso() => false,
         _ => m.db().modules().lineage(module).any(|module| {
             m.db().imported(module, functor).is_some_and(|(source, _)| m.db().is_library(source))
                 || provided(m, module, true).any(|own| own == wanted)
@@ -108,7 +108,7 @@ fn visible(m: &mut Prolog, module: Atom, name: Option<Atom>) -> IndexSet<Functor
     let own = name.map_or_else(|| db.predicates().collect(), |name| db.named(module, name));
     let own = own.into_iter().filter(|it| it.key.module == module && is_own(m, it)).map(|it| it.key.functor);
     let mut found: IndexSet<Functor, RandomState> = own.collect();
-    if m.system.iso {
+    if m.store.is_iso() {
         return found;
     }
     let mut imports: Vec<Functor> = match name {

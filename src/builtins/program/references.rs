@@ -59,7 +59,7 @@ fn clause(m: &mut Prolog, [head, body, reference]: [Cell; 3]) -> Result<Flow> {
 fn clause_at(m: &mut Prolog, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
     let Some((predicate, clause)) = reference_of(m, reference)?.follow(m.db()) else { return Ok(false) };
     let (key, clause) = (predicate.key, clause.clone());
-    if m.system.iso && !predicate.dynamic {
+    if m.store.is_iso() && !predicate.dynamic {
         return Err(Exception::permission("access", "private_procedure", m.store.indicator(key.functor)));
     }
     let [mut own_head, own_body] = m.read_clause(key.module, &clause)?;

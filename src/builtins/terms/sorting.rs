@@ -42,7 +42,7 @@ struct Entry {
 
 fn sort(m: &mut Prolog, [list, sorted]: [Cell; 2]) -> Result<bool> {
     let entries = entries(m, list, |_, item| Ok(item))?;
-    if m.system.iso {
+    if m.store.is_iso() {
         args::partial_list(m, sorted)?;
     }
     unify_sorted(&mut m.store, entries, Order { keeps_equals: false, ..ASCENDING }, sorted)
@@ -55,7 +55,7 @@ fn msort(m: &mut Prolog, [list, sorted]: [Cell; 2]) -> Result<bool> {
 
 fn keysort(m: &mut Prolog, [pairs, sorted]: [Cell; 2]) -> Result<bool> {
     let entries = entries(m, pairs, |m, pair| key_of_pair(m, pair))?;
-    if m.system.iso {
+    if m.store.is_iso() {
         for pair in args::partial_list(m, sorted)? {
             args::optional(m, pair, key_of_pair)?;
         }

@@ -36,7 +36,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// What is raised when state is reached other than through source text. The standard has no state at all.
 fn not_in_source(m: &mut Prolog, functor: Functor) -> Exception {
-    if m.system.iso {
+    if m.store.is_iso() {
         return Exception::existence("procedure", m.store.indicator(functor));
     }
     let message = "an assignment cannot be made by a goal that is built at run time";
@@ -53,7 +53,7 @@ fn run_loop(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let functor = Functor::new(if args.len() == 2 { atom::WHILE } else { atom::FOR }, args.len());
     let (module, goal) = (m.module(), m.store.compound(functor, args));
     m.load_callees(module, goal)?;
-    if m.system.iso || state::assigns(&m.store, m.db(), module, goal) {
+    if m.store.is_iso() || state::assigns(&m.store, m.db(), module, goal) {
         return Err(not_in_source(m, functor));
     }
     program::query_goal(m, module, goal, &mut [], &[]).map(Flow::Call)

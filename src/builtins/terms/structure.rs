@@ -76,7 +76,7 @@ fn most_general(m: &mut Prolog, name: Cell, arity: Cell) -> Result<Cell> {
     }
     match args::count(m, arity)? {
         0 => Ok(name),
-        usize::MAX if m.system.iso => Err(Exception::representation("max_arity")),
+        usize::MAX if m.store.is_iso() => Err(Exception::representation("max_arity")),
         arity => reserve_compound(m, name, arity).map(|functor| m.store.most_general(functor)),
     }
 }

@@ -39,7 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
 const MOST_HASHED: usize = 1 << 16;
 
 fn term_variables(m: &mut Prolog, [term, vars]: [Cell; 2]) -> Result<bool> {
-    if m.system.iso {
+    if m.store.is_iso() {
         args::partial_list(m, vars)?;
     }
     variables_onto(m, [term, vars, Cell::NIL])

@@ -64,7 +64,7 @@ pub const STRING: Kind = Kind { read: args::text, make: Store::string };
 
 /// An argument that the standard wants to be an atom. SWI-Prolog takes anything atomic.
 pub fn atom_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
-    if term.is_compound() || m.system.iso && term.as_atom().is_none() {
+    if term.is_compound() || m.store.is_iso() && term.as_atom().is_none() {
         return Err(Exception::expected(&m.store, "atom", term));
     }
     args::atomic_text(m, term)
@@ -75,7 +75,7 @@ impl Kind {
     pub fn indexable(self, m: &mut Prolog, term: Cell) -> Result<Cell> {
         match m.store.view(term) {
             View::Atom(_) if term != Cell::NIL => Ok(term),
-            View::String(_) if !m.system.iso => Ok(term),
+            View::String(_) if !m.store.is_iso() => Ok(term),
             _ => (self.read)(m, term).map(|text| (self.make)(&mut m.store, &text)),
         }
     }
@@ -88,12 +88,12 @@ impl Kind {
 
 fn atom_length(m: &mut Prolog, args: [Cell; 2]) -> Result<bool> {
     let is_list = args[0].is_compound() || args[0] == Cell::NIL;
-    length(m, args, if is_list && !m.system.iso { STRING } else { ATOM })
+    length(m, args, if is_list && !m.store.is_iso() { STRING } else { ATOM })
 }
 
 pub fn length(m: &mut Prolog, [text, length]: [Cell; 2], kind: Kind) -> Result<bool> {
     let text = kind.indexable(m, text)?;
-    if m.system.iso || !length.is_int() {
+    if m.store.is_iso() || !length.is_int() {
         args::optional(m, length, args::count)?;
     }
     Ok(m.store.unify(length, Cell::count(m.store.indexed(text).length())))

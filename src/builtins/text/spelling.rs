@@ -58,7 +58,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// will do, and so will a string.
 fn spelled(m: &Prolog, list: Cell, mut unit: Unit) -> Result<Option<String>> {
     let (items, end) = m.store.list_items(list);
-    if !m.system.iso {
+    if !m.store.is_iso() {
         match (m.store.view(list), items.first()) {
             (View::String(text), _) => return Ok(Some(text.into())),
             (_, Some(first)) if first.is_int() => unit = Unit::Code,
@@ -102,7 +102,7 @@ fn spell_number(m: &mut Prolog, [number, list]: [Cell; 2], unit: Unit) -> Result
     args::optional(m, number, check_number)?;
     match spelled(m, list, unit)? {
         Some(text) => {
-            let found = parse_number(&mut m.store, &text, m.system.iso)?;
+            let found = parse_number(&mut m.store, &text)?;
             Ok(m.store.unify(number, found))
         }
         None => unify_spelling(m, list, &args::atomic_text(m, number)?, unit),
@@ -159,7 +159,7 @@ fn number_in(m: &mut Prolog, text: &str) -> Result<Option<Cell>> {
     if !text.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) {
         return Ok(None);
     }
-    match parse_number(&mut m.store, text, m.system.iso) {
+    match parse_number(&mut m.store, text) {
         Ok(found) => Ok(Some(found)),
         Err(error) => error.exhausted.map_or(Ok(None), |exhausted| Err(exhausted.into())),
     }

@@ -1,10 +1,10 @@
 //! What the engine has spent.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use crate::arith::cpu_time;
 use crate::builtins::args;
 use crate::error::{Exception, Result};
+use crate::platform::clock;
 use crate::system::{Builtin, Prolog};
 use crate::term::{Cell, Store};
 
@@ -22,19 +22,19 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
     let name = m.store.atoms.shared_text(args::atom(m, key)?);
     let clocks = &mut m.system.clocks;
     let found = match &*name {
-        "cputime" | "process_cputime" => m.store.float(cpu_time().as_secs_f64()),
-        "runtime" => lap(&mut m.store, milliseconds(cpu_time()), &mut clocks.runtime),
-        "walltime" => lap(&mut m.store, milliseconds(clocks.start.elapsed()), &mut clocks.walltime),
+        "cputime" | "process_cputime" => m.store.float(clock::cpu_time().as_secs_f64()),
+        "runtime" => lap(&mut m.store, milliseconds(clock::cpu_time()), &mut clocks.runtime),
+        "walltime" => lap(&mut m.store, milliseconds(clock::since(clocks.start)), &mut clocks.walltime),
         "real_time" => {
-            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            let now = clock::since_1970();
             lap(&mut m.store, now.as_secs().cast_signed(), &mut clocks.real_time)
         }
         "inferences" => m.store.integer(m.inferences().cast_signed()),
         "collections" => m.store.integer(m.collections().cast_signed()),
         "array_copies" => m.store.integer(m.store.array_copies.cast_signed()),
         "epoch" | "process_epoch" => {
-            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-            let start = now.saturating_sub(clocks.start.elapsed());
+            let now = clock::since_1970();
+            let start = now.saturating_sub(clock::since(clocks.start));
             m.store.float(start.as_secs_f64())
         }
         "stack" | "globalused" => m.store.big(&m.store.term_bytes().into()),
@@ -50,7 +50,7 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
 }
 
 fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
-    let age = m.store.float(m.system.clocks.start.elapsed().as_secs_f64());
+    let age = m.store.float(clock::since(m.system.clocks.start).as_secs_f64());
     Ok(m.store.unify(seconds, age))
 }
 

@@ -66,7 +66,7 @@ impl Lowering<'_, '_> {
         if !is_neighbour
             || self.checks_occurs
             || clause.cells() > 2 * LARGEST
-            || state::may_be_used(compiler.db, clause)
+            || state::may_be_used(compiler.store, compiler.db, clause)
         {
             return None;
         }

@@ -207,14 +207,14 @@ impl<S: Services> Machine<S> {
     fn arg_slowly(&mut self, pc: Pc, index: Cell, term: Cell) -> Pc {
         let negative = || Exception::domain("not_less_than_zero", index);
         let error = match (self.store.view(index), self.store.view(term)) {
-            (View::Var(_), View::Compound(functor, _)) if !self.arith.iso => {
+            (View::Var(_), View::Compound(functor, _)) if !self.store.is_iso() => {
                 return self.enumerate(pc, index, 1, functor.arity() as i64);
             }
-            (View::Int(..0), View::Compound(..)) if self.arith.iso => negative(),
-            (View::Big(big), View::Compound(..)) if self.arith.iso && big.is_negative() => negative(),
+            (View::Int(..0), View::Compound(..)) if self.store.is_iso() => negative(),
+            (View::Big(big), View::Compound(..)) if self.store.is_iso() && big.is_negative() => negative(),
             (View::Int(_) | View::Big(_), View::Compound(..)) => return self.fail(),
             (_, View::Compound(..)) => Exception::expected(&self.store, "integer", index),
-            (View::Var(_), _) if self.arith.iso => Exception::instantiation(),
+            (View::Var(_), _) if self.store.is_iso() => Exception::instantiation(),
             _ => Exception::expected(&self.store, "compound", term),
         };
         self.raise_at(pc, error.in_context(functor::ARG))

@@ -3,7 +3,7 @@ mod reading;
 mod writing;
 
 use super::*;
-use crate::term::Cell;
+use crate::term::{Cell, Dialect};
 
 /// A store and a syntax, to try texts on.
 struct Bench {
@@ -13,7 +13,7 @@ struct Bench {
 
 impl Bench {
     fn new(iso: bool) -> Bench {
-        let mut store = Store::default();
+        let mut store = Store::new(if iso { Dialect::Iso } else { Dialect::Everyday });
         Bench { syntax: Syntax::new(&mut store, iso), store }
     }
 

@@ -89,7 +89,7 @@ fn random_term(
         0 => Cell::int(random.pick(&[0, 1, 2, 16, -1])),
         1 => {
             let text = random.pick(&["0", "27", "-2", "-9223372036854775808", "99999999999999999999"]);
-            parse_number(&mut bench.store, text, false).unwrap()
+            parse_number(&mut bench.store, text).unwrap()
         }
         2 => {
             let any = Some(f64::from_bits(random.bits())).filter(|value| value.is_finite()).unwrap_or(0.0);

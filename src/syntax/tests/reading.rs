@@ -119,7 +119,7 @@ fn numbers_alone() {
     for (text, everyday, standard) in cases {
         for (iso, expected) in [(false, everyday), (true, standard)] {
             let mut bench = Bench::new(iso);
-            let number = parse_number(&mut bench.store, text, iso).ok();
+            let number = parse_number(&mut bench.store, text).ok();
             assert_eq!(number.map(|n| bench.write(n, &WriteOptions::write())).as_deref(), expected, "{text}");
         }
     }

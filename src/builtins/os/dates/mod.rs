@@ -10,7 +10,7 @@ use crate::arith::Number;
 use crate::builtins::args;
 use crate::builtins::text::atoms::unify_text;
 use crate::error::{Exception, Result};
-use crate::system::{Builtin, Prolog};
+use crate::system::{Builtin, Grants, Prolog};
 use crate::term::{Cell, Store};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -29,7 +29,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn local_zone(m: &mut Prolog) -> Result<TimeZone> {
-    m.system.time_zone().map_err(|setting| {
+    let Grants { files, environment } = m.system.grants;
+    let zone = if environment { m.system.environment.time_zone(files) } else { Ok(TimeZone::UTC) };
+    zone.map_err(|setting| {
         Exception::existence("time_zone", m.store.atom(&setting))
             .because("TZ is neither a zone such as Europe/Paris nor a rule such as CET-1")
     })

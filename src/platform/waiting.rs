@@ -1,16 +1,12 @@
 //! Waiting for input in a way that a limit or an interrupt can stop, with nothing read.
 
 use std::fs::File;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
 
-use crate::term::Budget;
-
-/// How long a wait goes without a look at the budget.
-pub(super) const NAP: Duration = Duration::from_millis(10);
+use super::clock::NAP;
 
 /// Says to look at the budget, and then to read again.
 fn not_yet<T>() -> io::Result<T> {
@@ -19,7 +15,7 @@ fn not_yet<T>() -> io::Result<T> {
 
 /// The process's standard input. It is taken a line at a time, so that the host can read it too.
 #[derive(Default)]
-pub(super) struct Stdin {
+pub struct Stdin {
     /// Whether the process's buffer is known to hold more.
     has_more: bool,
     /// Where a thread will tell how much it got into that buffer. No poll could see what is there already.
@@ -29,8 +25,13 @@ pub(super) struct Stdin {
 }
 
 impl Stdin {
-    pub fn read(&mut self, block: &mut [u8], budget: &Budget) -> io::Result<usize> {
-        if self.watcher.is_none() && !self.has_more && budget.can_stop_a_wait() {
+    pub fn is_terminal() -> bool {
+        io::stdin().is_terminal()
+    }
+
+    /// With `may_be_stopped`, a long wait is an `Interrupted` error now and then.
+    pub fn read(&mut self, block: &mut [u8], may_be_stopped: bool) -> io::Result<usize> {
+        if self.watcher.is_none() && !self.has_more && may_be_stopped {
             let (sender, receiver) = mpsc::channel();
             let watch = move || sender.send(io::stdin().lock().fill_buf().map(<[u8]>::len));
             // Where there are no threads, the read waits by itself.
@@ -65,7 +66,7 @@ impl Stdin {
 
 /// Reads a pipe or a device, unless it has nothing to give for a moment.
 #[cfg(unix)]
-pub(super) fn read_soon(file: &mut File, block: &mut [u8]) -> io::Result<usize> {
+pub fn read_soon(file: &mut File, block: &mut [u8]) -> io::Result<usize> {
     use std::os::fd::AsRawFd;
 
     use mio::unix::SourceFd;
@@ -86,6 +87,6 @@ pub(super) fn read_soon(file: &mut File, block: &mut [u8]) -> io::Result<usize> 
 }
 
 #[cfg(not(unix))]
-pub(super) fn read_soon(file: &mut File, block: &mut [u8]) -> io::Result<usize> {
+pub fn read_soon(file: &mut File, block: &mut [u8]) -> io::Result<usize> {
     file.read(block)
 }

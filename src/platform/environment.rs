@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
+use std::{env, fs, io};
 
 #[derive(Default)]
 pub struct Environment {
@@ -14,7 +14,7 @@ pub struct Environment {
     /// What the program has set or unset.
     variables: Arc<BTreeMap<String, Option<String>>>,
     /// Files that go when the program halts or the engine is dropped.
-    pub temporary: Vec<PathBuf>,
+    temporary: Vec<PathBuf>,
 }
 
 impl Environment {
@@ -31,12 +31,23 @@ impl Environment {
         if name.is_empty() { Path::new(name).into() } else { self.directory.join(name) }
     }
 
+    pub fn absolute(&self, name: &str) -> io::Result<PathBuf> {
+        std::path::absolute(self.path(name))
+    }
+
     pub fn variable(&self, name: &str) -> Option<OsString> {
         self.variables.get(name).map_or_else(|| env::var_os(name), |own| own.as_ref().map(OsString::from))
     }
 
     pub fn set_variable(&mut self, name: &str, value: Option<&str>) {
         Arc::make_mut(&mut self.variables).insert(name.into(), value.map(String::from));
+    }
+
+    /// A name that nobody can guess, so that nobody can have put a link there.
+    pub fn temporary_name(&mut self, base: &str, suffix: &str) -> PathBuf {
+        let path = env::temp_dir().join(format!("pegboard_{base}_{:016x}{suffix}", super::entropy()));
+        self.temporary.push(path.clone());
+        path
     }
 
     pub fn remove_temporary_files(&mut self) {

@@ -4,9 +4,16 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::io;
 use std::path::Path;
 
-use super::Mode;
-use super::waiting::NAP;
-use crate::term::{Budget, Exhausted};
+use super::clock::{NAP, sleep};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+    Append,
+    /// Write from the start of a file, without emptying it first.
+    Update,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lock {
@@ -25,12 +32,13 @@ pub struct Access {
 }
 
 impl Access {
-    pub(super) fn open(
+    /// `keep_going` can end the wait for a lock.
+    pub fn open<E>(
         self,
         path: &Path,
         mode: Mode,
-        budget: &Budget,
-    ) -> Result<io::Result<File>, Exhausted> {
+        keep_going: impl Fn() -> Result<(), E>,
+    ) -> Result<io::Result<File>, E> {
         let file = match self.options(path, mode).and_then(|options| options.open(path)) {
             Ok(file) => file,
             failed => return Ok(failed),
@@ -40,10 +48,9 @@ impl Access {
             match if lock == Lock::Shared { file.try_lock_shared() } else { file.try_lock() } {
                 Ok(()) if mode == Mode::Write && path.is_file() => return Ok(file.set_len(0).map(|()| file)),
                 Ok(()) => return Ok(Ok(file)),
-                Err(TryLockError::WouldBlock) if !self.is_impatient => budget.keep_going()?,
+                Err(TryLockError::WouldBlock) if !self.is_impatient => sleep(NAP, &keep_going)?,
                 Err(error) => return Ok(Err(error.into())),
             }
-            std::thread::sleep(NAP);
         }
     }
 
@@ -77,4 +84,14 @@ impl Access {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether an open file is neither a pipe nor a device. A directory is an error.
+pub fn is_regular(file: &File) -> io::Result<bool> {
+    let about = file.metadata()?;
+    if about.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(about.is_file()) }
+}
+
+pub fn size_of_open(file: &File) -> io::Result<u64> {
+    Ok(file.metadata()?.len())
 }

@@ -1,19 +1,9 @@
-//! Values that come from outside the program: time and chance.
-
-use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, SystemTime};
+//! Random numbers.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-/// The processor time that the whole process has used.
-pub fn cpu_time() -> Duration {
-    cpu_time::ProcessTime::try_now().map(|time| time.as_duration()).unwrap_or_default()
-}
-
-pub(super) fn seconds_since_1970() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed()
-}
+use crate::platform::entropy;
 
 /// A generator of random numbers, unfit for secrets. A clone gives the same numbers as its original.
 #[derive(Clone, PartialEq)]
@@ -22,7 +12,7 @@ pub struct Random(fastrand::Rng);
 impl Default for Random {
     /// Differs from run to run.
     fn default() -> Random {
-        Random::seeded(RandomState::new().hash_one(()))
+        Random::seeded(entropy())
     }
 }
 
