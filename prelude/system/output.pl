@@ -1,6 +1,6 @@
 % Output as text.
 :- module(output, [with_output_to/2, '$prepare_for'/3]).
-:- meta_predicate with_output_to(?, 0), '$prepare_for'(?, ?, 0).
+:- meta_predicate with_output_to(+, 0), '$prepare_for'(?, ?, 0).
 
 %! with_output_to(+Sink, :Goal): Runs Goal once, and gives what it writes to atom(A), string(S), codes(Cs) or chars(Cs).
 with_output_to(Sink, Goal) :- '$prepare_for'(Sink, Sink, Goal).

@@ -43,15 +43,18 @@ is_built_in(Goal) :- predicate_property(Goal, defined), \+ '$definition'(Goal, p
 % '$presume'(:Condition): The condition of an `if` holds. One that would run the program is taken to.
 '$presume'(Module:Condition) :- ( only_asks(Module, Condition) -> call(Module:Condition) ; true ).
 
-only_asks(Module, Goal) :-
+only_asks(Module, Condition) :- '$map_body'(note_action, site(Module, 0, []), Condition, _, Actions, []), Actions == [].
+
+note_action(site(Module, _, _), Goal, Goal) -->
+    { \+ ( '$role'(Module, Goal, Role), memberchk(Role, [and, or, if, not, once, catch]) ) },
+    ( { is_question(Module, Goal) } -> [] ; [Goal] ).
+
+is_question(Module, Goal) :-
     callable(Goal),
-    (   ( Goal = (A, B) ; Goal = (A ; B) ; Goal = (A -> B) ; Goal = catch(A, _, B) ; Goal = (\+ A), B = true )
-    ->  only_asks(Module, A), only_asks(Module, B)
-    ;   functor(Goal, Name, _),
-        memberchk(Name, [true, fail, false, =, \=, ==, \==, <, >, =<, >=, =:=, =\=, @<, @>, @=<, @>=, current_op, current_module,
-                         current_predicate, current_prolog_flag, predicate_property, exists_source, exists_file]),
-        is_built_in(Module:Goal)
-    ).
+    functor(Goal, Name, _),
+    memberchk(Name, [true, fail, false, =, \=, ==, \==, <, >, =<, >=, =:=, =\=, @<, @>, @=<, @>=, current_op, current_module,
+                     current_predicate, current_prolog_flag, predicate_property, exists_source, exists_file]),
+    is_built_in(Module:Goal).
 
 is_known(Module, Name, Arity, Form) :-
     (   made(Name, Arity) -> true

@@ -74,7 +74,7 @@ arrow((Condition *-> Then), Condition, '*-> ', Then).
 goal_places(Goal, Places) :-
     can_spread(Goal),
     '$argument_kinds'(user, Goal, Kinds),
-    findall(Place, ( nth1(Place, Kinds, Kind), memberchk(Kind, [0, ^]) ), Places).
+    findall(Place, ( nth1(Place, Kinds, Kind), ( integer(Kind) ; Kind == (^) ) ), Places).
 
 % Each argument on a line of its own. Those at Places are goals.
 spread(Term, Places, Column, Style) :-

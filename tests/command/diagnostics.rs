@@ -175,6 +175,9 @@ fn check_runs_nothing_and_knows_what_is_defined() {
          :- if(current_op(_, _, absent)).
          old :- absent.
          :- endif.
+         :- if(( not(true) *-> true ; once(user:fail) )).
+         older :- absent.
+         :- endif.
          :- mode bump(inout(integer)).
          bump(N) :- N := N + 1.
          main :- price(_), seen(_), assertz(count(1)), count(_), phrase(blanks, []), _ likes _,
