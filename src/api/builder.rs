@@ -4,15 +4,15 @@ use std::fmt;
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Diagnostic, Engine};
+use super::Diagnostic;
 use crate::builtins::boot;
 use crate::stream::{Buffering, Stream, StreamId, Streams};
-use crate::system::Grants;
+use crate::system::{Grants, Prolog};
 use crate::term::Dialect;
 
 type Listener = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 
-/// Sets up an [`Engine`]. It starts as a sandbox in the default dialect.
+/// Sets up an [`Engine`](crate::Engine). It starts as a sandbox in the default dialect.
 ///
 /// ```
 /// let mut engine = pegboard::Engine::builder().iso(true).output(std::io::sink()).build();
@@ -83,7 +83,7 @@ impl Builder {
         Builder { stack_ceiling: Some(bytes), ..self }
     }
 
-    /// Lets [`Engine::consult_file`] and [`Engine::consult_str`] keep what they could load of a text with errors,
+    /// Lets [`Engine::consult_file`](crate::Engine::consult_file) and [`Engine::consult_str`](crate::Engine::consult_str) keep what they could load of a text with errors,
     /// as `consult/1` does. Otherwise they load all of it or nothing.
     pub fn partial_loads(self, partial_loads: bool) -> Builder {
         Builder { partial_loads, ..self }
@@ -99,8 +99,7 @@ impl Builder {
         Builder { listener: Some(Arc::new(listener)), ..self }
     }
 
-    /// Makes the engine.
-    pub fn build(self) -> Engine {
+    pub(super) fn machine(&self) -> Box<Prolog> {
         let mut machine = boot(self.dialect);
         machine.system.grants = self.grants;
         machine.system.flags.argv.clone_from(&self.argv);
@@ -110,7 +109,7 @@ impl Builder {
         }
         machine.system.flags.memory_ceiling =
             machine.store.budget.memory_limit.max(self.stack_ceiling.unwrap_or(0));
-        Engine::with(machine, self)
+        machine
     }
 
     pub(super) fn streams(&self) -> Streams {
@@ -125,8 +124,10 @@ impl Builder {
         ];
         let mut streams = Streams::default();
         for (id, stream) in chosen {
-            // The standard streams are always open, so this cannot fail.
-            _ = stream.map(|stream| streams.replace(id, stream));
+            if let Some(stream) = stream {
+                // The standard streams are always open, so this cannot fail.
+                _ = streams.replace(id, stream);
+            }
         }
         streams
     }

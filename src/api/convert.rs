@@ -3,24 +3,7 @@
 use dashu_int::IBig;
 
 use super::graph::{Name, Node};
-use super::{Error, Term};
-
-/// A Rust value that can be given to Prolog.
-///
-/// | Rust | Prolog |
-/// |---|---|
-/// | integers, floats | numbers |
-/// | `bool` | `true`, `false` |
-/// | `&str`, `String`, `char` | an atom |
-/// | `Vec<T>`, `[T; N]`, `&[T]` | a list |
-/// | [`Array<T>`] | an array |
-/// | [`Handle<T>`](crate::Handle) | an opaque atom |
-/// | `(K, V)` | `K-V` |
-/// | `(A, B, C)`, up to six | `(A,B,C)` |
-pub trait IntoTerm {
-    /// The term for this value.
-    fn into_term(self) -> Term;
-}
+use super::{Error, IntoTerm, Term};
 
 /// A Rust value that can be taken from Prolog.
 ///
@@ -37,6 +20,16 @@ pub trait FromTerm: Sized {
 /// The elements of a Prolog array, which a predicate with an `inout` mode updates in place.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Array<T>(pub Vec<T>);
+
+impl Term {
+    /// The term as a Rust value.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`] if it does not fit.
+    pub fn get<T: FromTerm>(&self) -> Result<T, Error> {
+        T::from_term(self)
+    }
+}
 
 impl IntoTerm for Term {
     fn into_term(self) -> Term {

@@ -1,26 +1,22 @@
-//! The engine: loading programs, and driving the machine.
+//! The engine: its settings, its forks, and driving the machine.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
-use super::{Answers, Builder, Diagnostic, Error, Limits, Query, Severity};
-use crate::error::Source;
+use super::{Builder, Diagnostic, Error, Limits};
 use crate::load;
 use crate::machine::Outcome;
-use crate::stream::{StreamError, StreamId, tidy_source};
+use crate::stream::{StreamError, StreamId};
 use crate::syntax::ClauseScanner;
-use crate::system::{Manner, Prolog, Snapshot};
-use crate::term::Cell;
-use crate::term::names::atom;
+use crate::system::Prolog;
 
 /// A Prolog program, and the machine that runs one query of it at a time.
 ///
 /// An engine can move to another thread. For several threads at once, give each a [`fork`](Engine::fork).
 pub struct Engine {
     pub(super) machine: Box<Prolog>,
-    settings: Builder,
+    pub(super) settings: Builder,
     pub(super) limits: Limits,
     diagnostics: Vec<Diagnostic>,
 }
@@ -49,6 +45,13 @@ impl Interrupter {
     }
 }
 
+impl Builder {
+    /// Makes the engine.
+    pub fn build(self) -> Engine {
+        Engine::with(self.machine(), self)
+    }
+}
+
 impl Engine {
     /// A sandbox: Prolog code reaches no file, environment variable or standard input.
     pub fn new() -> Engine {
@@ -60,42 +63,9 @@ impl Engine {
         Builder::default()
     }
 
-    /// Loads a file and runs its directives, even in a sandbox. Its clauses replace any that it gave before.
-    ///
-    /// It loads all or nothing, unless [`Builder::partial_loads`] is set. After any error, the clauses, operators,
-    /// flags and declarations are as they were, and no later goal of `initialization/1` has run. What its
-    /// directives have written, and the host's functions that they have called, cannot be undone.
-    ///
-    /// # Errors
-    /// [`Error::Load`] if the file has errors, and [`Error::Exception`] if it cannot be read.
-    pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.consult(|m| load::begin_file(m, atom::USER, path.as_ref(), Manner::Consulted))
-    }
-
-    /// Loads a text as if it were a file of this name: all of it or nothing, as [`Engine::consult_file`] does.
-    ///
-    /// # Errors
-    /// [`Error::Load`] if the text has errors.
-    pub fn consult_str(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.consult(|m| {
-            Ok(load::begin_text(
-                m,
-                atom::USER,
-                Source::new(name.into(), tidy_source(text.into())),
-                Manner::Consulted,
-            ))
-        })
-    }
-
     /// The errors and warnings of the latest load, or of the files that the latest query loaded.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
-    }
-
-    /// Prepares a query, whose `?-` and full stop may be left out. Give it values with [`Query::bind`], and
-    /// never by pasting them into the text.
-    pub fn query<'e>(&'e mut self, text: &str) -> Query<'e> {
-        Query::new(self, text)
     }
 
     /// Sets what each later query or load may spend, in place of the earlier limits. Forks inherit them.
@@ -138,30 +108,8 @@ impl Engine {
         self.flush()
     }
 
-    pub(super) fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
+    fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
         Engine { machine, settings, limits: Limits::default(), diagnostics: Vec::new() }
-    }
-
-    fn consult(
-        &mut self,
-        begin: impl FnOnce(&mut Prolog) -> crate::error::Result<Cell>,
-    ) -> Result<(), Error> {
-        let is_whole = !self.settings.partial_loads;
-        let load = Answers::start(self, |m| {
-            m.system.before_load = is_whole.then(|| Box::new(Snapshot::of(m)));
-            let goal = begin(m).map_err(|exception| Error::raised(m, exception))?;
-            m.start(atom::USER, goal, Cell::NIL);
-            Ok(Vec::new())
-        });
-        let outcome = load.first().and_then(|_| {
-            let has_errors =
-                self.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
-            if has_errors { Err(Error::Load(self.diagnostics.clone())) } else { Ok(()) }
-        });
-        if let Some(before) = self.machine.system.before_load.take().filter(|_| outcome.is_err()) {
-            before.restore(&mut self.machine);
-        }
-        outcome
     }
 
     /// Makes ready for a new query.
@@ -204,7 +152,9 @@ impl Engine {
 
     pub(super) fn pass_on_diagnostics(&mut self) {
         for diagnostic in self.machine.system.diagnostics.drain(..).map(Diagnostic) {
-            self.settings.listener.iter().for_each(|listener| listener(&diagnostic));
+            if let Some(listener) = &self.settings.listener {
+                listener(&diagnostic);
+            }
             self.diagnostics.push(diagnostic);
         }
     }

@@ -155,7 +155,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Error::Exception { message, .. } => {
-                self.place().into_iter().try_for_each(|(file, line)| write!(f, "{file}:{line}: "))?;
+                if let Some((file, line)) = self.place() {
+                    write!(f, "{file}:{line}: ")?;
+                }
                 f.write_str(message)
             }
             Error::Halt(status) => write!(f, "the program halted with status {status}"),
@@ -168,7 +170,9 @@ impl fmt::Display for Error {
             }
             Error::UnknownVariable(name) => write!(f, "the query has no variable {name}"),
             Error::Conversion { variable, expected, found } => {
-                variable.iter().try_for_each(|name| write!(f, "in {name}: "))?;
+                if let Some(name) = variable {
+                    write!(f, "in {name}: ")?;
+                }
                 let found = found.to_string();
                 let more = if found.chars().nth(SHOWN).is_some() { "..." } else { "" };
                 write!(f, "expected {expected}, found {found:.SHOWN$}{more}")

@@ -3,6 +3,7 @@
 mod answer;
 mod answers;
 mod builder;
+mod consult;
 mod convert;
 mod define;
 mod diagnostic;
@@ -20,11 +21,12 @@ mod query;
 #[cfg(feature = "serde")]
 mod serde;
 mod term;
+mod term_text;
 
 pub use answer::Answer;
 pub use answers::{Answers, Step};
 pub use builder::Builder;
-pub use convert::{Array, FromTerm, IntoTerm};
+pub use convert::{Array, FromTerm};
 pub use diagnostic::{Diagnostic, Severity};
 pub use engine::{Engine, Interrupter, Scan};
 pub use error::Error;
@@ -35,4 +37,4 @@ pub use function::{HostFunction, HostItem, HostResult};
 pub use handle::Handle;
 pub use limits::{Limit, Limits};
 pub use query::Query;
-pub use term::{Kind, Term};
+pub use term::{IntoTerm, Kind, Term};

@@ -16,11 +16,15 @@ pub struct Query<'e> {
     parameters: Vec<(String, Term)>,
 }
 
-impl<'e> Query<'e> {
-    pub(super) fn new(engine: &'e mut Engine, text: &str) -> Query<'e> {
-        Query { engine, text: text.into(), parameters: Vec::new() }
+impl Engine {
+    /// Prepares a query, whose `?-` and full stop may be left out. Give it values with [`Query::bind`], and
+    /// never by pasting them into the text.
+    pub fn query<'e>(&'e mut self, text: &str) -> Query<'e> {
+        Query { engine: self, text: text.into(), parameters: Vec::new() }
     }
+}
 
+impl<'e> Query<'e> {
     /// Gives a variable of the query a value, in place of any that it was given before.
     ///
     /// The value is data: no text in it is parsed, and variables in it are its own. If the query has no such

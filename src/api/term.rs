@@ -1,20 +1,14 @@
 //! The owned term.
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::str::FromStr;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::graph::{ANONYMOUS, Graph, Name, Node, Variable};
-use super::{Error, FromTerm, IntoTerm, order};
-use crate::syntax::{Syntax, WriteOptions, parse_term, write_term};
+use super::graph::{Graph, Name, Node, Variable};
+use super::order;
 use crate::term::{Cell, Opaque, Store};
-
-/// How much longer than a term's own size its text may be, in bytes. Sharing can make it endless.
-const SPARE_TEXT: usize = 16 << 20;
 
 /// A Prolog term that belongs to no engine.
 ///
@@ -37,8 +31,25 @@ const SPARE_TEXT: usize = 16 << 20;
 /// ```
 #[derive(Clone)]
 pub struct Term {
-    graph: Arc<Graph>,
-    root: usize,
+    pub(super) graph: Arc<Graph>,
+    pub(super) root: usize,
+}
+
+/// A Rust value that can be given to Prolog.
+///
+/// | Rust | Prolog |
+/// |---|---|
+/// | integers, floats | numbers |
+/// | `bool` | `true`, `false` |
+/// | `&str`, `String`, `char` | an atom |
+/// | `Vec<T>`, `[T; N]`, `&[T]` | a list |
+/// | [`Array<T>`](crate::Array) | an array |
+/// | [`Handle<T>`](crate::Handle) | an opaque atom |
+/// | `(K, V)` | `K-V` |
+/// | `(A, B, C)`, up to six | `(A,B,C)` |
+pub trait IntoTerm {
+    /// The term for this value.
+    fn into_term(self) -> Term;
 }
 
 /// What a [`Term`] is at its top.
@@ -76,17 +87,6 @@ impl Term {
     /// The variable with this name.
     pub fn variable(name: &str) -> Term {
         Term::leaf(Node::Variable(name.into(), None))
-    }
-
-    /// The integer of any size with these decimal digits, which may follow a `-`. To get the digits of an
-    /// integer, display it.
-    ///
-    /// # Errors
-    /// [`Error::Conversion`] if the text is anything else.
-    pub fn integer(decimal: &str) -> Result<Term, Error> {
-        let is_plain = decimal.strip_prefix('-').unwrap_or(decimal).bytes().all(|byte| byte.is_ascii_digit());
-        let value = decimal.parse().ok().filter(|_| is_plain).map(Node::Integer);
-        value.map(Term::leaf).ok_or_else(|| Error::conversion("decimal digits", &Term::string(decimal)))
     }
 
     /// The term `name(args...)`, or an atom if there are no arguments.
@@ -142,14 +142,6 @@ impl Term {
     /// One argument, counted from 0.
     pub fn arg(&self, index: usize) -> Option<Term> {
         self.node().args().get(index).map(|&arg| self.at(arg))
-    }
-
-    /// The term as a Rust value.
-    ///
-    /// # Errors
-    /// [`Error::Conversion`] if it does not fit.
-    pub fn get<T: FromTerm>(&self) -> Result<T, Error> {
-        T::from_term(self)
     }
 
     pub(super) fn leaf(node: Node) -> Term {
@@ -288,68 +280,4 @@ impl Hash for Term {
     fn hash<H: Hasher>(&self, state: &mut H) {
         order::hash((&self.graph, self.root), state);
     }
-}
-
-/// Reads one term, with or without a full stop.
-impl FromStr for Term {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Term, Error> {
-        let (mut store, syntax) = scratch();
-        let read =
-            parse_term(&mut store, &syntax, text).map_err(|error| Error::syntax("term", text, error))?;
-        let names: HashMap<Cell, &str> =
-            read.variables.iter().map(|var| (store.deref(var.cell), &*var.name)).collect();
-        let graph = Graph::from_heap(&store, read.term, |var| {
-            Node::Variable(names.get(&var).copied().unwrap_or(ANONYMOUS).into(), None)
-        });
-        Ok(Term { graph: Arc::new(graph), root: 0 })
-    }
-}
-
-/// Writes the term with quotes where it needs them to read back.
-impl fmt::Display for Term {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let ((mut store, syntax), mut text) = (scratch(), String::new());
-        for part in self.graph.parts(self.root) {
-            if let Node::Handle(handle) = &self.graph.0[part] {
-                store.atoms.intern_numbered(handle, Some(handle.address()));
-            }
-        }
-        let written = self.graph.to_heap(self.root, &mut store).and_then(|(term, variables)| {
-            let variable_names = distinct_names(&variables);
-            store.budget.memory_limit = SPARE_TEXT + 16 * (store.term_bytes() + store.atoms.bytes());
-            let enough = f.precision().map_or(usize::MAX, |characters| characters * char::MAX.len_utf8());
-            let options = WriteOptions { quoted: true, variable_names, enough, ..WriteOptions::default() };
-            write_term(&mut text, &store, &syntax, term, &options)
-        });
-        if written.is_err() {
-            text.push_str("...");
-        }
-        f.pad(&text)
-    }
-}
-
-/// Variables of one name from different origins are told apart, as `_G1` and `_G1_2`.
-fn distinct_names(variables: &[Variable]) -> Vec<(String, Cell)> {
-    let mut counts = HashMap::<&str, usize>::default();
-    let named = variables.iter().map(|&Variable { name, cell, .. }| {
-        let count = *counts.entry(name).and_modify(|count| *count += 1).or_insert(1);
-        (if count == 1 || name == ANONYMOUS { name.into() } else { format!("{name}_{count}") }, cell)
-    });
-    named.collect()
-}
-
-impl fmt::Debug for Term {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-/// A store in which to read or write one term.
-fn scratch() -> (Store, Syntax) {
-    let mut store = Store::default();
-    store.budget.memory_limit = usize::MAX;
-    let syntax = Syntax::new(&mut store, false);
-    (store, syntax)
 }

@@ -42,7 +42,9 @@ fn outcome(iso: bool, text: &str) -> String {
         _ => None,
     };
     let whole = show(store, whole);
-    by_parts.into_iter().for_each(|result| assert_eq!(show(store, result), whole, "{text}"));
+    if let Some(result) = by_parts {
+        assert_eq!(show(store, result), whole, "{text}");
+    }
     whole
 }
 

@@ -23,8 +23,9 @@ pub struct Place {
 impl fmt::Display for Frame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.predicate)?;
-        self.place
-            .iter()
-            .try_for_each(|Place { file, line, column, .. }| write!(f, " at {file}:{line}:{column}"))
+        if let Some(Place { file, line, column, .. }) = &self.place {
+            write!(f, " at {file}:{line}:{column}")?;
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,9 @@
 mod diagnostic;
 mod exception;
 mod frame;
+mod source;
 
-pub use diagnostic::{Diagnostic, Severity, Source, Span};
+pub use diagnostic::{Diagnostic, Severity};
 pub use exception::{Exception, Formal, Raised, Result};
 pub use frame::{Frame, Place};
+pub use source::{Source, Span};

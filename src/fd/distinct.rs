@@ -1,7 +1,7 @@
 //! Variables that all have different values.
 
 use super::bound::{Bound, Range};
-use super::propagator::Kind;
+use super::propagator::Constraint;
 use super::{Domain, Event, Solver, Step, require};
 use crate::term::names::atom;
 use crate::term::{Cell, Functor};
@@ -12,7 +12,7 @@ impl Solver<'_> {
         self.store.reserve(vars.len())?;
         let group = self.store.compound(Functor::new(atom::FD, vars.len()), vars);
         for (position, &var) in vars.iter().enumerate() {
-            self.add(Kind::Different, &[var, Cell::count(position), group], &[var], Event::Value)?;
+            self.add(Constraint::Different, &[var, Cell::count(position), group], &[var], Event::Value)?;
         }
         Ok(())
     }
@@ -20,7 +20,7 @@ impl Solver<'_> {
     /// Also takes out each value that is part of no solution.
     pub fn all_distinct(&mut self, vars: &[Cell]) -> Step {
         self.all_different(vars)?;
-        self.add(Kind::Distinct, vars, vars, Event::Domain).map(|_| ())
+        self.add(Constraint::Distinct, vars, vars, Event::Domain).map(|_| ())
     }
 
     /// `[Var, Position, Group]`.

@@ -4,79 +4,11 @@ use foldhash::HashMap;
 
 use super::bound::{Bound, ONE, ZERO};
 use super::functions::is_function;
+use super::sum::{Comparison, Relation, Sum};
 use super::{Solver, Step};
 use crate::error::Exception;
 use crate::term::names::atom;
-use crate::term::{Cell, Functor, Store, Tag, View, Visits};
-
-/// How a sum stands to zero.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Relation {
-    Equal,
-    Unequal,
-    AtMost,
-}
-
-impl Relation {
-    pub(super) const ALL: [Relation; 3] = [Relation::Equal, Relation::Unequal, Relation::AtMost];
-
-    pub(super) fn holds(self, sum: &Bound) -> bool {
-        match self {
-            Relation::Equal => sum == ZERO,
-            Relation::Unequal => sum != ZERO,
-            Relation::AtMost => sum <= ZERO,
-        }
-    }
-
-    /// The opposite of `AtMost` is itself, with the sum taken from 1.
-    pub(super) fn opposite(self) -> Relation {
-        match self {
-            Relation::Equal => Relation::Unequal,
-            Relation::Unequal => Relation::Equal,
-            Relation::AtMost => Relation::AtMost,
-        }
-    }
-}
-
-pub(super) struct Comparison {
-    pub(super) relation: Relation,
-    pub(super) sum: Sum,
-}
-
-/// A constant and multiples of variables.
-#[derive(Clone)]
-pub(super) struct Sum {
-    pub terms: Vec<(Bound, Cell)>,
-    pub constant: Bound,
-}
-
-impl Sum {
-    pub fn of(constant: Bound) -> Sum {
-        Sum { terms: Vec::new(), constant }
-    }
-
-    /// Adds a multiple of a variable or an integer.
-    #[inline]
-    pub fn add(&mut self, store: &Store, factor: Bound, term: Cell) {
-        match Bound::integer(store, store.deref(term)) {
-            Some(value) => self.constant = &self.constant + &(&factor * &value),
-            None => self.terms.push((factor, store.deref(term))),
-        }
-    }
-
-    /// Leaves each variable in one term at most.
-    pub fn merge(&mut self) {
-        self.terms.sort_unstable_by_key(|(_, var)| var.index());
-        self.terms.dedup_by(|next, kept| {
-            let is_same = next.1 == kept.1;
-            if is_same {
-                kept.0 = &kept.0 + &next.0;
-            }
-            is_same
-        });
-        self.terms.retain(|(factor, _)| factor != ZERO);
-    }
-}
+use crate::term::{Cell, Functor, Tag, View, Visits};
 
 /// Each has the sign with which its result is added to the sum around it.
 enum Task {
@@ -88,8 +20,8 @@ enum Task {
     Keep(Cell, i64),
 }
 
-/// An expression that is being read.
-struct Reading {
+/// An expression on its way to a sum.
+struct Flattening {
     whole: Sum,
     operands: Vec<Sum>,
     tasks: Vec<Task>,
@@ -97,7 +29,7 @@ struct Reading {
     kept: Option<HashMap<Cell, Sum>>,
 }
 
-impl Reading {
+impl Flattening {
     fn sum(&mut self) -> &mut Sum {
         self.operands.last_mut().unwrap_or(&mut self.whole)
     }
@@ -139,24 +71,24 @@ impl Solver<'_> {
 
     fn sum(&mut self, constant: Bound, tasks: Vec<Task>) -> Step<Sum> {
         let (operands, visits, kept) = Default::default();
-        let mut reading = Reading { whole: Sum::of(constant), operands, tasks, visits, kept };
-        while let Some(task) = reading.tasks.pop() {
+        let mut flat = Flattening { whole: Sum::of(constant), operands, tasks, visits, kept };
+        while let Some(task) = flat.tasks.pop() {
             self.spend(1)?;
             match task {
-                Task::Add(term, sign) => self.read(&mut reading, self.store.deref(term), sign)?,
-                Task::Open => reading.operands.push(Sum::of(Bound::Small(0))),
-                Task::Apply(functor, sign) => self.apply(&mut reading, functor, Bound::Small(sign))?,
+                Task::Add(term, sign) => self.flatten(&mut flat, self.store.deref(term), sign)?,
+                Task::Open => flat.operands.push(Sum::of(Bound::Small(0))),
+                Task::Apply(functor, sign) => self.apply(&mut flat, functor, Bound::Small(sign))?,
                 Task::Keep(term, sign) => {
-                    let mut value = reading.operand();
+                    let mut value = flat.operand();
                     value.merge();
                     self.store
-                        .afford(reading.kept.get_or_insert_default().len() * size_of_val(&*value.terms))?;
-                    reading.kept.get_or_insert_default().insert(term, value.clone());
-                    self.add_scaled(reading.sum(), &Bound::Small(sign), value)?;
+                        .afford(flat.kept.get_or_insert_default().len() * size_of_val(&*value.terms))?;
+                    flat.kept.get_or_insert_default().insert(term, value.clone());
+                    self.add_scaled(flat.sum(), &Bound::Small(sign), value)?;
                 }
             }
         }
-        Ok(self.refreshed(reading.whole))
+        Ok(self.refreshed(flat.whole))
     }
 
     /// Posting a part of an expression may have bound or moved the variables of another.
@@ -169,30 +101,30 @@ impl Solver<'_> {
         sum
     }
 
-    fn read(&mut self, reading: &mut Reading, term: Cell, mut sign: i64) -> Step {
+    fn flatten(&mut self, flat: &mut Flattening, term: Cell, mut sign: i64) -> Step {
         let refusal = || Exception::domain("clpfd_expression", term).into();
-        if term.tag() == Tag::Struct && reading.visits.seen(term) {
-            if reading.kept.is_none() && !self.store.cycles(term).is_empty() {
+        if term.tag() == Tag::Struct && flat.visits.seen(term) {
+            if flat.kept.is_none() && !self.store.cycles(term).is_empty() {
                 return Err(refusal());
             }
-            if let Some(value) = reading.kept.get_or_insert_default().get(&term).cloned() {
-                return self.add_scaled(reading.sum(), &Bound::Small(sign), value);
+            if let Some(value) = flat.kept.get_or_insert_default().get(&term).cloned() {
+                return self.add_scaled(flat.sum(), &Bound::Small(sign), value);
             }
-            reading.tasks.push(Task::Keep(term, std::mem::replace(&mut sign, 1)));
-            reading.operands.push(Sum::of(Bound::Small(0)));
+            flat.tasks.push(Task::Keep(term, std::mem::replace(&mut sign, 1)));
+            flat.operands.push(Sum::of(Bound::Small(0)));
         }
         match self.store.view(term) {
             View::Var(_) | View::Int(_) | View::Big(_) => {
-                reading.sum().add(self.store, Bound::Small(sign), term)
+                flat.sum().add(self.store, Bound::Small(sign), term)
             }
             View::Compound(functor, args) => match (functor.name(), args) {
-                (atom::PLUS, &[a, b]) => reading.tasks.extend([Task::Add(b, sign), Task::Add(a, sign)]),
-                (atom::MINUS, &[a, b]) => reading.tasks.extend([Task::Add(b, -sign), Task::Add(a, sign)]),
-                (atom::MINUS, &[a]) => reading.tasks.push(Task::Add(a, -sign)),
-                (atom::HASH | atom::QUESTION, &[a]) => reading.tasks.push(Task::Add(self.operand(a)?, sign)),
+                (atom::PLUS, &[a, b]) => flat.tasks.extend([Task::Add(b, sign), Task::Add(a, sign)]),
+                (atom::MINUS, &[a, b]) => flat.tasks.extend([Task::Add(b, -sign), Task::Add(a, sign)]),
+                (atom::MINUS, &[a]) => flat.tasks.push(Task::Add(a, -sign)),
+                (atom::HASH | atom::QUESTION, &[a]) => flat.tasks.push(Task::Add(self.operand(a)?, sign)),
                 _ if is_function(functor) => {
-                    reading.tasks.push(Task::Apply(functor, sign));
-                    reading.tasks.extend(args.iter().rev().flat_map(|&arg| [Task::Add(arg, 1), Task::Open]));
+                    flat.tasks.push(Task::Apply(functor, sign));
+                    flat.tasks.extend(args.iter().rev().flat_map(|&arg| [Task::Add(arg, 1), Task::Open]));
                 }
                 _ => return Err(refusal()),
             },
@@ -201,20 +133,20 @@ impl Solver<'_> {
         Ok(())
     }
 
-    fn apply(&mut self, reading: &mut Reading, functor: Functor, sign: Bound) -> Step {
-        let last = reading.operand();
+    fn apply(&mut self, flat: &mut Flattening, functor: Functor, sign: Bound) -> Step {
+        let last = flat.operand();
         let operands = if functor.arity() == 1 {
             [self.variable_for(last)?; 2]
         } else {
-            let first = reading.operand();
+            let first = flat.operand();
             if functor.name() == atom::STAR && first.terms.is_empty() != last.terms.is_empty() {
                 let (scale, sum) = if first.terms.is_empty() { (first, last) } else { (last, first) };
-                return self.add_scaled(reading.sum(), &(&scale.constant * &sign), sum);
+                return self.add_scaled(flat.sum(), &(&scale.constant * &sign), sum);
             }
             [self.variable_for(first)?, self.variable_for(last)?]
         };
         let result = self.function(functor, operands)?;
-        reading.sum().add(self.store, sign, result);
+        flat.sum().add(self.store, sign, result);
         Ok(())
     }
 

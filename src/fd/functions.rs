@@ -1,8 +1,8 @@
 //! Constraints `Result = f(X, Y)` for the functions that are not linear.
 
 use super::bound::{Bound, ONE, Range, ZERO};
-use super::expression::{Comparison, Relation, Sum};
-use super::propagator::Kind;
+use super::propagator::Constraint;
+use super::sum::{Comparison, Relation, Sum};
 use super::{Domain, Event, Solver, Step, Stop, require};
 use crate::arith::{Binary, Unary, root};
 use crate::term::names::atom::*;
@@ -48,7 +48,7 @@ impl Solver<'_> {
         }
         let result = self.store.new_var();
         let event = if functor.name() == ABS { Event::Domain } else { Event::Bounds };
-        self.add(Kind::Function, &[functor.name().cell(), x, y, result], &[x, y, result], event)?;
+        self.add(Constraint::Function, &[functor.name().cell(), x, y, result], &[x, y, result], event)?;
         Ok(result)
     }
 

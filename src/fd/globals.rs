@@ -2,7 +2,7 @@
 
 use super::bound::{Bound, ONE, Range, ZERO};
 use super::distinct::components;
-use super::propagator::Kind;
+use super::propagator::Constraint;
 use super::variable::items;
 use super::{Domain, Event, Solver, Step, require};
 use crate::term::Cell;
@@ -17,7 +17,7 @@ impl Solver<'_> {
         for range in domain.ranges() {
             operands.extend([self.cell(&range.low)?, self.cell(&range.high)?]);
         }
-        self.add(Kind::Member, &operands, &[var, truth], Event::Domain).map(|_| ())
+        self.add(Constraint::Member, &operands, &[var, truth], Event::Domain).map(|_| ())
     }
 
     /// `[Var, Truth, Low, High, ...]`.
@@ -41,7 +41,7 @@ impl Solver<'_> {
 
     /// Takes the operands of [`Solver::run_element`].
     pub fn element(&mut self, operands: &[Cell]) -> Step {
-        self.add(Kind::Element, operands, operands, Event::Domain).map(|_| ())
+        self.add(Constraint::Element, operands, operands, Event::Domain).map(|_| ())
     }
 
     /// `[Index, Value, Item, ...]`: the value is the item at the index, counting from 1.
@@ -67,7 +67,7 @@ impl Solver<'_> {
 
     /// The variables have the values of one of a list of lists of integers.
     pub fn table(&mut self, rows: Cell, vars: &[Cell]) -> Step {
-        self.add(Kind::Table, &[&[rows], vars].concat(), vars, Event::Domain).map(|_| ())
+        self.add(Constraint::Table, &[&[rows], vars].concat(), vars, Event::Domain).map(|_| ())
     }
 
     /// `[Rows, Var, ...]`, of which only the rows that are still possible are kept.
@@ -104,7 +104,7 @@ impl Solver<'_> {
             }
         }
         self.all_distinct(vars)?;
-        self.add(Kind::Circuit, vars, vars, Event::Domain).map(|_| ())
+        self.add(Constraint::Circuit, vars, vars, Event::Domain).map(|_| ())
     }
 
     /// `[Next, ...]`: each node can still reach every other.
@@ -124,7 +124,7 @@ impl Solver<'_> {
 
     /// Takes the operands of [`Solver::run_cumulative`].
     pub fn cumulative(&mut self, operands: &[Cell]) -> Step {
-        self.add(Kind::Cumulative, operands, operands, Event::Bounds).map(|_| ())
+        self.add(Constraint::Cumulative, operands, operands, Event::Bounds).map(|_| ())
     }
 
     /// `[Limit, Start, End, Use, ...]`. Adds up what the tasks use at the times when they must be running, and

@@ -1,8 +1,8 @@
 //! Linear constraints, which may be reified.
 
 use super::bound::{Bound, ONE, Range, ZERO};
-use super::expression::{Comparison, Relation, Sum};
-use super::propagator::Kind;
+use super::propagator::Constraint;
+use super::sum::{Comparison, Relation, Sum};
 use super::{Domain, Event, Solver, Step, require};
 use crate::term::Cell;
 
@@ -82,7 +82,7 @@ impl Solver<'_> {
             && *a == -b
         {
             let offset = self.cell(&(&sum.constant * a))?;
-            return self.add(Kind::Apart, &[*x, *y, offset], &[*x, *y], Event::Value).map(|_| ());
+            return self.add(Constraint::Apart, &[*x, *y, offset], &[*x, *y], Event::Value).map(|_| ());
         }
         let mut operands = vec![Cell::count(relation as usize), truth, self.cell(&sum.constant)?];
         for (factor, var) in &sum.terms {
@@ -93,7 +93,7 @@ impl Solver<'_> {
             Relation::Equal | Relation::Unequal if sum.terms.len() <= SHORT => Event::Domain,
             _ => Event::Bounds,
         };
-        let propagator = self.add(Kind::Linear, &operands, &[truth], Event::Value)?;
+        let propagator = self.add(Constraint::Linear, &operands, &[truth], Event::Value)?;
         sum.terms.iter().for_each(|&(_, var)| self.watch(var, event, propagator));
         Ok(())
     }

@@ -11,6 +11,7 @@ mod functions;
 mod globals;
 mod linear;
 mod propagator;
+mod sum;
 mod variable;
 
 use std::collections::{BTreeMap, VecDeque};

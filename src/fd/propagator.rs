@@ -1,6 +1,6 @@
 //! Propagators as terms, and the queue that runs them.
 //!
-//! A propagator is `'$propagator'(State, Posted, Kind, Operands...)`.
+//! A propagator is `'$propagator'(State, Posted, Constraint, Operands...)`.
 
 use super::{Event, Solver, Step};
 use crate::term::names::atom;
@@ -17,7 +17,7 @@ const FINISHED: Cell = Cell::int(2);
 
 /// Each is described at its function in [`RUN`]. Those from `Distinct` on are dear, and run last.
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum Constraint {
     Linear,
     Apart,
     Function,
@@ -57,16 +57,16 @@ impl Solver<'_> {
     /// Makes a propagator that is due, and that an event on any of `watched` wakes again.
     pub(super) fn add(
         &mut self,
-        kind: Kind,
+        constraint: Constraint,
         operands: &[Cell],
         watched: &[Cell],
         event: Event,
     ) -> Step<Cell> {
         self.store.reserve(1 + OPERANDS + operands.len())?;
-        let parts = [&[IDLE, self.posted, Cell::count(kind as usize)], operands].concat();
+        let parts = [&[IDLE, self.posted, Cell::count(constraint as usize)], operands].concat();
         let propagator = self.store.compound(Functor::new(atom::PROPAGATOR, parts.len()), &parts);
         watched.iter().for_each(|&var| self.watch(var, event, propagator));
-        self.enqueue(propagator, kind as usize);
+        self.enqueue(propagator, constraint as usize);
         Ok(propagator)
     }
 
@@ -74,8 +74,8 @@ impl Solver<'_> {
         let mut rest = self.store.deref(propagators);
         while let Some([propagator, next]) = self.store.split_list(rest) {
             let (propagator, next) = (self.store.deref(propagator), self.store.deref(next));
-            if let Some(&[IDLE, _, kind, ..]) = unfinished(self.store, propagator) {
-                self.enqueue(propagator, kind.index());
+            if let Some(&[IDLE, _, constraint, ..]) = unfinished(self.store, propagator) {
+                self.enqueue(propagator, constraint.index());
             }
             self.spend(1)?;
             rest = next;
@@ -89,8 +89,8 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, propagator: Cell, kind: usize) {
-        self.queues[usize::from(kind >= Kind::Distinct as usize)].push_back(propagator);
+    fn enqueue(&mut self, propagator: Cell, constraint: usize) {
+        self.queues[usize::from(constraint >= Constraint::Distinct as usize)].push_back(propagator);
         self.store.assign_for_good(self.state(propagator), QUEUED);
     }
 
@@ -114,8 +114,10 @@ impl Solver<'_> {
     pub(super) fn propagate(&mut self) -> Step {
         let mut operands = Vec::new();
         while let Some(propagator) = self.dequeue() {
-            let Some([_, posted, kind, rest @ ..]) = unfinished(self.store, propagator) else { continue };
-            let Some(run) = RUN.get(kind.index()) else { continue };
+            let Some([_, posted, constraint, rest @ ..]) = unfinished(self.store, propagator) else {
+                continue;
+            };
+            let Some(run) = RUN.get(constraint.index()) else { continue };
             operands.clear();
             operands.extend(rest.iter().map(|&operand| self.store.deref(operand)));
             (self.running, self.posted) = (propagator, *posted);
@@ -143,10 +145,11 @@ impl Solver<'_> {
 
     /// After two variables were unified, posts a linear constraint afresh if it has both.
     pub(super) fn merge_repeats(&mut self, propagator: Cell) -> Step {
-        let Some([_, posted, kind, operands @ ..]) = unfinished(self.store, propagator) else {
+        let Some([_, posted, constraint, operands @ ..]) = unfinished(self.store, propagator) else {
             return Ok(());
         };
-        let linear = (kind.index() == Kind::Linear as usize).then(|| self.linear_with_repeats(operands));
+        let linear =
+            (constraint.index() == Constraint::Linear as usize).then(|| self.linear_with_repeats(operands));
         let Some((comparison, truth)) = linear.flatten() else { return Ok(()) };
         let outer = std::mem::replace(&mut self.posted, *posted);
         self.finish_other(propagator);

@@ -1,45 +1,37 @@
 //! Every table, by its call and by its id.
 
+use super::id::{SLOT_BITS, TableId, slot};
 use super::index::{Index, Key};
 use super::table::{Table, cost};
 use crate::term::{Cell, Image, Stored};
 
-/// A slot, and above it a serial number that tells the slot's tables apart. It fits a small integer.
-pub type TableId = i64;
-
-const SLOT_BITS: u32 = 32;
-
 /// What a table takes beside its terms, with its share of the slots and the index.
-const TABLE_OVERHEAD: usize = size_of::<Entry>() + 64;
+const TABLE_OVERHEAD: usize = size_of::<Call>() + 64;
 
-pub(super) struct Entry {
+pub(super) struct Call {
     pub id: TableId,
-    pub call: Stored,
+    pub goal: Stored,
     pub table: Table,
 }
 
 #[derive(Default)]
 pub(super) struct Calls {
-    slots: Vec<Option<Box<Entry>>>,
+    slots: Vec<Option<Box<Call>>>,
     free: Vec<usize>,
     index: Index,
     serial: TableId,
     bytes: usize,
 }
 
-fn slot(id: TableId) -> usize {
-    id as u32 as usize
-}
-
 impl Calls {
     #[inline]
-    pub fn get(&self, id: TableId) -> Option<&Entry> {
-        self.slots.get(slot(id))?.as_deref().filter(|entry| entry.id == id)
+    pub fn get(&self, id: TableId) -> Option<&Call> {
+        self.slots.get(slot(id))?.as_deref().filter(|own| own.id == id)
     }
 
     #[inline]
     pub fn change<T>(&mut self, id: TableId, change: impl FnOnce(&mut Table) -> T) -> Option<T> {
-        let table = &mut self.slots.get_mut(slot(id))?.as_mut().filter(|entry| entry.id == id)?.table;
+        let table = &mut self.slots.get_mut(slot(id))?.as_mut().filter(|own| own.id == id)?.table;
         self.bytes -= table.bytes();
         let result = change(table);
         self.bytes += table.bytes();
@@ -49,9 +41,9 @@ impl Calls {
     /// The table of a call, which is made if there is none.
     pub fn table_of(&mut self, call: &Image) -> TableId {
         let key = Key::new(call);
-        let found = self.index.find(key, |at| self.slots[at].as_ref().map(|entry| entry.call.image()));
-        if let Some(entry) = found.and_then(|at| self.slots[at].as_ref()) {
-            return entry.id;
+        let found = self.index.find(key, |at| self.slots[at].as_ref().map(|own| own.goal.image()));
+        if let Some(own) = found.and_then(|at| self.slots[at].as_ref()) {
+            return own.id;
         }
         let at = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
@@ -61,32 +53,31 @@ impl Calls {
         let (id, call) = (self.serial << SLOT_BITS | at as TableId, Stored::from(call));
         self.bytes += TABLE_OVERHEAD + cost(&call);
         self.index.insert(key, at);
-        self.slots[at] = Some(Box::new(Entry { id, call, table: Table::default() }));
+        self.slots[at] = Some(Box::new(Call { id, goal: call, table: Table::default() }));
         id
     }
 
     /// Keeps a table for those that have its id, but gives its call another.
     pub fn hide(&mut self, id: TableId) {
-        if let Some(entry) = self.slots[slot(id)].as_ref().filter(|entry| entry.id == id) {
-            self.index.remove(Key::new(entry.call.image()), slot(id));
+        if let Some(own) = self.slots[slot(id)].as_ref().filter(|own| own.id == id) {
+            self.index.remove(Key::new(own.goal.image()), slot(id));
         }
     }
 
     pub fn remove(&mut self, id: TableId) {
-        let Some(entry) = self.slots.get_mut(slot(id)).and_then(|it| it.take_if(|entry| entry.id == id))
-        else {
+        let Some(own) = self.slots.get_mut(slot(id)).and_then(|it| it.take_if(|own| own.id == id)) else {
             return;
         };
-        self.index.remove(Key::new(entry.call.image()), slot(id));
-        self.bytes -= TABLE_OVERHEAD + cost(&entry.call) + entry.table.bytes();
+        self.index.remove(Key::new(own.goal.image()), slot(id));
+        self.bytes -= TABLE_OVERHEAD + cost(&own.goal) + own.table.bytes();
         self.free.push(slot(id));
         if self.free.len() == self.slots.len() {
             *self = Calls { serial: self.serial, ..Calls::default() };
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
-        self.slots.iter().flatten().map(|entry| &**entry)
+    pub fn iter(&self) -> impl Iterator<Item = &Call> {
+        self.slots.iter().flatten().map(|own| &**own)
     }
 
     pub fn bytes(&self) -> usize {

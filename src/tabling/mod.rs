@@ -5,6 +5,7 @@
 //! its clauses again until a pass in which no reader has missed an answer. Then they are all complete.
 
 mod calls;
+mod id;
 mod index;
 mod progress;
 mod table;
@@ -13,8 +14,8 @@ use foldhash::HashSet;
 
 use crate::term::{AtomMarks, Exhausted, Image, Stored};
 use calls::Calls;
-pub use calls::TableId;
-use progress::Readings;
+pub use id::TableId;
+use progress::Cursors;
 use table::Status;
 pub use table::{Answer, Table};
 
@@ -28,7 +29,7 @@ struct Evaluation {
     lowest: usize,
     /// Whether a reader in its component has missed an answer in this pass.
     has_missed: bool,
-    readings: Readings,
+    cursors: Cursors,
     /// The tables of earlier passes, which a later one may not call again.
     earlier: Vec<TableId>,
 }
@@ -37,7 +38,7 @@ struct Evaluation {
 pub enum Pass {
     Again,
     Done,
-    /// The reading of this incomplete table was cut short, so the answers cannot be trusted.
+    /// The cursor of this incomplete table was cut short, so the answers cannot be trusted.
     Pruned(TableId),
 }
 
@@ -55,11 +56,11 @@ pub struct Tables {
 impl Tables {
     #[inline]
     pub fn get(&self, id: TableId) -> Option<&Table> {
-        self.calls.get(id).map(|entry| &entry.table)
+        self.calls.get(id).map(|own| &own.table)
     }
 
     pub fn call(&self, id: TableId) -> Option<&Stored> {
-        self.calls.get(id).map(|entry| &entry.call)
+        self.calls.get(id).map(|own| &own.goal)
     }
 
     fn is_due(&self, id: TableId) -> bool {
@@ -71,11 +72,11 @@ impl Tables {
         let id = self.calls.table_of(call);
         let is_due = self.is_due(id);
         if is_due {
-            let (place, readings, earlier) = (self.incomplete.len(), Readings::default(), Vec::new());
+            let (place, cursors, earlier) = (self.incomplete.len(), Cursors::default(), Vec::new());
             self.calls.change(id, |it| (it.status, it.was_read_through) = (Status::Incomplete(place), false));
             self.incomplete.push(id);
             let evaluation =
-                Evaluation { table: id, level, place, lowest: place, has_missed: false, readings, earlier };
+                Evaluation { table: id, level, place, lowest: place, has_missed: false, cursors, earlier };
             self.evaluations.push(evaluation);
         }
         (id, is_due)
@@ -86,7 +87,9 @@ impl Tables {
     pub fn put(&mut self, bindings: &Image, values: Option<Stored>) -> Result<(), Exhausted> {
         let put = |table: &mut Table| Ok(table.put(bindings, values)? && table.was_read_through);
         if self.innermost().and_then(|id| self.calls.change(id, put)).transpose()? == Some(true) {
-            self.evaluations.last_mut().into_iter().for_each(|own| own.has_missed = true);
+            if let Some(own) = self.evaluations.last_mut() {
+                own.has_missed = true;
+            }
         }
         Ok(())
     }
@@ -106,31 +109,33 @@ impl Tables {
     }
 
     /// Notes that the innermost evaluation depends on an incomplete table. Gives the position to read it from.
-    pub fn begin_reading(&mut self, id: TableId) -> usize {
+    pub fn open_cursor(&mut self, id: TableId) -> usize {
         let Some(Status::Incomplete(place)) = self.get(id).map(|table| table.status) else { return 0 };
         let Some(own) = self.evaluations.last_mut() else { return 0 };
         own.lowest = own.lowest.min(place);
-        self.calls.change(own.table, |table| own.readings.begin(id, &mut table.progress)).unwrap_or(0)
+        self.calls.change(own.table, |table| own.cursors.begin(id, &mut table.progress)).unwrap_or(0)
     }
 
-    /// Notes the answer that the reading of an incomplete table has come to.
+    /// Notes the answer that the cursor of an incomplete table has come to.
     pub fn advance(&mut self, position: usize) {
-        self.evaluations.last_mut().into_iter().for_each(|own| own.readings.advance(position));
+        if let Some(own) = self.evaluations.last_mut() {
+            own.cursors.advance(position);
+        }
     }
 
-    pub fn end_reading(&mut self, id: TableId) {
+    pub fn close_cursor(&mut self, id: TableId) {
         let end = self.calls.change(id, |table| {
             table.was_read_through = true;
             table.end()
         });
         if let Some((own, end)) = self.evaluations.last_mut().zip(end) {
-            self.calls.change(own.table, |table| own.readings.end(id, end, &mut table.progress));
+            self.calls.change(own.table, |table| own.cursors.end(id, end, &mut table.progress));
         }
     }
 
     /// Ends a pass of the innermost evaluation, and the evaluation too if it is done.
     pub fn end_pass(&mut self) -> Pass {
-        if let Some(id) = self.evaluations.last().and_then(|own| own.readings.unfinished()) {
+        if let Some(id) = self.evaluations.last().and_then(|own| own.cursors.unfinished()) {
             return Pass::Pruned(id);
         }
         let Some(mut own) = self.evaluations.pop() else { return Pass::Done };
@@ -145,11 +150,13 @@ impl Tables {
                 own.earlier.push(id);
             }
             self.calls.change(own.table, |table| table.was_read_through = false);
-            self.evaluations.push(Evaluation { readings: Readings::default(), ..own });
+            self.evaluations.push(Evaluation { cursors: Cursors::default(), ..own });
             return Pass::Again;
         } else {
             while self.incomplete.len() > own.place {
-                self.incomplete.pop().and_then(|id| self.calls.change(id, Table::complete));
+                if let Some(id) = self.incomplete.pop() {
+                    self.calls.change(id, Table::complete);
+                }
             }
             self.remove_due(own.earlier);
         }
@@ -162,7 +169,7 @@ impl Tables {
             // If it was part of an older component, that has now lost answers.
             if let Some(outer) = self.evaluations.last_mut().filter(|_| own.lowest < own.place) {
                 outer.lowest = outer.lowest.min(own.lowest);
-                outer.readings.lose(self.incomplete[own.lowest]);
+                outer.cursors.lose(self.incomplete[own.lowest]);
             }
             self.incomplete.split_off(own.place).into_iter().for_each(|id| self.calls.remove(id));
             self.remove_due(own.earlier);
@@ -178,8 +185,8 @@ impl Tables {
     pub fn abolish(&mut self, maybe_read: Vec<TableId>) {
         self.is_outdated = !self.evaluations.is_empty();
         let maybe_read: HashSet<_> = maybe_read.into_iter().collect();
-        let complete = self.calls.iter().filter(|entry| entry.table.is_complete());
-        for id in complete.map(|entry| entry.id).collect::<Vec<_>>() {
+        let complete = self.calls.iter().filter(|own| own.table.is_complete());
+        for id in complete.map(|own| own.id).collect::<Vec<_>>() {
             if maybe_read.contains(&id) { self.calls.hide(id) } else { self.calls.remove(id) }
         }
     }
@@ -194,9 +201,9 @@ impl Tables {
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        for entry in self.calls.iter() {
-            entry.call.mark_atoms(marks);
-            entry.table.mark_atoms(marks);
+        for own in self.calls.iter() {
+            own.goal.mark_atoms(marks);
+            own.table.mark_atoms(marks);
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Any text is loaded and its `main` run, and the engine works afterwards. The length picks the settings.
+//!
+//! `seeds` has programs to start from, which reach tabling, finite domains and big integers.
 
 #![no_main]
 

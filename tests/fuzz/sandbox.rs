@@ -13,10 +13,16 @@ const WARM_UP: &str = "
     member(X, [a]), maplist(must_be(atom), [X]), with_output_to(atom(A), print(X)), term_to_atom(_, A),
     open_string(A, In), close(In), setof(Y, Y = 1, _), aggregate_all(count, true, _)";
 
+/// The programs in `seeds` lead the fuzzer into these parts.
+const SOLVERS: &str = ":- use_module(library(clpfd), []).\n:- table warm/0.\nwarm.\n:- warm.";
+
 fn base(iso: bool) -> Engine {
     let builder = Engine::builder().iso(iso).output(sink()).error_output(sink());
     let mut engine = builder.stack_limit(32 << 20).build();
     assert!(engine.query(WARM_UP).succeeds().unwrap());
+    if !iso {
+        engine.consult_str("solvers.pl", SOLVERS).unwrap();
+    }
     engine.set_limits(Limits::default().inferences(20_000).time(Duration::from_millis(500)));
     engine
 }

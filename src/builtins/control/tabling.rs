@@ -158,7 +158,7 @@ fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
     let (id, bindings, values) = (args::integer(m, all[0])?, all[1], all[2]);
     let (start, soft_cuts) = match *all {
         [_, _, _, start, soft_cuts] => (start.index(), soft_cuts.index()),
-        _ => begin_reading(m, id)?,
+        _ => open_cursor(m, id)?,
     };
     let Some(table) = m.system.tables.get(id) else { return Ok(Flow::Fail) };
     let level = m.system.tables.level().filter(|_| !table.is_complete());
@@ -167,7 +167,7 @@ fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
             if m.soft_cuts_above(level) > soft_cuts {
                 return Err(incomplete(m, id, "negate", "a soft cut"));
             }
-            m.system.tables.end_reading(id);
+            m.system.tables.close_cursor(id);
         }
         return Ok(Flow::Fail);
     };
@@ -187,10 +187,10 @@ fn answer(m: &mut Prolog, all: &[Cell]) -> Result<Flow> {
 
 /// Gives the position to start from, and the count of soft cuts so far. Refuses to let an incomplete table be
 /// summed up.
-fn begin_reading(m: &mut Prolog, id: TableId) -> Result<(usize, usize)> {
+fn open_cursor(m: &mut Prolog, id: TableId) -> Result<(usize, usize)> {
     let is_incomplete = |_: &usize| m.system.tables.get(id).is_some_and(|table| !table.is_complete());
     let Some(level) = m.system.tables.level().filter(is_incomplete) else { return Ok((0, 0)) };
-    let start = grow(m, |tables, _| tables.begin_reading(id))?;
+    let start = grow(m, |tables, _| tables.open_cursor(id))?;
     if m.is_collecting_above(level) {
         return Err(incomplete(m, id, "aggregate", "findall/3, a sum or the like"));
     }

@@ -35,7 +35,7 @@ struct Order {
 const ASCENDING: Order = Order { descends: false, keeps_equals: true };
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Keyed {
     key: Cell,
     item: Cell,
 }
@@ -105,13 +105,13 @@ fn entries(
     m: &mut Prolog,
     list: Cell,
     key: impl Fn(&mut Prolog, Cell) -> Result<Cell>,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<Keyed>> {
     let items = args::list(m, list)?;
-    m.store.afford(2 * items.len() * size_of::<Entry>())?;
-    items.into_iter().map(|item| Ok(Entry { key: key(m, item)?, item })).collect()
+    m.store.afford(2 * items.len() * size_of::<Keyed>())?;
+    items.into_iter().map(|item| Ok(Keyed { key: key(m, item)?, item })).collect()
 }
 
-fn unify_sorted(store: &mut Store, mut entries: Vec<Entry>, order: Order, sorted: Cell) -> Result<bool> {
+fn unify_sorted(store: &mut Store, mut entries: Vec<Keyed>, order: Order, sorted: Cell) -> Result<bool> {
     if entries.iter().all(|entry| entry.key.is_int()) {
         let sign = if order.descends { -1 } else { 1 };
         // Rust's sort cannot be stopped, but it merges sorted runs in linear time.
@@ -141,9 +141,9 @@ fn unify_sorted(store: &mut Store, mut entries: Vec<Entry>, order: Order, sorted
 }
 
 /// A stable sort. Rust's own cannot be stopped, and may panic on cyclic terms, whose order is not total.
-fn merge_sort(store: &Store, entries: &mut [Entry], out_of_order: Ordering) -> Result<()> {
+fn merge_sort(store: &Store, entries: &mut [Keyed], out_of_order: Ordering) -> Result<()> {
     let mut comparisons = 0_usize;
-    let mut must_swap = |a: Entry, b: Entry| -> Result<bool> {
+    let mut must_swap = |a: Keyed, b: Keyed| -> Result<bool> {
         comparisons += 1;
         if comparisons.is_multiple_of(POLL) {
             store.budget.spend(POLL)?;

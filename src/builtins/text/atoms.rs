@@ -1,4 +1,4 @@
-//! Measuring, joining and splitting atoms. What takes a [`Kind`] serves any kind of text.
+//! Measuring, joining and splitting atoms. What takes a [`Family`] serves any kind of text.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -54,13 +54,13 @@ pub fn unify_text(m: &mut Prolog, term: Cell, text: &str, make: Make) -> Result<
 
 /// How a family of predicates reads its arguments, and what it gives.
 #[derive(Clone, Copy)]
-pub struct Kind {
+pub struct Family {
     pub read: fn(&Prolog, Cell) -> Result<Arc<str>>,
     pub make: Make,
 }
 
-pub const ATOM: Kind = Kind { read: atom_text, make: Store::atom };
-pub const STRING: Kind = Kind { read: args::text, make: Store::string };
+pub const ATOM: Family = Family { read: atom_text, make: Store::atom };
+pub const STRING: Family = Family { read: args::text, make: Store::string };
 
 /// An argument that the standard wants to be an atom. SWI-Prolog takes anything atomic.
 pub fn atom_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
@@ -70,7 +70,7 @@ pub fn atom_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
     args::atomic_text(m, term)
 }
 
-impl Kind {
+impl Family {
     /// An argument as an atom or a string, for `Store::indexed`. One that is so already is not copied.
     pub fn indexable(self, m: &mut Prolog, term: Cell) -> Result<Cell> {
         match m.store.view(term) {
@@ -91,8 +91,8 @@ fn atom_length(m: &mut Prolog, args: [Cell; 2]) -> Result<bool> {
     length(m, args, if is_list && !m.store.is_iso() { STRING } else { ATOM })
 }
 
-pub fn length(m: &mut Prolog, [text, length]: [Cell; 2], kind: Kind) -> Result<bool> {
-    let text = kind.indexable(m, text)?;
+pub fn length(m: &mut Prolog, [text, length]: [Cell; 2], family: Family) -> Result<bool> {
+    let text = family.indexable(m, text)?;
     if m.store.is_iso() || !length.is_int() {
         args::optional(m, length, args::count)?;
     }
@@ -100,13 +100,18 @@ pub fn length(m: &mut Prolog, [text, length]: [Cell; 2], kind: Kind) -> Result<b
 }
 
 /// Changes each character of a text.
-pub fn convert(m: &mut Prolog, [from, to]: [Cell; 2], kind: Kind, change: fn(char) -> char) -> Result<bool> {
+pub fn convert(
+    m: &mut Prolog,
+    [from, to]: [Cell; 2],
+    family: Family,
+    change: fn(char) -> char,
+) -> Result<bool> {
     let text: String = args::text(m, from)?.chars().map(change).collect();
-    Kind { read: args::text, ..kind }.answer(m, to, &text)
+    Family { read: args::text, ..family }.answer(m, to, &text)
 }
 
 /// A retry has a fourth argument: the byte at which to split.
-pub fn concat(m: &mut Prolog, args: &[Cell], Kind { read, make }: Kind) -> Result<Flow> {
+pub fn concat(m: &mut Prolog, args: &[Cell], Family { read, make }: Family) -> Result<Flow> {
     let (start, end, whole) = (args[0], args[1], args[2]);
     if whole.is_var() && (start.is_var() || end.is_var()) {
         return Err(Exception::instantiation());
@@ -179,9 +184,9 @@ impl Pattern<'_> {
 }
 
 /// A retry has two more arguments: the place from which to go on.
-pub fn sub_text(m: &mut Prolog, args: &[Cell], kind: Kind) -> Result<Flow> {
-    let (whole, before, length, after) = (kind.indexable(m, args[0])?, args[1], args[2], args[3]);
-    let part = if args[4].is_var() { args[4] } else { kind.indexable(m, args[4])? };
+pub fn sub_text(m: &mut Prolog, args: &[Cell], family: Family) -> Result<Flow> {
+    let (whole, before, length, after) = (family.indexable(m, args[0])?, args[1], args[2], args[3]);
+    let part = if args[4].is_var() { args[4] } else { family.indexable(m, args[4])? };
     let text = m.store.indexed(whole);
     let pattern = Pattern {
         part: (!part.is_var()).then(|| m.store.indexed(part)),
@@ -211,7 +216,7 @@ pub fn sub_text(m: &mut Prolog, args: &[Cell], kind: Kind) -> Result<Flow> {
         m.retry_with(&[whole, before, length, after, part, start, span]);
     }
     let fits = sizes.into_iter().all(|(term, size)| m.store.unify(term, Cell::count(size)));
-    Ok((fits && found.map_or(Ok(true), |found| unify_text(m, part, &found, kind.make))?).into())
+    Ok((fits && found.map_or(Ok(true), |found| unify_text(m, part, &found, family.make))?).into())
 }
 
 fn concat_list(m: &mut Prolog, [parts, whole]: [Cell; 2]) -> Result<bool> {

@@ -1,6 +1,6 @@
 //! Atoms, strings and numbers as lists of characters or of codes.
 
-use super::atoms::{ATOM, Kind, STRING, unify_text};
+use super::atoms::{ATOM, Family, STRING, unify_text};
 use super::unit::Unit;
 use crate::arith::Number;
 use crate::builtins::args;
@@ -84,7 +84,7 @@ fn spell_text(
     m: &mut Prolog,
     [whole, list]: [Cell; 2],
     unit: Unit,
-    Kind { read, make }: Kind,
+    Family { read, make }: Family,
 ) -> Result<bool> {
     match (args::optional(m, whole, read)?, spelled(m, list, unit)?) {
         (Some(text), Some(spelled)) => Ok(*text == *spelled),
@@ -144,7 +144,7 @@ fn number_string(m: &mut Prolog, [number, string]: [Cell; 2]) -> Result<bool> {
 
 fn name(m: &mut Prolog, [atomic, codes]: [Cell; 2]) -> Result<bool> {
     if !atomic.is_var() {
-        return spell_text(m, [atomic, codes], Unit::Code, Kind { read: args::atomic_text, ..ATOM });
+        return spell_text(m, [atomic, codes], Unit::Code, Family { read: args::atomic_text, ..ATOM });
     }
     let text = spelled(m, codes, Unit::Code)?.ok_or_else(Exception::instantiation)?;
     match number_in(m, &text)? {

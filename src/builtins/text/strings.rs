@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::atoms::{self, Kind, STRING, list_of, unify_text};
+use super::atoms::{self, Family, STRING, list_of, unify_text};
 use super::char_types::{to_lower, to_upper};
 use crate::builtins::args;
 use crate::error::{Exception, Result};
@@ -68,7 +68,7 @@ pub fn strict_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
 /// A retry has a fourth argument: the index to try.
 fn string_code(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let (index, code) = (args[0], args[2]);
-    let text = Kind { read: strict_text, ..STRING }.indexable(m, args[1])?;
+    let text = Family { read: strict_text, ..STRING }.indexable(m, args[1])?;
     let at = args::optional(m, index, args::count)?.unwrap_or(args.get(3).map_or(1, |at| at.index()));
     let mut rest = m.store.indexed(text).slice(at.wrapping_sub(1)..usize::MAX).chars();
     let Some(found) = rest.next() else { return Ok(Flow::Fail) };

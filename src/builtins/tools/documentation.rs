@@ -21,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-struct Entry {
+struct HelpLine {
     /// `built_in` or `library`, and the name of the file.
     topic: [&'static str; 2],
     head: &'static str,
@@ -31,14 +31,14 @@ struct Entry {
 }
 
 fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<Flow> {
-    let constructs = CONSTRUCTS.iter().map(|it| Entry {
+    let constructs = CONSTRUCTS.iter().map(|it| HelpLine {
         topic: ["built_in", it.topic],
         head: it.head,
         help: it.help,
         is_standard: it.is_standard,
         needs: None,
     });
-    let natives = m.system.builtins.iter().map(|it| Entry {
+    let natives = m.system.builtins.iter().map(|it| HelpLine {
         topic: ["built_in", it.origin.split("::").nth(3).unwrap_or_default()],
         head: it.head,
         help: it.help,
@@ -47,7 +47,7 @@ fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<F
     });
     let comments = LIBRARY.iter().flat_map(|file| {
         let lines = file.text.lines().filter_map(|line| line.strip_prefix("%! ")?.split_once(": "));
-        lines.map(move |(head, help)| Entry {
+        lines.map(move |(head, help)| HelpLine {
             topic: ["library", file.name],
             head,
             help,
@@ -67,7 +67,7 @@ fn is_internal_name(name: &str) -> bool {
     name.strip_prefix('$').is_some_and(|rest| !rest.is_empty())
 }
 
-impl Entry {
+impl HelpLine {
     /// A head that ends in `//` is that of a non-terminal, which has two more arguments.
     fn functor(&self) -> (&'static str, usize) {
         let (head, hidden) = self.head.strip_suffix("//").map_or((self.head, 0), |head| (head, 2));

@@ -54,7 +54,7 @@ fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
     Ok(m.store.unify(seconds, age))
 }
 
-/// The list of a clock's reading and its advance since the last one.
+/// The list of what a clock shows and its advance since the last look.
 fn lap(store: &mut Store, now: i64, last: &mut i64) -> Cell {
     let times = [now, now - std::mem::replace(last, now)].map(|time| store.integer(time));
     store.list(&times)

@@ -131,7 +131,7 @@ fn stamp_date_time(m: &mut Prolog, [stamp, date, zone]: [Cell; 3]) -> Result<boo
         _ if zone.is_var() => return Err(Exception::instantiation()),
         _ => return Err(Exception::domain("timezone", zone)),
     };
-    let (time, more_years) = moment.reading();
+    let (time, more_years) = moment.civil();
     let mut fields = vec![m.store.big(&(i128::from(time.year()) + more_years).into())];
     fields
         .extend([time.month(), time.day(), time.hour(), time.minute()].map(|field| Cell::int(field.into())));

@@ -1,4 +1,4 @@
-//! A reading of the calendar and the clock, in any year.
+//! A date and a time of day, in any year.
 //!
 //! Jiff knows the years up to 9999. The calendar repeats every 400 years, so the others are moved into its
 //! range by whole cycles.
@@ -74,7 +74,7 @@ pub struct Moment {
 
 impl Moment {
     /// What the calendar and the clock show, and the years to add to that.
-    pub fn reading(&self) -> (DateTime, i128) {
+    pub fn civil(&self) -> (DateTime, i128) {
         let (cycles, time) = fold(self.stamp - i128::from(self.shift.west));
         (Offset::UTC.to_datetime(time), cycles * CYCLE_YEARS)
     }

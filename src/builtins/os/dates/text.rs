@@ -59,7 +59,7 @@ pub fn write<'f>(out: &mut String, mut format: &'f str, moment: &Moment) -> Resu
 
 /// Jiff writes all but the years, which it may not know, and what SWI-Prolog writes otherwise.
 fn directive(out: &mut String, directive: &str, moment: &Moment) -> Option<()> {
-    let (time, more_years) = moment.reading();
+    let (time, more_years) = moment.civil();
     let [year, week_year] =
         [time.year(), time.iso_week_date().year()].map(|year| i128::from(year) + more_years);
     let offset = |between: &str| {
