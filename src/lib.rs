@@ -59,9 +59,9 @@ mod trusted {
 use trusted::{machine, term};
 
 pub use api::{
-    Answer, Answers, Array, Builder, Diagnostic, Engine, Error, Flusher, Frame, FromTerm, Handle,
-    HostFunction, HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Query, Row, Scan,
-    Severity, Step, Term,
+    Answer, Answers, Array, Builder, Completion, Diagnostic, Engine, Error, Flusher, Frame, FromTerm, Handle,
+    HostFunction, HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, ProgramPart, Query, Row,
+    Scan, Severity, Step, Term,
 };
 
 /// The code of the README and of the guide runs as tests.

@@ -1,5 +1,5 @@
 % The hooks term_expansion and goal_expansion, by which a program rewrites its own text as it is loaded.
-:- module(hooks, [expand_term/2, expand_goal/2, '$expand_and_take'/2, '$expand_and_call'/1]).
+:- module(hooks, [expand_term/2, expand_goal/2, '$expand_and_take'/3, '$expand_and_call'/1]).
 :- meta_predicate '$expand_and_call'(0).
 
 %! expand_term(+Term, -Expanded): Expanded is what loading makes of Term: a clause, or a list of them.
@@ -16,11 +16,11 @@ source_module(Module) :- ( '$loading'(_, _, _, Own) -> Module = Own ; Module = u
 
 without_grammar(Term, Clause) :- ( dcg_translate_rule(Term, Plain) -> Clause = Plain ; Clause = Term ).
 
-'$expand_and_take'(Module, Term) :-
+'$expand_and_take'(Module, Term, Names) :-
     expansion(Module, Term, Expansion),
     ( Expansion == Term -> IsChanged = false ; IsChanged = true ),
     as_list(Expansion, Terms),
-    '$take_expanded'(Terms, IsChanged).
+    '$take_expanded'(Terms, Term, Names, IsChanged).
 
 '$expand_and_call'(Goal) :- expand_goal(Goal, Expanded), call(Expanded).
 

@@ -1,6 +1,6 @@
 % Messages for people, on user_error.
 :- module(messages, [print_message/2, print_message_lines/3, message_to_string/2, ansi_format/3, ansi_format/4,
-                     style_check/1, '$tell_hook'/3, '$is_quiet'/0]).
+                     style_check/1, '$tell_hook'/3]).
 
 %! print_message(+Kind, +Message): Shows an exception, `format(Format, Arguments)` or a term of `prolog:message//1` on user_error, unless message_hook/3 takes it.
 print_message(Kind, Message) :-
@@ -18,9 +18,6 @@ print_message(Kind, Message) :-
 
 is_hidden(silent).
 is_hidden(informational) :- '$is_quiet'.
-
-% The standard has no such flag, so there the command leaves a fact.
-'$is_quiet' :- catch(current_prolog_flag(verbose, silent), error(domain_error(_, _), _), current_predicate('$command':quiet/0)).
 
 lines(Message, Lines) :-
     (   var(Message) -> Lines = ['unknown message: ~p'-[Message]]

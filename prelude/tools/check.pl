@@ -1,60 +1,22 @@
 % Finding the faults of a program without running it, which is what pegboard --check does.
 %
 % The place of a term is at(Start, End, Places), with a place for each of its arguments.
-:- module(check, ['$check'/1, '$obey'/1, '$presume'/1]).
-:- meta_predicate '$obey'(:), '$presume'(:).
-:- dynamic made/2.
+:- module(check, ['$check_item'/4, '$check'/0]).
+:- dynamic kept/4, made/2.
 
-% '$check'(+Files): Reports errors, warnings and undefined predicates. It fails if a file cannot be read.
-'$check'(Files) :-
-    '$survey',
-    exclude(loads, Files, Unread),
+% '$check_item'(+File, +Module, +Term, +Place): The loader has come to a rule or a directive.
+'$check_item'(File, Module, Term, Place) :-
+    assertz(kept(File, Module, Term, Place)),
+    ( ( Term = (:- Goal) ; Term = (?- Goal) ) -> '$obey'(Module:Goal) ; true ).
+
+% '$check': Reports each call of an undefined predicate in the files that have been loaded.
+'$check' :-
     forall(use(_, makes(Name, Arity)), ( made(Name, Arity) -> true ; assertz(made(Name, Arity)) )),
-    forall(( use(Number, calls(Module, Name/Arity, Form, Path-Whole)), \+ is_known(Module, Name, Arity, Form) ),
+    forall(( use(File, calls(Module, Name/Arity, Form, Path-Whole)), \+ is_known(Module, Name, Arity, Form) ),
            (   reverse(Path, Numbers), foldl(inner_place, Numbers, Whole, at(Start, End, _)),
                ( Module == user -> Culprit = Name/Arity ; Culprit = Module:Name/Arity ),
-               '$report_call'(Number, Start, End, error(existence_error(procedure, Culprit), _))
-           )),
-    Unread == [].
-
-loads(File) :-
-    Ball = error(_, _),
-    catch(ensure_loaded(user:File), Ball, ( '$describe'(Ball, Text), format(user_error, 'error: ~w~n', [Text]), fail )).
-
-% '$obey'(:Directive): Runs the parts of Directive that say how to read the program.
-'$obey'(Qualified) :-
-    strip_module(Qualified, Module, Goal),
-    (   var(Goal) -> true
-    ;   Goal = (First, Second) -> '$obey'(Module:First), '$obey'(Module:Second)
-    ;   steers_reading(Goal), is_built_in(Module:Goal) -> catch(Module:Goal, error(instantiation_error, _), true)
-    ;   true
-    ).
-
-steers_reading([_|_]).
-steers_reading(set_prolog_flag(Flag, _)) :- atom(Flag), memberchk(Flag, [double_quotes, back_quotes, char_conversion]).
-steers_reading(Goal) :-
-    functor(Goal, Name, _),
-    memberchk(Name, [op, encoding, char_conversion, style_check, dynamic, thread_local, discontiguous, multifile, meta_predicate, table,
-                     consult, include, ensure_loaded, load_files, use_module, autoload, reexport, import, export,
-                     begin_tests, end_tests]).
-
-is_built_in(Goal) :- predicate_property(Goal, defined), \+ '$definition'(Goal, program, _).
-
-% '$presume'(:Condition): The condition of an `if` holds. One that would run the program is taken to.
-'$presume'(Module:Condition) :- ( only_asks(Module, Condition) -> call(Module:Condition) ; true ).
-
-only_asks(Module, Condition) :- '$map_body'(note_action, site(Module, 0, []), Condition, _, Actions, []), Actions == [].
-
-note_action(site(Module, _, _), Goal, Goal) -->
-    { \+ ( '$role'(Module, Goal, Role), memberchk(Role, [and, or, if, not, once, catch]) ) },
-    ( { is_question(Module, Goal) } -> [] ; [Goal] ).
-
-is_question(Module, Goal) :-
-    callable(Goal),
-    functor(Goal, Name, _),
-    memberchk(Name, [true, fail, false, =, \=, ==, \==, <, >, =<, >=, =:=, =\=, @<, @>, @=<, @>=, current_op, current_module,
-                     current_predicate, current_prolog_flag, predicate_property, exists_source, exists_file]),
-    is_built_in(Module:Goal).
+               '$report_call'(File, Start, End, error(existence_error(procedure, Culprit), _))
+           )).
 
 is_known(Module, Name, Arity, Form) :-
     (   made(Name, Arity) -> true
@@ -62,11 +24,9 @@ is_known(Module, Name, Arity, Form) :-
     ;   functor(Head, Name, Arity), predicate_property(Module:Head, defined)
     ).
 
-% The kept term of this number `makes(Name, Arity)` or `calls(Module, Indicator, Form, Path-Place)`. The goal is
+% A kept term of File `makes(Name, Arity)` or `calls(Module, Indicator, Form, Path-Place)`. The goal is
 % `written` in full, or `built` at run time, when only the pair form of a predicate with modes can be called.
-use(Number, Use) :-
-    between(0, inf, Number),
-    ( '$surveyed'(Number, read(Module, Term, Place)) -> in_term(Term, Place, Module, Use) ; !, fail ).
+use(File, Use) :- kept(File, Module, Term, Place), in_term(Term, Place, Module, Use).
 
 in_term(Term, Place, Module, Use) :- ( hook_makes(Term, Use) ; in_rule(Term, site(Module, rule, []), Place, Use) ).
 
@@ -82,14 +42,9 @@ hook_makes(Term, makes(Name, Arity)) :-
 
 % Place is that of the whole kept term.
 in_rule(Rule, Site, Place, Use) :-
-    \+ is_declaration(Rule),
     '$map_body'(note, Site, Rule, _, Goals, []),
     member(Inner-Goal, Goals),
     in_goal(Goal, Inner, Place, Use).
-
-is_declaration(Term) :-
-    subsumes_term((:- _), Term), arg(1, Term, Goal),
-    compound(Goal), functor(Goal, Name, Arity), memberchk(Name/Arity, [module/2, (mode)/1, (type)/1, (const)/1]).
 
 note(Site, Goal, Goal) -->
     { callable(Goal), Goal \= _:_, \+ '$is_control'(Goal) },

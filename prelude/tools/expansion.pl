@@ -3,9 +3,9 @@
 % The program is a list of text(Comments) and code(Kind, Clause, Names, Stems, CommentAfter).
 :- module(expansion, ['$expand'/1]).
 
-% '$expand'(+File): Prints the reading of File. If File has errors, they are reported, and this fails.
-'$expand'(File) :-
-    '$outline'(File, Items),
+% '$expand'(-Text): Text is the reading of the file that has been loaded.
+'$expand'(Text) :-
+    '$outline'(Items),
     '$support'(Support),
     maplist(reading, Items, Readings),
     convlist(source_term, Items, Terms),
@@ -21,30 +21,30 @@
     with_support(Own, Needed, Whole),
     preamble(Whole, Defined, Preamble),
     with_preamble(Whole, Preamble, Program),
-    forall(member(Part, Program), print_part(Part)).
+    with_output_to(string(Text), forall(member(Part, Program), print_part(Part))).
 
-source_term(item(_, Term, _, _), Term).
+source_term(item(_, _, Term, _, _), Term).
 
 % An item in plain Prolog, but for its loops and the goals that stand for checks and subscripts.
 reading(text(Text), text(Text)).
-reading(item(Kind, Term, Names, text(Before, Own, After)), Reading) :-
+reading(item(Kind, Module, Term, Names, text(Before, Own, After)), Reading) :-
     (   Kind == declaration, Term = (:- const(Left = Value))
     ->  ( Left = (Name : _) -> true ; Name = Left ),
         Fact =.. [Name, Value],
         once(sub_atom(Own, Length, _, _, =)),
         sub_atom(Own, 0, Length, _, Start),
         commented(Before, Start, '= ...', Comment),
-        Reading = clause(Name/1, Comment, code(plain, (Fact :- true), [], [], After))
+        Reading = clause(Module:Name/1, Comment, code(plain, (Fact :- true), [], [], After))
     ;   Kind == declaration -> commented(Before, Own, After, Comment), Reading = text(Comment)
     ;   Kind = directive((:- Goal), Versions)
-    ->  pair_forms(Goal, Paired),
-        code(Term, (:- Paired), Names, Versions, After, Code),
+    ->  pair_forms(Module, Goal, Paired),
+        code(Module, Term, (:- Paired), Names, Versions, After, Code),
         Reading = directive(Before, Code)
-    ;   '$expansion'(Term, Clause, Versions),
+    ;   '$expansion'(Module, Term, Clause, Versions),
         indicator(Clause, Indicator),
         ( Term = (_ :- _) -> Source = Term ; Source = (Term :- true) ),
-        code(Source, Clause, Names, Versions, After, Code),
-        Reading = clause(Indicator, Before, Code)
+        code(Module, Source, Clause, Names, Versions, After, Code),
+        Reading = clause(Module:Indicator, Before, Code)
     ).
 
 commented(Before, Text, After, Comment) :-
@@ -56,11 +56,11 @@ indicator((Head :- _), Indicator) :-
     ( Head = Module:Plain -> Indicator = Module:Name/Arity ; Plain = Head, Indicator = Name/Arity ),
     functor(Plain, Name, Arity).
 
-defined(clause(Indicator, _, _), Indicator).
+defined(clause(_:Indicator, _, _), Indicator).
 
-code(Source, Clause, Names, Versions, After, code(Kind, Clause, Names, Stems, After)) :-
+code(Module, Source, Clause, Names, Versions, After, code(Kind, Clause, Names, Stems, After)) :-
     (   Source == Clause -> Kind = plain, Stems = []
-    ;   Kind = translated, foldl(version_stems(Names), Versions, Stems, Roles), fold_terms(role, Clause, Roles, Texts),
+    ;   Kind = translated, foldl(version_stems(Names), Versions, Stems, Roles), fold_terms(role(Module), Clause, Roles, Texts),
         text_stems(Source, Clause, Texts)
     ).
 
@@ -80,7 +80,11 @@ version_stems(Names, Version-Variable, Stems, Rest) :-
     ;   Stems = Rest
     ).
 
-role(Term, Stems, Rest) :- ( names_part(Term, Part, Role) -> Stems = [Part-role(Role)|Rest] ; Stems = Rest ).
+role(Module, Term, Stems, Rest) :-
+    (   names_part(Term, Part, Role) -> Stems = [Part-role(Role)|Rest]
+    ;   Term =.. [_, Value], '$definition'(Module:Term, program, _) -> Stems = [Value-role('Constant')|Rest]
+    ;   Stems = Rest
+    ).
 
 names_part('$element'(_, _, Element), Element, 'Element').
 names_part('$any_element'(_, _, Element), Element, 'Element').
@@ -90,7 +94,6 @@ names_part(Items \== _, Items, 'Items').
 names_part(_ = List, Rest, 'Rest') :- nonvar(List), List = [_|Rest].
 names_part(_ =< Last, Last, 'Last').
 names_part(_ >= Last, Last, 'Last').
-names_part(Goal, Value, 'Constant') :- Goal =.. [Name, Value], '$definition'(user:Goal, program, _).
 
 % Calls Visit on each part of Term that is no variable, from the top and from the left.
 fold_terms(Visit, Term, State0, State) :-
@@ -114,23 +117,23 @@ note_functor(Term, All, Rest) :-
 
 % Directives that name predicates.
 
-pair_forms(Goal, Paired) :-
+pair_forms(Module, Goal, Paired) :-
     (   var(Goal) -> Paired = Goal
-    ;   Goal = (First, Second) -> Paired = (A, B), pair_forms(First, A), pair_forms(Second, B)
-    ;   functor(Goal, Name, _), memberchk(Name, [dynamic, discontiguous, multifile, table, meta_predicate, module, use_module])
-    ->  rewrite(pair_form(Name), Goal, Paired)
+    ;   Goal = (First, Second) -> Paired = (A, B), pair_forms(Module, First, A), pair_forms(Module, Second, B)
+    ;   '$effects'(Module:Goal, [part(Effect, _, Inner:Plain)]), memberchk(Effect, [header, declares, loads])
+    ->  functor(Plain, Name, _), rewrite(pair_form(Inner, Name), Goal, Paired)
     ;   Paired = Goal
     ).
 
-pair_form(_, Name/Declared, Name/Arity) :- atom(Name), integer(Declared), '$pair_form'(Name/Declared, Arity).
-pair_form(Directive, Name//Given, Paired) :-
-    integer(Given), Declared is Given + 2, pair_form(Directive, Name/Declared, Paired), Paired \== Name/Declared.
-pair_form(Directive, Head, Paired) :-
+pair_form(Module, _, Name/Declared, Name/Arity) :- atom(Name), integer(Declared), '$pair_form'(Module:Name/Declared, Arity).
+pair_form(Module, Directive, Name//Given, Paired) :-
+    integer(Given), Declared is Given + 2, pair_form(Module, Directive, Name/Declared, Paired), Paired \== Name/Declared.
+pair_form(Module, Directive, Head, Paired) :-
     memberchk(Directive, [meta_predicate, table]),
     Head =.. [Name|Specifiers],
     functor(Head, _, Declared),
-    '$pair_form'(Name/Declared, Arity),
-    '$modes'(Name/Arity, _, Parameters),
+    '$pair_form'(Module:Name/Declared, Arity),
+    '$modes'(Module:Name/Arity, _, Parameters),
     foldl(paired_specifier(Directive), Parameters, Specifiers, Doubled, []),
     Paired =.. [Name|Doubled].
 
@@ -159,7 +162,7 @@ predicates([Reading|Readings], Context, Taken0, Seen, Parts) :-
     ;   Reading = clause(Indicator, _, _)
     ->  run([Reading|Readings], Indicator, Run0, Later),
         checked(Indicator, Context, Seen, Later, Run0, Run),
-        ( Indicator = _:Name/_ -> true ; Indicator = Name/_ ),
+        strip_module(Indicator, _, Name/_),
         foldl(finish(Context, Name), Run, Own, Taken0-Loops, Taken-Rest),
         append(Own, Loops, Parts),
         ( '$modes'(Indicator, _, _) -> Seen1 = [Indicator|Seen] ; Seen1 = Seen ),
@@ -342,11 +345,16 @@ with_support(Own, Needed, Whole) :-
     (   Needed == [] -> Whole = Own
     ;   Support = [text('\n% What the reading needs in place of built-in state.\n')|Needed],
         (   append(Start, [Before, Directive|End], Own), Directive = code(_, (:- Goal), _, _, _),
-            \+ '$is_declarative'(Goal)
+            \+ is_declarative(Goal)
         ->  append([Start, Support, [text('\n'), Before, Directive|End]], Whole)
         ;   append(Own, Support, Whole)
         )
     ).
+
+% It calls nothing of the program while that is loaded, and what follows it is loaded as what came before.
+is_declarative(Goal) :-
+    '$effects'(user:Goal, Parts),
+    \+ ( member(part(Effect, _, _), Parts), memberchk(Effect, [runs, condition, unit]) ).
 
 % The directives that another Prolog needs in order to load the program without a word.
 preamble(Parts, Defined, Preamble) :-

@@ -1,99 +1,86 @@
-% Loading a file for the sake of its expansion. Of its directives, only those that say how to read it are obeyed.
-:- module(outline, ['$outline'/2, '$is_declarative'/1]).
+% The items of a file and of the plain files that it loads, in the order that its expansion has them.
+%
+% An item is text(Comments) or item(Form, Module, Term, Names, text(Before, Own, After)). One of the form `declaration`
+% becomes a comment. A directive is translated where it stands, and has the form directive(Reading, Versions).
+:- module(outline, ['$outline_item'/2, '$outline'/1]).
+:- dynamic noted/2.
 
-% '$outline'(+File, -Items): Items are those of File and of the files that it loads; it fails if they have errors.
-% The syntax is left as it was.
-'$outline'(File, Items) :-
-    operators(Before),
-    '$begin_outline'(File, true),
-    items(Found, []),
-    with_last_resorts(Found, Items),
-    operators(After),
-    forall(( member(op(P, Type, Name), After), \+ memberchk(op(P, Type, Name), Before) ), op(0, Type, Name)),
-    forall(( member(Op, Before), \+ memberchk(Op, After) ), Op),
-    \+ memberchk(error, Items).
+% '$outline_item'(+Depth, +Item): The loader has come to an item, with Depth files open.
+'$outline_item'(Depth, Item) :-
+    (   Item = item(directive, _, _, _, _) -> Deeper is Depth + 1, directive(Item, Deeper, Items)
+    ;   Item = item(condition, Module, Term, Names, Text)
+    ->  arg(1, Term, Goal), Items = [item(directive((:- Goal), []), Module, (:- Goal), Names, Text)]
+    ;   Items = [Item]
+    ),
+    forall(member(One, Items), assertz(noted(Depth, One))).
 
-operators(All) :- findall(op(Priority, Type, Name), current_op(Priority, Type, Name), All).
+% '$outline'(-Items): Items are those of the file that has been loaded.
+'$outline'(Items) :- taken(1, Found), with_last_resorts(Found, Items).
 
-items(Items, Rest) :-
-    '$next_item'(Item, IsFaulty),
-    ( IsFaulty == true -> Items = [error|Own] ; Items = Own ),
-    (   Item = end(Comments) -> Own = [text(Comments)|Rest]
-    ;   Item = item(directive, Directive, Names, Text)
-    ->  arg(1, Directive, Goal),
-        catch(directive(Goal, Names, Text, Own, More), Ball, ( '$load_raised'(Ball), Own = [error|More] )),
-        items(More, Rest)
-    ;   Own = [Item|More], items(More, Rest)
+taken(Depth, Items) :- findall(Item, retract(noted(Depth, Item)), Items).
+
+% A directive that only declares and loads is taken apart, if a file is printed in its place.
+directive(item(_, Module, Term, Names, Text), Deeper, Items) :-
+    arg(1, Term, Goal),
+    '$effects'(Module:Goal, Parts),
+    (   ground(Goal), forall(member(Part, Parts), Part = part(_, true, Module:_))
+    ->  findall(Step, ( member(Part, Parts), step(Part, Step) ), Steps),
+        maplist(outcome(Deeper), Steps, Outcomes)
+    ;   '$obey'(Module:Goal), taken(Deeper, _), Outcomes = []
+    ),
+    (   memberchk(replaced(_), Outcomes)
+    ->  maplist(outcome_items, Outcomes, Lists),
+        append([[item(declaration, Module, (:- Goal), Names, Text)]|Lists], Items)
+    ;   kept(Module:Goal, Names, Text, Item), Items = [Item]
     ).
 
-% A directive is translated where it stands, under the declarations that came before it.
-directive(Goal, Names, Text, Items, Rest) :-
-    (   nonvar(Goal), loads(Goal, What, Again), ( is_list(What) -> Files = What ; Files = [What] ), maplist(is_path, Files)
-    ->  maplist(file_items(Again), Files, Parts),
-        (   member(File, Files), '$module_of'(File, _)
-        ->  % A module stays a file of its own. It is read for the sake of its declarations.
-            append(Parts, Inner), include(==(error), Inner, Errors), append(Errors, More, Items),
-            obey(Goal), kept(Goal, Names, Text, More, Rest)
-        ;   append(Parts, Inner), append([item(declaration, (:- Goal), Names, Text)|Inner], Rest, Items)
-        )
-    ;   Goal == use_module(library(arrays))
-    ->  Items = [item(declaration, (:- Goal), Names, Text)|Rest]
-    ;   subsumes_term(encoding(_), Goal)
-    ->  % The reading is printed in UTF-8.
-        call(Goal), Items = [item(declaration, (:- Goal), Names, Text)|Rest]
-    ;   obey(Goal), kept(Goal, Names, Text, Items, Rest)
+% Each step loads one file at most.
+step(part(Effect, _, Module:Goal), Effect-(Module:Step)) :-
+    (   Effect == loads, is_list(Goal) -> member(File, Goal), Step = consult(File)
+    ;   Effect == loads, Goal =.. [Name, Files|Rest], is_list(Files) -> member(File, Files), Step =.. [Name, File|Rest]
+    ;   Step = Goal
     ).
 
-kept(Goal, Names, Text, [item(directive(Reading, Versions), (:- Goal), Names, Text)|Rest], Rest) :-
-    '$expansion'((:- Goal), Reading, Versions).
+% A module stays a file of its own, and is loaded for the sake of its declarations. The reading is printed in UTF-8,
+% and has its own arrays.
+outcome(Deeper, Effect-(Module:Goal), Outcome) :-
+    '$obey'(Module:Goal),
+    taken(Deeper, Inner),
+    (   ( Effect == encoding ; Effect == loads, Goal =.. [_, library(arrays)] ) -> Outcome = replaced([])
+    ;   Effect == loads, arg(1, Goal, File), File \== user, is_path(File), \+ '$module_of'(File, _)
+    ->  findall(Item, ( Goal \= include(_), restoring(Module, Inner, Item) ), Restoring),
+        append(Inner, Restoring, Items),
+        Outcome = replaced(Items)
+    ;   Outcome = kept(Module:Goal)
+    ).
 
-is_path(File) :- ( atom(File) -> true ; string(File) ).
+is_path(File) :- ( File = _/Name -> atom(Name) ; atom(File) -> true ; string(File) ).
 
-loads(consult(Files), Files, true).
-loads([File|Files], [File|Files], true).
-loads(include(File), File, include).
-loads(ensure_loaded(Files), Files, false).
-loads(use_module(Files), Files, false).
-loads(use_module(File, _), File, false).
-loads(reexport(Files), Files, false).
+% What quotes mean changes back at the end of a file.
+restoring(Module, Items, Item) :-
+    member(Flag, [double_quotes, back_quotes]),
+    once(( member(item(directive(_, _), _, (:- Goal), _, _), Items), '$effects'(Module:Goal, Parts),
+           memberchk(part(syntax, _, _:set_prolog_flag(Flag, _)), Parts) )),
+    current_prolog_flag(Flag, Value),
+    kept(Module:set_prolog_flag(Flag, Value), [], text('', '', ''), Item).
 
-file_items(Again, File, Items) :- atom_string(Name, File), ( '$begin_outline'(Name, Again) -> items(Items, []) ; Items = [] ).
+outcome_items(replaced(Items), Items).
+outcome_items(kept(Goal), [Item]) :- kept(Goal, [], text('', '', ''), Item).
+
+kept(Module:Goal, Names, Text, item(directive(Reading, Versions), Module, (:- Goal), Names, Text)) :-
+    '$expansion'(Module, (:- Goal), Reading, Versions).
 
 % Adds the clause that raises the error after the last `=>` rule of each predicate.
 with_last_resorts([], []).
 with_last_resorts([Item|Items], [Item|All]) :-
-    (   matching_head(Item, Head), \+ ( member(Later, Items), matching_head(Later, Head) )
+    (   matching_head(Item, Module, Head), \+ ( member(Later, Items), matching_head(Later, Module, Head) )
     ->  Clause = (Head :- throw(error(existence_error(matching_rule, Head), _))),
-        All = [item(clause, Clause, [], text('', '', ''))|Rest]
+        All = [item(clause, Module, Clause, [], text('', '', ''))|Rest]
     ;   All = Rest
     ),
     with_last_resorts(Items, Rest).
 
-matching_head(item(clause, (Left => _), _, _), General) :-
+matching_head(item(clause, Module, (Left => _), _, _), Module, General) :-
     ( Left = (Head, _) -> true ; Head = Left ),
     functor(Head, Name, Arity),
     functor(General, Name, Arity).
-
-obey(Goal) :-
-    (   var(Goal) -> true
-    ;   Goal = (First, Second) -> obey(First), obey(Second)
-    ;   ground(Goal), steers_reading(Goal) -> ignore(user:Goal)
-    ;   true
-    ).
-
-steers_reading(op(_, _, _)).
-steers_reading(set_prolog_flag(double_quotes, _)).
-steers_reading(use_module(_)).
-steers_reading(use_module(_, _)).
-steers_reading(dynamic(_)).
-steers_reading(discontiguous(_)).
-steers_reading(multifile(_)).
-steers_reading(meta_predicate(_)).
-
-% '$is_declarative'(+Goal): As a directive, Goal calls nothing of the program while that is loaded.
-'$is_declarative'(Goal) :-
-    nonvar(Goal),
-    (   Goal = (First, Second) -> '$is_declarative'(First), '$is_declarative'(Second)
-    ;   functor(Goal, Name, _), memberchk(Name, [initialization, set_prolog_flag, table, module]) -> true
-    ;   \+ \+ steers_reading(Goal)
-    ).

@@ -31,6 +31,7 @@ pub struct Builder {
     stack_limit: Option<usize>,
     stack_ceiling: Option<usize>,
     pub(super) partial_loads: bool,
+    quiet: bool,
     argv: Vec<String>,
     pub(super) listener: Option<Listener>,
 }
@@ -89,6 +90,11 @@ impl Builder {
         Builder { partial_loads, ..self }
     }
 
+    /// Hides the program's informational messages, as setting the flag `verbose` to `silent` does.
+    pub fn quiet(self, quiet: bool) -> Builder {
+        Builder { quiet, ..self }
+    }
+
     /// Sets the flag `argv`, which holds the program's arguments as atoms. It is empty unless set.
     pub fn argv(self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Builder {
         Builder { argv: arguments.into_iter().map(Into::into).collect(), ..self }
@@ -102,6 +108,7 @@ impl Builder {
     pub(super) fn machine(&self) -> Box<Prolog> {
         let mut machine = boot(self.dialect);
         machine.system.grants = self.grants;
+        machine.system.flags.is_quiet = self.quiet;
         machine.system.flags.argv.clone_from(&self.argv);
         machine.system.streams = self.streams();
         if let Some(bytes) = self.stack_limit {

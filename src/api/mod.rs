@@ -20,8 +20,10 @@ mod order;
 mod query;
 #[cfg(feature = "serde")]
 mod serde;
+mod survey;
 mod term;
 mod term_text;
+mod toplevel;
 
 pub use answer::Answer;
 pub use answers::{Answers, Step};
@@ -38,3 +40,4 @@ pub use handle::Handle;
 pub use limits::{Limit, Limits};
 pub use query::Query;
 pub use term::{IntoTerm, Kind, Term};
+pub use toplevel::{Completion, ProgramPart};

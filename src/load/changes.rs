@@ -4,10 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::{begin_file_in, find_file};
-use crate::error::Result;
 use crate::system::{FileVersion, Manner, Prolog};
-use crate::term::Cell;
 
 /// Notes the state of the file that has just begun to load.
 pub(super) fn note_version(m: &mut Prolog) {
@@ -31,25 +28,11 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-fn has_changed(old: &FileVersion) -> bool {
+pub(super) fn has_changed(old: &FileVersion) -> bool {
     stamp(&old.path).is_some_and(|now| Some(now) != old.stamp)
 }
 
 /// The files to load again, each with a change in itself or in what it includes.
 pub fn changed_files(m: &Prolog) -> Vec<PathBuf> {
     m.system.loading.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
-}
-
-pub fn is_changed(m: &Prolog, name: &Path) -> bool {
-    find_file(m, name)
-        .and_then(|path| path.canonicalize().ok())
-        .is_some_and(|path| changed_files(m).contains(&path))
-}
-
-/// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.
-pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
-    let old = m.system.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
-    let Some(old) = old else { return Ok(None) };
-    let module = m.store.intern(&old.module);
-    begin_file_in(m, module, path, old.manner, old.encoding).map(Some)
 }

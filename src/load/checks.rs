@@ -1,134 +1,87 @@
-//! The load-time checks of in-place state, and their reports.
+//! The load-time checks of in-place state.
 
-use foldhash::HashSet;
+use std::sync::Arc;
 
 use super::declare::declare_modes;
-use crate::db::{Clause, Mode, Parameter, Reference, Signature, Type};
-use crate::error::{Result, Severity, Span};
+use super::items::Item;
+use super::mistakes::{item_at, report_mistakes};
+use crate::db::{Clause, Mode, Origin, Parameter, Reference, Signature, Type};
+use crate::error::Result;
 use crate::program::{plain_clause, split_clause, stored_form, stored_functor};
-use crate::report::report_at;
-use crate::state::{self, Declaration, Explanation, Mistake, Problem, Refusal, Style, Translator};
-use crate::syntax::{ReadTerm, Reader};
-use crate::system::{Prolog, syntax_of};
+use crate::state::{self, Declaration, Mistake, Problem, Refusal, Style, Translator};
+use crate::system::Prolog;
 use crate::term::names::functor;
-use crate::term::{Atom, Cell, Functor, Place, Store};
-
-pub(super) fn current_offset(m: &Prolog) -> usize {
-    m.system.loading.stack.last().map_or(0, |load| load.span.start)
-}
-
-/// A reference to the goal of `:- Goal`.
-pub(super) fn only_argument(store: &Store, directive: Cell) -> Cell {
-    store.places(directive).get(0).map_or(directive, Place::reference)
-}
-
-/// Reports the mistakes that `find` sees in the term at an offset, each with its culprit. For that the text is
-/// read again, unless expansion has made another term of it. Returns whether any is an error.
-pub(super) fn examine(
-    m: &mut Prolog,
-    offset: usize,
-    loaded: Cell,
-    find: impl FnOnce(&mut Prolog, Cell) -> Result<Vec<Mistake>>,
-) -> Result<bool> {
-    let Some(load) = m.system.loading.stack.last() else { return Ok(false) };
-    let (source, is_rewritten) = (load.source.clone(), load.rewritten.contains(&offset));
-    let syntax = syntax_of(m, load.module);
-    let mut reader = Reader::at(&source.text, offset).with_spans();
-    let (term, variables, span) = match reader.read(&mut m.store, &syntax) {
-        Ok(Some(read)) if is_rewritten => (loaded, Vec::new(), read.span),
-        Ok(Some(ReadTerm { term, variables, span })) => (term, variables, span),
-        _ => (loaded, Vec::new(), offset..offset),
-    };
-    let names: Vec<_> = variables.into_iter().map(|variable| (variable.name, variable.cell)).collect();
-    let (mut has_errors, mut told) = (false, HashSet::default());
-    for mistake in find(m, term)? {
-        let culprit = m.store.deref(mistake.place);
-        let is_deliberate = !names.iter().any(|(name, var)| *var == culprit && !name.starts_with('_'));
-        if matches!(mistake.problem, Problem::UnboundOut(false)) && is_deliberate {
-            continue;
-        }
-        has_errors |= mistake.severity() == Severity::Error;
-        if !is_consequence(m, &mistake) && told.insert(mistake.identity(&m.store)) {
-            let declarations = m.db().declarations().clone();
-            let Explanation { message, label, hint } =
-                mistake.explain(&mut m.store, &syntax, &declarations, &names);
-            let span = span_of(m, &reader, mistake.place).unwrap_or(span.clone());
-            report_at(m, mistake.severity(), message, span, Some(label), Some(hint));
-        }
-    }
-    Ok(has_errors)
-}
-
-/// Whether a mistake only follows from a declaration that was refused, and has been reported.
-fn is_consequence(m: &Prolog, mistake: &Mistake) -> bool {
-    let name = match mistake.problem {
-        Problem::StateInUndeclaredHead(functor, _) => Some(functor.name()),
-        Problem::UnknownConstant | Problem::UnknownType => m.store.deref(mistake.place).as_atom(),
-        _ => None,
-    };
-    name.zip(m.system.loading.stack.last()).is_some_and(|(name, load)| load.refused.contains(&name))
-}
-
-/// The text of a culprit: that of the first argument cell on its chain of references that was read.
-fn span_of(m: &Prolog, reader: &Reader, place: Cell) -> Option<Span> {
-    let next = |&place: &Place| Place::of(m.store.get(place)).filter(|&next| next != place);
-    std::iter::successors(Place::of(place), next).find_map(|place| reader.argument_span(place.index()))
-}
+use crate::term::{Atom, Cell, Functor};
 
 /// Checks the declarations and clauses of the file that has just been read, and erases the faulty clauses.
 pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
-    let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
-    for (module, offset, text) in std::mem::take(&mut load.declarations) {
+    let Some(whole) = m.system.loading.whole() else { return Ok(()) };
+    for (module, origin, text) in std::mem::take(&mut whole.declarations) {
         let directive = m.store.load(&text)?;
-        examine(m, offset, directive, |m, directive| {
-            let all = state::declarations_of(&m.store, module, only_argument(&m.store, directive))
-                .unwrap_or_default();
-            all.iter().flatten().try_for_each(|declaration| extend_to_nonterminal(m, module, declaration))?;
-            Ok(all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect())
-        })?;
+        let item = item_at(m, origin, directive);
+        let all = state::declarations_of(&m.store, module, item.goal(&m.store)).unwrap_or_default();
+        all.iter().flatten().try_for_each(|declaration| extend_to_nonterminal(m, module, declaration))?;
+        let mistakes = all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect();
+        report_mistakes(m, &item, mistakes);
     }
     check_clauses(m)
 }
 
+/// A clause that is still there, and may use state.
+fn suspect(m: &Prolog, Reference { predicate, id }: Reference) -> Option<(Atom, &Arc<Clause>)> {
+    let found = m.db().predicate(predicate).filter(|found| found.clauses().is_live(id))?;
+    Some((
+        found.key.module,
+        found.clauses().get(id).filter(|clause| state::may_be_used(&m.store, m.db(), clause))?,
+    ))
+}
+
+/// Lets the unchecked clauses pass that do not use state. Returns whether any is left.
+pub(super) fn keep_suspects(m: &mut Prolog) -> bool {
+    let Some(whole) = m.system.loading.whole() else { return false };
+    let mut unchecked = std::mem::take(&mut whole.unchecked);
+    unchecked.retain(|&reference| suspect(m, reference).is_some());
+    m.system.loading.whole().is_some_and(|whole| {
+        whole.unchecked = unchecked;
+        !whole.unchecked.is_empty()
+    })
+}
+
 /// Checks the clauses that have been read since the last time, and erases the faulty ones.
 pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
-    let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
-    for Reference { predicate, id } in std::mem::take(&mut load.unchecked) {
-        let Some(found) = m.db().predicate(predicate).filter(|found| found.clauses().is_live(id)) else {
-            continue;
-        };
-        let suspect = found.clauses().get(id).filter(|clause| state::may_be_used(&m.store, m.db(), clause));
-        let Some(clause) = suspect.cloned() else { continue };
-        let (module, offset) = (found.key.module, clause.origin.map_or(0, |origin| origin.offset));
-        let mark = m.store.mark();
-        if is_faulty(m, module, &clause, offset as usize)? {
-            m.erase_clause(predicate, id);
+    let Some(whole) = m.system.loading.whole() else { return Ok(()) };
+    for reference in std::mem::take(&mut whole.unchecked) {
+        let Some((module, clause)) = suspect(m, reference) else { continue };
+        let (clause, mark) = (clause.clone(), m.store.mark());
+        if let Some(origin) = clause.origin
+            && is_faulty(m, module, &clause, origin)?
+        {
+            m.erase_clause(reference.predicate, reference.id);
         }
         m.store.release(mark);
     }
     Ok(())
 }
 
-fn is_faulty(m: &mut Prolog, module: Atom, clause: &Clause, offset: usize) -> Result<bool> {
-    let mistakes = |m: &mut Prolog, clause: [Cell; 2]| {
+fn is_faulty(m: &mut Prolog, module: Atom, clause: &Clause, origin: Origin) -> Result<bool> {
+    let mistakes_in = |m: &mut Prolog, clause: [Cell; 2]| {
         let (store, db) = m.store_and_db();
         Translator::new(store, db, module, Style::InPlace).clause(clause).mistakes
     };
-    let stored = clause.load(&mut m.store)?;
+    let mut stored = clause.load(&mut m.store)?;
     m.load_callees(module, stored[1])?;
-    if mistakes(m, stored).is_empty() {
+    if mistakes_in(m, stored).is_empty() {
         return Ok(false);
     }
     let loaded = m.store.compound(functor::NECK, &stored);
-    examine(m, offset, loaded, |m, term| {
-        if term == loaded {
-            return Ok(mistakes(m, stored));
-        }
-        let term = plain_clause(&mut m.store, term)?;
-        let (_, functor, clause) = split_clause(&mut m.store, module, term)?;
-        let (_, clause) = stored_form(m, module, functor, clause);
-        Ok(mistakes(m, clause))
-    })
+    let mut item = item_at(m, origin, loaded);
+    if item.term != loaded {
+        let term = plain_clause(&mut m.store, item.term, &mut item.spans)?;
+        let (_, functor, written) = split_clause(&mut m.store, module, term)?;
+        (_, stored) = stored_form(m, module, functor, written);
+    }
+    let mistakes = mistakes_in(m, stored);
+    Ok(report_mistakes(m, &item, mistakes))
 }
 
 /// The modes of a nonterminal may leave out the two arguments that its rules add.
@@ -137,7 +90,8 @@ fn extend_to_nonterminal(m: &mut Prolog, module: Atom, declaration: &Declaration
     let extended = Functor::new(declared.name(), declared.arity() + 2);
     let own = m.db().find(module, stored_functor(m, module, *declared)).map(|(_, own)| own);
     let has_clauses = own.is_some_and(|own| own.is_defined() && own.key.functor != extended);
-    if has_clauses || !m.system.loading.stack.last().is_some_and(|load| load.nonterminals.contains(&extended))
+    if has_clauses
+        || !m.system.loading.stack.last().is_some_and(|load| load.whole.nonterminals.contains(&extended))
     {
         return Ok(());
     }
@@ -167,7 +121,7 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
         |clause: &Clause| pair_form != declared && !clause.functors().any(|f| f == functor::MODED);
     let Some((id, found)) = m.db().find(module, pair_form).filter(|(_, found)| found.is_defined()) else {
         m.edit(|db| db.declare(|all| all.remove_signature(module, declared)));
-        m.system.loading.stack.last_mut()?.refused.push(declared.name());
+        m.system.loading.whole()?.refused.push(declared.name());
         return Some(Problem::NoClauses(declared));
     };
     let (_, first) = found.clauses().iter().find(|(_, clause)| !found.dynamic && is_by_hand(clause))?;
@@ -177,19 +131,14 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
 }
 
 /// The goal of a directive in plain Prolog, unless it has an error.
-pub(super) fn directive_goal(m: &mut Prolog, module: Atom, directive: Cell) -> Result<Option<Cell>> {
-    let goal = m.store.deref(only_argument(&m.store, directive));
+pub(super) fn directive_goal(m: &mut Prolog, module: Atom, item: &Item) -> Result<Option<Cell>> {
+    let written = item.goal(&m.store);
+    let goal = m.store.deref(written);
     if !state::is_mentioned(&m.store, m.db(), goal) {
         return Ok(Some(goal));
     }
     m.load_callees(module, goal)?;
-    let mut body = goal;
-    let has_errors = examine(m, current_offset(m), directive, |m, directive| {
-        let (store, db) = m.store_and_db();
-        let goal = only_argument(store, directive);
-        let translation = Translator::new(store, db, module, Style::InPlace).query(goal, &[], &[]);
-        body = translation.body;
-        Ok(translation.mistakes)
-    })?;
-    Ok((!has_errors).then_some(body))
+    let (store, db) = m.store_and_db();
+    let translation = Translator::new(store, db, module, Style::InPlace).query(written, &[], &[]);
+    Ok((!report_mistakes(m, item, translation.mistakes)).then_some(translation.body))
 }

@@ -1,35 +1,34 @@
 //! Storing the clauses of a file.
 
+use super::items::Item;
 use super::style;
 use crate::code::PredicateId;
 use crate::db::{Clause, End, Label, Origin};
 use crate::error::{Result, Severity};
 use crate::program::{Storable, assert_clause, define, grammar, split_clause, translate_and_store};
 use crate::report::report;
-use crate::system::{Prolog, show};
+use crate::system::{Load, Prolog, show};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
 
-/// Where the clause in hand stands.
-pub(super) fn origin(m: &Prolog) -> Option<Origin> {
-    let load = m.system.loading.stack.last()?;
-    Some(Origin { file: load.file, line: load.line, column: load.column, offset: load.span.start as u32 })
-}
-
 /// Adds a clause or a grammar rule of the file that is being loaded.
-pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, term: Cell) -> Result<()> {
-    let (module, term) = m.store.strip_module(module, term);
-    let rule = grammar::translate_for_loading(&mut m.store, term)?;
+pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, item: &mut Item) -> Result<()> {
+    let (module, term) = m.store.strip_module(module, item.term);
+    let rule = grammar::translate_for_loading(&mut m.store, term, &mut item.spans)?;
     if let Some(clause) = rule {
         let (_, functor, _) = split_clause(&mut m.store, module, clause)?;
-        m.system.loading.stack.last_mut().map(|load| load.nonterminals.insert(functor));
+        if let Some(whole) = m.system.loading.whole() {
+            whole.nonterminals.insert(functor);
+        }
     }
-    add_clause(m, module, rule.unwrap_or(term), origin(m))?;
+    add_clause(m, module, rule.unwrap_or(term), m.system.loading.stack.last().map(Load::origin))?;
     let owner = m.last_added().and_then(|added| m.db().predicate(added.predicate)).filter(|_| rule.is_some());
     if let Some(key) = owner.filter(|it| !it.labels.contains(&Label::NonTerminal)).map(|it| it.key) {
         m.edit(|db| db.define(key.module, key.functor).1.label(Label::NonTerminal));
     }
-    m.last_added().and_then(|added| style::check_together(m, added.predicate));
+    if let Some(added) = m.last_added() {
+        style::check_together(m, added.predicate);
+    }
     Ok(())
 }
 
@@ -43,7 +42,7 @@ pub(super) fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Opt
         let clause = Clause::new(&mut m.store, head, body, origin)?;
         m.add_clause(predicate, clause, End::Back)?;
         if let Some((added, load)) = m.last_added().zip(m.system.loading.stack.last_mut()) {
-            load.unchecked.push(added);
+            load.whole.unchecked.push(added);
             load.is_quoted |= body != atom::TRUE.cell();
             load.places.disturbed.extend(load.places.followers.contains_key(&predicate).then_some(predicate));
         }
@@ -54,13 +53,17 @@ pub(super) fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Opt
 /// A file's first clause for a static predicate replaces those that other files gave it.
 fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
     let load = m.system.loading.stack.last();
-    if let Some((id, _)) =
-        m.db().find(module, functor).filter(|(id, _)| load.is_some_and(|load| load.defined.contains(id)))
+    if let Some((id, _)) = m
+        .db()
+        .find(module, functor)
+        .filter(|(id, _)| load.is_some_and(|load| load.whole.defined.contains(id)))
     {
         return Ok(id);
     }
     let id = define(m, module, functor, |_| {})?;
-    m.system.loading.stack.last_mut().map(|load| load.defined.insert(id));
+    if let Some(whole) = m.system.loading.whole() {
+        whole.defined.insert(id);
+    }
     if let Some((source, _)) =
         m.db().imported(module, functor).filter(|&(source, _)| !m.db().is_library(source))
     {

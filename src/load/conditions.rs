@@ -1,68 +1,53 @@
 //! Conditional loading: `if/1`, `elif/1`, `else/0` and `endif/0`.
 
+use super::directives::Effect;
+use super::items::is_skipping;
 use crate::error::Severity;
-use crate::program::directive_of;
 use crate::report::report;
-use crate::system::{Branch, Prolog};
+use crate::system::{Branch, Prolog, Purpose};
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
 
-#[derive(Clone, Copy)]
-pub(super) enum Conditional {
-    If(Cell),
-    /// `else` is `elif(true)`.
-    Otherwise(Cell),
-    End,
-}
-
-pub(super) fn conditional(m: &Prolog, term: Cell) -> Option<Conditional> {
-    let (functor, args) = m.store.callable(directive_of(&m.store, term)?)?;
-    match (m.store.text(functor.name()), args) {
-        ("if", &[test]) => Some(Conditional::If(test)),
-        ("elif", &[test]) => Some(Conditional::Otherwise(test)),
-        ("else", []) => Some(Conditional::Otherwise(atom::TRUE.cell())),
-        ("endif", []) => Some(Conditional::End),
-        _ => None,
-    }
-}
-
-pub(super) fn is_skipping(m: &Prolog) -> bool {
-    let branch = m.system.loading.stack.last().and_then(|load| load.branches.last());
-    branch.is_some_and(|&branch| branch != Branch::Taken)
-}
-
 /// Moves to the next branch. Gives the goal that decides whether it is taken, if it can be.
-pub(super) fn follow(m: &mut Prolog, conditional: Conditional) -> Option<Cell> {
+pub(super) fn follow(m: &mut Prolog, effect: Effect, directive: Cell) -> Option<Cell> {
+    // `else` is `elif(true)`.
+    let test = m.store.callable(directive).and_then(|(_, args)| args.first().copied());
+    let test = test.unwrap_or(atom::TRUE.cell());
     let first = if is_skipping(m) { Branch::Past } else { Branch::Sought };
     let branches = &mut m.system.loading.stack.last_mut()?.branches;
-    let test = match (conditional, branches.last_mut()) {
-        (Conditional::If(test), _) => {
+    let test = match (effect, branches.last_mut()) {
+        (Effect::If, _) => {
             branches.push(first);
             (first == Branch::Sought).then_some(test)
         }
-        (Conditional::Otherwise(test), Some(Branch::Sought)) => Some(test),
-        (Conditional::Otherwise(_), Some(branch)) => {
-            *branch = Branch::Past;
-            None
+        (Effect::Endif, Some(_)) => branches.pop().and(None),
+        (_, Some(branch)) => {
+            let is_open = matches!(branch, Branch::Sought | Branch::Undecided);
+            *branch = if is_open { Branch::Sought } else { Branch::Past };
+            is_open.then_some(test)
         }
-        (Conditional::End, Some(_)) => branches.pop().and(None),
         (_, None) => {
             report(m, Severity::Error, "there is no `:- if(Goal).` before this".into());
             None
         }
     }?;
-    let is_expanded = m.system.loading.has_hooks && !super::survey::is_on(m);
-    let test = if is_expanded { m.store.named("$expand_and_call", &[test]) } else { test };
-    let test = super::survey::restrained(m, "$presume", test);
-    let parts = [m.store.compound(functor::CALL, &[test]), m.store.atom("$take_branch")];
+    let parts = if m.system.loading.purpose == Purpose::Run {
+        let caller = if m.system.loading.has_hooks { "$expand_and_call" } else { "call" };
+        [m.store.named(caller, &[test]), m.store.named("$take_branch", &[atom::TRUE.cell()])]
+    } else {
+        let is_sure = m.store.new_var();
+        [m.store.named("$presume", &[test, is_sure]), m.store.named("$take_branch", &[is_sure])]
+    };
     let decision = m.store.compound(functor::COMMA, &parts);
     let parts = [m.store.compound(functor::IF, &[decision, atom::TRUE.cell()]), atom::TRUE.cell()];
     Some(m.store.compound(functor::OR, &parts))
 }
 
-pub fn take_branch(m: &mut Prolog) {
+/// Loads the branch that has just begun. If it is not sure to be the one, an expansion has the later ones too.
+pub fn take_branch(m: &mut Prolog, is_sure: bool) {
+    let is_decided = is_sure || m.system.loading.purpose != Purpose::Expand;
     if let Some(branch) = m.system.loading.stack.last_mut().and_then(|load| load.branches.last_mut()) {
-        *branch = Branch::Taken;
+        *branch = if is_decided { Branch::Taken } else { Branch::Undecided };
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Exception, Result};
 use crate::stream::Encoding;
-use crate::system::{Prolog, Stage};
+use crate::system::{Ahead, Prolog, Stage};
 use crate::term::Cell;
 
 /// The encoding that has been named for the innermost file, which holds for what that includes too.
@@ -16,10 +16,10 @@ pub fn named_encoding(m: &Prolog) -> Option<Encoding> {
 pub fn set_encoding(m: &mut Prolog, encoding: Encoding, name: Cell) -> Result<()> {
     let refusal = |why: &str| Exception::permission("set", "encoding", name).because(why);
     let loading = &mut m.system.loading;
-    let Some(load) = loading.stack.last_mut().filter(|load| load.stage == Stage::Reading) else {
+    let Some(load) = loading.stack.last_mut().filter(|load| load.stage == Stage::Open) else {
         return Err(refusal("no file is being read; for a stream, use set_stream/2"));
     };
-    load.settled = None;
+    load.ahead = Ahead::default();
     if encoding.is_utf16() {
         let is_right = load.encoded.as_ref().is_some_and(|encoded| encoded.encoding() == encoding);
         return if is_right { Ok(()) } else { Err(refusal("this directive is not written in it")) };

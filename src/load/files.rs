@@ -1,12 +1,13 @@
 //! Finding and reading program files.
 
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use super::{begin_text, named_encoding};
+use super::changes::{changed_files, has_changed, note_version};
+use super::encoding::named_encoding;
+use super::texts::begin_text;
 use crate::error::{Exception, Result, Source};
 use crate::stream::{Access, Encoding, Mode, Rest, Stream, tidy_source};
-use crate::system::{Grant, Manner, Prolog, Stage};
+use crate::system::{Manner, Prolog, Stage};
 use crate::term::{Atom, Cell};
 
 /// The file that a name means: beside the file that is being loaded or else from the working folder,
@@ -27,14 +28,9 @@ pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     m.system.loading.files.keys().copied().find(is_same)
 }
 
-/// The absolute path for the name of a text, without `.` and `..`. A sandbox does not learn the working folder.
-pub(super) fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
-    let is_file = m.system.grants.allow(Grant::Files) && !name.starts_with("user://");
-    let mut path = PathBuf::new();
-    for part in is_file.then(|| std::path::absolute(m.system.environment.path(name)))?.ok()?.components() {
-        if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
-    }
-    Some(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").into())
+/// Whether a file has been loaded for the present purpose.
+pub fn is_loaded(m: &Prolog, file: Atom) -> bool {
+    m.system.loading.files.get(&file).is_some_and(|it| it.purpose == m.system.loading.purpose)
 }
 
 /// The name by which a program knows a loaded file.
@@ -68,7 +64,7 @@ pub fn begin_file_in(
     if let Some(load) = m.system.loading.stack.last_mut() {
         (load.path, load.first_encoding, load.encoding) = (path, encoding, encoding);
     }
-    super::changes::note_version(m);
+    note_version(m);
     Ok(goal)
 }
 
@@ -97,6 +93,20 @@ fn begin_content(
         load.encoded = encoded;
     }
     Ok(goal)
+}
+
+pub fn is_changed(m: &Prolog, name: &Path) -> bool {
+    find_file(m, name)
+        .and_then(|path| path.canonicalize().ok())
+        .is_some_and(|path| changed_files(m).contains(&path))
+}
+
+/// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.
+pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
+    let old = m.system.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
+    let Some(old) = old else { return Ok(None) };
+    let module = m.store.intern(&old.module);
+    begin_file_in(m, module, path, old.manner, old.encoding).map(Some)
 }
 
 fn refusal(file: Cell, why: impl ToString) -> Exception {

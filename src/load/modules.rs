@@ -1,23 +1,24 @@
 //! The start and the end of a module file.
 
-use super::current_module;
 use crate::db::Module;
 use crate::error::{Exception, Result, Severity};
-use crate::program::{export, exporting, import, module_of_file, stored_functor};
+use crate::program::{export, exporting, import, is_closed, module_of_file, stored_functor};
 use crate::report::report;
 use crate::syntax::Syntax;
 use crate::system::{Manner, Prolog, show};
 use crate::term::Cell;
+use crate::term::names::functor;
 
 /// Takes in `:- module(Name, Exports)`. The module is read with none of the syntax of the one that loads it.
-pub(super) fn begin_module(m: &mut Prolog, [name, exports]: [Cell; 2]) -> Result<()> {
-    let (importer, exported) = (current_module(m), exporting(&m.store, exports)?);
+pub(super) fn begin_module(m: &mut Prolog, header: Cell) -> Result<()> {
+    let Some([name, exports]) = m.store.args_of(header, functor::MODULE) else { return Ok(()) };
+    let (importer, exported) = (m.system.loading.module(), exporting(&m.store, exports)?);
     let name = name.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", name))?;
     let Some(file) = m.system.loading.stack.last().map(|load| load.file) else { return Ok(()) };
     let refusal = |why: String| Exception::permission("redefine", "module", name.cell()).because(why);
     if let Some(other) = m.db().modules().get(name).and_then(|old| old.file).filter(|&old| old != file) {
         return Err(refusal(format!("{} defines it", m.store.text(other))));
-    } else if m.db().is_library(name) {
+    } else if is_closed(m, name) {
         return Err(refusal("it is built in".into()));
     }
     let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };

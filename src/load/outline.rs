@@ -1,80 +1,45 @@
-//! Loading a file one term at a time without running it, so that its reading can be printed.
+//! The items of a file as the tool that expands a program sees them, and their readings.
 
-use super::{abandon, checks, current_module, read, take};
-use crate::error::{Result, Severity};
-use crate::program::{directive_of, exporting, plain_clause, split_clause, stored_form};
-use crate::report::report_exception;
-use crate::state::{Style, Translator, declarations_of};
-use crate::syntax::ReadTerm;
-use crate::system::{Prolog, define_operators};
+use super::items::{Form, Item, variable_names};
+use crate::error::Result;
+use crate::program::{directive_of, plain_clause, split_clause, stored_form};
+use crate::state::{Style, Translator};
+use crate::syntax::Spans;
+use crate::system::{Prolog, Stage};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor};
+use crate::term::{Atom, Cell, Functor};
 
-/// Loads the next term of the innermost file, and describes it as
-/// `item(Kind, Term, Names, text(Before, Own, After))`, with the comments around it.
-/// After the last, the file is checked and closed, and the answer is `end(Comments)`.
-/// Also tells whether there was an error.
-pub fn next_item(m: &mut Prolog) -> Result<(Cell, bool)> {
-    let (known, was_only_read) =
-        (m.system.diagnostics.len(), std::mem::replace(&mut m.system.loading.is_only_read, true));
-    let item = load_item(m).inspect_err(|_| _ = abandon(m));
-    m.system.loading.is_only_read = was_only_read;
-    Ok((item?, m.system.diagnostics.iter().skip(known).any(|found| found.severity == Severity::Error)))
-}
-
-fn load_item(m: &mut Prolog) -> Result<Cell> {
-    let Some(load) = m.system.loading.stack.last() else { return Ok(Cell::NIL) };
-    let (source, start) = (load.source.clone(), load.offset);
-    let Some(found) = read(m)? else {
-        checks::check_file(m)?;
-        abandon(m);
-        let rest = Some(&source.text[start..]).filter(|rest| !rest.contains("end_of_file"));
-        let comments = m.store.atom(rest.unwrap_or_default());
-        return Ok(m.store.named("end", &[comments]));
+/// The goal that shows the tool `item(Form, Module, Term, Names, text(Before, Own, After))`, or `text(Before)` at the
+/// end of a file. `Before` is all since the item before: comments, and any branch that was skipped.
+pub(super) fn show(m: &mut Prolog, form: Form, item: &Item) -> Option<Cell> {
+    let depth = Cell::count(m.system.loading.stack.len());
+    let (store, load, span) = (&mut m.store, m.system.loading.stack.last_mut()?, &item.span);
+    let text = &load.source.text;
+    let before = store.atom(text.get(load.outlined..span.start)?.trim_end_matches([' ', '\t']));
+    let shown = if load.stage == Stage::Ended {
+        store.named("text", &[before])
+    } else {
+        let line = text[span.end..].split_inclusive('\n').next().unwrap_or_default();
+        let after = if line.trim().is_empty() || line.trim_start().starts_with('%') { line } else { "" };
+        // An `encoding/1` must not change the text that has been shown.
+        load.offset = span.end + after.len();
+        load.outlined = load.offset;
+        let form = store.atom(match form {
+            Form::Clause => "clause",
+            Form::Declaration | Form::Edge => "declaration",
+            Form::Condition(_) => "condition",
+            Form::Header | Form::Goal => "directive",
+        });
+        let texts = [before, store.atom(&text[span.clone()]), store.atom(after.trim_end())];
+        let (names, texts) = (variable_names(store, &item.names), store.named("text", &texts));
+        store.named("item", &[form, load.module.cell(), item.term, names, texts])
     };
-    let line = source.text[found.span.end..].split_inclusive('\n').next().unwrap_or_default();
-    let after = if line.trim().is_empty() || line.trim_start().starts_with('%') { line } else { "" };
-    if let Some(load) = m.system.loading.stack.last_mut() {
-        load.offset = found.span.end + after.len();
-    }
-    let before = source.text.get(start..found.span.start).unwrap_or_default().trim_end_matches([' ', '\t']);
-    let texts = [before, &source.text[found.span.clone()], after.trim_end()].map(|text| m.store.atom(text));
-    let kind = match directive_of(&m.store, found.term) {
-        Some(goal) if !m.store.is_iso() && declarations_of(&m.store, atom::USER, goal).is_some() => {
-            "declaration"
-        }
-        Some(_) => "directive",
-        None => "clause",
-    };
-    let parts = [m.store.atom(kind), found.term, variable_names(m, &found), m.store.named("text", &texts)];
-    // The outermost file is taken into `user` even if it is a module, since its reading is made there.
-    let header = directive_of(&m.store, found.term).and_then(|goal| m.store.args_of(goal, functor::MODULE));
-    let outcome = match header.filter(|_| m.system.loading.stack.len() == 1) {
-        Some([_, exports]) => {
-            exporting(&m.store, exports).map(|own| define_operators(m, atom::USER, &own.exported_operators))
-        }
-        None => take(m, found.term).map(drop),
-    };
-    if let Err(exception) = outcome {
-        report_exception(m, exception)?;
-    }
-    Ok(m.store.named("item", &parts))
-}
-
-/// The list of `Name = Variable` of a term.
-pub fn variable_names(m: &mut Prolog, read: &ReadTerm) -> Cell {
-    let mut names = Vec::new();
-    for variable in &read.variables {
-        let name = m.store.atom(&variable.name);
-        names.push(m.store.compound(functor::UNIFY, &[name, variable.cell]));
-    }
-    m.store.list(&names)
+    Some(store.named("$outline_item", &[depth, shown]))
 }
 
 /// The reading of a source clause as `Head :- Body`, or of a directive as `:- Body`, and a list of
 /// `Version-Variable` for the variables that it adds.
-pub fn expansion(m: &mut Prolog, term: Cell) -> Result<[Cell; 2]> {
-    let here = current_module(m);
+pub fn expansion(m: &mut Prolog, here: Atom, term: Cell) -> Result<[Cell; 2]> {
     let (reading, versions) = if let Some(goal) = directive_of(&m.store, term) {
         m.load_callees(here, goal)?;
         let (store, db) = m.store_and_db();
@@ -85,7 +50,7 @@ pub fn expansion(m: &mut Prolog, term: Cell) -> Result<[Cell; 2]> {
         }
         (store.compound(Functor::new(atom::NECK, 1), &[body]), versions)
     } else {
-        let term = plain_clause(&mut m.store, term)?;
+        let term = plain_clause(&mut m.store, term, &mut Spans::default())?;
         let (module, functor, clause) = split_clause(&mut m.store, here, term)?;
         let (_, mut clause) = stored_form(m, module, functor, clause);
         let (whole, mut versions) = (m.store.compound(functor::NECK, &clause), Vec::new());

@@ -3,7 +3,7 @@
 use crate::code::PredicateId;
 use crate::db::{Clause, ClauseId};
 use crate::program::is_last_resort;
-use crate::system::{Places, Prolog};
+use crate::system::{OldPlaces, Prolog};
 use crate::term::Atom;
 
 fn is_from(clause: &Clause, file: Atom) -> bool {
@@ -17,8 +17,8 @@ fn placed(m: &Prolog, predicate: PredicateId, file: Atom) -> impl Iterator<Item 
 }
 
 /// Erases the clauses that a file gave, and tells where they were.
-pub(super) fn erase_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) -> Places {
-    let mut places = Places::default();
+pub(super) fn erase_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) -> OldPlaces {
+    let mut places = OldPlaces::default();
     let keys: Vec<_> = m.db().predicates().map(|predicate| predicate.key).collect();
     for key in keys.into_iter().filter(|key| is_affected(key.module)) {
         let predicate = m.edit(|db| db.id(key));

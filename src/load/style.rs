@@ -6,7 +6,7 @@ use crate::code::PredicateId;
 use crate::error::Severity;
 use crate::report::{distance, report_at};
 use crate::syntax::{Passage, ReadTerm, Variable};
-use crate::system::{Prolog, show};
+use crate::system::{Prolog, Purpose, show};
 
 /// More warnings of one clause would tell nothing new.
 const MOST_SINGLETONS: usize = 8;
@@ -44,7 +44,7 @@ pub(super) fn check_singletons(m: &mut Prolog, read: &ReadTerm) {
 /// Notes that the clause in hand is of this predicate, and warns of the first that is apart from the others.
 pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
     let load = m.system.loading.stack.last_mut()?;
-    if load.latest.replace(id) == Some(id) || load.rewritten.contains(&load.span.start) {
+    if load.latest.replace(id) == Some(id) || load.whole.rewritten.contains(&(load.file, load.span.start)) {
         return None;
     }
     let line = match load.first_lines.entry(id) {
@@ -58,8 +58,8 @@ pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
     let (module, functor) = (predicate.key.module, predicate.key.functor);
     let is_hook = HOOKS.split(' ').any(|hook| hook == m.store.text(functor.name()));
     let is_declared = predicate.dynamic || predicate.multifile || predicate.discontiguous;
-    // A survey runs no hook, so it cannot tell which clauses they would rewrite.
-    let is_unsure = super::survey::is_on(m) && m.system.loading.has_hooks;
+    // A tool runs no hook, so it cannot tell which clauses they would rewrite.
+    let is_unsure = m.system.loading.purpose != Purpose::Run && m.system.loading.has_hooks;
     if is_declared
         || is_unsure
         || is_hook
@@ -71,7 +71,7 @@ pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
     let moded = m.db().declarations().pair_form(module, functor);
     let (name, arity) =
         (show(m, functor.name().cell()), moded.map_or(functor, |(_, it)| it.declared).arity());
-    let indicator = match arity.checked_sub(2).filter(|_| load.nonterminals.contains(&functor)) {
+    let indicator = match arity.checked_sub(2).filter(|_| load.whole.nonterminals.contains(&functor)) {
         Some(written) => format!("{name}//{written}"),
         None => format!("{name}/{arity}"),
     };

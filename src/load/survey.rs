@@ -1,72 +1,45 @@
-//! Loading a program without running it, and keeping its rules and directives for `pegboard --check`.
+//! The items of a file as the tool that checks a program sees them.
 
-use std::sync::Arc;
-
-use super::current_module;
-use crate::error::{Diagnostic, Result, Severity, Span};
-use crate::program::directive_of;
+use super::items::{Form, Item};
+use crate::error::{Diagnostic, Severity, Span};
+use crate::program::is_expansion_hook;
 use crate::report::{advice, deliver, describe};
-use crate::syntax::Reader;
-use crate::system::{Prolog, syntax_of};
-use crate::term::Cell;
+use crate::system::Prolog;
+use crate::term::names::functor;
+use crate::term::{Atom, Cell, Place, Store};
 
-/// Whether files are being loaded only to be checked.
-pub(super) fn is_on(m: &Prolog) -> bool {
-    m.system.loading.survey.is_some()
-}
-
-/// In a survey, the library's `filter` decides how much of a goal runs.
-pub(super) fn restrained(m: &mut Prolog, filter: &str, goal: Cell) -> Cell {
-    if is_on(m) { m.store.named(filter, &[goal]) } else { goal }
-}
-
-/// Keeps the term in hand, unless it is a fact, as `read(Module, Term, Place)`.
-pub(super) fn keep(m: &mut Prolog, term: Cell) -> Result<()> {
-    let name = m.store.callable(term).map(|(functor, _)| m.store.text(functor.name()));
-    let is_wanted = matches!(name, Some(":-" | "-->" | "=>" | ":" | "term_expansion" | "goal_expansion"))
-        || directive_of(&m.store, term).is_some();
-    let Some(load) = m.system.loading.stack.last().filter(|_| is_wanted) else { return Ok(()) };
-    let (source, module) = (load.source.clone(), current_module(m));
-    let mut reader = Reader::at(&source.text, load.span.start).with_spans();
-    let syntax = syntax_of(m, module);
-    let Some(read) = reader.read(&mut m.store, &syntax)? else { return Ok(()) };
-    let parts = [module.cell(), read.term, places(m, &reader, read.term, read.span)];
-    let kept = m.store.named("read", &parts);
-    let kept = m.store.save(kept)?;
-    m.system.loading.survey.iter_mut().zip([(source, kept)]).for_each(|(all, entry)| all.push(entry));
-    Ok(())
+/// The goal that shows an item to the tool, if it may call or define something that its head does not tell.
+pub(super) fn show(m: &mut Prolog, form: Form, item: &Item) -> Option<Cell> {
+    let (module, term) = m.store.strip_module(m.system.loading.module(), item.term);
+    let (functor, _) = m.store.callable(term)?;
+    let is_rule = matches!(functor, functor::NECK | functor::GRAMMAR_RULE | functor::MATCHING_RULE);
+    if form != Form::Goal && !(form == Form::Clause && (is_rule || is_expansion_hook(functor))) {
+        return None;
+    }
+    let parts = [item.file.cell(), module.cell(), term, places(&mut m.store, item, term)];
+    Some(m.store.named("$check_item", &parts))
 }
 
 /// Where a term and its parts stand: `at(Start, End, Places)`, with a list of the same for its arguments.
-fn places(m: &mut Prolog, reader: &Reader, term: Cell, span: Span) -> Cell {
-    let root = m.store.new_var();
-    let mut work = vec![(root, term, span)];
-    while let Some((place, term, span)) = work.pop() {
-        let term = m.store.deref(term);
-        let arguments = m.store.callable(term).map_or(Vec::new(), |(_, arguments)| arguments.to_vec());
-        let inner: Vec<Cell> = arguments.iter().map(|_| m.store.new_var()).collect();
-        for (n, (&place, argument)) in inner.iter().zip(arguments).enumerate() {
-            let own = reader.argument_span(m.store.places(term).at(n).index());
-            work.push((place, argument, own.unwrap_or(span.clone())));
-        }
-        let parts = [Cell::count(span.start), Cell::count(span.end), m.store.list(&inner)];
-        let found = m.store.named("at", &parts);
-        m.store.bind(place, found);
+fn places(store: &mut Store, item: &Item, term: Cell) -> Cell {
+    let root = store.new_var();
+    let mut work = vec![(root, term, item.span.clone())];
+    while let Some((result, part, outer)) = work.pop() {
+        let span = item.spans.of(store, part).unwrap_or(outer);
+        let arguments = store.places(store.deref(part)).iter().map(Place::reference);
+        let known = work.len();
+        work.extend(arguments.map(|argument| (store.new_var(), argument, span.clone())));
+        let inner: Vec<Cell> = work[known..].iter().map(|it| it.0).collect();
+        let parts = [Cell::count(span.start), Cell::count(span.end), store.list(&inner)];
+        let found = store.named("at", &parts);
+        store.bind(result, found);
     }
-    m.store.deref(root)
+    store.deref(root)
 }
 
-/// The term that the survey kept under a number.
-pub fn surveyed(m: &mut Prolog, number: usize) -> Result<Option<Cell>> {
-    let Some((_, kept)) = m.system.loading.survey.as_ref().and_then(|all| all.get(number)) else {
-        return Ok(None);
-    };
-    Ok(Some(m.store.load(kept)?))
-}
-
-/// Reports the error that a call in a kept term would raise.
-pub fn report_call(m: &mut Prolog, number: usize, span: Span, ball: Cell) -> Option<()> {
-    let source = Arc::clone(&m.system.loading.survey.as_ref()?.get(number)?.0);
+/// Reports the error that a call in a file would raise.
+pub fn report_call(m: &mut Prolog, file: Atom, span: Span, ball: Cell) -> Option<()> {
+    let source = m.system.loading.source_of(file).filter(|it| it.text.get(span.clone()).is_some())?;
     let found = Diagnostic::new(Severity::Error, describe(m, ball), source, span);
     deliver(m, Diagnostic { label: Some("called here".into()), hint: advice(m, ball), ..found });
     Some(())

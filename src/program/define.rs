@@ -6,9 +6,10 @@ use crate::compile::{is_inline, is_known};
 use crate::db::{Clause, End, Predicate};
 use crate::error::{Exception, Result};
 use crate::goals::{Construct, MetaArg, Role, is_body, is_control, role};
+use crate::syntax::Spans;
 use crate::system::Prolog;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store, View, Visits};
+use crate::term::{Atom, Cell, Functor, Place, Store, View, Visits};
 
 /// The goal of `:- Goal` or `?- Goal`.
 pub fn directive_of(store: &Store, term: Cell) -> Option<Cell> {
@@ -66,12 +67,45 @@ fn is_reserved(m: &Prolog, functor: Functor) -> bool {
     }
 }
 
+/// A program may have a module of the same name as a library, so these go by names that it cannot have.
+pub(super) fn library_module(m: &mut Prolog, name: &str) -> Atom {
+    m.store.intern(&format!("library({name})"))
+}
+
+/// Whether a module is that of a library, which need not be loaded yet.
+fn is_library_module(m: &Prolog, module: Atom) -> bool {
+    module != atom::USER && m.store.text(module).starts_with("library(")
+}
+
+/// Whether a module is closed to programs.
+pub fn is_closed(m: &Prolog, module: Atom) -> bool {
+    module == atom::SYSTEM || is_library_module(m, module)
+}
+
+/// Raises an error for a library's module. What is loaded into `system` or given an operator there is for all.
+pub fn check_not_library(m: &Prolog, module: Atom) -> Result<()> {
+    if is_library_module(m, module) {
+        Err(Exception::permission("modify", "module", module.cell()))
+    } else {
+        Ok(())
+    }
+}
+
+/// Raises an error if a goal of the program would change a dynamic predicate of the library.
+#[inline]
+pub fn check_owner(m: &mut Prolog, owner: Atom, functor: Functor) -> Result<()> {
+    if owner != m.module() && is_library_module(m, owner) && !is_library_module(m, m.module()) {
+        return Err(refusal(m, functor).because("it is built in"));
+    }
+    Ok(())
+}
+
 /// Programs put hooks in `system` for all modules to use.
 fn is_hook(module: Atom, functor: Functor) -> bool {
     module == atom::SYSTEM && is_expansion_hook(functor)
 }
 
-fn is_expansion_hook(functor: Functor) -> bool {
+pub fn is_expansion_hook(functor: Functor) -> bool {
     matches!((functor.name(), functor.arity()), (atom::TERM_EXPANSION | atom::GOAL_EXPANSION, 2 | 4))
 }
 
@@ -83,7 +117,7 @@ pub(super) fn refusal(m: &mut Prolog, functor: Functor) -> Exception {
 pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
     if functor.arity() > MAX_PREDICATE_ARITY {
         Err(Exception::representation("max_procedure_arity"))
-    } else if is_reserved(m, functor) || m.db().is_library(module) && !is_hook(module, functor) {
+    } else if is_reserved(m, functor) || is_closed(m, module) && !is_hook(module, functor) {
         Err(refusal(m, functor).because("it is built in"))
     } else if module == atom::USER && m.system.predicates.defined.contains_key(&functor) {
         Err(refusal(m, functor).because("the host defines it"))
@@ -135,8 +169,8 @@ pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
 }
 
 /// A term of a file as a clause: grammar rules and `=>` rules are translated.
-pub fn plain_clause(store: &mut Store, term: Cell) -> Result<Cell> {
-    let translated = grammar::translate_for_loading(store, term)?;
+pub fn plain_clause(store: &mut Store, term: Cell, spans: &mut Spans) -> Result<Cell> {
+    let translated = grammar::translate_for_loading(store, term, spans)?;
     Ok(translated.or(matching::translate_rule(store, term)?).unwrap_or(term))
 }
 
@@ -145,6 +179,7 @@ pub struct Storable {
     pub module: Atom,
     pub functor: Functor,
     pub head: Cell,
+    /// Each goal in it is, or refers to, the cell that it was written in, so [`Spans::of`] finds it.
     pub body: Cell,
     /// Whether it is the one that follows all the `=>` rules of its predicate.
     pub is_last_resort: bool,
@@ -168,7 +203,13 @@ pub fn translate_and_store(
 ) -> Result<()> {
     let (module, clause) = m.store.strip_module(module, clause);
     let rule = if m.store.is_iso() { None } else { matching::translate_rule(&mut m.store, clause)? };
-    let (module, functor, clause) = split_clause(&mut m.store, module, rule.unwrap_or(clause))?;
+    let written = rule.unwrap_or(clause);
+    let (module, functor, mut clause) = split_clause(&mut m.store, module, written)?;
+    if clause[1].as_atom().is_some_and(|name| name != atom::TRUE)
+        && let Some([_, body]) = m.store.references_in(written, functor::NECK)
+    {
+        clause[1] = body;
+    }
     let mut add = |m: &mut Prolog, [head, body]: [Cell; 2], is_last_resort| {
         let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };
         let (functor, [head, body]) = state::stored_form(m, module, functor, [head, body]);
@@ -190,22 +231,23 @@ pub fn translate_and_store(
 
 /// A body with `call/1` around each goal that is a variable.
 fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
-    if !is_body(store, body) {
-        return Err(Exception::type_error("callable", body));
+    if !is_body(store, store.deref(body)) {
+        return Err(Exception::type_error("callable", store.deref(body)));
     }
     let root = store.cons(body, Cell::NIL);
     let root = store.places(root).at(0);
     let (mut work, mut visits) = (vec![(root, body)], Visits::default());
-    while let Some((place, goal)) = work.pop() {
-        let goal = store.deref(goal);
+    while let Some((place, written)) = work.pop() {
+        let goal = store.deref(written);
         let converted = match store.view(goal) {
-            View::Var(_) => store.compound(functor::CALL, &[goal]),
+            View::Var(_) => store.compound(functor::CALL, &[written]),
             View::Compound(functor, &[left, right]) if is_control(functor) && !visits.seen(goal) => {
                 let copy = store.compound(functor, &[left, right]);
-                work.extend(store.places(copy).iter().rev().zip([right, left]));
+                let parts = store.places(goal).iter().map(Place::reference);
+                work.extend(store.places(copy).iter().zip(parts).rev());
                 copy
             }
-            _ => goal,
+            _ => written,
         };
         store.assign(place, converted);
     }
@@ -214,8 +256,8 @@ fn checked_body(store: &mut Store, body: Cell) -> Result<Cell> {
 
 pub(super) fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor) -> Result<PredicateId> {
     match m.db().find(module, functor) {
-        Some((id, predicate)) if predicate.dynamic => Ok(id),
-        Some((_, predicate)) if !predicate.clauses().is_empty() => {
+        Some((id, predicate)) if predicate.dynamic => check_owner(m, module, functor).map(|()| id),
+        Some((_, predicate)) if !predicate.clauses().is_empty() && !is_closed(m, module) => {
             Err(refusal(m, functor).because("to change it, declare it dynamic"))
         }
         _ => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::define::{check_modifiable, predicate_to_assert, refusal};
+use super::define::{check_modifiable, library_module, predicate_to_assert, refusal};
 use super::hiding::check_hiding;
 use super::state;
 use crate::code::MAX_PREDICATE_ARITY;
@@ -26,7 +26,7 @@ pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Funct
         return Err(refusal(m, functor).because("the program defines it"));
     }
     check_hiding(m, functor)?;
-    let (module, head) = (m.store.intern("library(host)"), m.store.most_general(functor));
+    let (module, head) = (library_module(m, "host"), m.store.most_general(functor));
     let body = m.store.named("$host", &[head]);
     let clause = Clause::new(&mut m.store, head, body, None)?;
     let predicate = m.edit(|db| {

@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use super::define::{declare_meta, directive_of, indicator_of, plain_clause, split_clause};
+use super::define::{declare_meta, directive_of, indicator_of, library_module, plain_clause, split_clause};
 use super::modules::{exporting, import, import_all, path_of};
 use crate::db::{Clause, End, Module};
 use crate::error::{Exception, Result};
-use crate::syntax::{Reader, Syntax};
+use crate::syntax::{Reader, Spans, Syntax};
 use crate::system::{Prolog, define_operators};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
@@ -35,7 +35,7 @@ library! {
     "system": "membership" "arrays" "attributes" "bags" "bodies" "control" "coroutines" "database" "date" "depth"
     "edinburgh" "files" "hooks" "messages" "modules" "output"
     "portray" "streams" "strings" "tabling" "time" "toplevel" "tries" "variables" "wildcards";
-    "tools": "check" "completion" "expansion" "layout" "naming" "outline" "stepping" "tracer";
+    "tools": "check" "completion" "expansion" "layout" "naming" "outline" "stepping" "survey" "tracer";
     "library": "aggregate" "assoc" "charsio" "clpfd" "ctypes" "dcg/basics" "dcg/high_order" "debug" "error" "gensym"
     "heaps" "help" "listing" "main" "make" "nb_set" "occurs" "option" "ordsets" "pairs" "pio" "plans" "plunit"
     "porter_stem" "random" "rbtrees" "readutil" "solution_sequences" "sort" "statistics" "terms" "ugraphs"
@@ -142,9 +142,13 @@ pub fn use_library(m: &mut Prolog, module: Atom, name: &'static str) -> Result<(
     import_all(m, module, library)
 }
 
+pub fn is_library_loaded(m: &mut Prolog, name: &str) -> bool {
+    let module = library_module(m, name);
+    m.db().is_library(module)
+}
+
 fn load(m: &mut Prolog, file: &File) -> Result<Atom> {
-    // A program may have a module of the same name as a library, so these go by names that it cannot.
-    let module = m.store.intern(&format!("library({})", file.name));
+    let module = library_module(m, file.name);
     if m.db().is_library(module) {
         return Ok(module);
     }
@@ -170,7 +174,7 @@ fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
             directive(m, module, goal)?;
             syntax = syntax.beneath(m.db().modules().operators(module));
         } else {
-            let clause = plain_clause(&mut m.store, read.term)?;
+            let clause = plain_clause(&mut m.store, read.term, &mut Spans::default())?;
             let (_, functor, [head, body]) = split_clause(&mut m.store, module, clause)?;
             let clause = Clause::new(&mut m.store, head, body, None)?;
             let predicate = m.edit(|db| db.define(module, functor).0);

@@ -13,8 +13,9 @@ use crate::term::{Cell, Functor, Store};
 
 /// The clause that a term means, if it is a `=>` rule.
 pub(super) fn translate_rule(store: &mut Store, rule: Cell) -> Result<Option<Cell>> {
-    let Some([left, body]) = store.args_of(rule, functor::MATCHING_RULE) else { return Ok(None) };
-    let (head, guard) = store.args_of(left, functor::COMMA).map_or((left, None), |[a, b]| (a, Some(b)));
+    let Some([left, body]) = store.references_in(rule, functor::MATCHING_RULE) else { return Ok(None) };
+    let (head, guard) = store.references_in(left, functor::COMMA).map_or((left, None), |[a, b]| (a, Some(b)));
+    let head = store.deref(head);
     let (module, plain) = store.strip_module(atom::USER, head);
     if store.callable(plain).is_none() {
         return Err(Exception::expected(store, "callable", plain));

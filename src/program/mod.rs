@@ -12,13 +12,14 @@ mod state;
 
 pub use declare::{abolish_tables, declare_det, declare_table, forget_file, undeclare_table};
 pub use define::{
-    Storable, assert_clause, check_modifiable, declare_meta, define, directive_of, indicator_of,
-    plain_clause, split_clause, translate_and_store,
+    Storable, assert_clause, check_modifiable, check_not_library, check_owner, declare_meta, define,
+    directive_of, indicator_of, is_closed, is_expansion_hook, plain_clause, split_clause,
+    translate_and_store,
 };
 pub use host::{add_facts, define_for_host, fact};
 pub use library::{
-    FILES as LIBRARY, all_exports, at_hand, autoload, is_autoloaded, library_name, load_library,
-    require_imports, use_library,
+    FILES as LIBRARY, all_exports, at_hand, autoload, is_autoloaded, is_library_loaded, library_name,
+    load_library, require_imports, use_library,
 };
 pub use matching::{has_matching_rules, is_last_resort};
 pub use modules::{export, exporting, import, import_all, module_of_file, path_of};

@@ -112,8 +112,7 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
             let open = [old, source]
                 .map(|it| db.origin(it))
                 .map(|(owner, own)| db.resolve(owner, own).is_none().then_some(owner));
-            let is_open =
-                |load: &&mut Load| load.stage == Stage::Reading && open.contains(&Some(load.module));
+            let is_open = |load: &&mut Load| load.stage == Stage::Open && open.contains(&Some(load.module));
             if let Some(load) = m.system.loading.stack.iter_mut().find(is_open) {
                 load.doubtful_imports.push((importer, name, source));
                 return Ok(());

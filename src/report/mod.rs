@@ -9,6 +9,6 @@ pub use advice::{advice, distance};
 pub use backtrace::backtrace;
 pub use messages::describe;
 pub use text::{
-    deliver, heard, next_for_hook, report, report_at, report_exception, report_failed, report_raised,
-    report_syntax,
+    deliver, heard, next_for_hook, report, report_at, report_exception, report_failed, report_plainly,
+    report_raised, report_syntax,
 };

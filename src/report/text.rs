@@ -3,7 +3,7 @@
 use super::{advice, backtrace, describe};
 use crate::error::{Diagnostic, Exception, Formal, Frame, Raised, Result, Severity, Span};
 use crate::syntax::SyntaxError;
-use crate::system::{Prolog, show};
+use crate::system::{Prolog, Purpose, show};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Store};
 
@@ -69,8 +69,15 @@ pub fn report_at(
     label: Option<String>,
     hint: Option<String>,
 ) {
-    let Some(found) = in_text(m, severity, message.clone(), span) else { return };
-    announce(m, Diagnostic { label, hint, ..found }, |store| {
+    if let Some(found) = in_text(m, severity, message, span) {
+        report_plainly(m, Diagnostic { label, hint, ..found });
+    }
+}
+
+/// Reports a problem that has no term of its own for `message_hook/3`.
+pub fn report_plainly(m: &mut Prolog, diagnostic: Diagnostic) {
+    let message = diagnostic.message.clone();
+    announce(m, diagnostic, |store| {
         let text = store.string(&message);
         let parts = [store.atom("~w"), store.list(&[text])];
         store.named("format", &parts)
@@ -85,7 +92,7 @@ fn in_text(m: &Prolog, severity: Severity, message: String, span: Span) -> Optio
 fn announce(m: &mut Prolog, diagnostic: Diagnostic, term: impl FnOnce(&mut Store) -> Cell) {
     m.system.loading.has_errors |= diagnostic.severity == Severity::Error;
     let hook = m.db().resolve(atom::USER, functor::MESSAGE_HOOK).filter(|(_, it)| !it.clauses().is_empty());
-    if hook.is_some() && !m.system.loading.is_only_read {
+    if hook.is_some() && m.system.loading.purpose == Purpose::Run {
         let term = term(&mut m.store);
         if let Some((term, load)) = m.store.save(term).ok().zip(m.system.loading.stack.last_mut()) {
             return load.unheard.push_back((term, diagnostic));

@@ -12,6 +12,7 @@ mod quoted;
 mod reader;
 mod scanner;
 mod slips;
+mod spans;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -26,6 +27,7 @@ pub use operators::{Fixity, Operator, OperatorTable, Operators, Specifier};
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
 pub use scanner::ClauseScanner;
 pub use slips::Passage;
+pub use spans::{SpanTree, Spans};
 pub use writer::{WriteOptions, write_term};
 
 use crate::term::{AtomMarks, Store};
@@ -107,7 +109,14 @@ impl Syntax {
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.ops.iter().for_each(|(name, _)| marks.mark(name));
+        self.ops.tables().flat_map(OperatorTable::names).for_each(|name| marks.mark(name));
+    }
+
+    /// Whether this is a clone of the other, and neither has changed since.
+    pub fn is_clone_of(&self, other: &Syntax) -> bool {
+        (self.quotes(), self.char_conversion) == (other.quotes(), other.char_conversion)
+            && Arc::ptr_eq(&self.conversions, &other.conversions)
+            && self.ops.is_clone_of(&other.ops)
     }
 
     /// Makes `from` read as `to` outside quotes.

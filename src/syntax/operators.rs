@@ -198,11 +198,19 @@ impl Operators {
         }
     }
 
+    pub(super) fn tables(&self) -> impl DoubleEndedIterator<Item = &OperatorTable> {
+        self.own.iter().chain([&self.common])
+    }
+
+    pub(super) fn is_clone_of(&self, other: &Operators) -> bool {
+        let address = |table: &OperatorTable| Arc::as_ptr(&table.0);
+        self.tables().map(address).eq(other.tables().map(address))
+    }
+
     /// Every definition, in the order that the names became operators.
     pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> {
-        let tables = self.own.iter().chain([&self.common]).rev();
         let names: IndexSet<Atom, foldhash::fast::RandomState> =
-            tables.flat_map(OperatorTable::names).collect();
+            self.tables().rev().flat_map(OperatorTable::names).collect();
         names
             .into_iter()
             .flat_map(|name| self.definitions(name).into_iter().flatten().map(move |op| (name, op)))

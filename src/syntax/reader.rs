@@ -3,8 +3,8 @@
 use super::chars::is_curly_quote;
 use super::error::{Fault, Problem};
 use super::lexer::{Kind, Lexer};
-use super::parser::{Spans, Workspace, parse};
-use super::{ClauseScanner, Passage, Syntax, SyntaxError};
+use super::parser::{Workspace, parse};
+use super::{ClauseScanner, Passage, Spans, Syntax, SyntaxError};
 use crate::error::{Source, Span};
 use crate::stream::Encoding;
 use crate::term::{Cell, Store};
@@ -65,9 +65,9 @@ impl<'t> Reader<'t> {
         Reader { encoding, ..self }
     }
 
-    /// Makes the reader remember what [`Reader::argument_span`] tells.
-    pub fn with_spans(mut self) -> Reader<'t> {
-        self.work.spans = Some(Spans::default());
+    /// Makes the reader note the spans of each term's parts, in the room that `spans` has.
+    pub fn with_spans(mut self, spans: Spans) -> Reader<'t> {
+        self.work.spans = Some(spans);
         self
     }
 
@@ -82,9 +82,38 @@ impl<'t> Reader<'t> {
         self.offset
     }
 
-    /// The text of the argument in this heap cell, anywhere in the term last read.
-    pub fn argument_span(&self, heap_index: usize) -> Option<Span> {
-        self.work.spans.as_ref()?.arguments.get(&heap_index).cloned()
+    /// The spans of the term last read.
+    pub fn into_spans(self) -> Spans {
+        self.work.spans.unwrap_or_default()
+    }
+
+    /// Passes the clauses that cannot be directives, which costs far less than reading them.
+    pub fn skip_to_directive(&mut self, syntax: &Syntax) {
+        if syntax.converts() {
+            return;
+        }
+        let (text, mut neck) = (self.text, 0);
+        loop {
+            // Past the last neck there are only facts.
+            if neck <= self.offset {
+                let mut hyphens = text[self.offset..].match_indices('-').map(|(at, _)| self.offset + at);
+                neck = hyphens.find(|&at| text[..at].ends_with([':', '?'])).unwrap_or(usize::MAX);
+            }
+            if neck == usize::MAX {
+                self.offset = text.len();
+                return;
+            }
+            let mut lexer = Lexer::new(self.text, self.offset, syntax.iso);
+            let Ok(first) = lexer.token() else { return };
+            let is_neck = first.is_name() && matches!(&*lexer.meaning(&first), ":-" | "?-");
+            if is_neck || first.kind == Kind::Open('(') || &self.text[first.span()] == "end_of_file" {
+                return;
+            }
+            let Some(length) = ClauseScanner::default().scan(&self.text[first.start..], syntax) else {
+                return;
+            };
+            self.offset = first.start + length;
+        }
     }
 
     /// The next clause, or `None` at the end of the text. After an error, the bad clause has been skipped.
@@ -173,7 +202,9 @@ impl<'t> Reader<'t> {
             _ => self.offset,
         };
         self.work.spans = reader.work.spans;
-        self.work.spans.iter_mut().flat_map(|spans| spans.arguments.values_mut()).for_each(restore);
+        if let Some(spans) = &mut self.work.spans {
+            spans.translate(origin);
+        }
         self.offset = end;
         result
     }

@@ -40,6 +40,8 @@ pub struct Flags {
     pub unknown: Arc<BTreeMap<Atom, Unknown>>,
     /// The standard asks for it, and leaves its effect open. It has none.
     pub debug: bool,
+    /// Whether the flag `verbose` starts as `silent`. The standard has no such flag, but this holds there too.
+    pub is_quiet: bool,
     /// The command line, as the host wants the program to see it.
     pub argv: Vec<String>,
     /// The most memory that the host lets the program give itself.

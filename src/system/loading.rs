@@ -8,12 +8,15 @@ use std::time::SystemTime;
 use foldhash::{HashMap, HashSet};
 
 use crate::code::PredicateId;
-use crate::db::{ClauseId, Reference};
+use crate::db::{ClauseId, Origin, Reference};
 use crate::error::{Diagnostic, Source, Span};
 use crate::stream::{Encoded, Encoding};
-use crate::syntax::{Quoting, Syntax};
+use crate::syntax::{Quoting, SpanTree, Syntax};
 use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Functor, Stored};
+
+/// The most syntaxes that are kept for one file, since each may be a copy of all operators.
+const MOST_SYNTAXES: usize = 256;
 
 #[derive(Default)]
 pub struct Loading {
@@ -31,19 +34,32 @@ pub struct Loading {
     pub has_hooks: bool,
     /// Whether the query has reported an error in any text.
     pub has_errors: bool,
-    /// Whether files are read only to be checked or expanded, so that no hook may run.
-    pub is_only_read: bool,
+    pub purpose: Purpose,
     pub style: Style,
-    /// The rules and directives that have been read, if files are loaded only to be checked.
-    pub survey: Option<Vec<(Arc<Source>, Stored)>>,
 }
 
-#[derive(Clone)]
+/// What files are loaded for. For any purpose but the first, no goal or hook of the program runs.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Run,
+    Check,
+    Expand,
+}
+
+#[derive(Clone, Default)]
 pub struct File {
     /// Its text, which reports and `listing/1` quote. That of a file of facts is not worth its memory.
     pub source: Option<Arc<Source>>,
+    /// The syntax of its clauses and declarations, from each offset on.
+    pub syntaxes: VecDeque<(usize, Syntax)>,
     /// Where it is, for a program that may know.
     pub path: Option<Arc<str>>,
+    /// What it was last loaded for, and whether that was on its own.
+    pub purpose: Purpose,
+    pub is_consulted: bool,
+    /// The files that it has included, each with the module that it went into.
+    pub included: Vec<(Atom, Atom)>,
 }
 
 /// The warnings that `style_check/1` has turned off.
@@ -86,7 +102,7 @@ impl Declared {
 
 /// Where the clauses of a file stood before it was loaded again.
 #[derive(Default)]
-pub struct Places {
+pub struct OldPlaces {
     /// For each clause that the file gave a predicate, the next one that came from elsewhere.
     pub followers: HashMap<PredicateId, Vec<Option<ClauseId>>>,
     /// The predicates that have clauses which are not in their places yet.
@@ -107,8 +123,9 @@ pub enum Manner {
 pub enum Stage {
     #[default]
     New,
-    Reading,
-    Read,
+    Open,
+    /// Its last item has been read.
+    Ended,
     /// Only its initializations are left.
     Checked,
 }
@@ -118,7 +135,40 @@ pub enum Stage {
 pub enum Branch {
     Sought,
     Taken,
+    /// This branch is read, and so may the next be, since only running the program could tell.
+    Undecided,
     Past,
+}
+
+/// How far the loader has looked past the item in hand.
+#[derive(Clone, Copy, Default)]
+pub struct Ahead {
+    /// From this offset on, it has to look again.
+    pub until: usize,
+    /// The offset after which nothing that it saw changes what a clause means.
+    pub settled: usize,
+    /// Whether it saw the clauses, and not only the directives.
+    pub has_clauses: bool,
+}
+
+/// What a file shares with the files that it includes. The innermost of them holds it.
+#[derive(Default)]
+pub struct Whole {
+    /// The predicates that they have given clauses, and those of them that they have given grammar rules.
+    pub defined: HashSet<PredicateId>,
+    pub nonterminals: HashSet<Functor>,
+    /// The file and offset of each term that the hooks changed.
+    pub rewritten: HashSet<(Atom, usize)>,
+    /// The module, place and text of each `mode`, `type` and `const`, to be checked when all are known.
+    pub declarations: Vec<(Atom, Origin, Stored)>,
+    /// The names in the declarations that were refused.
+    pub refused: Vec<Atom>,
+    /// The clauses that have been read and not yet checked.
+    pub unchecked: Vec<Reference>,
+    /// As [`File::included`].
+    pub included: Vec<(Atom, Atom)>,
+    /// Those of the files whose texts no report needs after the checks.
+    pub unquoted: Vec<Atom>,
 }
 
 pub struct Load {
@@ -142,26 +192,23 @@ pub struct Load {
     pub offset: usize,
     /// One for each open `if`, innermost last.
     pub branches: Vec<Branch>,
-    /// What is left of the expansion of the term in hand, last first.
-    pub expanded: Vec<Stored>,
-    /// The offsets of the terms that expansion changed.
-    pub rewritten: HashSet<usize>,
-    /// The predicates that this file has given clauses, and those of them that it has given grammar rules.
-    pub defined: HashSet<PredicateId>,
-    pub nonterminals: HashSet<Functor>,
+    /// The syntax that was last kept for the file.
+    pub syntax: Option<Syntax>,
+    /// The spans of the term that the hooks are being shown.
+    pub offered: SpanTree,
+    /// What is left of the terms that they made of it, last first, each as `Term-Names`.
+    pub expanded: Vec<(Stored, SpanTree)>,
+    /// Whether it is included by a file that has yet to be checked, and has [`Load::whole`] from that.
+    pub is_part: bool,
+    pub whole: Whole,
     /// The predicate of the latest clause, and the line where each one starts, until a warning has named it.
     pub latest: Option<PredicateId>,
     pub first_lines: HashMap<PredicateId, Option<u32>>,
     /// The style that holds again after the file.
     pub outer_style: Style,
-    /// The module, offset and text of each `mode`, `type` and `const`, to be checked when all are known.
-    pub declarations: Vec<(Atom, usize, Stored)>,
-    /// The names in the declarations that were refused.
-    pub refused: Vec<Atom>,
-    /// The offset after which nothing changes what a clause means, once the rest has been looked at.
-    pub settled: Option<usize>,
-    /// The clauses that have been read and not yet checked.
-    pub unchecked: Vec<Reference>,
+    pub ahead: Ahead,
+    /// How much of the text `--expand` has been given.
+    pub outlined: usize,
     /// Goals to run after the checks, last first once the file has ended, and where each was given.
     pub initializations: Vec<(Stored, Span)>,
     /// What quotes meant before the file, which may change that for itself alone.
@@ -170,7 +217,7 @@ pub struct Load {
     pub importer: Option<Atom>,
     /// The importer, name and source of each import that may clash with another, once this module is whole.
     pub doubtful_imports: Vec<(Atom, Atom, (Atom, Functor))>,
-    pub places: Places,
+    pub places: OldPlaces,
     /// Whether it has a rule or a named variable, which its text may be needed to show.
     pub is_quoted: bool,
     /// The reports that `message_hook/3` has yet to see, each with the term that it gets.
@@ -194,22 +241,21 @@ impl Load {
             column: 1,
             offset: 0,
             branches: Vec::new(),
+            syntax: None,
+            offered: SpanTree::default(),
             expanded: Vec::new(),
-            rewritten: HashSet::default(),
-            defined: HashSet::default(),
-            nonterminals: HashSet::default(),
+            is_part: false,
+            whole: Whole::default(),
             latest: None,
             first_lines: HashMap::default(),
             outer_style: Style::default(),
-            declarations: Vec::new(),
-            refused: Vec::new(),
-            settled: None,
-            unchecked: Vec::new(),
+            ahead: Ahead::default(),
+            outlined: 0,
             initializations: Vec::new(),
             outer_quotes,
             importer: None,
             doubtful_imports: Vec::new(),
-            places: Places::default(),
+            places: OldPlaces::default(),
             is_quoted: false,
             unheard: VecDeque::new(),
         }
@@ -224,6 +270,11 @@ impl Load {
         self.span = span;
     }
 
+    /// Where the item in hand stands.
+    pub fn origin(&self) -> Origin {
+        Origin { file: self.file, line: self.line, column: self.column, offset: self.span.start as u32 }
+    }
+
     /// Ends the changes of syntax that hold for this file alone.
     pub fn restore_syntax(&self, syntax: &mut Syntax) {
         if !syntax.iso {
@@ -234,12 +285,13 @@ impl Load {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         let imports =
             self.doubtful_imports.iter().flat_map(|&(importer, name, (source, _))| [importer, name, source]);
-        let modules =
-            self.declarations.iter().map(|&(module, ..)| module).chain([self.module]).chain(self.importer);
-        modules.chain(imports).chain(self.refused.iter().copied()).for_each(|name| marks.mark(name));
+        let Whole { declarations, refused, included, .. } = &self.whole;
+        let modules = declarations.iter().map(|it| it.0).chain(included.iter().map(|it| it.1));
+        let modules = modules.chain([self.module]).chain(self.importer);
+        modules.chain(imports).chain(refused.iter().copied()).for_each(|name| marks.mark(name));
         self.unheard.iter().for_each(|(term, _)| term.mark_atoms(marks));
-        let terms = self.initializations.iter().map(|(goal, _)| goal).chain(&self.expanded);
-        terms.chain(self.declarations.iter().map(|(.., text)| text)).for_each(|term| term.mark_atoms(marks));
+        let terms = self.initializations.iter().map(|it| &it.0).chain(self.expanded.iter().map(|it| &it.0));
+        terms.chain(declarations.iter().map(|(.., text)| text)).for_each(|term| term.mark_atoms(marks));
     }
 }
 
@@ -248,13 +300,44 @@ impl Loading {
         self.files.get(&file)?.source.clone()
     }
 
-    /// Keeps or drops the text of a file, which from now on counts as loaded.
-    pub fn keep(&mut self, file: Atom, source: Option<Arc<Source>>) -> &mut File {
+    /// The syntax that the clause or declaration at an offset was read with.
+    pub fn syntax_at(&self, file: Atom, offset: usize) -> Option<&Syntax> {
+        let all = &self.files.get(&file)?.syntaxes;
+        Some(&all[all.partition_point(|&(start, _)| start <= offset).checked_sub(1)?].1)
+    }
+
+    /// From now on, the file counts as loaded.
+    pub fn file_mut(&mut self, file: Atom) -> &mut File {
+        Arc::make_mut(&mut self.files).entry(file).or_default()
+    }
+
+    /// Keeps or drops the text of a file.
+    pub fn keep(&mut self, file: Atom, source: Option<Arc<Source>>) {
         let size = |source: &Option<Arc<Source>>| source.as_ref().map_or(0, |it| it.text.len());
-        let kept = Arc::make_mut(&mut self.files).entry(file).or_insert(File { source: None, path: None });
-        self.text_bytes = self.text_bytes - size(&kept.source) + size(&source);
-        kept.source = source;
-        kept
+        self.text_bytes += size(&source);
+        self.text_bytes -= size(&std::mem::replace(&mut self.file_mut(file).source, source));
+    }
+
+    /// Keeps the syntax that the item in hand was read with, if that is another than the last.
+    pub fn keep_syntax(&mut self, syntax: Syntax) {
+        let Some(load) = self.stack.last_mut() else { return };
+        if !load.syntax.as_ref().is_some_and(|last| last.is_clone_of(&syntax)) {
+            load.syntax = Some(syntax.clone());
+            let (file, start) = (load.file, load.span.start);
+            let all = &mut self.file_mut(file).syntaxes;
+            all.push_back((start, syntax));
+            all.drain(..all.len().saturating_sub(MOST_SYNTAXES));
+        }
+    }
+
+    /// The module that clauses go into.
+    pub fn module(&self) -> Atom {
+        self.stack.last().map_or(atom::USER, |load| load.module)
+    }
+
+    /// What the innermost file shares with those that it is a part of.
+    pub fn whole(&mut self) -> Option<&mut Whole> {
+        self.stack.last_mut().map(|load| &mut load.whole)
     }
 
     /// The module whose text is being read, or else `user`. The initializations of a file run after its text.
@@ -271,15 +354,16 @@ impl Loading {
             stack: Vec::new(),
             files: self.files.clone(),
             versions: self.versions.clone(),
-            survey: None,
             declared: self.declared.clone(),
             ..*self
         }
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.files.keys().for_each(|&file| marks.mark(file));
+        for (&name, file) in self.files.iter() {
+            file.included.iter().map(|it| it.1).chain([name]).for_each(|name| marks.mark(name));
+            file.syntaxes.iter().for_each(|(_, syntax)| syntax.mark_atoms(marks));
+        }
         self.stack.iter().for_each(|load| load.mark_atoms(marks));
-        self.survey.iter().flatten().for_each(|(_, term)| term.mark_atoms(marks));
     }
 }

@@ -17,7 +17,7 @@ pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
 pub use host::{HostPredicates, Solutions};
-pub use loading::{Branch, Declared, FileVersion, Load, Loading, Manner, Places, Stage};
+pub use loading::{Ahead, Branch, Declared, FileVersion, Load, Loading, Manner, OldPlaces, Purpose, Stage};
 pub use operators::{define_operators, source_syntax, syntax_of};
 pub use show::show;
 pub use snapshot::Snapshot;

@@ -70,6 +70,12 @@ impl Store {
         self.is_struct(term, functor).then_some(Places { first: term.index() + 1, count: functor.arity() })
     }
 
+    /// As [`Store::args_of`], but each argument is a [reference](Place::reference), and so says where it is.
+    pub fn references_in<const N: usize>(&self, term: Cell, functor: Functor) -> Option<[Cell; N]> {
+        let places = self.places_if(self.deref(term), functor)?;
+        Some(std::array::from_fn(|n| places.at(n).reference()))
+    }
+
     /// The term in a place, not dereferenced.
     #[inline(always)]
     pub fn get(&self, place: Place) -> Cell {

@@ -17,4 +17,5 @@ mod round_trips;
 mod sandbox;
 mod terms;
 mod time_zones;
+mod tools;
 mod values;

@@ -204,3 +204,26 @@ fn an_operator_of_constraints_names_its_library() {
         load(&format!("p(X) :- {goal}.")).reports(&["not an operator yet", "use_module(library(clpfd))"]);
     }
 }
+
+#[test]
+fn a_clause_is_explained_with_the_operators_that_it_was_read_with() {
+    let program = ":- op(700, xfx, likes).\n:- mode p(out).\np(Result) :- ann likes bob.\n:- op(0, xfx, likes).\nlikes(_, _).\n";
+    for outcome in [load(program), check(program)] {
+        outcome.reports(&["singleton", "error: Result is `out`", "main.pl:3:3"]);
+    }
+    let program = ":- op(700, xfx, likes).\np(Who) :- Who likes bob.\n:- op(0, xfx, likes).\n";
+    assert_eq!(
+        run(program, &["-g", "listing(p)", "-t", "halt"]).output,
+        "p(Who) :-\n    likes(Who, bob).\n\n"
+    );
+}
+
+#[test]
+fn check_takes_directives_as_loading_does() {
+    check(":- if(fail).\nbad(one two).\n:- absent.\n:- endif.\n").is_silent();
+    check(":- ensure_loaded(library(clpfd)), user:op(700, xfx, likes).\np(X) :- X #= 1.\na likes b.\n")
+        .is_silent();
+    check(":- Name = likes, op(700, xfx, Name).\n:- [user].\n").is_silent();
+    check(":- op(_, xfx, likes).").reports(&["unbound", "main.pl:1:1"]);
+    check(":- type(readme).").reports(&["unknown predicate type/1"]);
+}

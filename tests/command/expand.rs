@@ -110,9 +110,59 @@ fn a_file_with_errors_is_reported_and_not_printed() {
     assert_eq!(expand(&file.with_file_name("absent.pl")).status.code(), Some(1));
 }
 
+/// Checks that `main` prints the same in the first of some files and in its reading, which it gives.
+fn survives(name: &str, files: &[(&str, &str)], expected: &str) -> String {
+    let folder = scratch(name);
+    files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
+    let program = folder.join(files[0].0);
+    assert_eq!(run(pegboard(), &program, "main"), expected);
+    let reading = expanded(&program, &scratch(&format!("{name}_alone")));
+    assert_prints(&reading, "main", expected);
+    fs::read_to_string(reading).unwrap()
+}
+
 #[test]
-fn a_sandbox_cannot_expand_a_file() {
-    let file = project("tests/command/expand/small.pl");
-    let goal = "catch(('$expand'(File), fail), error(permission_error(call, sandboxed, _), _), true)";
-    assert!(pegboard::Engine::new().query(goal).bind("File", file.to_str().unwrap()).succeeds().unwrap());
+fn a_library_is_loaded_in_any_way() {
+    let part = ("part.pl", ":- mode incr(inout).\nincr(X) :- X := X + 1.\n");
+    for loads in [
+        "ensure_loaded(library(clpfd)), consult(part)",
+        "ensure_loaded([library(clpfd), part])",
+        "[library(clpfd), '.'/part]",
+        "load_files([part, library(clpfd)], [if(not_loaded)])",
+    ] {
+        let text = format!(":- {loads}.\nmain :- X #= 1 + 2, Y := X, incr(Y), print(Y).\n");
+        survives("expand_library", &[("top.pl", &text), part], "4");
+    }
+}
+
+#[test]
+fn a_skipped_branch_is_left_as_it_is() {
+    let text = ":- if(current_prolog_flag(bounded, true)).\nbad(one two).\np(X) :- X := 1.\n:- consult(absent).\n\
+        :- if(true).\nq.\n:- endif.\n:- else.\nmain :- X := 1, X := X + 1, print(X).\n:- endif.\n";
+    assert!(survives("expand_skipped", &[("top.pl", text)], "2").contains("bad(one two)."));
+}
+
+#[test]
+fn each_branch_that_the_program_chooses_is_translated() {
+    let text = "wanted(b).\n:- if(wanted(a)).\nmain :- X := 1, print(X).\n:- elif(wanted(b)).\n\
+        main :- X := 0, for(I, 1, 3, X := X + I), print(X).\n:- else.\nmain.\n:- endif.\n";
+    survives("expand_undecided", &[("top.pl", text)], "6");
+}
+
+#[test]
+fn an_included_text_is_part_of_its_file_and_a_consulted_one_is_not() {
+    let top = ":- module(top, [main/0]).\n:- mode incr(inout).\np(1).\n:- include(part).\n:- consult(other).\n\
+        main :- X := 1, incr(X), findall(P, p(P), Ps), q(Q), print(X-Ps-Q-\"b\").\n";
+    let part = "p(2).\nincr(X) :- X := X + 1.\n:- set_prolog_flag(double_quotes, atom).\n";
+    let other = ":- set_prolog_flag(double_quotes, codes).\nq(\"a\").\n";
+    let files = [("top.pl", top), ("part.pl", part), ("other.pl", other)];
+    let reading = survives("expand_included", &files, "2-[1,2]-[97]-b");
+    assert_eq!(reading.matches(":- set_prolog_flag(double_quotes, atom).").count(), 2);
+}
+
+#[test]
+fn a_unit_of_tests_keeps_its_modes() {
+    let program = project("tests/cases/loading/unit_modes.pl");
+    let reading = expanded(&program, &scratch("expand_unit"));
+    assert_eq!(run(pegboard(), &reading, "main"), expected(&program));
 }

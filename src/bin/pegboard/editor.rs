@@ -86,15 +86,17 @@ impl Completer for Assistant {
     type Candidate = Pair;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let ask = |engine: &RefCell<Engine>| {
-            let mut engine = engine.borrow_mut();
-            let query = engine.query("'$completions'(Text, Typed, Choices)");
-            let answer = query.bind("Text", self.before.clone() + &line[..cursor]).first().ok()??;
-            let choices: Vec<(String, String)> = answer.get("Choices").ok()?;
-            let pairs = choices.into_iter().map(|(display, replacement)| Pair { display, replacement });
-            Some((cursor.checked_sub(answer.get::<String>("Typed").ok()?.len())?, pairs.collect()))
+        let text = self.before.clone() + &line[..cursor];
+        let all =
+            self.engine.as_ref().map(|engine| engine.borrow_mut().completions(&text)).unwrap_or_default();
+        // Earlier lines cannot be changed.
+        let Some(start) = all.first().and_then(|first| first.start.checked_sub(self.before.len())) else {
+            return Ok((cursor, Vec::new()));
         };
-        Ok(self.engine.as_ref().and_then(ask).unwrap_or((cursor, Vec::new())))
+        Ok((
+            start,
+            all.into_iter().map(|it| Pair { display: it.label, replacement: it.replacement }).collect(),
+        ))
     }
 }
 

@@ -48,19 +48,19 @@ pub fn ask() -> io::Result<Wish> {
 pub fn offer(engine: &mut Engine, status: Status) -> Result<(), Error> {
     let terminal = [Term::stdout(), Term::stderr()].into_iter().find(Term::is_term);
     let Some(terminal) = terminal else { return Ok(()) };
-    engine.define("$terminal_key", move || Some(status.aside(|| read_code(&terminal))))
+    engine.set_key_reader(move || status.aside(|| read_key(&terminal)))
 }
 
-fn read_code(terminal: &Term) -> i64 {
+fn read_key(terminal: &Term) -> Option<char> {
     loop {
         return match terminal.read_key_raw() {
-            Ok(Key::Char('\x04') | Key::Unknown) | Err(_) => -1,
-            Ok(Key::Char(c)) => u32::from(c).into(),
-            Ok(Key::CtrlC) => 3,
-            Ok(Key::Tab) => 9,
-            Ok(Key::Enter) => 10,
-            Ok(Key::Escape) => 27,
-            Ok(Key::Backspace) => 127,
+            Ok(Key::Char('\x04') | Key::Unknown) | Err(_) => None,
+            Ok(Key::Char(c)) => Some(c),
+            Ok(Key::CtrlC) => Some('\x03'),
+            Ok(Key::Tab) => Some('\t'),
+            Ok(Key::Enter) => Some('\n'),
+            Ok(Key::Escape) => Some('\x1b'),
+            Ok(Key::Backspace) => Some('\x7f'),
             Ok(_) => continue,
         };
     }

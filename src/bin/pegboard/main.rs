@@ -13,6 +13,7 @@ mod signals;
 mod status;
 mod user_input;
 
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -54,10 +55,10 @@ fn main() {
     let mut engine = engine(&options, faults.clone(), &status_line);
     let signals = Signals::watch(engine.flusher());
     if let Some(file) = &options.expand {
-        signals.exit(expand(&mut engine, file, &faults));
+        signals.exit(verdict(expand(&engine, file), &faults));
     }
     if options.check {
-        signals.exit(check(&mut engine, &options, &faults));
+        signals.exit(verdict(engine.check_files(&options.files), &faults));
     }
 
     let mut is_interactive = false;
@@ -77,12 +78,12 @@ fn main() {
 fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engine {
     let mut builder =
         Engine::builder().iso(options.iso).allow_files(true).allow_environment(true).allow_stdin(true);
-    builder = builder.partial_loads(true).stack_ceiling(usize::MAX);
+    builder = builder.partial_loads(true).stack_ceiling(usize::MAX).quiet(options.quiet);
     if let Some(bytes) = options.stack_limit {
         builder = builder.stack_limit(bytes);
     }
     if options.query.as_ref().is_some_and(|query| query.as_json) {
-        builder = builder.output(std::io::stderr());
+        builder = builder.output(io::stderr());
     }
     let (on_error, on_warning) = (options.on_error, options.on_warning);
     let builder = builder.argv(&options.argv).on_diagnostic(move |diagnostic| {
@@ -91,33 +92,26 @@ fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engin
             faults.note(Reaction::Status);
         }
     });
-    let mut engine = user_input::build(builder, status_line);
-    if options.quiet {
-        let goal =
-            if options.iso { "assertz(:('$command', quiet))" } else { "set_prolog_flag(verbose, silent)" };
-        run_goal(&mut engine, goal);
-    }
-    engine
+    user_input::build(builder, status_line)
 }
 
-/// Prints the reading of a file, and gives the exit status.
-fn expand(engine: &mut Engine, file: &str, faults: &Faults) -> i32 {
-    match engine.query("'$expand'(File), flush_output").bind("File", file).succeeds() {
-        Ok(true) if !faults.spoil_status.load(Ordering::Relaxed) => 0,
-        // Its diagnostics have been shown already.
-        Ok(_) => FAILURE,
+/// Prints the reading of a file.
+fn expand(engine: &Engine, file: &str) -> Result<(), Error> {
+    let (text, mut out) = (engine.expand_file(file)?, io::stdout());
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Error::Output)
+}
+
+/// The exit status after `--check` or `--expand`.
+fn verdict<T>(outcome: Result<T, Error>, faults: &Faults) -> i32 {
+    match outcome {
+        Ok(_) if !faults.spoil_status.load(Ordering::Relaxed) => 0,
+        // The diagnostics have been shown already.
+        Ok(_) | Err(Error::Load(_)) => FAILURE,
         Err(error) => {
             report::error(&error);
             FAILURE
         }
     }
-}
-
-/// Reports what is wrong with the files, and gives the exit status.
-fn check(engine: &mut Engine, options: &Options, faults: &Faults) -> i32 {
-    let files: Vec<String> = options.files.iter().map(|file| file.to_string_lossy().into()).collect();
-    let outcome = engine.query("'$check'(Files)").bind("Files", files).succeeds().inspect_err(report::error);
-    if matches!(outcome, Ok(true)) && !faults.spoil_status.load(Ordering::Relaxed) { 0 } else { FAILURE }
 }
 
 /// Gives the exit status, if loading ends the command.
@@ -147,8 +141,7 @@ fn run_goals(engine: &mut Engine, options: &Options, faults: &Faults) -> Option<
                     Ok(false) => Some(FAILURE),
                     outcome => status_after("the query", outcome).or(Some(0)),
                 };
-            } else if has_goal(engine, "main_goal") {
-                let outcome = engine.query(":('$command', main_goal(Goal)), call(Goal)").succeeds();
+            } else if let Some(outcome) = engine.run_main_goal() {
                 return status_after("the main goal", outcome).or(Some(0));
             }
             let goal = options.toplevel.as_ref().filter(|&goal| goal != "prolog")?;
@@ -159,8 +152,7 @@ fn run_goals(engine: &mut Engine, options: &Options, faults: &Faults) -> Option<
 
 /// Each goal of `at_halt/1` runs, whatever became of the one before. Gives an exit status if output fails.
 fn run_halt_goals(engine: &mut Engine) -> Option<i32> {
-    while has_goal(engine, "halt_goal") {
-        let outcome = engine.query("once(retract(:('$command', halt_goal(Goal)))), call(Goal)").succeeds();
+    while let Some(outcome) = engine.run_halt_goal() {
         let is_stuck = matches!(outcome, Err(Error::Output(_)));
         status_after("a goal of at_halt/1", outcome);
         if is_stuck {
@@ -168,12 +160,6 @@ fn run_halt_goals(engine: &mut Engine) -> Option<i32> {
         }
     }
     None
-}
-
-/// Whether the program has left a goal of this kind for the command to run.
-fn has_goal(engine: &mut Engine, kind: &str) -> bool {
-    let query = engine.query("current_predicate(:('$command', Kind/1)), call(:('$command', Kind), _)");
-    query.bind("Kind", kind).succeeds().unwrap_or(false)
 }
 
 fn run_goal(engine: &mut Engine, goal: &str) -> Option<i32> {

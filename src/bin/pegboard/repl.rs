@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pegboard::{Answers, Engine, Error};
+use pegboard::{Answers, Engine, Error, ProgramPart};
 
 use crate::input::Input;
 use crate::keys::Wish;
@@ -45,7 +45,7 @@ impl Repl {
             print(if quiet { "" } else { GREETING })?;
         }
         loop {
-            let prompt = prompt(engine);
+            let prompt = engine.reset_debugger().map_or_else(|| "?- ".into(), |mode| format!("[{mode}] ?- "));
             let Some(query) = self.input().query(engine, &prompt).map_err(unreadable)? else { return Ok(()) };
             match self.show_answers(engine.query(&query).answers()) {
                 Ok(()) => {}
@@ -69,7 +69,7 @@ impl Repl {
         }
         self.status.show();
         let repl = self.clone();
-        engine.define("$terminal_line", move || repl.status.aside(|| repl.input().program_line()))
+        engine.set_line_reader(move || repl.status.aside(|| repl.input().program_line()))
     }
 
     fn show_answers(&self, mut answers: Answers) -> Result<(), Error> {
@@ -112,20 +112,20 @@ impl Repl {
             Error::Exception { ball, .. } if ball.name() == Some("$aborted") => {
                 report::note(&"The query was aborted.")
             }
-            Error::Exception { .. } => match meant_as(engine, query).as_deref() {
-                Some("rule") => {
+            Error::Exception { .. } => match engine.meant_as(query) {
+                Some(ProgramPart::Rule) => {
                     report::message(&"this is a rule, and the prompt takes queries");
                     report::note(
                         &"To add rules, type `[user].`, then the rules, then Ctrl-D. Or load a file: `[file].`",
                     );
                     report::note(&"To add one from a query, use assertz/1: `assertz((Head :- Body)).`");
                 }
-                Some("directive") => {
+                Some(ProgramPart::Directive) => {
                     report::message(&"this is a directive: at the prompt, leave out the `:-`")
                 }
                 kind => {
                     report::error(error);
-                    if kind == Some("fact") && self.input().is_interactive() {
+                    if kind == Some(ProgramPart::Fact) && self.input().is_interactive() {
                         report::note(&"If you meant to add a fact, type `[user].` first, or use assertz/1.");
                     }
                 }
@@ -138,18 +138,6 @@ impl Repl {
     fn input(&self) -> MutexGuard<'_, Input> {
         self.input.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Also tells the debugger, if it is on, that a query is coming.
-fn prompt(engine: &mut Engine) -> String {
-    let answer = engine.query("current_prolog_flag(debug, true), '$next_query'(Label)").first();
-    let label = answer.ok().flatten().and_then(|answer| answer.get::<String>("Label").ok());
-    label.map_or_else(|| "?- ".into(), |label| format!("[{label}] ?- "))
-}
-
-/// The part of a program that a query looks like, if any.
-fn meant_as(engine: &mut Engine, query: &str) -> Option<String> {
-    engine.query("'$meant_as'(Text, Kind)").bind("Text", query).first().ok()??.get("Kind").ok()
 }
 
 fn print(text: &str) -> Result<(), Error> {

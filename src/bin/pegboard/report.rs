@@ -43,7 +43,9 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> io::Result<()> {
     let (own, backtrace) = (Excerpt::of_diagnostic(diagnostic), diagnostic.backtrace());
     let clause = Excerpt::of_clause(&backtrace, own.span().end + 1);
     let (severity, message, hint) = (diagnostic.severity(), diagnostic.message(), diagnostic.hint());
-    Report { severity, message, hint, excerpts: [own].into_iter().chain(clause).collect() }.print(&backtrace)
+    // A file that could not be read has nothing to show.
+    let own = Some(own).filter(|_| !diagnostic.text().is_empty());
+    Report { severity, message, hint, excerpts: own.into_iter().chain(clause).collect() }.print(&backtrace)
 }
 
 /// A piece of a file. Those of one report lie end to end, as if they were one text.

@@ -7,7 +7,7 @@ use crate::error::{Exception, Result, Source};
 use crate::goals::MetaArg;
 use crate::machine::Flow;
 use crate::stream::{Encoding, tidy_source};
-use crate::system::{Builtin, Grant, Manner, Prolog, Stage};
+use crate::system::{Builtin, Grant, Manner, Prolog, Purpose, Stage};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Store, View, Visits};
 use crate::{load, program, report};
@@ -63,8 +63,8 @@ pub const BUILTINS: &[Builtin] = &[
         heard,
         "Says whether message_hook/3 has taken the report that it was shown."
     ),
-    test!("$take_branch", take_branch, "Loads the branch of an `if` that has just begun."),
-    test!("$take_expanded(+Terms, +IsChanged)", take_expanded, "Loads Terms in place of the term in hand."),
+    test!("$take_branch(+IsSure)", take_branch, "Loads the branch of an `if` that has just begun."),
+    test!("$take_expanded(+Terms, +Term, +Names, +IsChanged)", take_expanded, "Loads Terms in place of Term, which is in hand."),
 ];
 
 fn ensure_loaded(m: &mut Prolog, [files]: [Cell; 1]) -> Result<Flow> {
@@ -92,7 +92,8 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
         }
         Ok(Flow::Call(load_each(&mut m.store, module, files, how)))
     } else if files == atom::USER.cell() && how == "consult" {
-        Ok(Flow::Call(m.store.named("$consult_user", &[module.cell()])))
+        let is_due = m.system.loading.purpose == Purpose::Run;
+        Ok(if is_due { Flow::Call(m.store.named("$consult_user", &[module.cell()])) } else { Flow::Proceed })
     } else if matches!(m.store.view(files), View::Compound(functor, _) if functor.arity() == 1)
         && program::library_name(m, files).is_none()
     {
@@ -160,6 +161,7 @@ fn load_file(
     again: bool,
     encoding: Option<Encoding>,
 ) -> Result<Flow> {
+    program::check_not_library(m, module)?;
     if let Some(name) = program::library_name(m, spec) {
         if manner != Manner::WithoutImports {
             program::use_library(m, module, name)?;
@@ -169,7 +171,7 @@ fn load_file(
         return Err(Exception::permission("open", "source_sink", spec).because("the host has not allowed it"));
     }
     let path = program::path_of(m, spec)?;
-    let Some(file) = load::loaded_file(m, &path).filter(|_| !again) else {
+    let Some(file) = load::loaded_file(m, &path).filter(|&file| !again && load::is_loaded(m, file)) else {
         return load::begin_file_in(m, module, &path, manner, encoding).map(Flow::Call);
     };
     if let Some(source) = program::module_of_file(m, file).filter(|_| manner == Manner::Consulted) {
@@ -264,11 +266,11 @@ fn heard(m: &mut Prolog, [is_taken]: [Cell; 1]) -> Result<bool> {
     Ok(true)
 }
 
-fn take_branch(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
-    load::take_branch(m);
+fn take_branch(m: &mut Prolog, [is_sure]: [Cell; 1]) -> Result<bool> {
+    load::take_branch(m, is_sure == atom::TRUE.cell());
     Ok(true)
 }
 
-fn take_expanded(m: &mut Prolog, [terms, is_changed]: [Cell; 2]) -> Result<bool> {
-    load::take_expanded(m, &args::list(m, terms)?, is_changed == atom::TRUE.cell()).map(|()| true)
+fn take_expanded(m: &mut Prolog, [terms, term, names, is_changed]: [Cell; 4]) -> Result<bool> {
+    load::take_expanded(m, &args::list(m, terms)?, term, names, is_changed == atom::TRUE.cell()).map(|()| true)
 }

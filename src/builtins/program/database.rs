@@ -57,7 +57,10 @@ pub fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
 /// The dynamic predicate of this name, if there is one. A static one is an error.
 fn changeable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<PredicateId>> {
     match m.db().resolve(module, functor) {
-        Some((id, predicate)) if predicate.dynamic => Ok(Some(id)),
+        Some((id, predicate)) if predicate.dynamic => {
+            let owner = predicate.key.module;
+            program::check_owner(m, owner, functor).map(|()| Some(id))
+        }
         Some((_, predicate)) if !m.db().is_library(predicate.key.module) => {
             let culprit = m.store.indicator(functor);
             Err(Exception::permission("modify", "static_procedure", culprit)

@@ -16,6 +16,7 @@ use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, OccursCheck};
 
 pub const BUILTINS: &[Builtin] = &[
+    test!("$is_quiet", own_flags::is_quiet, "Informational messages are hidden."),
     test!("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag of the engine.").standard(),
     control!("current_prolog_flag(?Flag, ?Value)", current_flag, "A flag of the engine has a value.")
         .standard(),

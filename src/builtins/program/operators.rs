@@ -58,6 +58,7 @@ fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
 }
 
 fn check_definition(m: &Prolog, module: Atom, name: Atom, op: Operator) -> Result<()> {
+    crate::program::check_not_library(m, module)?;
     let (Operator { priority, specifier }, ops) = (op, syntax_of(m, module).ops);
     // In the standard, no name is both infix and postfix.
     let rival = match specifier.fixity() {

@@ -73,7 +73,13 @@ pub fn get(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
 
 fn default(m: &Prolog, name: Atom) -> Option<(&'static str, Option<&'static [&'static str]>)> {
     let found = DEFAULTS.iter().find(|(own, ..)| !m.store.is_iso() && *own == m.store.text(name));
-    found.map(|&(_, text, others)| (text, others))
+    let is_silenced = |own| own == "verbose" && m.system.flags.is_quiet;
+    found.map(|&(own, text, others)| (if is_silenced(own) { "silent" } else { text }, others))
+}
+
+pub fn is_quiet(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
+    let (verbose, silent) = (m.store.intern("verbose"), m.store.atom("silent"));
+    Ok(get(m, verbose)?.map_or(m.system.flags.is_quiet, |value| value == silent))
 }
 
 fn parsed(m: &mut Prolog, text: &str) -> Result<Cell> {

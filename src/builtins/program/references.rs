@@ -7,8 +7,7 @@ use crate::error::{Exception, Formal, Result};
 use crate::goals::MetaArg;
 use crate::load;
 use crate::machine::Flow;
-use crate::syntax::Reader;
-use crate::system::{Builtin, Grant, Prolog, syntax_of};
+use crate::system::{Builtin, Grant, Prolog};
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
 
@@ -95,11 +94,7 @@ fn origin(m: &mut Prolog, [reference, file, line]: [Cell; 3]) -> Result<bool> {
 
 fn source(m: &mut Prolog, [reference, term, names]: [Cell; 3]) -> Result<bool> {
     let Some(origin) = origin_of(m, reference)? else { return Ok(false) };
-    let Some(source) = m.system.loading.source_of(origin.file) else { return Ok(false) };
-    let mut reader = Reader::at(&source.text, origin.offset as usize);
-    let owner = reference_of(m, reference)?.follow(m.db()).map(|(predicate, _)| predicate.key.module);
-    let syntax = syntax_of(m, owner.unwrap_or(atom::USER));
-    let Ok(Some(read)) = reader.read(&mut m.store, &syntax) else { return Ok(false) };
-    let found = load::variable_names(m, &read);
-    Ok(m.store.unify(term, read.term) && m.store.unify(names, found))
+    let Some(item) = load::read_again(m, origin) else { return Ok(false) };
+    let found = load::variable_names(&mut m.store, &item.names);
+    Ok(m.store.unify(term, item.term) && m.store.unify(names, found))
 }

@@ -1,18 +1,18 @@
 //! What the library needs for messages, `style_check/1` and `pegboard --check`.
 
+use crate::builtins::args;
 use crate::error::Result;
-use crate::system::{Builtin, Grant, Prolog};
+use crate::system::{Builtin, Prolog};
 use crate::term::Cell;
-use crate::term::names::atom;
+use crate::term::names::{atom, functor};
 use crate::{load, program, report};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("$advice(+Ball, -Text)", advice, "Text says what to do about an exception."),
     test!("$allowed(+Style, -Old, ?New)", allowed, "Tells and sets whether a style goes without a warning."),
-    test!("$survey", survey, "From now on, files are loaded without running them.").needs(Grant::Files),
-    test!("$surveyed(+Number, -Read)", surveyed, "Read is a rule or directive that the survey has kept."),
+    test!("$effects(:Directive, -Parts)", effects, "Parts has a part(Effect, IsAlwaysObeyed, Module:Goal) for each goal."),
     test!("$has_modes(:Indicator)", has_modes, "Source text may call a predicate with modes by this name."),
-    test!("$report_call(+Number, +Start, +End, +Ball)", report_call, "Reports a call in a kept term."),
+    test!("$report_call(+File, +Start, +End, +Ball)", report_call, "Reports a call in a file."),
 ];
 
 fn advice(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
@@ -33,18 +33,20 @@ fn allowed(m: &mut Prolog, [name, old, new]: [Cell; 3]) -> Result<bool> {
     Ok(m.store.unify(old, found.cell()))
 }
 
-fn survey(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
-    m.system.loading.survey.get_or_insert_default();
-    m.system.loading.is_only_read = true;
-    Ok(true)
+fn effects(m: &mut Prolog, [directive, list]: [Cell; 2]) -> Result<bool> {
+    let mut parts = Vec::new();
+    for (effect, module, goal) in load::effects(m, m.module(), directive) {
+        let is_obeyed = if effect.is_always_obeyed() { atom::TRUE } else { atom::FALSE };
+        let goal = m.store.compound(functor::COLON, &[module.cell(), goal]);
+        let part = [m.store.atom(effect.name()), is_obeyed.cell(), goal];
+        parts.push(m.store.named("part", &part));
+    }
+    let parts = m.store.list(&parts);
+    Ok(m.store.unify(list, parts))
 }
 
 fn count(term: Cell) -> usize {
     term.as_int().and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX)
-}
-
-fn surveyed(m: &mut Prolog, [number, read]: [Cell; 2]) -> Result<bool> {
-    Ok(load::surveyed(m, count(number))?.is_some_and(|found| m.store.unify(read, found)))
 }
 
 fn has_modes(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
@@ -53,6 +55,6 @@ fn has_modes(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     Ok(functor.is_ok_and(|functor| crate::state::signature(m.db(), module, functor).is_some()))
 }
 
-fn report_call(m: &mut Prolog, [number, start, end, ball]: [Cell; 4]) -> Result<bool> {
-    Ok(load::report_call(m, count(number), count(start)..count(end), ball).is_some())
+fn report_call(m: &mut Prolog, [file, start, end, ball]: [Cell; 4]) -> Result<bool> {
+    Ok(load::report_call(m, args::atom(m, file)?, count(start)..count(end), ball).is_some())
 }

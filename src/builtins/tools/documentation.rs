@@ -58,8 +58,8 @@ fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<F
     let wanted = constructs
         .chain(natives)
         .chain(comments)
-        .filter(|entry| is_internal_name(entry.functor().0) == is_internal);
-    let rows: Vec<_> = wanted.map(|entry| entry.row(&mut m.store)).collect();
+        .filter(|line| is_internal_name(line.functor().0) == is_internal);
+    let rows: Vec<_> = wanted.map(|line| line.row(&mut m.store)).collect();
     Ok(each_row(m, args, rows))
 }
 

@@ -1,19 +1,16 @@
 //! What the library needs in order to print programs: `listing/1` and `pegboard --expand`.
 
-use std::path::Path;
-
+use crate::builtins::args;
 use crate::db::{Check, Mode};
-use crate::error::{Exception, Result};
+use crate::error::Result;
 use crate::syntax::{Reader, Syntax};
-use crate::system::{Builtin, Grant, Manner, Prolog};
+use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 use crate::{load, program, state};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("$begin_outline(+File, +Again)", begin, "Opens File for '$next_item'/2.").needs(Grant::Files),
-    test!("$next_item(-Item, -IsFaulty)", next_item, "Loads a term, and runs nothing.").needs(Grant::Files),
-    test!("$expansion(+Term, -Reading, -Versions)", expansion, "Reading is Term in plain Prolog."),
+    test!("$expansion(+Module, +Term, -Reading, -Versions)", expansion, "Reading is Term in plain Prolog."),
     test!("$support(-Clauses)", support, "Clauses define in plain Prolog what a reading may call."),
     test!("$pair_form(:Indicator, -Arity)", pair_form, "Arity is that of the predicate's pair form."),
     test!(
@@ -25,26 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$is_dynamic(:Indicator)", is_dynamic, "The predicate is dynamic."),
 ];
 
-/// Fails if the file is loaded already, unless `again` is `true` or `include`.
-fn begin(m: &mut Prolog, [file, again]: [Cell; 2]) -> Result<bool> {
-    let name = file.as_atom().ok_or_else(|| Exception::expected(&m.store, "atom", file))?;
-    let name = m.store.atoms.shared_text(name);
-    if again == atom::FALSE.cell() && load::loaded_file(m, Path::new(&*name)).is_some() {
-        return Ok(false);
-    }
-    let encoding = load::named_encoding(m).filter(|_| again == m.store.atom("include"));
-    load::begin_file_in(m, load::current_module(m), Path::new(&*name), Manner::Consulted, encoding)
-        .map(|_| true)
-}
-
-fn next_item(m: &mut Prolog, [item, is_faulty]: [Cell; 2]) -> Result<bool> {
-    let (found, has_errors) = load::next_item(m)?;
-    let verdict = if has_errors { atom::TRUE } else { atom::FALSE };
-    Ok(m.store.unify(item, found) && m.store.unify(is_faulty, verdict.cell()))
-}
-
-fn expansion(m: &mut Prolog, [term, reading, versions]: [Cell; 3]) -> Result<bool> {
-    let found = load::expansion(m, term)?;
+fn expansion(m: &mut Prolog, [module, term, reading, versions]: [Cell; 4]) -> Result<bool> {
+    let found = load::expansion(m, args::atom(m, module)?, term)?;
     Ok(m.store.unify(reading, found[0]) && m.store.unify(versions, found[1]))
 }
 
@@ -55,7 +34,7 @@ fn support(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
     let (mut clauses, mut end) = (Vec::new(), TEXT.find("\n\n").unwrap_or_default());
     while let Some(read) = reader.read(&mut m.store, &syntax)? {
         let comments = m.store.atom(&TEXT[end + 1..read.span.start]);
-        let parts = [read.term, load::variable_names(m, &read), comments];
+        let parts = [read.term, load::variable_names(&mut m.store, &load::names_of(read.variables)), comments];
         clauses.push(m.store.named("support", &parts));
         end = read.span.end;
     }

@@ -140,11 +140,7 @@ impl Parser<'_, '_> {
         let tail = self.work.items.pop().unwrap_or(Cell::NIL);
         let list = self.store.list_with_tail(self.work.items.drain(first..), tail);
         if let Some(spans) = &mut self.work.spans {
-            let end = spans.items.last().map_or(0, |tail| tail.end);
-            for (cell, pair) in (list.index()..).step_by(2).zip(spans.items[first..].windows(2)) {
-                spans.arguments.extend([(cell, pair[0].clone()), (cell + 1, pair[1].start..end)]);
-            }
-            spans.items.truncate(first);
+            spans.note_list(self.store, list, first);
         }
         list
     }

@@ -9,10 +9,10 @@ use self::brackets::Bracket;
 use super::error::{Fault, Problem};
 use super::lexer::{Kind, Lexer, Token};
 use super::slips::is_at_margin;
-use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Syntax};
+use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Spans, Syntax};
 use crate::error::Span;
 use crate::term::names::atom;
-use crate::term::{Atom, Cell, Functor, Place, Store};
+use crate::term::{Atom, Cell, Functor, Store};
 
 /// In the standard, an atom that is an operator has a priority that no operand may have.
 const BARE_OPERATOR: u16 = MAX_PRIORITY + 1;
@@ -48,13 +48,6 @@ pub(super) struct Workspace<'t> {
     pub spans: Option<Spans>,
 }
 
-#[derive(Default)]
-pub(super) struct Spans {
-    items: Vec<Span>,
-    /// By the heap index of an argument cell.
-    pub arguments: foldhash::HashMap<usize, Span>,
-}
-
 struct Parser<'a, 't> {
     store: &'a mut Store,
     syntax: &'a Syntax,
@@ -78,7 +71,7 @@ pub(super) fn parse<'t>(
     work: &mut Workspace<'t>,
     stop_optional: bool,
 ) -> Result<Option<(Cell, Span)>, Fault> {
-    work.clear();
+    work.clear(store.heap_top());
     let first = lexer.token()?;
     if first.kind == Kind::EndOfText {
         return Ok(None);
@@ -94,7 +87,7 @@ pub(super) fn parse<'t>(
 }
 
 impl Workspace<'_> {
-    fn clear(&mut self) {
+    fn clear(&mut self, heap_top: usize) {
         self.items.clear();
         self.pending.clear();
         self.brackets.clear();
@@ -104,12 +97,15 @@ impl Workspace<'_> {
         }
         self.variables.clear();
         if let Some(spans) = &mut self.spans {
-            *spans = Spans::default();
+            spans.restart(heap_top);
         }
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&*self.items) + size_of_val(&*self.pending) + size_of_val(&*self.brackets)
+        size_of_val(&*self.items)
+            + size_of_val(&*self.pending)
+            + size_of_val(&*self.brackets)
+            + self.spans.as_ref().map_or(0, Spans::bytes)
     }
 }
 
@@ -262,9 +258,7 @@ impl<'t> Parser<'_, 't> {
         let term = self.store.compound(functor, &self.work.items[first..]);
         self.work.items.truncate(first);
         if let Some(spans) = &mut self.work.spans {
-            spans
-                .arguments
-                .extend(self.store.places(term).iter().map(Place::index).zip(spans.items.drain(first..)));
+            spans.note_arguments(self.store, term);
         }
         term
     }

@@ -183,7 +183,7 @@ fn any_text_is_read_to_its_end_and_scanned_as_it_is_read() {
             if let Some(end) = first_stop(&text, iso) {
                 assert_eq!(ClauseScanner::default().scan(&text, &syntax), Some(end), "{text:?}");
             }
-            let (mut reader, mut offset) = (Reader::new(&text).with_spans(), 0);
+            let (mut reader, mut offset) = (Reader::new(&text).with_spans(Default::default()), 0);
             if random.below(2) == 0 {
                 reader = reader.of_program();
             }

@@ -184,12 +184,12 @@ fn variables_are_listed_in_order() {
 fn every_argument_has_its_span() {
     let Bench { mut store, syntax } = Bench::new(false);
     let text = "p(-1, [a, b]) :- \\+ (X[i]).";
-    let mut reader = Reader::new(text).with_spans();
+    let mut reader = Reader::new(text).with_spans(Default::default());
     let mut work = vec![reader.read(&mut store, &syntax).unwrap().unwrap().term];
-    let mut found = Vec::new();
+    let (spans, mut found) = (reader.into_spans(), Vec::new());
     while let Some(term) = work.pop() {
         for place in store.places(term).iter() {
-            found.push(&text[reader.argument_span(place.index()).unwrap()]);
+            found.push(&text[spans.of(&store, place.reference()).unwrap()]);
             work.extend(Some(store.get(place)).filter(|arg| arg.is_compound()));
         }
     }

@@ -1,0 +1,103 @@
+//! The start and the end of a text: what it takes over from the one that includes it, and from its former self.
+
+use std::path::{Component, MAIN_SEPARATOR, PathBuf};
+use std::sync::Arc;
+
+use super::places;
+use crate::error::Source;
+use crate::program::forget_file;
+use crate::system::{Grant, Load, Manner, OldPlaces, Prolog, Purpose, Stage};
+use crate::term::names::atom;
+use crate::term::{Atom, Cell};
+
+/// Starts to load a text, and gives the goal that does it. Clauses that an earlier text of the same name
+/// gave are erased, unless one file includes both.
+pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
+    let (file, path) = (m.store.intern(&source.name), full_path(m, &source.name));
+    let mut load = Load::new(source, file, module, manner, m.system.syntax.quotes());
+    let loading = &mut m.system.loading;
+    let (mut replaces, purpose) = (loading.files.contains_key(&file), loading.purpose);
+    if let Some(outer) = loading.stack.last_mut()
+        && manner == Manner::Included
+        && outer.stage != Stage::Checked
+    {
+        (load.is_part, load.whole) = (true, std::mem::take(&mut outer.whole));
+        replaces &= !load.whole.included.contains(&(file, module));
+        load.whole.included.push((file, module));
+    }
+    loading.keep(file, Some(load.source.clone()));
+    let kept = loading.file_mut(file);
+    (kept.path, kept.purpose, kept.syntaxes) = (path, purpose, Default::default());
+    kept.is_consulted = !load.is_part;
+    load.outer_style = loading.style;
+    if replaces {
+        // Several modules may include one file.
+        load.places = erase(m, file, |other| manner != Manner::Included || other == module);
+    }
+    m.system.loading.stack.push(load);
+    atom::LOAD.cell()
+}
+
+fn erase(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool + Copy) -> OldPlaces {
+    let places = places::erase_file(m, file, is_affected);
+    forget_file(m, file, is_affected);
+    places
+}
+
+/// The absolute path for the name of a text, without `.` and `..`. A sandbox does not learn the working folder.
+fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
+    let is_file = m.system.grants.allow(Grant::Files) && !name.starts_with("user://");
+    let mut path = PathBuf::new();
+    for part in is_file.then(|| std::path::absolute(m.system.environment.path(name)))?.ok()?.components() {
+        if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
+    }
+    Some(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").into())
+}
+
+/// Erases what the innermost file included when it was last loaded, and no file includes now.
+pub(super) fn erase_former_parts(m: &mut Prolog) {
+    let Some(load) = m.system.loading.stack.last() else { return };
+    let (file, included) = (load.file, load.whole.included.clone());
+    for part in std::mem::replace(&mut m.system.loading.file_mut(file).included, included) {
+        let loading = &m.system.loading;
+        let of_open = loading.stack.iter().map(|load| &load.whole.included);
+        if !loading.files.values().map(|it| &it.included).chain(of_open).any(|all| all.contains(&part))
+            && !loading.files.get(&part.0).is_some_and(|it| it.is_consulted)
+        {
+            erase(m, part.0, |module| module == part.1);
+        }
+    }
+}
+
+/// Drops the texts that no report will quote. A check has yet to make its reports.
+pub(super) fn drop_unquoted(m: &mut Prolog) {
+    let loading = &mut m.system.loading;
+    let unquoted = loading.whole().map(|whole| std::mem::take(&mut whole.unquoted)).unwrap_or_default();
+    if loading.purpose != Purpose::Check {
+        for file in unquoted {
+            loading.keep(file, None);
+            loading.file_mut(file).syntaxes.clear();
+        }
+    }
+}
+
+/// Takes the innermost file off the stack.
+pub(super) fn close(m: &mut Prolog) -> Option<Load> {
+    let mut load = m.system.loading.stack.pop()?;
+    if let Some(whole) = m.system.loading.whole().filter(|_| load.is_part) {
+        *whole = std::mem::take(&mut load.whole);
+    }
+    Some(load)
+}
+
+/// Gives up the innermost file. Returns whether there was one.
+pub fn abandon(m: &mut Prolog) -> bool {
+    places::restore(m);
+    let Some(mut load) = close(m) else { return false };
+    m.system.diagnostics.extend(load.unheard.drain(..).map(|(_, diagnostic)| diagnostic));
+    if load.stage != Stage::Checked {
+        m.system.loading.style = load.outer_style;
+        load.restore_syntax(&mut m.system.syntax);
+    }
+    true
+}
