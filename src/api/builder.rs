@@ -107,14 +107,14 @@ impl Builder {
 
     pub(super) fn machine(&self) -> Box<Prolog> {
         let mut machine = boot(self.dialect);
-        machine.system.grants = self.grants;
-        machine.system.flags.is_quiet = self.quiet;
-        machine.system.flags.argv.clone_from(&self.argv);
+        machine.program.grants = self.grants;
+        machine.program.flags.is_quiet = self.quiet;
+        machine.program.flags.argv.clone_from(&self.argv);
         machine.system.streams = self.streams();
         if let Some(bytes) = self.stack_limit {
             machine.store.budget.memory_limit = bytes;
         }
-        machine.system.flags.memory_ceiling =
+        machine.program.flags.memory_ceiling =
             machine.store.budget.memory_limit.max(self.stack_ceiling.unwrap_or(0));
         machine
     }

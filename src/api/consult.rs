@@ -6,7 +6,7 @@ use super::{Answers, Engine, Error, Severity};
 use crate::error::Source;
 use crate::load;
 use crate::stream::tidy_source;
-use crate::system::{Manner, Prolog, Snapshot};
+use crate::system::{Manner, Prolog};
 use crate::term::Cell;
 use crate::term::names::atom;
 
@@ -44,7 +44,9 @@ impl Engine {
     ) -> Result<(), Error> {
         let is_whole = !self.settings.partial_loads;
         let load = Answers::start(self, |m| {
-            m.system.before_load = is_whole.then(|| Box::new(Snapshot::of(m)));
+            if is_whole {
+                m.save_program();
+            }
             let goal = begin(m).map_err(|exception| Error::raised(m, exception))?;
             m.start(atom::USER, goal, Cell::NIL);
             Ok(Vec::new())
@@ -54,8 +56,10 @@ impl Engine {
                 self.diagnostics().iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
             if has_errors { Err(Error::Load(self.diagnostics().to_vec())) } else { Ok(()) }
         });
-        if let Some(before) = self.machine.system.before_load.take().filter(|_| outcome.is_err()) {
-            before.restore(&mut self.machine);
+        if outcome.is_ok() {
+            self.machine.commit()
+        } else {
+            self.roll_back()
         }
         outcome
     }

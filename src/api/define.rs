@@ -124,7 +124,7 @@ impl Engine {
             let rows = function(&args).map_err(|fault| exception_for(store, functor, fault))?;
             Ok(Box::new(Rows { functor, origin, rows }))
         };
-        Arc::make_mut(&mut m.system.predicates.defined).insert(functor, Arc::new(start));
+        Arc::make_mut(&mut m.program.host_predicates).insert(functor, Arc::new(start));
         Ok(())
     }
 }

@@ -81,14 +81,14 @@ impl Engine {
     /// An engine with the same program and settings, at a cost that does not grow with the program. Neither
     /// sees the other's later changes. Open files and global variables are not passed on.
     pub fn fork(&self) -> Engine {
-        let host = self.machine.system.fork(self.settings.streams());
-        Engine { limits: self.limits, ..Engine::with(self.machine.fork(host), self.settings.clone()) }
+        let system = self.machine.system.beside(self.settings.streams());
+        Engine { limits: self.limits, ..Engine::with(self.machine.fork(system), self.settings.clone()) }
     }
 
     /// Finds where the first query of a text ends, for a host that reads queries line by line.
     pub fn scan(&self, text: &str) -> Scan {
         let mut scanner = ClauseScanner::default();
-        match scanner.scan(text, &self.machine.system.syntax) {
+        match scanner.scan(text, &self.machine.program.syntax) {
             Some(end) => Scan::Complete(end),
             None if scanner.ends_with_stop() => Scan::Complete(text.len()),
             None if scanner.is_blank() => Scan::Blank,
@@ -112,13 +112,19 @@ impl Engine {
         Engine { machine, settings, limits: Limits::default(), diagnostics: Vec::new() }
     }
 
+    /// Undoes a load that is all or nothing, if one has begun.
+    pub(super) fn roll_back(&mut self) {
+        if self.machine.roll_back() {
+            self.machine.system.loading = Default::default();
+            self.machine.system.tables.abolish(Vec::new());
+        }
+    }
+
     /// Makes ready for a new query.
     pub(super) fn begin(&mut self) {
         self.reset();
         // A panic of the host's listener has cut a load short.
-        if let Some(before) = self.machine.system.before_load.take() {
-            before.restore(&mut self.machine);
-        }
+        self.roll_back();
         self.diagnostics.clear();
         self.machine.system.diagnostics.clear();
         self.machine.system.loading.has_errors = false;
@@ -129,7 +135,7 @@ impl Engine {
     pub(super) fn reset(&mut self) {
         self.machine.reset();
         self.machine.limit(None, None);
-        self.machine.system.predicates.open().clear();
+        self.machine.system.host_calls.open().clear();
         while load::abandon(&mut self.machine) {}
     }
 

@@ -60,7 +60,7 @@ impl<'e> Query<'e> {
 
 /// Starts a query, and gives the names of its variables.
 fn start(m: &mut Prolog, text: &str, parameters: &[(String, Term)]) -> Result<Vec<String>, Error> {
-    let read = parse_term(&mut m.store, &m.system.syntax, text).map_err(|error| match error.exhausted {
+    let read = parse_term(&mut m.store, &m.program.syntax, text).map_err(|error| match error.exhausted {
         Some(exhausted) => Error::raised(m, exhausted),
         None => Error::syntax("query", text, error),
     })?;

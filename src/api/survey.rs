@@ -55,14 +55,14 @@ impl Engine {
         // The text is for a Prolog that has only the operators which it declares.
         let m = &mut *engine.machine;
         let iso = m.store.is_iso();
-        m.system.syntax = Syntax::new(&mut m.store, iso);
+        m.program.syntax = Syntax::new(&mut m.store, iso);
         let answer = engine.query("'$expand'(Text)").first()?;
         answer.ok_or_else(|| Error::Load(Vec::new()))?.get("Text")
     }
 
     fn fork_for(&self, purpose: Purpose) -> Engine {
         let mut engine = self.fork();
-        engine.machine.system.loading.purpose = purpose;
+        engine.machine.program.loaded.purpose = purpose;
         engine.machine.store.budget.interrupt = self.machine.store.budget.interrupt.clone();
         engine
     }

@@ -46,16 +46,13 @@ mod terms;
 mod text;
 mod tools;
 
-use std::sync::Arc;
-
-use crate::arith::Arith;
 use crate::code::BuiltinId;
 use crate::db::{self, Database};
 use crate::error::{Exception, Result};
 use crate::machine::{Flow, Services};
-use crate::system::{Builtin, Prolog, Run, System, Unknown, show};
+use crate::system::{Builtin, Program, Prolog, Run, System, Unknown, show};
 use crate::term::names::atom;
-use crate::term::{Atom, AtomMarks, Cell, Dialect, Functor, Store};
+use crate::term::{Atom, Cell, Dialect, Functor, Store};
 
 const FOLDERS: [&[&[Builtin]]; 7] =
     [terms::TOPICS, text::TOPICS, io::TOPICS, program::TOPICS, control::TOPICS, os::TOPICS, tools::TOPICS];
@@ -63,9 +60,8 @@ const FOLDERS: [&[&[Builtin]]; 7] =
 /// An engine with the built-ins and nothing else. Its Prolog code can reach no file and no input.
 pub fn boot(dialect: Dialect) -> Box<Prolog> {
     let (mut store, mut db) = (Store::new(dialect), Database::default());
-    let mut system = System::new(&mut store);
-    system.builtins = Arc::new(FOLDERS.into_iter().flatten().copied().flatten().collect());
-    db.add_builtins(system.builtins.iter().zip(0..).map(|(builtin, id)| {
+    let program = Program::new(&mut store, FOLDERS.into_iter().flatten().copied().flatten().collect());
+    db.add_builtins(program.builtins.iter().zip(0..).map(|(builtin, id)| {
         let (name, arity) = builtin.name_and_arity();
         let deterministic = matches!(builtin.run, Run::Test(_));
         (
@@ -73,7 +69,7 @@ pub fn boot(dialect: Dialect) -> Box<Prolog> {
             db::Builtin { id: BuiltinId(id), deterministic, head: builtin.head, marked: builtin.marked },
         )
     }));
-    Prolog::new(store, db, Arith::default(), system)
+    Prolog::new(store, db, program, System::default())
 }
 
 /// The forms in which a built-in can take its arguments.
@@ -113,8 +109,8 @@ fn run<T>(
     work: impl FnOnce(&mut Prolog, Run) -> Result<T>,
 ) -> Result<T> {
     m.store.take_refused_binding();
-    let builtin = m.system.builtins[usize::from(id.0)];
-    let is_allowed = builtin.needs.is_none_or(|grant| m.system.grants.allow(grant));
+    let builtin = m.program.builtins[usize::from(id.0)];
+    let is_allowed = builtin.needs.is_none_or(|grant| m.program.grants.allow(grant));
     let result = if is_allowed { work(m, builtin.run) } else { Err(denial(m, builtin)) };
     let result = match result {
         Ok(outcome) if has_failed(&outcome) => Exception::unless_cyclic(&mut m.store).map(|()| outcome),
@@ -141,6 +137,8 @@ fn blame(m: &mut Prolog, builtin: &Builtin, exception: Exception) -> Exception {
 }
 
 impl Services for System {
+    type Program = Program;
+
     #[inline(always)]
     fn test(m: &mut Prolog, id: BuiltinId, args: &[Cell]) -> Result<bool> {
         run(
@@ -173,7 +171,7 @@ impl Services for System {
         if module != atom::USER && !m.db().is_library(module) {
             culprit = m.store.qualified(module, culprit);
         }
-        match m.system.flags.unknown_in(m.db().modules(), module) {
+        match m.program.flags.unknown_in(m.db().modules(), module) {
             Unknown::Error => Err(Exception::existence("procedure", culprit)),
             Unknown::Fail => Ok(()),
             Unknown::Warning => {
@@ -187,23 +185,11 @@ impl Services for System {
         }
     }
 
-    fn bytes(&self) -> usize {
-        self.streams.bytes()
-            + self.flags.bytes()
-            + self.environment.bytes()
-            + self.tables.bytes()
-            + self.loading.text_bytes
-    }
-
     fn unwind(&mut self, level: usize) {
         self.tables.unwind(level);
     }
 
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell)) {
-        self.for_each_root(visit);
-    }
-
-    fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.mark_own_atoms(marks);
+        self.globals.values_mut().for_each(visit);
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn note_version(m: &mut Prolog) {
     let module = m.store.text(whole.importer.unwrap_or(whole.module)).into();
     let (manner, encoding) = (whole.manner, whole.first_encoding);
     let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner, encoding };
-    let versions = Arc::make_mut(&mut m.system.loading.versions);
+    let versions = Arc::make_mut(&mut m.program.loaded.versions);
     if load.manner != Manner::Included {
         // It may no longer include what it did.
         versions.retain(|old| old.whole != version.whole);
@@ -34,5 +34,5 @@ pub(super) fn has_changed(old: &FileVersion) -> bool {
 
 /// The files to load again, each with a change in itself or in what it includes.
 pub fn changed_files(m: &Prolog) -> Vec<PathBuf> {
-    m.system.loading.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
+    m.program.loaded.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
 }

@@ -31,8 +31,8 @@ pub(super) fn follow(m: &mut Prolog, effect: Effect, directive: Cell) -> Option<
             None
         }
     }?;
-    let parts = if m.system.loading.purpose == Purpose::Run {
-        let caller = if m.system.loading.has_hooks { "$expand_and_call" } else { "call" };
+    let parts = if m.program.loaded.purpose == Purpose::Run {
+        let caller = if m.program.loaded.has_hooks { "$expand_and_call" } else { "call" };
         [m.store.named(caller, &[test]), m.store.named("$take_branch", &[atom::TRUE.cell()])]
     } else {
         let is_sure = m.store.new_var();
@@ -45,7 +45,7 @@ pub(super) fn follow(m: &mut Prolog, effect: Effect, directive: Cell) -> Option<
 
 /// Loads the branch that has just begun. If it is not sure to be the one, an expansion has the later ones too.
 pub fn take_branch(m: &mut Prolog, is_sure: bool) {
-    let is_decided = is_sure || m.system.loading.purpose != Purpose::Expand;
+    let is_decided = is_sure || m.program.loaded.purpose != Purpose::Expand;
     if let Some(branch) = m.system.loading.stack.last_mut().and_then(|load| load.branches.last_mut()) {
         *branch = if is_decided { Branch::Taken } else { Branch::Undecided };
     }

@@ -101,7 +101,7 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Orig
         }
     };
     let (file, offset) = (origin.file, origin.offset as usize);
-    let old = Arc::make_mut(&mut m.system.loading.declared).insert(declared, (file, offset));
+    let old = Arc::make_mut(&mut m.program.loaded.declared).insert(declared, (file, offset));
     Ok(old.is_some_and(|(old_file, old_offset)| old_file == file && old_offset < offset))
 }
 

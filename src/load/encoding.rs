@@ -15,7 +15,7 @@ pub fn named_encoding(m: &Prolog) -> Option<Encoding> {
 /// Reads the rest of the innermost file in an encoding, which the program calls `name`.
 pub fn set_encoding(m: &mut Prolog, encoding: Encoding, name: Cell) -> Result<()> {
     let refusal = |why: &str| Exception::permission("set", "encoding", name).because(why);
-    let loading = &mut m.system.loading;
+    let (loading, loaded) = (&mut m.system.loading, &mut m.program.loaded);
     let Some(load) = loading.stack.last_mut().filter(|load| load.stage == Stage::Open) else {
         return Err(refusal("no file is being read; for a stream, use set_stream/2"));
     };
@@ -34,7 +34,7 @@ pub fn set_encoding(m: &mut Prolog, encoding: Encoding, name: Cell) -> Result<()
         let source = encoded.switch(encoding, &load.source, load.offset);
         load.source = Arc::new(source.map_err(|binary| refusal(&binary.to_string()))?);
         let (file, source) = (load.file, load.source.clone());
-        loading.keep(file, Some(source));
+        loaded.keep(file, Some(source));
     }
     Ok(())
 }

@@ -25,17 +25,17 @@ pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
 pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     let path = find_file(m, name)?.canonicalize().ok()?;
     let is_same = |&file: &Atom| Path::new(m.store.text(file)).canonicalize().is_ok_and(|own| own == path);
-    m.system.loading.files.keys().copied().find(is_same)
+    m.program.loaded.files.keys().copied().find(is_same)
 }
 
 /// Whether a file has been loaded for the present purpose.
 pub fn is_loaded(m: &Prolog, file: Atom) -> bool {
-    m.system.loading.files.get(&file).is_some_and(|it| it.purpose == m.system.loading.purpose)
+    m.program.loaded.files.get(&file).is_some_and(|it| it.purpose == m.program.loaded.purpose)
 }
 
 /// The name by which a program knows a loaded file.
 pub fn full_name(m: &mut Prolog, file: Atom) -> Cell {
-    let path = m.system.loading.files.get(&file).and_then(|it| it.path.clone());
+    let path = m.program.loaded.files.get(&file).and_then(|it| it.path.clone());
     path.map_or(file.cell(), |path| m.store.atom(&path))
 }
 
@@ -103,7 +103,7 @@ pub fn is_changed(m: &Prolog, name: &Path) -> bool {
 
 /// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.
 pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
-    let old = m.system.loading.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
+    let old = m.program.loaded.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
     let Some(old) = old else { return Ok(None) };
     let module = m.store.intern(&old.module);
     begin_file_in(m, module, path, old.manner, old.encoding).map(Some)

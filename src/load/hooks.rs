@@ -9,8 +9,8 @@ use crate::term::names::functor;
 
 /// The goal that shows an item to the hooks, if they are to see it. An included text has no start or end for them.
 pub(super) fn offer(m: &mut Prolog, form: Form, item: &Item) -> Option<Cell> {
-    let loading = &mut m.system.loading;
-    let load = loading.stack.last_mut().filter(|_| loading.has_hooks && loading.purpose == Purpose::Run)?;
+    let (loading, loaded) = (&mut m.system.loading, &m.program.loaded);
+    let load = loading.stack.last_mut().filter(|_| loaded.has_hooks && loaded.purpose == Purpose::Run)?;
     if matches!(form, Form::Condition(_)) || form == Form::Edge && load.manner == Manner::Included {
         return None;
     }

@@ -111,7 +111,7 @@ pub(super) fn next(m: &mut Prolog, spans: Spans) -> Result<Option<(Form, Item)>>
     }
     style::check_singletons(m, &read);
     if matches!(form, Form::Clause | Form::Declaration) {
-        m.system.loading.keep_syntax(syntax);
+        m.system.loading.keep_syntax(&mut m.program.loaded, syntax);
     }
     Ok(Some((form, Item::of(read, file, spans))))
 }
@@ -124,9 +124,9 @@ pub(super) fn is_skipping(m: &Prolog) -> bool {
 /// Reports the slips that the layout of the clause in hand shows. Returns whether it is to be loaded.
 fn check_layout(m: &mut Prolog, term: Cell, previous: Span) -> bool {
     let head = m.store.args_of(term, Functor::new(atom::NECK, 2)).map_or(term, |[head, _]| head);
-    let is_wrong = m.store.args_of::<2>(head, functor::COMMA).is_some() && !m.system.loading.has_hooks;
+    let is_wrong = m.store.args_of::<2>(head, functor::COMMA).is_some() && !m.program.loaded.has_hooks;
     let Some(load) = m.system.loading.stack.last_mut() else { return true };
-    let passage = Passage { text: &load.source.text, span: load.span.clone(), iso: m.system.syntax.iso };
+    let passage = Passage { text: &load.source.text, span: load.span.clone(), iso: m.program.syntax.iso };
     if is_wrong && let Some((error, next)) = passage.comma_for_stop() {
         (load.offset, load.span.end) = (next, error.span.end);
         report_syntax(m, Severity::Error, error);
@@ -141,9 +141,9 @@ fn check_layout(m: &mut Prolog, term: Cell, previous: Span) -> bool {
 /// The item of a clause or a declaration that has been loaded, as it was read then. Keeping every item would cost
 /// as much as the program, and few are ever asked for.
 pub fn read_again(m: &mut Prolog, Origin { file, offset, .. }: Origin) -> Option<Item> {
-    let (source, offset) = (m.system.loading.source_of(file)?, offset as usize);
+    let (source, offset) = (m.program.loaded.source_of(file)?, offset as usize);
     let mut reader = Reader::at(&source.text, offset).with_spans(Spans::default());
-    let read = reader.read(&mut m.store, m.system.loading.syntax_at(file, offset)?).ok()??;
+    let read = reader.read(&mut m.store, m.program.loaded.syntax_at(file, offset)?).ok()??;
     Some(Item::of(read, file, reader.into_spans()))
 }
 

@@ -72,7 +72,7 @@ fn take(m: &mut Prolog, form: Form, item: &mut Item) -> Result<Option<Cell>> {
         }
         Form::Edge => {}
     }
-    let shown = match m.system.loading.purpose {
+    let shown = match m.program.loaded.purpose {
         Purpose::Run => return Ok(goal),
         Purpose::Check => survey::show(m, form, item),
         Purpose::Expand => outline::show(m, form, item),
@@ -116,8 +116,8 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
         }
         [.., load] => {
             load.initializations.reverse();
-            m.system.loading.style = load.outer_style;
-            load.restore_syntax(&mut m.system.syntax);
+            m.program.loaded.style = load.outer_style;
+            load.restore_syntax(&mut m.program.syntax);
         }
         [] => {}
     }
@@ -125,7 +125,7 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
 }
 
 fn next_initialization(m: &mut Prolog) -> Option<Cell> {
-    let is_doomed = m.system.before_load.is_some() && m.system.loading.has_errors;
+    let is_doomed = m.can_roll_back() && m.system.loading.has_errors;
     let load = m.system.loading.stack.last_mut()?;
     let Some((goal, span)) = load.initializations.pop().filter(|_| !is_doomed) else {
         return texts::close(m).and(None);

@@ -40,11 +40,11 @@ pub(super) fn report_mistakes(m: &mut Prolog, item: &Item, mistakes: Vec<Mistake
 }
 
 fn report_mistake(m: &mut Prolog, item: &Item, mistake: &Mistake) {
-    let loading = &m.system.loading;
-    let Some(source) = loading.source_of(item.file) else { return };
+    let loaded = &m.program.loaded;
+    let Some(source) = loaded.source_of(item.file) else { return };
     // No syntax is kept for a directive, which is in hand.
     let is_goal = Form::of(m, item.term) == Form::Goal;
-    let kept = loading.syntax_at(item.file, item.span.start).filter(|_| !is_goal).cloned();
+    let kept = loaded.syntax_at(item.file, item.span.start).filter(|_| !is_goal).cloned();
     let (syntax, declarations) = (kept.unwrap_or_else(|| source_syntax(m)), m.db().declarations().clone());
     let span = item.spans.of(&m.store, mistake.place).unwrap_or(item.span.clone());
     let Explanation { message, label, hint } =

@@ -25,7 +25,7 @@ pub(super) fn begin_module(m: &mut Prolog, header: Cell) -> Result<()> {
     load.module = name;
     load.importer = (load.manner != Manner::WithoutImports).then_some(importer);
     if name != importer && !m.store.is_iso() {
-        m.system.syntax.set_quotes(Syntax::usual_quotes(false));
+        m.program.syntax.set_quotes(Syntax::usual_quotes(false));
     }
     m.edit(|db| db.edit_modules(|all| *all.declare(name) = Module { file: Some(file), ..Module::default() }));
     export(m, name, exported)

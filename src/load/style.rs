@@ -19,12 +19,12 @@ fn is_singleton(variable: &Variable) -> bool {
 }
 
 pub(super) fn check_singletons(m: &mut Prolog, read: &ReadTerm) {
-    let is_due = !m.system.loading.style.allows_singletons && read.variables.iter().any(is_singleton);
+    let is_due = !m.program.loaded.style.allows_singletons && read.variables.iter().any(is_singleton);
     let Some(source) = m.system.loading.stack.last().filter(|_| is_due).map(|load| load.source.clone())
     else {
         return;
     };
-    let passage = Passage { text: &source.text, span: read.span.clone(), iso: m.system.syntax.iso };
+    let passage = Passage { text: &source.text, span: read.span.clone(), iso: m.program.syntax.iso };
     for Variable { name, .. } in read.variables.iter().filter(|it| is_singleton(it)).take(MOST_SINGLETONS) {
         // `X` and `Y`, or `List1` and `List2`, differ on purpose.
         let stem = |name| str::trim_end_matches(name, |c: char| c.is_ascii_digit());
@@ -59,12 +59,12 @@ pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
     let is_hook = HOOKS.split(' ').any(|hook| hook == m.store.text(functor.name()));
     let is_declared = predicate.dynamic || predicate.multifile || predicate.discontiguous;
     // A tool runs no hook, so it cannot tell which clauses they would rewrite.
-    let is_unsure = m.system.loading.purpose != Purpose::Run && m.system.loading.has_hooks;
+    let is_unsure = m.program.loaded.purpose != Purpose::Run && m.program.loaded.has_hooks;
     if is_declared
         || is_unsure
         || is_hook
         || module != load.module
-        || m.system.loading.style.allows_scattering
+        || m.program.loaded.style.allows_scattering
     {
         return None;
     }

@@ -39,7 +39,7 @@ fn places(store: &mut Store, item: &Item, term: Cell) -> Cell {
 
 /// Reports the error that a call in a file would raise.
 pub fn report_call(m: &mut Prolog, file: Atom, span: Span, ball: Cell) -> Option<()> {
-    let source = m.system.loading.source_of(file).filter(|it| it.text.get(span.clone()).is_some())?;
+    let source = m.program.loaded.source_of(file).filter(|it| it.text.get(span.clone()).is_some())?;
     let found = Diagnostic::new(Severity::Error, describe(m, ball), source, span);
     deliver(m, Diagnostic { label: Some("called here".into()), hint: advice(m, ball), ..found });
     Some(())

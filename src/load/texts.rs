@@ -14,9 +14,9 @@ use crate::term::{Atom, Cell};
 /// gave are erased, unless one file includes both.
 pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
     let (file, path) = (m.store.intern(&source.name), full_path(m, &source.name));
-    let mut load = Load::new(source, file, module, manner, m.system.syntax.quotes());
-    let loading = &mut m.system.loading;
-    let (mut replaces, purpose) = (loading.files.contains_key(&file), loading.purpose);
+    let mut load = Load::new(source, file, module, manner, m.program.syntax.quotes());
+    let (loading, loaded) = (&mut m.system.loading, &mut m.program.loaded);
+    let (mut replaces, purpose) = (loaded.files.contains_key(&file), loaded.purpose);
     if let Some(outer) = loading.stack.last_mut()
         && manner == Manner::Included
         && outer.stage != Stage::Checked
@@ -25,11 +25,11 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
         replaces &= !load.whole.included.contains(&(file, module));
         load.whole.included.push((file, module));
     }
-    loading.keep(file, Some(load.source.clone()));
-    let kept = loading.file_mut(file);
+    loaded.keep(file, Some(load.source.clone()));
+    let kept = loaded.file_mut(file);
     (kept.path, kept.purpose, kept.syntaxes) = (path, purpose, Default::default());
     kept.is_consulted = !load.is_part;
-    load.outer_style = loading.style;
+    load.outer_style = loaded.style;
     if replaces {
         // Several modules may include one file.
         load.places = erase(m, file, |other| manner != Manner::Included || other == module);
@@ -46,7 +46,7 @@ fn erase(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool + Copy) 
 
 /// The absolute path for the name of a text, without `.` and `..`. A sandbox does not learn the working folder.
 fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
-    let is_file = m.system.grants.allow(Grant::Files) && !name.starts_with("user://");
+    let is_file = m.program.grants.allow(Grant::Files) && !name.starts_with("user://");
     let mut path = PathBuf::new();
     for part in is_file.then(|| std::path::absolute(m.system.environment.path(name)))?.ok()?.components() {
         if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
@@ -58,11 +58,11 @@ fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
 pub(super) fn erase_former_parts(m: &mut Prolog) {
     let Some(load) = m.system.loading.stack.last() else { return };
     let (file, included) = (load.file, load.whole.included.clone());
-    for part in std::mem::replace(&mut m.system.loading.file_mut(file).included, included) {
-        let loading = &m.system.loading;
+    for part in std::mem::replace(&mut m.program.loaded.file_mut(file).included, included) {
+        let (loading, loaded) = (&m.system.loading, &m.program.loaded);
         let of_open = loading.stack.iter().map(|load| &load.whole.included);
-        if !loading.files.values().map(|it| &it.included).chain(of_open).any(|all| all.contains(&part))
-            && !loading.files.get(&part.0).is_some_and(|it| it.is_consulted)
+        if !loaded.files.values().map(|it| &it.included).chain(of_open).any(|all| all.contains(&part))
+            && !loaded.files.get(&part.0).is_some_and(|it| it.is_consulted)
         {
             erase(m, part.0, |module| module == part.1);
         }
@@ -71,12 +71,12 @@ pub(super) fn erase_former_parts(m: &mut Prolog) {
 
 /// Drops the texts that no report will quote. A check has yet to make its reports.
 pub(super) fn drop_unquoted(m: &mut Prolog) {
-    let loading = &mut m.system.loading;
+    let (loading, loaded) = (&mut m.system.loading, &mut m.program.loaded);
     let unquoted = loading.whole().map(|whole| std::mem::take(&mut whole.unquoted)).unwrap_or_default();
-    if loading.purpose != Purpose::Check {
+    if loaded.purpose != Purpose::Check {
         for file in unquoted {
-            loading.keep(file, None);
-            loading.file_mut(file).syntaxes.clear();
+            loaded.keep(file, None);
+            loaded.file_mut(file).syntaxes.clear();
         }
     }
 }
@@ -96,8 +96,8 @@ pub fn abandon(m: &mut Prolog) -> bool {
     let Some(mut load) = close(m) else { return false };
     m.system.diagnostics.extend(load.unheard.drain(..).map(|(_, diagnostic)| diagnostic));
     if load.stage != Stage::Checked {
-        m.system.loading.style = load.outer_style;
-        load.restore_syntax(&mut m.system.syntax);
+        m.program.loaded.style = load.outer_style;
+        load.restore_syntax(&mut m.program.syntax);
     }
     true
 }

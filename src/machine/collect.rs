@@ -20,7 +20,7 @@ pub(super) enum Sweep {
 }
 
 /// One walk over the stack.
-struct Walk<'m, S> {
+struct Walk<'m, S: Services> {
     machine: &'m Machine<S>,
     /// The stack indices that hold live terms.
     roots: BitSet,
@@ -131,7 +131,7 @@ impl<S: Services> Machine<S> {
         self.bags.iter().for_each(|open| open.bag.mark_atoms(&mut marks));
         self.links.mark_atoms(&mut marks);
         self.db.forget_abolished();
-        self.db.mark_atoms(&mut marks);
+        self.mark_program_atoms(&mut marks);
         self.system.mark_atoms(&mut marks);
         self.store.atoms.sweep(&marks);
     }

@@ -18,7 +18,6 @@ const CODE_GROWTH: usize = 4 << 20;
 /// The number is a prime, so that the sweeps fall on each step of a loop in turn.
 const FULL_SWEEP_PERIOD: u64 = 61;
 
-#[derive(Clone)]
 pub(super) struct Pace {
     /// The steps that this run may still be given.
     allowance: u64,
@@ -35,26 +34,19 @@ pub(super) struct Pace {
     collections: u64,
 }
 
-impl Default for Pace {
-    fn default() -> Pace {
+impl Pace {
+    pub fn new(atoms: &Atoms) -> Pace {
         Pace {
             allowance: 0,
             heap: HEAP_GROWTH / size_of::<Cell>(),
             trail: TRAIL_GROWTH / size_of::<[Cell; 2]>(),
-            atoms: ATOM_GROWTH,
+            atoms: atoms.spared_until().min(atoms.bytes() + ATOM_GROWTH),
             code: CODE_GROWTH,
             low_room: None,
             recovers_until: 0,
             collects_always: false,
             collections: 0,
         }
-    }
-}
-
-impl Pace {
-    pub fn for_fork(&self, atoms: &Atoms) -> Pace {
-        let atoms = atoms.spared_until().min(atoms.bytes() + ATOM_GROWTH);
-        Pace { atoms, collects_always: self.collects_always, ..Pace::default() }
     }
 }
 
@@ -172,7 +164,7 @@ impl<S: Services> Machine<S> {
     pub fn count_memory(&mut self) -> usize {
         self.store.budget.outside = self.stack_top() * size_of::<Cell>()
             + self.bag_bytes()
-            + self.db.bytes()
+            + self.program_bytes()
             + self.links.bytes()
             + self.system.bytes();
         self.store.used_bytes()

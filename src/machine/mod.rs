@@ -25,7 +25,7 @@ use crate::code::{BuiltinId, PredicateId, REGISTERS, Visit};
 use crate::db::Database;
 use crate::error::Result;
 use crate::term::names::atom;
-use crate::term::{Atom, AtomMarks, Bag, Cell, Functor, Store};
+use crate::term::{Atom, Bag, Cell, Functor, Store};
 
 pub use backtrace::Activation;
 use clauses::Cursors;
@@ -33,11 +33,14 @@ use limits::Pace;
 use link::Links;
 pub use link::Watch;
 use pc::Pc;
-pub use program::Program;
+pub use program::Holdings;
 pub use query::Outcome;
 
-/// What the machine needs from the layers built on it.
-pub trait Services: Sized {
+/// What the machine needs from the layers built on it. The type itself holds their part of the thread.
+pub trait Services: Holdings + Sized {
+    /// Their part of the program. A clone must take constant time.
+    type Program: Holdings + Clone;
+
     /// Runs a deterministic built-in. The arguments are dereferenced.
     fn test(machine: &mut Machine<Self>, id: BuiltinId, args: &[Cell]) -> Result<bool>;
 
@@ -50,17 +53,11 @@ pub trait Services: Sized {
     /// Says what a call to an undefined predicate does: fail, or raise an error.
     fn undefined(machine: &mut Machine<Self>, module: Atom, functor: Functor) -> Result<()>;
 
-    /// The memory that the system holds for the program.
-    fn bytes(&self) -> usize;
-
     /// Says that an exception or the end of a query has given up all that began at or above a choice point.
     fn unwind(&mut self, _level: usize) {}
 
     /// Shows the collector each heap term that the system keeps.
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell));
-
-    /// Marks the atoms that the system keeps, other than those in its roots.
-    fn mark_atoms(&self, marks: &mut AtomMarks);
 }
 
 /// The results of a `findall/3` that is running.
@@ -104,7 +101,7 @@ struct Running {
 
 /// The fields that every instruction uses come first, where they take the least code to reach.
 #[repr(C)]
-pub struct Machine<S> {
+pub struct Machine<S: Services> {
     /// The top of the current frame in `stack`.
     frame: usize,
     slots: stack::Slots,
@@ -126,6 +123,8 @@ pub struct Machine<S> {
     registers: [Cell; REGISTERS],
 
     db: Database,
+    pub program: S::Program,
+    savepoint: Option<Box<program::Savepoint<S::Program>>>,
     pub arith: Arith,
     pub system: S,
     running: Running,
@@ -142,7 +141,7 @@ pub struct Machine<S> {
 }
 
 impl<S: Services> Machine<S> {
-    pub fn new(store: Store, db: Database, arith: Arith, system: S) -> Box<Self> {
+    pub fn new(store: Store, db: Database, program: S::Program, system: S) -> Box<Self> {
         let mut machine = Box::new(Machine {
             frame: 0,
             slots: stack::Slots(std::ptr::null_mut()),
@@ -154,35 +153,25 @@ impl<S: Services> Machine<S> {
             cleanup: 0,
             stack: Vec::new(),
             links: Links::default(),
+            pace: Pace::new(&store.atoms),
             store,
             registers: [Cell::NIL; REGISTERS],
             db,
-            arith,
+            program,
+            savepoint: None,
+            arith: Arith::default(),
             system,
             running: Running { id: BuiltinId(0), arity: 0, module: atom::USER },
             bags: Vec::new(),
             cursors: Cursors::default(),
             constants: Vec::new(),
             detour: call_out::Detour::default(),
-            pace: Pace::default(),
             query: query::Query::default(),
             scratch: meta_call::Scratch::default(),
             trace: backtrace::Trace::default(),
         });
         machine.push_choice(0, Pc::no_more_answers());
         machine
-    }
-
-    /// A machine with the same program and an empty heap, made in constant time.
-    pub fn fork(&self, system: S) -> Box<Self> {
-        let mut store = Store::with_atoms(self.store.atoms.fork());
-        store.budget.memory_limit = self.store.budget.memory_limit;
-        store.budget.backing = self.store.budget.backing.for_fork(self.store.used_bytes());
-        store.occurs_check = self.store.occurs_check;
-        let mut fork = Machine::new(store, self.db.fork(), Arith::default(), system);
-        fork.arith.floats = self.arith.floats;
-        fork.pace = self.pace.for_fork(&fork.store.atoms);
-        fork
     }
 
     pub fn db(&self) -> &Database {

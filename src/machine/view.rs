@@ -50,7 +50,7 @@ impl Return {
     }
 }
 
-pub(super) struct Frame<'m, S> {
+pub(super) struct Frame<'m, S: Services> {
     machine: &'m Machine<S>,
     top: usize,
 }
@@ -62,7 +62,7 @@ impl<S: Services> Frame<'_, S> {
     }
 }
 
-pub(super) struct Choice<'m, S> {
+pub(super) struct Choice<'m, S: Services> {
     machine: &'m Machine<S>,
     /// Its top in the stack. A newer choice point has a higher one.
     pub level: usize,

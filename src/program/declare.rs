@@ -20,7 +20,7 @@ pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: Answ
 
 fn note_in_file(m: &mut Prolog, declared: Declared) {
     if let Some(place) = m.system.loading.stack.last().map(|load| (load.file, load.span.start)) {
-        Arc::make_mut(&mut m.system.loading.declared).insert(declared, place);
+        Arc::make_mut(&mut m.program.loaded.declared).insert(declared, place);
     }
 }
 
@@ -51,7 +51,7 @@ pub fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> boo
     abolish_tables(m);
     let is_withdrawn =
         |declared: &Declared, (owner, _): &mut _| *owner == file && is_affected(declared.module());
-    let own = Arc::make_mut(&mut m.system.loading.declared).extract_if(is_withdrawn);
+    let own = Arc::make_mut(&mut m.program.loaded.declared).extract_if(is_withdrawn);
     for (declared, _) in own.collect::<Vec<_>>() {
         m.edit(|db| {
             db.declare(|all| match declared {

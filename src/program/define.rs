@@ -61,7 +61,7 @@ fn is_reserved(m: &Prolog, functor: Functor) -> bool {
         }
         _ if is_inline(functor) => true,
         _ if let Some(builtin) = m.db().builtin(functor) => {
-            m.system.builtins[usize::from(builtin.id.0)].is_standard || is_internal()
+            m.program.builtins[usize::from(builtin.id.0)].is_standard || is_internal()
         }
         _ => matches!((functor.name(), functor.arity()), (atom::BAGOF | atom::SETOF, 3) | (atom::AGAIN, _)),
     }
@@ -119,7 +119,7 @@ pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Resul
         Err(Exception::representation("max_procedure_arity"))
     } else if is_reserved(m, functor) || is_closed(m, module) && !is_hook(module, functor) {
         Err(refusal(m, functor).because("it is built in"))
-    } else if module == atom::USER && m.system.predicates.defined.contains_key(&functor) {
+    } else if module == atom::USER && m.program.host_predicates.contains_key(&functor) {
         Err(refusal(m, functor).because("the host defines it"))
     } else {
         Ok(())
@@ -134,7 +134,7 @@ pub fn define(
     change: impl FnOnce(&mut Predicate),
 ) -> Result<PredicateId> {
     check_modifiable(m, module, functor)?;
-    m.system.loading.has_hooks |= is_expansion_hook(functor);
+    m.program.loaded.has_hooks |= is_expansion_hook(functor);
     let was_defined = m.db().find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
     let is_assumed =
         is_known(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);

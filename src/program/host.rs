@@ -17,7 +17,7 @@ use crate::term::{Atom, Cell, Functor};
 /// change it.
 pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Functor> {
     let functor = Functor::new(name, arity.min(MAX_PREDICATE_ARITY + 1));
-    if m.system.predicates.defined.contains_key(&functor) {
+    if m.program.host_predicates.contains_key(&functor) {
         return Ok(functor);
     }
     check_modifiable(m, atom::USER, functor)?;

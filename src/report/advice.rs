@@ -110,7 +110,7 @@ fn visible(m: &Prolog, module: Atom) -> Vec<(bool, &str, usize)> {
         let written = moded.map_or(key.functor, |(_, signature)| signature.declared);
         (!db.is_library(key.module), m.store.text(written.name()), written.arity())
     });
-    let built_in = m.system.builtins.iter().map(|it| it.name_and_arity());
+    let built_in = m.program.builtins.iter().map(|it| it.name_and_arity());
     let constructs = crate::goals::CONSTRUCTS.iter().map(|it| it.name_and_arity());
     let library =
         all_exports().filter(|&(file, ..)| is_autoloaded(file)).map(|(_, name, arity)| (name, arity));

@@ -13,7 +13,7 @@ pub fn backtrace(m: &Prolog) -> Vec<Frame> {
         line: line as usize,
         column: column as usize,
         offset: offset as usize,
-        source: m.system.loading.source_of(file),
+        source: m.program.loaded.source_of(file),
     };
     let frame = |Activation { module, functor, origin }| {
         let prefix = if module == atom::USER { String::new() } else { show(m, module.cell()) + ":" };

@@ -92,7 +92,7 @@ fn in_text(m: &Prolog, severity: Severity, message: String, span: Span) -> Optio
 fn announce(m: &mut Prolog, diagnostic: Diagnostic, term: impl FnOnce(&mut Store) -> Cell) {
     m.system.loading.has_errors |= diagnostic.severity == Severity::Error;
     let hook = m.db().resolve(atom::USER, functor::MESSAGE_HOOK).filter(|(_, it)| !it.clauses().is_empty());
-    if hook.is_some() && m.system.loading.purpose == Purpose::Run {
+    if hook.is_some() && m.program.loaded.purpose == Purpose::Run {
         let term = term(&mut m.store);
         if let Some((term, load)) = m.store.save(term).ok().zip(m.system.loading.stack.last_mut()) {
             return load.unheard.push_back((term, diagnostic));
@@ -116,7 +116,7 @@ pub fn heard(m: &mut Prolog, is_taken: bool) {
     else {
         return;
     };
-    if !is_taken || diagnostic.severity == Severity::Error && m.system.before_load.is_some() {
+    if !is_taken || diagnostic.severity == Severity::Error && m.can_roll_back() {
         deliver(m, diagnostic);
     }
 }

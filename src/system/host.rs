@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use crate::error::Result;
-use crate::term::{Cell, Functor, Store};
+use crate::term::{Cell, Store};
 
 /// Starts on the solutions of a goal.
 pub type HostPredicate = Arc<dyn Fn(&mut Store, Cell) -> Result<Box<dyn Solutions>> + Send + Sync>;
@@ -19,18 +19,13 @@ pub trait Solutions: Send {
 }
 
 #[derive(Default)]
-pub struct HostPredicates {
-    pub defined: Arc<HashMap<Functor, HostPredicate>>,
+pub struct HostCalls {
     /// The calls that have left a choice point, by number. The lock only lets threads share the engine.
     open: Mutex<HashMap<Cell, Box<dyn Solutions>>>,
     opened: usize,
 }
 
-impl HostPredicates {
-    pub(super) fn fork(&self) -> HostPredicates {
-        HostPredicates { defined: self.defined.clone(), ..HostPredicates::default() }
-    }
-
+impl HostCalls {
     pub fn open(&mut self) -> &mut HashMap<Cell, Box<dyn Solutions>> {
         self.open.get_mut().unwrap_or_else(PoisonError::into_inner)
     }

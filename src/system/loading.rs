@@ -22,6 +22,13 @@ const MOST_SYNTAXES: usize = 256;
 pub struct Loading {
     /// Innermost last.
     pub stack: Vec<Load>,
+    /// Whether the query has reported an error in any text.
+    pub has_errors: bool,
+}
+
+/// What the program keeps of the files that it has loaded, and how it loads the next.
+#[derive(Clone, Default)]
+pub struct Loaded {
     /// The files that have been loaded, by name.
     pub files: Arc<HashMap<Atom, File>>,
     /// The size of their texts.
@@ -32,8 +39,6 @@ pub struct Loading {
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
     /// Whether any module has defined `term_expansion` or `goal_expansion`.
     pub has_hooks: bool,
-    /// Whether the query has reported an error in any text.
-    pub has_errors: bool,
     pub purpose: Purpose,
     pub style: Style,
 }
@@ -295,7 +300,7 @@ impl Load {
     }
 }
 
-impl Loading {
+impl Loaded {
     pub fn source_of(&self, file: Atom) -> Option<Arc<Source>> {
         self.files.get(&file)?.source.clone()
     }
@@ -318,13 +323,22 @@ impl Loading {
         self.text_bytes -= size(&std::mem::replace(&mut self.file_mut(file).source, source));
     }
 
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        for (&name, file) in self.files.iter() {
+            file.included.iter().map(|it| it.1).chain([name]).for_each(|name| marks.mark(name));
+            file.syntaxes.iter().for_each(|(_, syntax)| syntax.mark_atoms(marks));
+        }
+    }
+}
+
+impl Loading {
     /// Keeps the syntax that the item in hand was read with, if that is another than the last.
-    pub fn keep_syntax(&mut self, syntax: Syntax) {
+    pub fn keep_syntax(&mut self, loaded: &mut Loaded, syntax: Syntax) {
         let Some(load) = self.stack.last_mut() else { return };
         if !load.syntax.as_ref().is_some_and(|last| last.is_clone_of(&syntax)) {
             load.syntax = Some(syntax.clone());
             let (file, start) = (load.file, load.span.start);
-            let all = &mut self.file_mut(file).syntaxes;
+            let all = &mut loaded.file_mut(file).syntaxes;
             all.push_back((start, syntax));
             all.drain(..all.len().saturating_sub(MOST_SYNTAXES));
         }
@@ -349,21 +363,7 @@ impl Loading {
             .map_or(atom::USER, |load| load.module)
     }
 
-    pub(super) fn fork(&self) -> Loading {
-        Loading {
-            stack: Vec::new(),
-            files: self.files.clone(),
-            versions: self.versions.clone(),
-            declared: self.declared.clone(),
-            ..*self
-        }
-    }
-
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        for (&name, file) in self.files.iter() {
-            file.included.iter().map(|it| it.1).chain([name]).for_each(|name| marks.mark(name));
-            file.syntaxes.iter().for_each(|(_, syntax)| syntax.mark_atoms(marks));
-        }
         self.stack.iter().for_each(|load| load.mark_atoms(marks));
     }
 }

@@ -7,7 +7,7 @@ use crate::term::names::atom;
 
 /// How a module reads and writes text.
 pub fn syntax_of(m: &Prolog, module: Atom) -> Syntax {
-    m.system.syntax.beneath(m.db().modules().operators(module))
+    m.program.syntax.beneath(m.db().modules().operators(module))
 }
 
 /// That of the module whose text is being loaded, or else of `user`.
@@ -17,7 +17,7 @@ pub fn source_syntax(m: &Prolog) -> Syntax {
 
 pub fn define_operators(m: &mut Prolog, module: Atom, operators: &[(Atom, Operator)]) {
     if module == atom::USER {
-        operators.iter().for_each(|&(name, op)| m.system.syntax.ops.set(name, op));
+        operators.iter().for_each(|&(name, op)| m.program.syntax.ops.set(name, op));
     } else if !operators.is_empty() {
         m.edit(|db| {
             db.edit_modules(|all| {

@@ -35,7 +35,7 @@ pub(super) fn answer_text(
     template: Cell,
     goals: Cell,
 ) -> Result<String, Exhausted> {
-    let syntax = &m.system.syntax;
+    let syntax = &m.program.syntax;
     let taken: HashSet<&String> = names.iter().collect();
     m.store.tentatively(|store| {
         let mut groups = groups(store, names, template);

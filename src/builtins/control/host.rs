@@ -14,29 +14,29 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn call(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<Flow> {
     let Some((functor, _)) = m.store.callable(goal) else { return Ok(Flow::Fail) };
-    let Some(predicate) = m.system.predicates.defined.get(&functor) else { return Ok(Flow::Fail) };
+    let Some(predicate) = m.program.host_predicates.get(&functor) else { return Ok(Flow::Fail) };
     let mut solutions = predicate(&mut m.store, goal)?;
     if solutions.is_ending() {
         return Ok((solutions.unify_next(&mut m.store, goal)? == Some(true)).into());
     }
     // As a cleanup handler, a cut drops the host's iterator at once.
-    let number = m.system.predicates.keep(solutions);
+    let number = m.system.host_calls.keep(solutions);
     let parts = [m.store.named("$host_next", &[number, goal]), m.store.named("$host_close", &[number])];
     let guarded = m.store.named("call_cleanup", &parts);
     Ok(Flow::Call(m.store.qualified(atom::SYSTEM, guarded)))
 }
 
 fn next(m: &mut Prolog, args @ [number, goal]: [Cell; 2]) -> Result<Flow> {
-    let Some(mut solutions) = m.system.predicates.open().remove(&number) else { return Ok(Flow::Fail) };
+    let Some(mut solutions) = m.system.host_calls.open().remove(&number) else { return Ok(Flow::Fail) };
     if !solutions.is_ending() {
         m.retry_with(&args);
     }
     let Some(unifies) = solutions.unify_next(&mut m.store, goal)? else { return Ok(Flow::Fail) };
-    m.system.predicates.open().insert(number, solutions);
+    m.system.host_calls.open().insert(number, solutions);
     Ok(unifies.into())
 }
 
 fn close(m: &mut Prolog, [number]: [Cell; 1]) -> Result<bool> {
-    m.system.predicates.open().remove(&number);
+    m.system.host_calls.open().remove(&number);
     Ok(true)
 }

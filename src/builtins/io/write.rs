@@ -118,7 +118,7 @@ fn put(
 }
 
 pub fn append(out: &mut String, m: &Prolog, term: Cell, options: &WriteOptions) -> Result<()> {
-    Ok(write_term(out, &m.store, &m.system.syntax, term, options)?)
+    Ok(write_term(out, &m.store, &m.program.syntax, term, options)?)
 }
 
 /// Appends a term as `write/1` shows it.

@@ -64,7 +64,11 @@ pub const BUILTINS: &[Builtin] = &[
         "Says whether message_hook/3 has taken the report that it was shown."
     ),
     test!("$take_branch(+IsSure)", take_branch, "Loads the branch of an `if` that has just begun."),
-    test!("$take_expanded(+Terms, +Term, +Names, +IsChanged)", take_expanded, "Loads Terms in place of Term, which is in hand."),
+    test!(
+        "$take_expanded(+Terms, +Term, +Names, +IsChanged)",
+        take_expanded,
+        "Loads Terms in place of Term, which is in hand."
+    ),
 ];
 
 fn ensure_loaded(m: &mut Prolog, [files]: [Cell; 1]) -> Result<Flow> {
@@ -92,7 +96,7 @@ fn load_files(m: &mut Prolog, files: Cell, how: &str) -> Result<Flow> {
         }
         Ok(Flow::Call(load_each(&mut m.store, module, files, how)))
     } else if files == atom::USER.cell() && how == "consult" {
-        let is_due = m.system.loading.purpose == Purpose::Run;
+        let is_due = m.program.loaded.purpose == Purpose::Run;
         Ok(if is_due { Flow::Call(m.store.named("$consult_user", &[module.cell()])) } else { Flow::Proceed })
     } else if matches!(m.store.view(files), View::Compound(functor, _) if functor.arity() == 1)
         && program::library_name(m, files).is_none()
@@ -122,7 +126,7 @@ fn load_with(m: &mut Prolog, [file, encoding, imports, again]: [Cell; 4]) -> Res
 fn load_stream(m: &mut Prolog, [name, stream, imports, file]: [Cell; 4]) -> Result<Flow> {
     let (module, name) = m.store.strip_module(m.module(), name);
     let path = program::path_of(m, name)?;
-    let name = if m.system.grants.allow(Grant::Files) {
+    let name = if m.program.grants.allow(Grant::Files) {
         load::loaded_file(m, &path).unwrap_or_else(|| m.store.intern(&path.to_string_lossy()))
     } else {
         // A program that cannot load a file cannot replace one either.
@@ -167,7 +171,7 @@ fn load_file(
             program::use_library(m, module, name)?;
         }
         return Ok(Flow::Proceed);
-    } else if !m.system.grants.allow(Grant::Files) {
+    } else if !m.program.grants.allow(Grant::Files) {
         return Err(Exception::permission("open", "source_sink", spec).because("the host has not allowed it"));
     }
     let path = program::path_of(m, spec)?;
@@ -183,7 +187,7 @@ fn load_file(
 fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
     let found = match program::library_name(m, spec) {
         Some(name) => Some(program::load_library(m, name)?),
-        None if !m.system.grants.allow(Grant::Files) => None,
+        None if !m.program.grants.allow(Grant::Files) => None,
         None => load::loaded_file(m, &program::path_of(m, spec)?)
             .and_then(|file| program::module_of_file(m, file)),
     };
@@ -192,7 +196,7 @@ fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
 
 fn is_source(m: &mut Prolog, [spec]: [Cell; 1]) -> Result<bool> {
     let is_file = || program::path_of(m, spec).is_ok_and(|path| load::find_file(m, &path).is_some());
-    Ok(program::library_name(m, spec).is_some() || m.system.grants.allow(Grant::Files) && is_file())
+    Ok(program::library_name(m, spec).is_some() || m.program.grants.allow(Grant::Files) && is_file())
 }
 
 fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
@@ -209,7 +213,7 @@ fn full_name(m: &mut Prolog, [file, path]: [Cell; 2]) -> Result<bool> {
 }
 
 fn loaded_files(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    let files: Vec<Cell> = m.system.loading.files.keys().map(|file| file.cell()).collect();
+    let files: Vec<Cell> = m.program.loaded.files.keys().map(|file| file.cell()).collect();
     let files = m.store.list(&files);
     Ok(m.store.unify(list, files))
 }
@@ -272,5 +276,6 @@ fn take_branch(m: &mut Prolog, [is_sure]: [Cell; 1]) -> Result<bool> {
 }
 
 fn take_expanded(m: &mut Prolog, [terms, term, names, is_changed]: [Cell; 4]) -> Result<bool> {
-    load::take_expanded(m, &args::list(m, terms)?, term, names, is_changed == atom::TRUE.cell()).map(|()| true)
+    load::take_expanded(m, &args::list(m, terms)?, term, names, is_changed == atom::TRUE.cell())
+        .map(|()| true)
 }

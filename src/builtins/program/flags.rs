@@ -89,14 +89,14 @@ const FLAGS: &[Flag] = &[
         get: |m| m.store.big(&m.store.budget.memory_limit.into()),
         set: Some(set_stack_limit),
     },
-    choice!("char_conversion", m, switch(m.store.is_iso()), m.system.syntax.char_conversion),
-    choice!("debug", m, switch(m.store.is_iso()), m.system.flags.debug),
+    choice!("char_conversion", m, switch(m.store.is_iso()), m.program.syntax.char_conversion),
+    choice!("debug", m, switch(m.store.is_iso()), m.program.flags.debug),
     choice!("unknown", m, UNKNOWN, unknown(m, m.system.loading.source_module()), |action| set_unknown(
         m,
         m.system.loading.source_module(),
         action
     )),
-    choice!("double_quotes", m, Quotes::names(m.store.is_iso()), m.system.syntax.double_quotes),
+    choice!("double_quotes", m, Quotes::names(m.store.is_iso()), m.program.syntax.double_quotes),
     choice!("occurs_check", m, OCCURS_CHECKS, m.store.occurs_check, |check| set_occurs_check(m, check)),
     choice!("gc", m, &[("true", false), ("always", true), ("false", false)], m.collects_always(), |always| m
         .set_collects_always(always)),
@@ -127,8 +127,8 @@ const EVERYDAY_FLAGS: &[Flag] = &[
         "back_quotes",
         m,
         Quotes::names(false),
-        m.system.syntax.back_quotes.unwrap_or(Quotes::Codes),
-        |quotes| m.system.syntax.back_quotes = Some(quotes)
+        m.program.syntax.back_quotes.unwrap_or(Quotes::Codes),
+        |quotes| m.program.syntax.back_quotes = Some(quotes)
     ),
     Flag {
         name: "autoload",
@@ -143,22 +143,22 @@ fn switch(iso: bool) -> &'static [(&'static str, bool)] {
 }
 
 fn argv(m: &mut Prolog) -> Cell {
-    let words: Vec<Cell> = m.system.flags.argv.iter().map(|word| m.store.atom(word)).collect();
+    let words: Vec<Cell> = m.program.flags.argv.iter().map(|word| m.store.atom(word)).collect();
     m.store.list(&words)
 }
 
 fn set_argv(m: &mut Prolog, list: Cell) -> Result<Option<()>> {
     let words = args::list(m, list)?.into_iter().map(|word| Ok(args::atomic_text(m, word)?.to_string()));
-    m.system.flags.argv = words.collect::<Result<_>>()?;
+    m.program.flags.argv = words.collect::<Result<_>>()?;
     Ok(Some(()))
 }
 
 fn unknown(m: &Prolog, module: Atom) -> Unknown {
-    m.system.flags.unknown_in(m.db().modules(), module)
+    m.program.flags.unknown_in(m.db().modules(), module)
 }
 
 fn set_unknown(m: &mut Prolog, module: Atom, action: Unknown) {
-    Arc::make_mut(&mut m.system.flags.unknown).insert(module, action);
+    Arc::make_mut(&mut m.program.flags.unknown).insert(module, action);
 }
 
 /// The module of `Module:unknown`, which is the one flag that each module has for itself.
@@ -173,7 +173,7 @@ fn set_autoload(m: &mut Prolog, value: Cell) -> Result<Option<()>> {
 
 fn set_stack_limit(m: &mut Prolog, bytes: Cell) -> Result<Option<()>> {
     let (wanted, limit, ceiling) =
-        (args::count(m, bytes)?, m.store.budget.memory_limit, m.system.flags.memory_ceiling);
+        (args::count(m, bytes)?, m.store.budget.memory_limit, m.program.flags.memory_ceiling);
     let refusal = |why: String| Err(Exception::permission("limit", "stacks", bytes).because(why));
     if wanted < limit && wanted < limit - m.store.headroom() + LEAST_ROOM {
         return refusal("too little would be left".into());
@@ -198,7 +198,7 @@ fn set_occurs_check(m: &mut Prolog, check: OccursCheck) {
 /// The engine's flag of this name. Outside the standard, any other name is the program's to use.
 fn find(m: &Prolog, name: Atom) -> Result<Option<&'static Flag>> {
     match flags(m.store.is_iso()).find(|flag| flag.name == m.store.text(name)) {
-        None if m.store.is_iso() && m.system.flags.own_named(name).is_none() => {
+        None if m.store.is_iso() && m.program.flags.own_named(name).is_none() => {
             Err(Exception::domain("prolog_flag", name.cell()))
         }
         found => Ok(found),

@@ -49,7 +49,11 @@ fn module(m: &mut Prolog, [name, file, list]: [Cell; 3]) -> Result<bool> {
 /// A module that the program may change.
 fn own_module(m: &Prolog, name: Cell) -> Result<Atom> {
     let module = args::atom(m, name)?;
-    if program::is_closed(m, module) { Err(Exception::permission("modify", "module", name)) } else { Ok(module) }
+    if program::is_closed(m, module) {
+        Err(Exception::permission("modify", "module", name))
+    } else {
+        Ok(module)
+    }
 }
 
 fn import(m: &mut Prolog, [module, name, source, indicator]: [Cell; 4]) -> Result<bool> {

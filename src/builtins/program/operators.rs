@@ -98,7 +98,7 @@ fn char_conversion(m: &mut Prolog, [from, to]: [Cell; 2]) -> Result<bool> {
             .map_err(|error| if m.store.is_iso() { Exception::representation("character") } else { error })
     };
     let (from, to) = (character(from)?, character(to)?);
-    m.system.syntax.set_conversion(from, to);
+    m.program.syntax.set_conversion(from, to);
     Ok(true)
 }
 
@@ -107,8 +107,8 @@ fn current_conversion(m: &mut Prolog, [from, to]: [Cell; 2]) -> Result<Flow> {
     let given = args::optional(m, from, args::character)?;
     args::optional(m, to, args::character)?;
     let pairs: Vec<_> = match given {
-        Some(from) => vec![(from, m.system.syntax.conversion(from))],
-        None => m.system.syntax.conversions().collect(),
+        Some(from) => vec![(from, m.program.syntax.conversion(from))],
+        None => m.program.syntax.conversions().collect(),
     };
     let rows: Vec<_> = pairs
         .into_iter()

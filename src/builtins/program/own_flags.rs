@@ -60,12 +60,12 @@ const TYPES: &[(&str, FlagType)] = &[
 pub fn names(m: &mut Prolog) -> Vec<Atom> {
     let defaults = if m.store.is_iso() { &[] } else { DEFAULTS };
     let defaults = defaults.iter().map(|(name, ..)| m.store.intern(name));
-    let unchanged = defaults.filter(|&name| m.system.flags.own_named(name).is_none());
-    unchanged.chain(m.system.flags.own().map(|(name, _)| name)).collect()
+    let unchanged = defaults.filter(|&name| m.program.flags.own_named(name).is_none());
+    unchanged.chain(m.program.flags.own().map(|(name, _)| name)).collect()
 }
 
 pub fn get(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
-    if let Some(flag) = m.system.flags.own_named(name) {
+    if let Some(flag) = m.program.flags.own_named(name) {
         return Ok(Some(m.store.load(&flag.value)?));
     }
     default(m, name).map(|(text, _)| parsed(m, text)).transpose()
@@ -73,13 +73,13 @@ pub fn get(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
 
 fn default(m: &Prolog, name: Atom) -> Option<(&'static str, Option<&'static [&'static str]>)> {
     let found = DEFAULTS.iter().find(|(own, ..)| !m.store.is_iso() && *own == m.store.text(name));
-    let is_silenced = |own| own == "verbose" && m.system.flags.is_quiet;
+    let is_silenced = |own| own == "verbose" && m.program.flags.is_quiet;
     found.map(|&(own, text, others)| (if is_silenced(own) { "silent" } else { text }, others))
 }
 
 pub fn is_quiet(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
     let (verbose, silent) = (m.store.intern("verbose"), m.store.atom("silent"));
-    Ok(get(m, verbose)?.map_or(m.system.flags.is_quiet, |value| value == silent))
+    Ok(get(m, verbose)?.map_or(m.program.flags.is_quiet, |value| value == silent))
 }
 
 fn parsed(m: &mut Prolog, text: &str) -> Result<Cell> {
@@ -101,7 +101,7 @@ fn check_supported(m: &mut Prolog, name: Atom, value: Cell) -> Result<()> {
 
 /// Changes a flag, which keeps its type, or makes one that takes any term.
 pub fn set(m: &mut Prolog, name: Atom, value: Cell) -> Result<()> {
-    let kind = match m.system.flags.own_named(name) {
+    let kind = match m.program.flags.own_named(name) {
         Some(flag) if flag.is_read_only => return Err(Exception::permission("modify", "flag", name.cell())),
         Some(flag) => flag.kind,
         None => get(m, name)?.map_or(FlagType::Term, |default| type_of(m, default)),
@@ -166,6 +166,6 @@ fn store(m: &mut Prolog, name: Atom, value: Cell, kind: FlagType, is_read_only: 
     check_supported(m, name, value)?;
     let value = m.store.save(value)?;
     m.store.charge(value.bytes())?;
-    m.system.flags.set_own(name, OwnFlag { value, kind, is_read_only });
+    m.program.flags.set_own(name, OwnFlag { value, kind, is_read_only });
     Ok(())
 }

@@ -132,7 +132,7 @@ fn visible(m: &mut Prolog, module: Atom, name: Option<Atom>) -> IndexSet<Functor
 
 /// The name and arity of what a module has from the libraries that it has asked for, and perhaps of the built-ins.
 fn provided(m: &Prolog, module: Atom, with_built_ins: bool) -> impl Iterator<Item = (&'static str, usize)> {
-    let natives = m.system.builtins.iter().map(|it| it.name_and_arity());
+    let natives = m.program.builtins.iter().map(|it| it.name_and_arity());
     let calls = (2..=8).map(|arity| ("call", arity));
     let built_ins = natives.chain(CONSTRUCTS.iter().map(|it| it.name_and_arity())).chain(calls);
     let library =

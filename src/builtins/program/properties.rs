@@ -64,7 +64,7 @@ fn definition(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<D
     let clauses = |m: &Prolog| m.db().resolve(module, functor).map(|(_, it)| Definition::Clauses(it.clone()));
     let found = clauses(m)
         .or_else(|| {
-            m.db().builtin(functor).map(|it| Definition::Native(m.system.builtins[usize::from(it.id.0)]))
+            m.db().builtin(functor).map(|it| Definition::Native(m.program.builtins[usize::from(it.id.0)]))
         })
         .or_else(|| Construct::find(functor).map(Definition::Construct));
     Ok(if found.is_none() && program::autoload(m, module, functor)? { clauses(m) } else { found })

@@ -10,7 +10,11 @@ use crate::{load, program, report};
 pub const BUILTINS: &[Builtin] = &[
     test!("$advice(+Ball, -Text)", advice, "Text says what to do about an exception."),
     test!("$allowed(+Style, -Old, ?New)", allowed, "Tells and sets whether a style goes without a warning."),
-    test!("$effects(:Directive, -Parts)", effects, "Parts has a part(Effect, IsAlwaysObeyed, Module:Goal) for each goal."),
+    test!(
+        "$effects(:Directive, -Parts)",
+        effects,
+        "Parts has a part(Effect, IsAlwaysObeyed, Module:Goal) for each goal."
+    ),
     test!("$has_modes(:Indicator)", has_modes, "Source text may call a predicate with modes by this name."),
     test!("$report_call(+File, +Start, +End, +Ball)", report_call, "Reports a call in a file."),
 ];
@@ -22,7 +26,7 @@ fn advice(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
 
 /// Fails for a style that the loader does not check.
 fn allowed(m: &mut Prolog, [name, old, new]: [Cell; 3]) -> Result<bool> {
-    let style = &mut m.system.loading.style;
+    let style = &mut m.program.loaded.style;
     let setting = match name.as_atom().map(|name| m.store.text(name)) {
         Some("singleton") => &mut style.allows_singletons,
         Some("discontiguous") => &mut style.allows_scattering,

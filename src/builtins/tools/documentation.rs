@@ -38,7 +38,7 @@ fn documentation(m: &mut Prolog, args: [Cell; 5], is_internal: bool) -> Result<F
         is_standard: it.is_standard,
         needs: None,
     });
-    let natives = m.system.builtins.iter().map(|it| HelpLine {
+    let natives = m.program.builtins.iter().map(|it| HelpLine {
         topic: ["built_in", it.origin.split("::").nth(3).unwrap_or_default()],
         head: it.head,
         help: it.help,

@@ -34,7 +34,8 @@ fn support(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
     let (mut clauses, mut end) = (Vec::new(), TEXT.find("\n\n").unwrap_or_default());
     while let Some(read) = reader.read(&mut m.store, &syntax)? {
         let comments = m.store.atom(&TEXT[end + 1..read.span.start]);
-        let parts = [read.term, load::variable_names(&mut m.store, &load::names_of(read.variables)), comments];
+        let parts =
+            [read.term, load::variable_names(&mut m.store, &load::names_of(read.variables)), comments];
         clauses.push(m.store.named("support", &parts));
         end = read.span.end;
     }

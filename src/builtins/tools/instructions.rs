@@ -50,7 +50,7 @@ impl Names for Speller<'_> {
     }
 
     fn builtin(&mut self, id: BuiltinId) -> String {
-        let (name, arity) = self.m.system.builtins[usize::from(id.0)].name_and_arity();
+        let (name, arity) = self.m.program.builtins[usize::from(id.0)].name_and_arity();
         let functor = Functor::new(self.m.store.intern(name), arity);
         self.functor(functor)
     }
