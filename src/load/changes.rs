@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use crate::platform::files;
 use crate::system::{FileVersion, Manner, Prolog};
 
 /// Notes the state of the file that has just begun to load.
@@ -11,7 +12,9 @@ pub(super) fn note_version(m: &mut Prolog) {
     let stack = &m.system.loading.stack;
     let whole = stack.iter().rev().find(|load| load.manner != Manner::Included).or(stack.last());
     let Some((load, whole)) = stack.last().zip(whole) else { return };
-    let (Ok(path), Ok(whole_path)) = (load.path.canonicalize(), whole.path.canonicalize()) else { return };
+    let (Ok(path), Ok(whole_path)) = (files::real_path(&load.path), files::real_path(&whole.path)) else {
+        return;
+    };
     let module = m.store.text(whole.importer.unwrap_or(whole.module)).into();
     let (manner, encoding) = (whole.manner, whole.first_encoding);
     let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner, encoding };
@@ -24,8 +27,7 @@ pub(super) fn note_version(m: &mut Prolog) {
 }
 
 fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    files::modified(path).ok().zip(files::size(path).ok()).filter(|_| files::is_file(path))
 }
 
 pub(super) fn has_changed(old: &FileVersion) -> bool {

@@ -6,6 +6,7 @@ use super::changes::{changed_files, has_changed, note_version};
 use super::encoding::named_encoding;
 use super::texts::begin_text;
 use crate::error::{Exception, Result, Source};
+use crate::platform::files;
 use crate::stream::{Access, Encoding, Mode, Rest, Stream, tidy_source};
 use crate::system::{Manner, Prolog, Stage};
 use crate::term::{Atom, Cell};
@@ -18,13 +19,13 @@ pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
         folder.map(|folder| folder.join(name)).into_iter().chain([m.system.environment.directory.join(name)]);
     places
         .flat_map(|path| [path.with_added_extension("pl"), path.clone(), path.with_added_extension("prolog")])
-        .find(|path| path.exists() && !path.is_dir())
+        .find(|path| files::exists(path) && !files::is_directory(path))
 }
 
 /// The name under which a file was loaded, if it was.
 pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
-    let path = find_file(m, name)?.canonicalize().ok()?;
-    let is_same = |&file: &Atom| Path::new(m.store.text(file)).canonicalize().is_ok_and(|own| own == path);
+    let path = files::real_path(&find_file(m, name)?).ok()?;
+    let is_same = |&file: &Atom| files::real_path(Path::new(m.store.text(file))).is_ok_and(|own| own == path);
     m.program.loaded.files.keys().copied().find(is_same)
 }
 
@@ -97,7 +98,7 @@ fn begin_content(
 
 pub fn is_changed(m: &Prolog, name: &Path) -> bool {
     find_file(m, name)
-        .and_then(|path| path.canonicalize().ok())
+        .and_then(|path| files::real_path(&path).ok())
         .is_some_and(|path| changed_files(m).contains(&path))
 }
 

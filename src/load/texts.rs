@@ -48,7 +48,7 @@ fn erase(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool + Copy) 
 fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
     let is_file = m.program.grants.allow(Grant::Files) && !name.starts_with("user://");
     let mut path = PathBuf::new();
-    for part in is_file.then(|| std::path::absolute(m.system.environment.path(name)))?.ok()?.components() {
+    for part in is_file.then(|| m.system.environment.absolute(name))?.ok()?.components() {
         if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
     }
     Some(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").into())

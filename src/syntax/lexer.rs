@@ -12,7 +12,7 @@ use super::quoted::unquote;
 use crate::error::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind<'t> {
+pub(super) enum TokenKind<'t> {
     /// An atom without quotes.
     Name,
     Variable,
@@ -32,7 +32,7 @@ pub(super) enum Kind<'t> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'t> {
-    pub kind: Kind<'t>,
+    pub kind: TokenKind<'t>,
     pub start: usize,
     pub end: usize,
 }
@@ -43,11 +43,14 @@ impl Token<'_> {
     }
 
     pub fn is_name(&self) -> bool {
-        matches!(self.kind, Kind::Name | Kind::Quoted { quote: '\'', .. })
+        matches!(self.kind, TokenKind::Name | TokenKind::Quoted { quote: '\'', .. })
     }
 
     pub fn can_start_term(&self) -> bool {
-        !matches!(self.kind, Kind::Close(_) | Kind::Comma | Kind::Bar | Kind::Stop | Kind::EndOfText)
+        !matches!(
+            self.kind,
+            TokenKind::Close(_) | TokenKind::Comma | TokenKind::Bar | TokenKind::Stop | TokenKind::EndOfText
+        )
     }
 }
 
@@ -78,20 +81,24 @@ impl<'t> Lexer<'t> {
         let input = self.skip_layout()?;
         let start = self.offset;
         let mut chars = input.chars();
-        let Some(first) = chars.next() else { return Ok(Token { kind: Kind::EndOfText, start, end: start }) };
+        let Some(first) = chars.next() else {
+            return Ok(Token { kind: TokenKind::EndOfText, start, end: start });
+        };
         let rest = chars.as_str();
         let (rest, kind) = match first {
-            '(' | '[' | '{' => (rest, Kind::Open(first)),
-            ')' | ']' | '}' => (rest, Kind::Close(first)),
-            ',' => (rest, Kind::Comma),
-            '|' => (rest, Kind::Bar),
-            '!' | ';' => (rest, Kind::Name),
+            '(' | '[' | '{' => (rest, TokenKind::Open(first)),
+            ')' | ']' | '}' => (rest, TokenKind::Close(first)),
+            ',' => (rest, TokenKind::Comma),
+            '|' => (rest, TokenKind::Bar),
+            '!' | ';' => (rest, TokenKind::Name),
             '\'' | '"' | '`' => return self.quoted(first),
-            '.' if chars.next().is_none_or(|next| is_layout(next) || next == '%') => (rest, Kind::Stop),
-            '0'..='9' if let Ok((rest, number)) = number(input, self.iso) => (rest, Kind::Number(number)),
-            _ if starts_word(first) => (skip(rest, is_alphanumeric), Kind::Name),
-            _ if starts_variable(first) => (skip(rest, is_alphanumeric), Kind::Variable),
-            _ if is_symbol(first) => (skip(rest, is_symbol), Kind::Name),
+            '.' if chars.next().is_none_or(|next| is_layout(next) || next == '%') => (rest, TokenKind::Stop),
+            '0'..='9' if let Ok((rest, number)) = number(input, self.iso) => {
+                (rest, TokenKind::Number(number))
+            }
+            _ if starts_word(first) => (skip(rest, is_alphanumeric), TokenKind::Name),
+            _ if starts_variable(first) => (skip(rest, is_alphanumeric), TokenKind::Variable),
+            _ if is_symbol(first) => (skip(rest, is_symbol), TokenKind::Name),
             _ => {
                 self.offset += first.len_utf8();
                 let problem = if is_curly_quote(first) {
@@ -135,7 +142,7 @@ impl<'t> Lexer<'t> {
         if found.multiline {
             self.multiline.get_or_insert(start..found.end);
         }
-        let kind = Kind::Quoted { quote, verbatim: found.verbatim };
+        let kind = TokenKind::Quoted { quote, verbatim: found.verbatim };
         found.fault.map_or(Ok(Token { kind, start, end: found.end }), Err)
     }
 
@@ -143,8 +150,8 @@ impl<'t> Lexer<'t> {
     #[inline]
     pub fn meaning(&self, token: &Token) -> Cow<'t, str> {
         match token.kind {
-            Kind::Quoted { verbatim: true, .. } => self.text[token.start + 1..token.end - 1].into(),
-            Kind::Quoted { .. } => {
+            TokenKind::Quoted { verbatim: true, .. } => self.text[token.start + 1..token.end - 1].into(),
+            TokenKind::Quoted { .. } => {
                 let mut meaning = String::new();
                 unquote(self.text, token.start, self.iso, |piece| meaning.push_str(piece));
                 meaning.into()

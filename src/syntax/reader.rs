@@ -2,7 +2,7 @@
 
 use super::chars::is_curly_quote;
 use super::error::{Fault, Problem};
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Lexer, TokenKind};
 use super::parser::{Workspace, parse};
 use super::{ClauseScanner, Passage, Spans, Syntax, SyntaxError};
 use crate::error::{Source, Span};
@@ -106,7 +106,7 @@ impl<'t> Reader<'t> {
             let mut lexer = Lexer::new(self.text, self.offset, syntax.iso);
             let Ok(first) = lexer.token() else { return };
             let is_neck = first.is_name() && matches!(&*lexer.meaning(&first), ":-" | "?-");
-            if is_neck || first.kind == Kind::Open('(') || &self.text[first.span()] == "end_of_file" {
+            if is_neck || first.kind == TokenKind::Open('(') || &self.text[first.span()] == "end_of_file" {
                 return;
             }
             let Some(length) = ClauseScanner::default().scan(&self.text[first.start..], syntax) else {
@@ -237,7 +237,7 @@ fn clause_end(text: &str, start: usize, iso: bool) -> usize {
     let mut lexer = Lexer::new(text, start, iso);
     loop {
         match lexer.token() {
-            Ok(token) if matches!(token.kind, Kind::Stop | Kind::EndOfText) => return token.end,
+            Ok(token) if matches!(token.kind, TokenKind::Stop | TokenKind::EndOfText) => return token.end,
             Err(Fault { problem: Problem::UnclosedQuote(_), span }) if !iso => {
                 return clause_end(text, span.start, true);
             }
@@ -278,7 +278,11 @@ pub fn parse_term(store: &mut Store, syntax: &Syntax, text: &str) -> Result<Read
     let mut reader = Reader { stop_optional: true, ..Reader::new(text) };
     let term = reader.read(store, syntax)?.ok_or(Problem::TermExpected.at(text.len()..text.len()))?;
     let after = Lexer::new(text, reader.offset, syntax.iso).token()?;
-    if after.kind == Kind::EndOfText { Ok(term) } else { Err(Problem::TextAfterStop.at(after.span()).into()) }
+    if after.kind == TokenKind::EndOfText {
+        Ok(term)
+    } else {
+        Err(Problem::TextAfterStop.at(after.span()).into())
+    }
 }
 
 /// Reads a text that is one number, with layout before it but none after, as `number_codes/2` does.
@@ -288,11 +292,11 @@ pub fn parse_number(store: &mut Store, text: &str) -> Result<Cell, SyntaxError> 
     let mut lexer = Lexer::new(text, 0, iso);
     let first = lexer.token().map_err(|_| not_a_number())?;
     let is_sign =
-        |sign| first.is_name() && (iso || first.kind == Kind::Name) && lexer.meaning(&first) == sign;
+        |sign| first.is_name() && (iso || first.kind == TokenKind::Name) && lexer.meaning(&first) == sign;
     let (negative, positive) = (is_sign("-"), !iso && is_sign("+"));
     let token = if negative || positive { lexer.token().map_err(|_| not_a_number())? } else { first };
     match token.kind {
-        Kind::Number(number) if token.end == text.len() && (iso || token.start <= first.end) => {
+        TokenKind::Number(number) if token.end == text.len() && (iso || token.start <= first.end) => {
             Ok(number.build(store, negative).map_err(|why| why.at(token.span()))?)
         }
         _ => Err(not_a_number().into()),

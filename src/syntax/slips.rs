@@ -2,7 +2,7 @@
 
 use super::SyntaxError;
 use super::error::Problem;
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use crate::error::Span;
 
 /// What a directive may start with, and the body of a rule hardly ever does.
@@ -31,13 +31,13 @@ pub struct Passage<'t> {
 impl<'t> Passage<'t> {
     fn tokens(&self) -> impl Iterator<Item = Token<'t>> {
         let mut lexer = Lexer::new(&self.text[..self.span.end], self.span.start, self.iso);
-        std::iter::from_fn(move || lexer.token().ok().filter(|it| it.kind != Kind::EndOfText))
+        std::iter::from_fn(move || lexer.token().ok().filter(|it| it.kind != TokenKind::EndOfText))
     }
 
     /// Where a variable first appears.
     pub fn variable(&self, name: &str) -> Option<Span> {
         self.tokens()
-            .find(|it| it.kind == Kind::Variable && &self.text[it.span()] == name)
+            .find(|it| it.kind == TokenKind::Variable && &self.text[it.span()] == name)
             .map(|it| it.span())
     }
 
@@ -46,8 +46,8 @@ impl<'t> Passage<'t> {
         let (mut depth, mut last) = (0, None);
         self.tokens().filter_map(move |token| {
             let joint = last.replace(token).filter(|_| depth == 0).map(|last| (last, token));
-            depth += i64::from(matches!(token.kind, Kind::Open(_)));
-            depth -= i64::from(matches!(token.kind, Kind::Close(_)));
+            depth += i64::from(matches!(token.kind, TokenKind::Open(_)));
+            depth -= i64::from(matches!(token.kind, TokenKind::Close(_)));
             joint
         })
     }
@@ -68,7 +68,7 @@ impl<'t> Passage<'t> {
 
     /// For a passage that is known to be wrong: the comma that stands for a full stop, and where to read on.
     pub fn comma_for_stop(&self) -> Option<(SyntaxError, usize)> {
-        let mut seams = self.seams().filter(|(last, _)| last.kind == Kind::Comma);
+        let mut seams = self.seams().filter(|(last, _)| last.kind == TokenKind::Comma);
         let first = seams.next()?;
         Some((Problem::CommaForStop.at(first.0.span()).into(), seams.last().unwrap_or(first).1.start))
     }
@@ -122,9 +122,10 @@ impl<'t> Passage<'t> {
             let is_directive = is_apart || DIRECTIVES.contains(&&text[word.span()]);
             return is_directive.then(|| (Problem::MissingStop, last.span()));
         }
-        let is_last = self.joints().all(|(_, token)| token.start < next.start || token.kind != Kind::Comma);
+        let is_last =
+            self.joints().all(|(_, token)| token.start < next.start || token.kind != TokenKind::Comma);
         let is_indented = text[start..last.end].contains("\n ") || text[start..last.end].contains("\n\t");
-        let is_fact = last.kind == Kind::Comma && is_last && (is_apart || is_indented) && self.is_rule();
+        let is_fact = last.kind == TokenKind::Comma && is_last && (is_apart || is_indented) && self.is_rule();
         is_fact.then(|| (Problem::CommaForStop, last.span()))
     }
 }

@@ -86,10 +86,10 @@ impl Tables {
     #[inline]
     pub fn put(&mut self, bindings: &Image, values: Option<Stored>) -> Result<(), Exhausted> {
         let put = |table: &mut Table| Ok(table.put(bindings, values)? && table.was_read_through);
-        if self.innermost().and_then(|id| self.calls.change(id, put)).transpose()? == Some(true) {
-            if let Some(own) = self.evaluations.last_mut() {
-                own.has_missed = true;
-            }
+        if self.innermost().and_then(|id| self.calls.change(id, put)).transpose()? == Some(true)
+            && let Some(own) = self.evaluations.last_mut()
+        {
+            own.has_missed = true;
         }
         Ok(())
     }

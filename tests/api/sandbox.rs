@@ -320,14 +320,18 @@ fn only_the_code_behind_the_grants_touches_the_system() {
         "canonicalize(",
         "read_dir(",
     ];
-    let rules: [(&[&str], &[&str]); 7] = [
-        (&of_files, &["load/changes.rs", "load/files.rs", "platform"]),
-        (&["env::", "::env;", "path::absolute("], &["load/files.rs", "platform"]),
+    let rules: [(&[&str], &[&str]); 8] = [
+        (&of_files, &["platform"]),
+        (&["env::", "::env;", "path::absolute("], &["platform"]),
         (&["io::stdin", "io::stdout", "io::stderr"], &["platform"]),
         (&["Instant::now", "SystemTime::now", ".elapsed(", "cpu_time::", "thread::"], &["platform"]),
         (&["process::", "::process", "::net", "print!", "println!", "dbg!"], &[]),
         // These must look at the grants, or be reached only through something that has.
-        (&["files::is_", "files::real_path", "platform::files"], &["builtins/os/files.rs"]),
+        (
+            &["platform::files", "files::real_path", "files::exists", "files::is_file"],
+            &["builtins/os/files.rs", "load/changes.rs", "load/files.rs"],
+        ),
+        (&["environment.absolute("], &["builtins/os/files.rs", "load/texts.rs"]),
         (&["Stdin::", "standard::", "access.open("], &["stream/open.rs"]),
     ];
     let src = project("src");

@@ -3,7 +3,7 @@
 use super::{Operand, Parser};
 use crate::syntax::chars::is_word;
 use crate::syntax::error::{Fault, Problem};
-use crate::syntax::lexer::Kind;
+use crate::syntax::lexer::TokenKind;
 use crate::syntax::{Fixity, MAX_PRIORITY};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
@@ -70,10 +70,10 @@ impl Parser<'_, '_> {
     /// Whether the `[` that comes next subscripts this operand.
     pub(super) fn at_subscript(&self, operand: Operand) -> bool {
         let subscriptable = match self.last.kind {
-            Kind::Variable => true,
-            Kind::Name => (operand.term.as_atom())
+            TokenKind::Variable => true,
+            TokenKind::Name => (operand.term.as_atom())
                 .is_some_and(|name| is_word(self.store.text(name)) && !self.syntax.ops.is_operator(name)),
-            Kind::Close(']') => self.store.args_of::<2>(operand.term, functor::SUBSCRIPT).is_some(),
+            TokenKind::Close(']') => self.store.args_of::<2>(operand.term, functor::SUBSCRIPT).is_some(),
             _ => false,
         };
         subscriptable && self.last.end == self.next.start && !self.syntax.iso
@@ -89,7 +89,7 @@ impl Parser<'_, '_> {
     /// Takes a comma or a bar, which either ends an item or is an operator.
     #[inline]
     pub(super) fn separator(&mut self, operand: Operand) -> Result<(), Fault> {
-        let name = if self.next.kind == Kind::Comma { atom::COMMA } else { atom::BAR };
+        let name = if self.next.kind == TokenKind::Comma { atom::COMMA } else { atom::BAR };
         match (self.work.brackets.last_mut().map(|bracket| &mut bracket.shape), name) {
             (Some(Shape::Arguments(_) | Shape::List), atom::COMMA) => {}
             (Some(shape @ Shape::List), _) => *shape = Shape::Tail,

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use self::brackets::Bracket;
 use super::error::{Fault, Problem};
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::slips::is_at_margin;
 use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Operator, Spans, Syntax};
 use crate::error::Span;
@@ -73,14 +73,14 @@ pub(super) fn parse<'t>(
 ) -> Result<Option<(Cell, Span)>, Fault> {
     work.clear(store.heap_top());
     let first = lexer.token()?;
-    if first.kind == Kind::EndOfText {
+    if first.kind == TokenKind::EndOfText {
         return Ok(None);
     }
     let mut parser =
         Parser { store, syntax, lexer, work, next: first, last: first, start: first.start, taken: 0 };
     let Operand { term, end, .. } = parser.term()?;
     match parser.next.kind {
-        Kind::Stop => Ok(Some((term, first.start..parser.next.end))),
+        TokenKind::Stop => Ok(Some((term, first.start..parser.next.end))),
         _ if stop_optional => Ok(Some((term, first.start..end))),
         _ => Err(Problem::MissingLastStop.at(parser.last.span())),
     }
@@ -119,10 +119,10 @@ impl<'t> Parser<'_, 't> {
                 continue;
             };
             current = match self.next.kind {
-                Kind::Comma | Kind::Bar => self.separator(operand).map(|()| None)?,
-                Kind::Close(close) => Some(self.close(close, operand)?),
-                Kind::Stop | Kind::EndOfText => return self.finish(operand),
-                Kind::Open('[') if self.at_subscript(operand) => {
+                TokenKind::Comma | TokenKind::Bar => self.separator(operand).map(|()| None)?,
+                TokenKind::Close(close) => Some(self.close(close, operand)?),
+                TokenKind::Stop | TokenKind::EndOfText => return self.finish(operand),
+                TokenKind::Open('[') if self.at_subscript(operand) => {
                     self.open_subscript(operand).map(|()| None)?
                 }
                 _ if self.next.is_name() => self.operator(operand)?,
@@ -286,12 +286,14 @@ impl<'t> Parser<'_, 't> {
             _ if self.work.brackets.is_empty() && text[last.end..next.start].contains('\n') => {
                 Problem::MissingCommaOrStop.at(last.span())
             }
-            Kind::Open('(') if last.is_name() => Problem::SpaceBeforeArguments.at(last.end..next.end),
-            Kind::Open('(') if last.kind == Kind::Variable && last.end == next.start => {
+            TokenKind::Open('(') if last.is_name() => Problem::SpaceBeforeArguments.at(last.end..next.end),
+            TokenKind::Open('(') if last.kind == TokenKind::Variable && last.end == next.start => {
                 Problem::VariableAsFunctor.at(last.span())
             }
-            Kind::Name if &text[next.span()] == "." => Problem::StopWithoutSpace.at(next.span()),
-            Kind::Name if is_constraint(&text[next.span()]) => Problem::ConstraintOperator.at(next.span()),
+            TokenKind::Name if &text[next.span()] == "." => Problem::StopWithoutSpace.at(next.span()),
+            TokenKind::Name if is_constraint(&text[next.span()]) => {
+                Problem::ConstraintOperator.at(next.span())
+            }
             _ => Problem::OperatorExpected.at(next.span()),
         }
     }

@@ -4,7 +4,7 @@ use super::brackets::Shape;
 use super::{BARE_OPERATOR, Operand, Parser, Pending};
 use crate::syntax::chars::needs_quotes;
 use crate::syntax::error::{Fault, Problem};
-use crate::syntax::lexer::{Kind, Token};
+use crate::syntax::lexer::{Token, TokenKind};
 use crate::syntax::{Operator, Quotes, Specifier};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
@@ -21,15 +21,21 @@ impl<'t> Parser<'_, 't> {
         }
         let token = self.take()?;
         let term = match token.kind {
-            Kind::Variable => self.variable(&self.lexer.text[token.span()]),
-            Kind::Number(number) => number.build(self.store, false).map_err(|why| why.at(token.span()))?,
-            Kind::Quoted { quote: '"', .. } => self.text(&token, self.syntax.double_quotes)?,
-            Kind::Quoted { quote: '`', .. } => {
+            TokenKind::Variable => self.variable(&self.lexer.text[token.span()]),
+            TokenKind::Number(number) => {
+                number.build(self.store, false).map_err(|why| why.at(token.span()))?
+            }
+            TokenKind::Quoted { quote: '"', .. } => self.text(&token, self.syntax.double_quotes)?,
+            TokenKind::Quoted { quote: '`', .. } => {
                 self.text(&token, self.syntax.back_quotes.ok_or(Problem::BackQuotes.at(token.span()))?)?
             }
-            Kind::Open('[') if self.next.kind == Kind::Close(']') => return self.empty_brackets(atom::NIL),
-            Kind::Open('{') if self.next.kind == Kind::Close('}') => return self.empty_brackets(atom::CURLY),
-            Kind::Open(open) => {
+            TokenKind::Open('[') if self.next.kind == TokenKind::Close(']') => {
+                return self.empty_brackets(atom::NIL);
+            }
+            TokenKind::Open('{') if self.next.kind == TokenKind::Close('}') => {
+                return self.empty_brackets(atom::CURLY);
+            }
+            TokenKind::Open(open) => {
                 self.open(Shape::opened_by(open), token.start);
                 return Ok(None);
             }
@@ -89,7 +95,7 @@ impl<'t> Parser<'_, 't> {
 
     fn arguments(&mut self, name: Atom, start: usize) -> Result<Option<Operand>, Fault> {
         self.take()?;
-        if self.next.kind == Kind::Close(')') && !self.syntax.iso {
+        if self.next.kind == TokenKind::Close(')') && !self.syntax.iso {
             self.take()?;
             return Ok(Some(self.primary(name.cell(), start)));
         }
@@ -105,8 +111,8 @@ impl<'t> Parser<'_, 't> {
             return self.arguments(name, token.start);
         }
         if name == atom::MINUS
-            && let Kind::Number(number) = self.next.kind
-            && (iso || token.kind == Kind::Name && token.end == self.next.start)
+            && let TokenKind::Number(number) = self.next.kind
+            && (iso || token.kind == TokenKind::Name && token.end == self.next.start)
         {
             let span = token.start..self.take()?.end;
             let term = number.build(self.store, true).map_err(|why| why.at(span))?;
@@ -128,7 +134,7 @@ impl<'t> Parser<'_, 't> {
         Ok(match prefix {
             _ if self.syntax.iso => prefix,
             // Quotes that a name does not need say that it is meant as an atom.
-            _ if token.kind != Kind::Name && !needs_quotes(self.store.text(name)) => None,
+            _ if token.kind != TokenKind::Name && !needs_quotes(self.store.text(name)) => None,
             Some(_) if self.operator_is_next()? => None,
             Some(op) => Some(op),
             None => self.at_declaration(name)?.then_some(DECLARATION),
@@ -192,8 +198,8 @@ impl<'t> Parser<'_, 't> {
     #[cold]
     fn term_expected(&self) -> Fault {
         match self.next.kind {
-            Kind::Stop => Problem::UnfinishedClause.at(self.next.span()),
-            Kind::EndOfText => Problem::UnfinishedClause.at(self.last.span()),
+            TokenKind::Stop => Problem::UnfinishedClause.at(self.next.span()),
+            TokenKind::EndOfText => Problem::UnfinishedClause.at(self.last.span()),
             _ => Problem::TermExpected.at(self.next.span()),
         }
     }

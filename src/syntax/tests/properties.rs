@@ -1,4 +1,4 @@
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Lexer, TokenKind};
 use super::*;
 use crate::term::View;
 
@@ -169,8 +169,9 @@ const PIECES: &[&str] = &[
 /// Where the first full stop ends, if the tokens up to it are sound.
 fn first_stop(text: &str, iso: bool) -> Option<usize> {
     let mut lexer = Lexer::new(text, 0, iso);
-    let mut tokens = std::iter::from_fn(|| lexer.token().ok().filter(|token| token.kind != Kind::EndOfText));
-    tokens.find(|token| token.kind == Kind::Stop).map(|token| token.end)
+    let mut tokens =
+        std::iter::from_fn(|| lexer.token().ok().filter(|token| token.kind != TokenKind::EndOfText));
+    tokens.find(|token| token.kind == TokenKind::Stop).map(|token| token.end)
 }
 
 #[test]
