@@ -1,11 +1,10 @@
 % Taking some of a goal's solutions, or taking them in another order.
 :- module(solution_sequences, [
-    call_nth/2, limit/2, offset/2, distinct/1, distinct/2, reduced/1, reduced/3, order_by/2, group_by/4,
-    findnsols/4, findnsols/5
+    call_nth/2, limit/2, offset/2, distinct/1, distinct/2, reduced/1, reduced/3, order_by/2, group_by/4
 ]).
 :- meta_predicate
     call_nth(0, ?), limit(+, 0), offset(+, 0), distinct(0), distinct(?, 0), reduced(0), reduced(?, 0, +),
-    order_by(+, 0), group_by(?, ?, 0, -), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
+    order_by(+, 0), group_by(?, ?, 0, -).
 
 %! call_nth(:Goal, ?Nth): This is solution number Nth of Goal, counting from 1.
 call_nth(Goal, Nth) :-
@@ -92,49 +91,3 @@ group_by(By, Template, Goal, Bag) :-
     term_variables(By, Variables),
     findall(Variables-Template, Goal, Pairs),
     bagof(Template, Pairs^member(Variables-Template, Pairs), Bag).
-
-%! findnsols(+Size, ?Template, :Goal, -List): As findall/3, but Size solutions at a time. Size may be count(N), to be changed with nb_setarg/3.
-findnsols(Size, Template, Goal, List) :- findnsols(Size, Template, Goal, List, []).
-
-%! findnsols(+Size, ?Template, :Goal, -List, ?Tail): As findnsols/4, with List ending in Tail.
-findnsols(Size, Template, Goal, List, Tail) :-
-    batch_size(Size, Most),
-    (   Most =:= 0
-    ->  List = Tail
-    ;   copy_term(Template-Goal, Solution-Copy),
-        Batch = batch(0, slots(_)),
-        fill(Batch, Size, Solution, Copy),
-        Batch = batch(Count, Slots),
-        nb_setarg(1, Batch, 0),
-        first_slots(Count, Slots, Tail, List)
-    ).
-
-batch_size(Size, Most) :-
-    ( nonvar(Size), Size = count(Most) -> true ; Most = Size ),
-    ( integer(Most) -> true ; must_be(integer, Most) ),
-    ( Most < 0 -> domain_error(not_less_than_zero, Most) ; true ).
-
-% Succeeds each time that the batch is full, and when the goal has no more solutions.
-fill(Batch, Size, Solution, Goal) :-
-    call_cleanup(Goal, IsLast = true),
-    keep(Batch, Solution, Count),
-    ( IsLast == true -> ! ; batch_size(Size, Most), Count >= Most ).
-fill(_, _, _, _).
-
-keep(Batch, Solution, Count) :-
-    Batch = batch(Before, Slots),
-    Count is Before + 1,
-    (   functor(Slots, _, Before)
-    ->  length(Spare, Before), first_slots(Before, Slots, Spare, Doubled),
-        Larger =.. [slots|Doubled], nb_setarg(2, Batch, Larger)
-    ;   true
-    ),
-    arg(2, Batch, Room),
-    nb_setarg(Count, Room, Solution),
-    nb_setarg(1, Batch, Count).
-
-first_slots(Count, Slots, Tail, List) :-
-    (   Count =:= 0
-    ->  List = Tail
-    ;   arg(Count, Slots, Solution), Fewer is Count - 1, first_slots(Fewer, Slots, [Solution|Tail], List)
-    ).

@@ -1,5 +1,5 @@
 % Output as text.
-:- module(output, [with_output_to/2, '$prepare_for'/3]).
+:- module(output, [with_output_to/2, '$prepare_for'/3, format_time/3, format_time/4]).
 :- meta_predicate with_output_to(+, 0), '$prepare_for'(?, ?, 0).
 
 %! with_output_to(+Sink, :Goal): Runs Goal once, and gives what it writes to atom(A), string(S), codes(Cs) or chars(Cs).
@@ -12,3 +12,10 @@ with_output_to(Sink, Goal) :- '$prepare_for'(Sink, Sink, Goal).
                        '$end_capture'(Before, Capture)).
 
 captured(Goal, Capture, Sink) :- ( Goal -> '$captured'(Capture, Sink) ).
+
+%! format_time(+Sink, +Format, +Time): Writes a date, or a stamp in local time, with the directives of strftime, such as %F and %T.
+format_time(Sink, Format, Time) :- '$format_time'(Format, Time, Text), format(Sink, "~s", [Text]).
+
+%! format_time(+Sink, +Format, +Time, +Locale): As format_time/3. The only locale is posix.
+format_time(Sink, Format, Time, Locale) :-
+    ( Locale == posix -> format_time(Sink, Format, Time) ; domain_error(locale, Locale) ).

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use super::catalogue::{FILES, File, WITHOUT_A_FILE, is_autoloaded};
 use super::define::{declare_meta, directive_of, indicator_of, library_module, plain_clause, split_clause};
 use super::modules::{exporting, import, import_all, path_of};
 use crate::db::{Clause, End, Module};
@@ -12,91 +13,31 @@ use crate::system::{Prolog, define_operators};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
 
-pub struct File {
-    pub name: &'static str,
-    pub text: &'static str,
-    /// Whether its predicates count as built in, as all do that programs do not import.
-    is_built_in: bool,
-}
-
-macro_rules! library {
-    ($($folder:literal: $($name:literal)*;)*) => {
-        pub static FILES: &[File] = &[$($(File {
-            name: $name,
-            text: include_str!(concat!("../../prelude/", $folder, "/", $name, ".pl")),
-            is_built_in: !matches!($folder.as_bytes(), b"library"),
-        }),*),*];
-    };
-}
-
-// They are searched in this order, so those that most programs need come first.
-library! {
-    "library": "lists" "apply";
-    "system": "membership" "arrays" "attributes" "bags" "bodies" "control" "coroutines" "database" "date" "depth"
-    "edinburgh" "files" "hooks" "messages" "modules" "output"
-    "portray" "streams" "strings" "tabling" "time" "toplevel" "tries" "variables" "wildcards";
-    "tools": "check" "completion" "expansion" "layout" "naming" "outline" "stepping" "survey" "tracer";
-    "library": "aggregate" "assoc" "charsio" "clpfd" "ctypes" "dcg/basics" "dcg/high_order" "debug" "error" "gensym"
-    "heaps" "help" "listing" "main" "make" "nb_set" "occurs" "option" "ordsets" "pairs" "pio" "plans" "plunit"
-    "porter_stem" "random" "rbtrees" "readutil" "solution_sequences" "sort" "statistics" "terms" "ugraphs"
-    "varnumbers" "why" "writef" "yall";
-}
-
-/// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
-const WITHOUT_A_FILE: &str =
-    "ansi_term apply_macros backcomp dif filesex prolog_stack pure_input quintus system when";
-
-/// Whether a file's exports can be called without importing them. The others have names that are too common.
-pub fn is_autoloaded(name: &str) -> bool {
-    !name.starts_with("dcg/") && name != "clpfd"
-}
-
-/// The export list of the `module/2` directive that opens a file. This parses nothing.
-fn export_list(text: &str) -> &str {
-    let list = text.split_once(":- module(").and_then(|(_, rest)| rest.split_once("]).")?.0.split_once('['));
-    list.map_or("", |(_, items)| items)
-}
-
-/// The name and arity of each predicate in an export list.
-fn listed(list: &str) -> impl Iterator<Item = (&str, usize)> {
-    list.split(',').filter_map(|item| {
-        let (name, count) = item.trim().rsplit_once('/')?;
-        let (name, added) = name.strip_suffix('/').map_or((name, 0), |nonterminal| (nonterminal, 2));
-        Some((name.trim_matches(['(', ')', '\'']), count.parse::<usize>().ok()? + added))
-    })
-}
-
-impl File {
-    fn exports(&self, name: &str, arity: usize) -> bool {
-        let list = export_list(self.text);
-        list.contains(name) && listed(list).any(|export| export == (name, arity))
-    }
-}
-
-/// The file, name and arity of every export.
-pub fn all_exports<'a>() -> impl Iterator<Item = (&'a str, &'a str, usize)> {
-    FILES.iter().flat_map(|file| listed(export_list(file.text)).map(|(name, arity)| (file.name, name, arity)))
-}
-
 /// The name and arity of all that a module has from the library without a call: what is built in, and the
 /// exports of the libraries that it has asked for.
 pub fn at_hand(m: &Prolog, module: Atom) -> impl Iterator<Item = (&'static str, usize, bool)> {
     let asked = m.db().modules().get(module).map_or(&[][..], |it| &it.libraries);
     let files = FILES.iter().filter(|file| file.is_built_in || asked.contains(&file.name));
-    files.flat_map(|file| listed(export_list(file.text)).map(|(name, arity)| (name, arity, file.is_built_in)))
+    files.flat_map(|file| file.exports.iter().map(|&(name, arity)| (name, arity, file.is_built_in)))
 }
 
 /// Loads the file that exports what a module calls, if that is due. Returns whether the call may now mean
 /// something else. `lists:append/3` means the library's, even if `user` has its own.
 pub fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
     let (name, caller, modules) = (m.store.text(functor.name()), m.store.text(module), m.db().modules());
-    let is_named = |file: &File| modules.get(module).is_none() && file.name.replace('/', "_") == caller;
+    let is_named = |file: &File| {
+        file.name.len() == caller.len()
+            && modules.get(module).is_none()
+            && file.name.replace('/', "_") == caller
+    };
     let is_unknown = m.db().resolve(module, functor).is_none();
     let is_offered = |file: &File| {
         is_autoloaded(file.name) && (file.is_built_in || !modules.needs_imports || modules.is_library(module))
     };
     let mut files = FILES.iter().filter(|file| is_unknown && is_offered(file) || is_named(file));
-    let Some(file) = files.find(|file| file.exports(name, functor.arity())) else { return Ok(false) };
+    let Some(file) = files.find(|file| file.exports.contains(&(name, functor.arity()))) else {
+        return Ok(false);
+    };
     let (is_named, library) = (is_named(file), load(m, file)?);
     if is_named {
         import(m, module, functor.name(), (library, functor))?;

@@ -1,5 +1,6 @@
 //! Changing the program: what `assertz/1`, `use_module/1` and the host share with the loading of files.
 
+mod catalogue;
 mod declare;
 mod define;
 pub mod grammar;
@@ -10,6 +11,7 @@ mod matching;
 mod modules;
 mod state;
 
+pub use catalogue::{FILES as LIBRARY, all_exports, is_autoloaded};
 pub use declare::{abolish_tables, declare_det, declare_table, forget_file, undeclare_table};
 pub use define::{
     Storable, assert_clause, check_modifiable, check_not_library, check_owner, declare_meta, define,
@@ -18,8 +20,7 @@ pub use define::{
 };
 pub use host::{add_facts, define_for_host, fact};
 pub use library::{
-    FILES as LIBRARY, all_exports, at_hand, autoload, is_autoloaded, is_library_loaded, library_name,
-    load_library, require_imports, use_library,
+    at_hand, autoload, is_library_loaded, library_name, load_library, require_imports, use_library,
 };
 pub use matching::{has_matching_rules, is_last_resort};
 pub use modules::{export, exporting, import, import_all, module_of_file, path_of};

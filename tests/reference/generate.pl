@@ -2,17 +2,17 @@
 
 % section(Heading, BuiltIns, Libraries): The files whose predicates stand under a heading. Any other file gets
 % a heading of its own.
-section('Control', [control, calls, determinism], [control, depth]).
-section('All solutions', [bags], [bags]).
+section('Control', [control, calls, determinism], [control, depth, alarms]).
+section('All solutions', [bags], [bags, batches]).
 section('Terms', [terms, structure, variables], [variables]).
 section('Length and sorting', [lists, sorting], [membership, sort]).
 section('Arithmetic', [numbers], []).
-section('Atoms, strings and characters', [atoms, spelling, strings, char_types], [strings]).
+section('Atoms, strings and characters', [atoms, spelling, strings, char_types], [any_text]).
 section('The database', [database, references, predicates, properties], [database]).
 section('Assignment and global variables', [assignment], []).
 section('In-place state', [state], [arrays]).
 section('Plans', [], [plans]).
-section('Coroutines', [], [coroutines]).
+section('Coroutines', [], [coroutines, when, dif]).
 section('Attributed variables', [attributes], [attributes]).
 section('Streams', [open, streams, positions], [streams]).
 section('Input', [get, read, read_text], []).
@@ -81,11 +81,11 @@ escape(Special, Text, Escaped) :-
 
 print_undocumented(Files) :-
     findall(Indicator, '$documentation'(_, Indicator, _, _, _), Documented),
-    forall(( member(File, Files), export(File, Indicator), \+ memberchk(Indicator, Documented) ),
-           format('~w: ~q~n', [File, Indicator])).
+    forall(( member(File, Files), export(File, Name, Arity), \+ sub_atom(Name, 0, 1, _, '$'),
+             \+ memberchk(Name/Arity, Documented) ),
+           format('~w: ~q~n', [File, Name/Arity])).
 
-export(File, Name/Arity) :-
+export(File, Name, Arity) :-
     setup_call_cleanup(open(File, read, In), read(In, (:- module(_, Exports))), close(In)),
     member(Export, Exports),
-    ( Export = Name//Written -> Arity is Written + 2 ; Export = Name/Arity ),
-    \+ sub_atom(Name, 0, 1, _, '$').
+    ( Export = Name//Written -> Arity is Written + 2 ; Export = Name/Arity ).

@@ -1,15 +1,6 @@
 % Limits that a program sets on its own goals. The host's limits hold beside them.
-:- module(time, [call_with_time_limit/2, call_with_inference_limit/3]).
-:- meta_predicate call_with_time_limit(+, 0), call_with_inference_limit(0, +, -).
-
-%! call_with_time_limit(+Seconds, :Goal): Runs Goal once, and raises time_limit_exceeded if that takes longer than Seconds.
-call_with_time_limit(Seconds, Goal) :-
-    ( Seconds > 0 -> Length is float(Seconds) ; throw(time_limit_exceeded) ),
-    '$alarms'(Outer),
-    (   catch(alarmed(Length, Outer, Goal), Ball, ( '$cancel_alarms'(Outer, _), throw(Ball) ))
-    ->  true
-    ;   '$cancel_alarms'(Outer, _), fail
-    ).
+:- module(alarms, [call_with_inference_limit/3, '$alarmed'/3]).
+:- meta_predicate call_with_inference_limit(0, +, -).
 
 %! call_with_inference_limit(:Goal, +Limit, -Result): Gives each solution of Goal about Limit inferences. Result is ! for the last solution, true for another, or inference_limit_exceeded.
 call_with_inference_limit(Goal, Limit, Result) :-
@@ -19,7 +10,7 @@ call_with_inference_limit(Goal, Limit, Result) :-
     Result = Outcome.
 
 counted(Limit, Outer, Goal, Outcome) :-
-    call_cleanup(alarmed(Limit, Outer, Goal), IsLast = true),
+    call_cleanup('$alarmed'(Limit, Outer, Goal), IsLast = true),
     (   IsLast == true -> !, Outcome = !
     ;   ( Outcome = true ; '$set_alarm'(Limit), fail )
     ).
@@ -29,4 +20,4 @@ stopped(Ball, Outer, inference_limit_exceeded) :-
     '$cancel_alarms'(Outer, HasRung),
     ( Ball == inference_limit_exceeded, HasRung == true -> true ; throw(Ball) ).
 
-alarmed(When, Outer, Goal) :- '$set_alarm'(When), call(Goal), '$cancel_alarms'(Outer, _).
+'$alarmed'(When, Outer, Goal) :- '$set_alarm'(When), call(Goal), '$cancel_alarms'(Outer, _).

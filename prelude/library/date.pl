@@ -1,6 +1,5 @@
 % Dates and times, on top of date_time_stamp/2 and stamp_date_time/3.
-:- module(date, [date_time_value/3, day_of_the_week/2, day_of_the_year/2, parse_time/2, parse_time/3, format_time/3,
-                 format_time/4]).
+:- module(date, [date_time_value/3, day_of_the_week/2, day_of_the_year/2, parse_time/2, parse_time/3]).
 
 %! date_time_value(?Key, +Date, ?Value): Value is a field of a date/9, such as year, hour, date or time.
 date_time_value(year, date(Year, _, _, _, _, _, _, _, _), Year).
@@ -32,10 +31,3 @@ parse_time(Text, Stamp) :- parse_time(Text, _, Stamp).
 
 %! parse_time(+Text, ?Format, -Stamp): As parse_time/2, where Format is iso_8601 or rfc_1123.
 parse_time(Text, Format, Stamp) :- '$parse_time'(Text, Format, Stamp).
-
-%! format_time(+Sink, +Format, +Time): Writes a date, or a stamp in local time, with the directives of strftime, such as %F and %T.
-format_time(Sink, Format, Time) :- '$format_time'(Format, Time, Text), format(Sink, "~s", [Text]).
-
-%! format_time(+Sink, +Format, +Time, +Locale): As format_time/3. The only locale is posix.
-format_time(Sink, Format, Time, Locale) :-
-    ( Locale == posix -> format_time(Sink, Format, Time) ; domain_error(locale, Locale) ).
