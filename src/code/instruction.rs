@@ -258,6 +258,8 @@ instructions! {
     /// Returns from a clause.
     Proceed => Leaves;
     DeallocateProceed => Leaves, PopsFrame;
+    /// Calls a goal without disturbing the registers that are live at the safe point which follows.
+    CallOut { goal: Reg = Read, module: Atom = Module } => Next, SafeAfter;
     /// Runs a deterministic built-in without disturbing the registers.
     Builtin { id: BuiltinId = Builtin, arity: u8 = Detail, module: Atom = Module, args: [Reg; 4] = Read[..arity] }
         => Next, SafeAfter;

@@ -1,9 +1,9 @@
 //! Code as text, for `vm_list/1`. Registers are `x0`, `x1` and so on, and slots are `y0`, `y1` and so on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::Operand;
-use super::{BuiltinId, Code, Instruction, Offset, PredicateId};
+use super::{BuiltinId, Code, Instruction, Offset, Patch, PredicateId};
 use crate::term::{Atom, Cell, Functor, Stored, Tag};
 
 /// What a listing cannot tell from the code alone.
@@ -29,7 +29,15 @@ pub fn listing(code: &Code, names: &mut impl Names) -> String {
     }
     // The order of a table of cases is that of their hashes, which would tell a reader nothing.
     rows.sort_by_key(|&(at, origin, it)| (origin, at != origin, destinations(origin, it)));
-    let labels: BTreeSet<_> = rows.iter().flat_map(|&(_, origin, it)| destinations(origin, it)).collect();
+    let jump = |patch: &Patch| {
+        Some((patch.offset as usize, *destinations(patch.offset as usize, &patch.instruction).first()?))
+    };
+    let bypasses: BTreeMap<usize, usize> = code.patches.iter().filter_map(jump).collect();
+    let labels: BTreeSet<_> = rows
+        .iter()
+        .flat_map(|&(_, origin, it)| destinations(origin, it))
+        .chain(bypasses.values().copied())
+        .collect();
     let labels = Vec::from_iter(labels);
     let label = |at: usize| labels.binary_search(&at).map(|n| format!("L{}", n + 1)).unwrap_or_default();
 
@@ -49,6 +57,9 @@ pub fn listing(code: &Code, names: &mut impl Names) -> String {
         if let Some(point) = code.safe_point_at(at) {
             line.push_str("  % safe");
             line.extend(code.live_at(point).iter().map(|reg| format!(" {reg}")));
+        }
+        if let Some(&bypass) = bypasses.get(&at) {
+            line.extend(["; if outdated, ", &label(bypass)]);
         }
         text.extend([&line, "\n"]);
     }

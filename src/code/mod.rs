@@ -8,9 +8,7 @@ mod listing;
 mod operands;
 mod verifier;
 
-use std::any::Any;
 use std::ops::Range;
-use std::sync::Weak;
 
 pub use instruction::Instruction;
 pub use listing::{Names, listing};
@@ -25,14 +23,12 @@ use table::Operand;
 /// The most arguments that a predicate may have.
 pub const MAX_PREDICATE_ARITY: usize = 512;
 
-/// The instructions of one predicate, with those of its loops. They never move or change.
+/// The instructions of one predicate, with those of its loops. They never move.
 #[derive(Debug)]
 pub struct Code {
     /// The predicate, for messages.
     pub module: Atom,
     pub functor: Functor,
-    /// In the order of their offsets. Code that no program wrote has none.
-    pub clauses: Box<[ClauseStart]>,
     pub instructions: Box<[Instruction]>,
     /// In the order of their offsets.
     pub safe_points: Box<[SafePoint]>,
@@ -40,36 +36,35 @@ pub struct Code {
     pub live: Box<[Reg]>,
     /// Every atom that the code needs, which may outlast its clauses.
     pub atoms: Box<[Atom]>,
-    pub inlined: Box<[Inlined]>,
-    /// Numbered from 1. Site 0 is the clause itself.
+    /// What replaces some instructions once the code is outdated, for the calls that are still running.
+    pub patches: Box<[Patch]>,
+    /// In the order of their offsets.
+    pub stretches: Box<[Stretch]>,
+    /// Numbered from 1. Code that no program wrote has none.
     pub sites: Box<[Site]>,
 }
 
-/// A call that has been replaced by a clause, as a backtrace shows it.
+#[derive(Debug)]
+pub struct Patch {
+    pub offset: u32,
+    pub instruction: Instruction,
+}
+
+/// A clause, as a backtrace shows it.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub functor: Functor,
     pub origin: Option<Origin>,
-    /// The site that the call was in.
-    pub caller: u16,
+    /// The site that it is inlined in, or zero.
+    pub caller: u32,
 }
 
 impl Site {
     /// The site with a number, and those around it.
-    pub fn chain(sites: &[Site], number: u16) -> impl Iterator<Item = &Site> {
-        let numbered = |number: u16| sites.get(usize::from(number.checked_sub(1)?));
+    pub fn chain(sites: &[Site], number: u32) -> impl Iterator<Item = &Site> {
+        let numbered = |number: u32| sites.get(number.checked_sub(1)? as usize);
         std::iter::successors(numbered(number), move |site| numbered(site.caller))
     }
-}
-
-/// A predicate whose work is done in the code that calls it.
-#[derive(Debug)]
-pub struct Inlined {
-    /// The name, as it was called.
-    pub module: Atom,
-    pub functor: Functor,
-    /// The clauses that the name meant. Changing them moves them.
-    pub clauses: Weak<dyn Any + Send + Sync>,
 }
 
 /// Where a clause was read.
@@ -82,12 +77,11 @@ pub struct Origin {
     pub offset: u32,
 }
 
-/// The first of a run of instructions that belong to one clause, and to one site in it.
+/// The first of a run of instructions that belong to one site.
 #[derive(Clone, Copy, Debug)]
-pub struct ClauseStart {
+pub struct Stretch {
     pub offset: u32,
-    pub origin: Option<Origin>,
-    pub site: u16,
+    pub site: u32,
 }
 
 /// A place where it is known which registers and slots hold terms, so that a clause can wait there for
@@ -103,16 +97,16 @@ pub struct SafePoint {
 impl Code {
     /// A few instructions that link a call to what it means.
     pub fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Code {
-        let (safe_points, live, clauses, inlined, sites) = Default::default();
+        let (safe_points, live, patches, stretches, sites) = Default::default();
         Code {
             module,
             functor,
-            clauses,
             instructions: instructions.into(),
             safe_points,
             live,
             atoms: [module, functor.name()].into(),
-            inlined,
+            patches,
+            stretches,
             sites,
         }
     }
@@ -126,8 +120,10 @@ impl Code {
         self.safe_point_from(offset).filter(|point| point.offset as usize == offset)
     }
 
-    pub fn clause_at(&self, offset: usize) -> Option<&ClauseStart> {
-        self.clauses[..self.clauses.partition_point(|start| start.offset as usize <= offset)].last()
+    /// The site of an instruction, and those around it.
+    pub fn sites_at(&self, offset: usize) -> impl Iterator<Item = &Site> {
+        let before = &self.stretches[..self.stretches.partition_point(|it| it.offset as usize <= offset)];
+        Site::chain(&self.sites, before.last().map_or(0, |stretch| stretch.site))
     }
 
     pub fn live_at(&self, point: &SafePoint) -> &[Reg] {
@@ -147,7 +143,8 @@ impl Code {
             + size_of_val(&*self.instructions)
             + size_of_val(&*self.safe_points)
             + size_of_val(&*self.live)
-            + size_of_val(&*self.clauses)
+            + size_of_val(&*self.patches)
+            + size_of_val(&*self.stretches)
             + size_of_val(&*self.sites)
             + literals
     }

@@ -1,11 +1,10 @@
 //! One stored clause.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
 
+use super::compiled::CodeCache;
 use super::index::Basis;
-use super::{Database, Declarations};
-use crate::code::{Code, Inlined, Origin};
+use crate::code::Origin;
 use crate::term::names::{atom, functor};
 use crate::term::{AtomMarks, Cell, Exhausted, Functor, Part, Store, Stored};
 
@@ -113,37 +112,8 @@ impl Clause {
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.term.mark_atoms(marks);
-        self.origin.inspect(|origin| marks.mark(origin.file));
-    }
-}
-
-/// Compiled code and the declarations that it assumed. Whichever fork first needs the code fills it.
-#[derive(Default)]
-pub struct CodeCache(Mutex<Option<(Arc<Declarations>, Arc<Code>)>>);
-
-impl CodeCache {
-    /// The code, unless a declaration or a predicate that it has inlined has changed since it was compiled.
-    pub fn get(&self, db: &Database) -> Option<Arc<Code>> {
-        let (assumed, code) = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
-        let is_unchanged = |inlined: &Inlined| {
-            let found = db
-                .resolve(inlined.module, inlined.functor)
-                .filter(|(_, found)| !found.dynamic && !found.multifile && found.meta.is_none());
-            found.is_some_and(|(_, found)| {
-                std::ptr::addr_eq(Arc::as_ptr(found.clauses()), inlined.clauses.as_ptr())
-            })
-        };
-        (Arc::ptr_eq(&assumed, db.declarations()) && code.inlined.iter().all(is_unchanged)).then_some(code)
-    }
-
-    pub fn set(&self, assumed: &Arc<Declarations>, code: &Arc<Code>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((assumed.clone(), code.clone()));
-    }
-}
-
-/// Clauses are copied only in order to change them, so the copy starts without code.
-impl Clone for CodeCache {
-    fn clone(&self) -> CodeCache {
-        CodeCache::default()
+        if let Some(origin) = self.origin {
+            marks.mark(origin.file);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::index::{Basis, Chain, Index, NONE};
+use super::index::{Basis, Chain, End, Index, NONE};
 use super::{Clause, CodeCache};
 use crate::term::{AtomMarks, Cell, Holes, Store};
 
@@ -15,12 +15,6 @@ const FEW: u32 = 8;
 const MANY: u32 = 16;
 /// For how many patterns of bound and unbound parts a predicate keeps an index on all its arguments.
 const DEEP_INDEXES: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    Front,
-    Back,
-}
 
 /// A clause of a known predicate. The position is reused after erasure; the generation never is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

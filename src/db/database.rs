@@ -88,6 +88,12 @@ pub struct Builtin {
     pub marked: MetaArg,
 }
 
+/// What may have come to mean something else.
+pub enum Changes {
+    Names(Vec<Atom>),
+    Anything,
+}
+
 /// What a predicate takes beside its clauses: its entry, its number and its empty indexes.
 const OVERHEAD: usize = 640;
 
@@ -103,7 +109,7 @@ pub struct Database {
     builtins: Arc<HashMap<Functor, Builtin>>,
     declarations: Arc<Declarations>,
     bytes: usize,
-    meanings_changed: bool,
+    changes: Option<Changes>,
     /// How many forks lie between this and the engine that was built.
     depth: u64,
     /// The latest that a forgotten predicate had reached. New ones go on from it, so that a reference to an
@@ -127,6 +133,7 @@ impl Database {
             modules: self.modules.clone(),
             builtins: self.builtins.clone(),
             declarations: self.declarations.clone(),
+            changes: None,
             ..*self
         }
     }
@@ -235,7 +242,6 @@ impl Database {
 
     pub fn add_builtins(&mut self, builtins: impl Iterator<Item = (Functor, Builtin)>) {
         Arc::make_mut(&mut self.builtins).extend(builtins);
-        self.declare(|_| {});
     }
 
     /// Whether a name that is built in still has that meaning in a module.
@@ -266,25 +272,38 @@ impl Database {
     }
 
     pub fn edit_modules<T>(&mut self, change: impl FnOnce(&mut Modules) -> T) -> T {
-        self.meanings_changed = true;
+        self.changes = Some(Changes::Anything);
         change(Arc::make_mut(&mut self.modules))
     }
 
-    pub fn declarations(&self) -> &Arc<Declarations> {
+    pub fn declarations(&self) -> &Declarations {
         &self.declarations
     }
 
-    /// Changes the declarations, which outdates all code that was compiled under them.
-    pub fn declare<T>(&mut self, change: impl FnOnce(&mut Declarations) -> T) -> T {
-        self.meanings_changed = true;
+    /// Changes what is declared of the predicates or the constants of one name.
+    pub fn declare<T>(&mut self, name: Atom, change: impl FnOnce(&mut Declarations) -> T) -> T {
+        self.touch(name);
         change(Arc::make_mut(&mut self.declarations))
+    }
+
+    /// Changes a setting or a type, which any code may depend on.
+    pub fn declare_for_all<T>(&mut self, change: impl FnOnce(&mut Declarations) -> T) -> T {
+        self.changes = Some(Changes::Anything);
+        change(Arc::make_mut(&mut self.declarations))
+    }
+
+    fn touch(&mut self, name: Atom) {
+        match self.changes.get_or_insert_with(|| Changes::Names(Vec::new())) {
+            Changes::Names(names) if !self.modules.is_renamed(name) => names.push(name),
+            changes => *changes = Changes::Anything,
+        }
     }
 
     /// A module's own predicate, made if need be, in order to change its properties.
     pub fn define(&mut self, module: Atom, functor: Functor) -> (PredicateId, &mut Predicate) {
         let key = Key::new(module, functor);
         let id = self.id(key);
-        self.meanings_changed = true;
+        self.touch(functor.name());
         self.widest = self.widest.max(functor.arity());
         self.bytes += if self.predicate(id).is_none() { OVERHEAD } else { 0 };
         self.predicates.grow_to(id.0 as usize + 1);
@@ -303,9 +322,10 @@ impl Database {
 
     /// Changes the clauses of a predicate, if there is one.
     pub fn update<T>(&mut self, id: PredicateId, change: impl FnOnce(&mut Clauses) -> T) -> Option<T> {
-        self.predicate(id)?;
+        if let &Predicate { dynamic: false, key, .. } = self.predicate(id)? {
+            self.touch(key.functor.name());
+        }
         let predicate = self.predicates[id.0 as usize].as_mut()?;
-        self.meanings_changed |= !predicate.dynamic;
         predicate.changed_at = self.depth;
         let clauses = Arc::make_mut(&mut predicate.clauses);
         self.bytes -= clauses.bytes();
@@ -314,10 +334,10 @@ impl Database {
         Some(result)
     }
 
-    /// Whether a call may have come to mean other code since this was last asked.
+    /// What has changed since this was last asked.
     #[inline]
-    pub fn take_meanings_changed(&mut self) -> bool {
-        std::mem::take(&mut self.meanings_changed)
+    pub fn take_changes(&mut self) -> Option<Changes> {
+        self.changes.take()
     }
 
     pub fn bytes(&self) -> usize {

@@ -39,6 +39,17 @@ pub enum Type {
     },
 }
 
+impl Type {
+    fn parts(&self) -> Vec<&Type> {
+        match self {
+            Type::List(element) => vec![element],
+            Type::Array { index, element } => index.iter().chain([element]).map(|kind| &**kind).collect(),
+            Type::Compound(_, args) => args.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {
     pub mode: Mode,
@@ -183,6 +194,27 @@ impl Declarations {
         self.constants.get(number as usize)
     }
 
+    /// A constant as a module names it, with the module that declares it and its number.
+    pub fn named_constant(&self, module: Atom, name: Atom) -> Result<(Atom, u32, &Constant), Unresolved> {
+        let (owner, &number) = self.constant_names.find(module, name)?;
+        Ok((owner, number, &self.constants[number as usize]))
+    }
+
+    /// What each name means that some types lead to.
+    pub(super) fn named_within<'t>(&'t self, kinds: impl IntoIterator<Item = &'t Type>) -> Vec<Type> {
+        let (mut work, mut seen, mut meanings) = (Vec::from_iter(kinds), HashSet::default(), Vec::new());
+        while let Some(kind) = work.pop() {
+            match *kind {
+                Type::Named { module, name } if seen.insert((module, name)) => {
+                    meanings.push(self.unfold(kind).clone());
+                    work.push(self.unfold(kind));
+                }
+                _ => work.extend(kind.parts()),
+            }
+        }
+        meanings
+    }
+
     /// What a type is, past any names for it. An unknown name admits any term, and an ambiguous one stays.
     pub fn unfold<'t>(&'t self, mut kind: &'t Type) -> &'t Type {
         for _ in 0..MOST_ALIASES {
@@ -221,9 +253,9 @@ impl Declarations {
         Some((0..check.depth).fold(&parameter.kind, |kind, _| self.element(kind)))
     }
 
-    /// A shape that proves a check unnecessary, if there is one.
+    /// The outside of the type that a check is of, if that is quick to test.
     pub fn shape(&self, check: Check) -> Option<Shape> {
-        Some(match self.unfold(self.checked_type(check).filter(|_| !self.deep_checks)?) {
+        Some(match self.unfold(self.checked_type(check)?) {
             Type::Term => Shape::Kinds(Kinds::NONVAR),
             Type::Integer => Shape::Kinds(Kinds::INTEGER),
             Type::Float => Shape::Kinds(Kinds::FLOAT),
@@ -263,15 +295,9 @@ impl Declarations {
             types.push(&constant.kind);
         }
         while let Some(kind) = types.pop() {
+            types.extend(kind.parts());
             match kind {
-                Type::List(element) => types.push(element),
-                Type::Array { index, element } => {
-                    types.extend(index.iter().chain([element]).map(|kind| &**kind))
-                }
-                Type::Compound(functor, args) => {
-                    marks.mark(functor.name());
-                    types.extend(args.iter());
-                }
+                Type::Compound(functor, _) => marks.mark(functor.name()),
                 &Type::Named { module, name } => [module, name].into_iter().for_each(|atom| marks.mark(atom)),
                 _ => {}
             }

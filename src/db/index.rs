@@ -4,11 +4,16 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::End;
 use crate::term::{Cell, Holes};
 
 /// The position of no clause.
 pub(super) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
+}
 
 #[derive(Clone, Copy)]
 struct Link {

@@ -4,18 +4,23 @@
 
 mod clause;
 mod clauses;
+mod compiled;
 mod database;
 mod declarations;
 mod index;
+mod inquiry;
 mod modules;
 mod reference;
 mod scoped;
 
 pub use crate::code::Origin;
-pub use clause::{Clause, CodeCache};
-pub use clauses::{ClauseId, Clauses, Cursor, End};
-pub use database::{Builtin, Database, Entry, Key, Label, Predicate};
+pub use clause::Clause;
+pub use clauses::{ClauseId, Clauses, Cursor};
+pub use compiled::{Answer, CodeCache, Compiled, Question};
+pub use database::{Builtin, Changes, Database, Entry, Key, Label, Predicate};
 pub use declarations::{AnswerModes, Check, Constant, Declarations, Mode, Parameter, Signature, Type};
+pub use index::End;
+pub use inquiry::{Inquiry, Questions};
 pub use modules::{Module, Modules};
 pub use reference::Reference;
 pub use scoped::Unresolved;

@@ -1,6 +1,6 @@
 //! Modules: what each exports, imports and inherits.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::syntax::{Operator, OperatorTable};
 use crate::term::names::atom;
@@ -31,6 +31,8 @@ pub struct Modules {
     declared: HashMap<Atom, Module>,
     /// The predicates that a module knows by a name, each with the module that it comes from.
     imports: HashMap<(Atom, Atom), Vec<(Atom, Functor)>>,
+    /// The names that an import has given to a predicate or taken from it.
+    renamed: HashSet<Atom>,
     /// The library modules whose exports every module can call, by export.
     autoloaded: HashMap<Functor, Atom>,
     /// Whether a program has to import what is not built in, as when the flag `autoload` is `false`.
@@ -85,9 +87,17 @@ impl Modules {
 
     /// Makes `name` mean another module's predicate, in place of any import of that name and arity.
     pub fn import(&mut self, module: Atom, name: Atom, source: (Atom, Functor)) {
+        if name != source.1.name() {
+            self.renamed.extend([name, source.1.name()]);
+        }
         let sources = self.imports.entry((module, name)).or_default();
         sources.retain(|(_, old)| old.arity() != source.1.arity());
         sources.push(source);
+    }
+
+    /// Whether what one name means may depend on another.
+    pub(super) fn is_renamed(&self, name: Atom) -> bool {
+        self.renamed.contains(&name)
     }
 
     /// The loaded part of the library that gives a module a predicate without an import.

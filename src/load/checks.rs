@@ -97,7 +97,7 @@ fn extend_to_nonterminal(m: &mut Prolog, module: Atom, declaration: &Declaration
     }
     let text = Parameter { mode: Mode::Symbolic, kind: Type::Term };
     let parameters = parameters.iter().cloned().chain([text.clone(), text]).collect();
-    m.edit(|db| db.declare(|all| all.remove_signature(module, *declared)));
+    m.edit(|db| db.declare(declared.name(), |all| all.remove_signature(module, *declared)));
     declare_modes(m, Signature { module, declared: extended, parameters })
 }
 
@@ -120,7 +120,7 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
     let is_by_hand =
         |clause: &Clause| pair_form != declared && !clause.functors().any(|f| f == functor::MODED);
     let Some((id, found)) = m.db().find(module, pair_form).filter(|(_, found)| found.is_defined()) else {
-        m.edit(|db| db.declare(|all| all.remove_signature(module, declared)));
+        m.edit(|db| db.declare(declared.name(), |all| all.remove_signature(module, declared)));
         m.system.loading.whole()?.refused.push(declared.name());
         return Some(Problem::NoClauses(declared));
     };

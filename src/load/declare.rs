@@ -80,7 +80,7 @@ fn admit(m: &mut Prolog, module: Atom, candidate: Candidate) -> Candidate {
 fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Origin) -> Result<bool> {
     let declared = match *declaration {
         Declaration::Type { name, ref kind, .. } => {
-            m.edit(|db| db.declare(|all| all.types.insert(module, name, kind.clone())));
+            m.edit(|db| db.declare_for_all(|all| all.types.insert(module, name, kind.clone())));
             Declared::Type(module, name)
         }
         Declaration::Const { name, ref kind, value, .. } => {
@@ -92,7 +92,7 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Orig
             let fact = m.store.compound(Functor::new(name, 1), &[value]);
             add_clause(m, module, fact, Some(origin))?;
             let constant = Constant { value: Arc::new(m.store.save(value)?), kind: kind.clone() };
-            m.edit(|db| db.declare(|all| all.add_constant(module, name, constant)));
+            m.edit(|db| db.declare(name, |all| all.add_constant(module, name, constant)));
             Declared::Const(module, name)
         }
         Declaration::Mode { declared, ref parameters, .. } => {
@@ -113,7 +113,7 @@ pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> 
         return Ok(());
     }
     let (from, to) = (old.as_ref().map_or(declared, Signature::pair_form), signature.pair_form());
-    m.edit(|db| db.declare(|all| all.add_signature(signature)));
+    m.edit(|db| db.declare(declared.name(), |all| all.add_signature(signature)));
     let Some((id, predicate)) = m.db().find(module, from).filter(|_| from != to || from != declared) else {
         return Ok(());
     };

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::{Machine, Pc, Services};
-use crate::code::{Origin, Site};
+use crate::code::Origin;
 use crate::term::names::atom;
 use crate::term::{Atom, Functor};
 
@@ -118,10 +118,8 @@ impl<S: Services> Machine<S> {
         let Some((code, offset)) = self.links.locate(pc) else { return Vec::new() };
         let is_after_call =
             is_return && code.instructions[..offset].last().is_some_and(|last| last.is_call());
-        let Some(start) = code.clause_at(offset - usize::from(is_after_call)) else { return Vec::new() };
-        let inlined = Site::chain(&code.sites, start.site).map(|site| (site.functor, site.origin));
-        let clauses = inlined.chain([(code.functor, start.origin)]);
-        clauses.filter_map(|(functor, origin)| self.activation(code.module, functor, origin)).collect()
+        let sites = code.sites_at(offset - usize::from(is_after_call));
+        sites.filter_map(|site| self.activation(code.module, site.functor, site.origin)).collect()
     }
 
     /// Of the library, only exports show, and under the names that `user` calls them by.

@@ -1,11 +1,12 @@
-//! Calling a goal from the middle of a clause: woken goals, cleanup handlers, and the values of an index.
+//! Calling a goal from the middle of a clause: woken goals, cleanup handlers, the values of an index, and the goal of
+//! a shortcut that is outdated.
 //!
 //! Compiled code pays nothing for this. It only lists its safe points, and the rare instruction that
 //! needs a goal run saves the registers that are live at one of them.
 
 use super::stack::slot_index;
 use super::{Machine, Pc, Services};
-use crate::code::{Instruction, Offset};
+use crate::code::{Instruction, Offset, Reg};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
 
@@ -89,6 +90,13 @@ impl<S: Services> Machine<S> {
         self.call_next(goal)
     }
 
+    #[cold]
+    #[inline(never)]
+    pub(super) fn call_out_in(&mut self, pc: Pc, goal: Reg, module: Atom) -> Pc {
+        let goal = self.store.compound(functor::COLON, &[module.cell(), self.value(goal)]);
+        self.call_out(pc.next(), goal)
+    }
+
     /// Lets a goal decide the test at a safe point.
     #[cold]
     pub(super) fn call_out_to_test(&mut self, test: Pc, goal: Cell) -> Pc {
@@ -132,8 +140,11 @@ impl<S: Services> Machine<S> {
             Cell::NIL => safe_point,
             verdict if verdict.is_var() => safe_point.next(),
             _ => {
+                // The test may have been patched meanwhile.
                 let mut or = Offset::FAIL;
-                safe_point.instruction().clone().for_each_target(|target| or = *target);
+                if let Some((code, offset)) = self.links.locate(safe_point) {
+                    code.instructions[offset].clone().for_each_target(|target| or = *target);
+                }
                 self.jump_or_fail(safe_point, or)
             }
         }

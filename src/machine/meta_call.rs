@@ -7,11 +7,11 @@ use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, Skeleton};
-use crate::db::{Entry, Key};
+use crate::db::{Entry, Inquiry, Key};
 use crate::error::{Exception, Result};
 use crate::goals;
 use crate::term::names::functor;
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Store};
 
 /// Buffers that are kept to save allocating them for each call.
 #[derive(Default)]
@@ -94,9 +94,9 @@ impl<S: Services> Machine<S> {
         let entry = match self.links.skeletons.get(skeleton.key()) {
             Some(&entry) => entry,
             None => {
-                let code = self.compile(module, Functor::new(functor::CALL.name(), arity), |machine| {
-                    Ok(Definition::single(machine.scratch.skeleton.clause(&mut machine.store)))
-                })?;
+                let key = Key::new(module, Functor::new(functor::CALL.name(), arity));
+                let define = |store: &mut Store, _: Inquiry| Ok(Definition::single(skeleton.clause(store)));
+                let code = compile::compile(&mut self.store, &mut self.db, key, define)?;
                 let entry = self.links.hold(code);
                 self.links.skeletons.insert(self.scratch.skeleton.key().into(), entry);
                 entry
@@ -122,11 +122,16 @@ impl<S: Services> Machine<S> {
         let entry = match self.links.loops.get(&definition) {
             Some(&entry) => entry,
             None => {
-                let code = self.compile(module, functor, |machine| {
-                    let copy = machine.store.load(&definition)?;
-                    let [head, body, _] = machine.store.args_of(copy, functor::LOOP).unwrap_or([copy; 3]);
-                    Ok(Definition::single([head, body]))
-                })?;
+                let code = compile::compile(
+                    &mut self.store,
+                    &mut self.db,
+                    Key::new(module, functor),
+                    |store, _| {
+                        let copy = store.load(&definition)?;
+                        let [head, body, _] = store.args_of(copy, functor::LOOP).unwrap_or([copy; 3]);
+                        Ok(Definition::single([head, body]))
+                    },
+                )?;
                 let entry = self.links.hold(code);
                 self.links.loops.insert(definition, entry);
                 entry

@@ -10,6 +10,7 @@ mod collect;
 mod exceptions;
 mod limits;
 mod link;
+mod links;
 mod meta_call;
 mod pc;
 mod program;
@@ -18,7 +19,6 @@ mod run;
 mod stack;
 mod tabled;
 mod view;
-mod wrappers;
 
 use crate::arith::Arith;
 use crate::code::{BuiltinId, PredicateId, REGISTERS, Visit};
@@ -27,11 +27,11 @@ use crate::error::Result;
 use crate::term::names::atom;
 use crate::term::{Atom, Bag, Cell, Functor, Store};
 
+pub use crate::compile::Watch;
 pub use backtrace::Activation;
 use clauses::Cursors;
 use limits::Pace;
-use link::Links;
-pub use link::Watch;
+use links::Links;
 use pc::Pc;
 pub use program::Holdings;
 pub use query::Outcome;
@@ -128,6 +128,7 @@ pub struct Machine<S: Services> {
     pub arith: Arith,
     pub system: S,
     running: Running,
+    watch: Watch,
     /// Innermost last.
     bags: Vec<OpenBag>,
     cursors: Cursors,
@@ -162,6 +163,7 @@ impl<S: Services> Machine<S> {
             arith: Arith::default(),
             system,
             running: Running { id: BuiltinId(0), arity: 0, module: atom::USER },
+            watch: Watch::default(),
             bags: Vec::new(),
             cursors: Cursors::default(),
             constants: Vec::new(),
@@ -183,12 +185,12 @@ impl<S: Services> Machine<S> {
         (&mut self.store, &self.db)
     }
 
-    /// Changes the program. Calls that are running go on with the code that they started with.
+    /// Changes the program. A call that is running goes on with the clauses that it started with.
     #[inline]
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Database) -> T) -> T {
         let result = change(&mut self.db);
-        if self.db.take_meanings_changed() {
-            self.links.forget();
+        if let Some(changes) = self.db.take_changes() {
+            self.links.review(&self.db, changes);
         }
         result
     }

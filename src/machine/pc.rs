@@ -16,7 +16,7 @@ use crate::term::names::atom;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pc(NonNull<Instruction>);
 
-// SAFETY: instructions never change, and whatever keeps them alive moves with the machine.
+// SAFETY: shared instructions never change, and whatever keeps them alive moves with the machine.
 unsafe impl Send for Pc {}
 // SAFETY: as above.
 unsafe impl Sync for Pc {}
@@ -85,6 +85,18 @@ impl Pc {
     pub fn start_of(block: &[Instruction]) -> Pc {
         debug_assert!(!block.is_empty());
         Pc(NonNull::from(block).cast())
+    }
+
+    /// The same, for a block that [`Pc::overwrite`] may change.
+    pub fn start_of_own(block: &mut Vec<Instruction>) -> Pc {
+        Pc(NonNull::new(block.as_mut_ptr()).unwrap_or(NonNull::dangling()))
+    }
+
+    /// # Safety
+    /// The address must come from [`Pc::start_of_own`], and no reference to the instruction may be live.
+    pub unsafe fn overwrite(self, instruction: Instruction) {
+        // SAFETY: as the caller has promised.
+        unsafe { *self.0.as_ptr() = instruction };
     }
 
     #[inline(always)]

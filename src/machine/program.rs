@@ -5,7 +5,7 @@
 
 use super::{Machine, Services};
 use crate::arith::FloatRules;
-use crate::db::Database;
+use crate::db::{Changes, Database};
 use crate::term::{AtomMarks, OccursCheck, Store};
 
 /// What the machine has to know of the data that the layers above it keep.
@@ -80,8 +80,9 @@ impl<S: Services> Machine<S> {
         let Some(saved) = self.savepoint.take() else { return false };
         (self.db, self.program) = (saved.db, saved.program);
         self.adopt(saved.settings);
-        self.links.forget();
-        // Later constants will have the numbers of those that are gone.
+        self.links.review(&self.db, Changes::Anything);
+        // Later clauses and constants will have the numbers of those that are gone.
+        self.links.rules.clear();
         self.constants.clear();
         self.collect_soon();
         true

@@ -11,7 +11,7 @@ use crate::term::{Atom, Functor};
 /// Tables a predicate, until the file that says so is loaded again.
 pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: AnswerModes) -> Result<()> {
     check_modifiable(m, module, functor)?;
-    if m.edit(|db| db.declare(|all| all.tabled.insert((module, functor), modes))).is_some() {
+    if m.edit(|db| db.declare(functor.name(), |all| all.tabled.insert((module, functor), modes))).is_some() {
         abolish_tables(m);
     }
     note_in_file(m, Declared::Table(module, functor));
@@ -26,7 +26,7 @@ fn note_in_file(m: &mut Prolog, declared: Declared) {
 
 pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
     if m.db().declarations().tabled.contains_key(&(module, functor)) {
-        m.edit(|db| db.declare(|all| all.tabled.remove(&(module, functor))));
+        m.edit(|db| db.declare(functor.name(), |all| all.tabled.remove(&(module, functor))));
         abolish_tables(m);
     }
 }
@@ -34,7 +34,7 @@ pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
 /// Has each call of a predicate checked for determinism, until the file that says so is loaded again.
 pub fn declare_det(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
     check_modifiable(m, module, functor)?;
-    m.edit(|db| db.declare(|all| all.det.insert((module, functor))));
+    m.edit(|db| db.declare(functor.name(), |all| all.det.insert((module, functor))));
     note_in_file(m, Declared::Det(module, functor));
     Ok(())
 }
@@ -54,7 +54,7 @@ pub fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> boo
     let own = Arc::make_mut(&mut m.program.loaded.declared).extract_if(is_withdrawn);
     for (declared, _) in own.collect::<Vec<_>>() {
         m.edit(|db| {
-            db.declare(|all| match declared {
+            db.declare_for_all(|all| match declared {
                 Declared::Mode(module, functor) => all.remove_signature(module, functor),
                 Declared::Table(module, functor) => _ = all.tabled.remove(&(module, functor)),
                 Declared::Det(module, functor) => _ = all.det.remove(&(module, functor)),

@@ -140,7 +140,7 @@ pub fn define(
         is_known(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
     Ok(m.edit(|db| {
         if is_assumed && !was_defined {
-            db.declare(|declarations| declarations.redefined.insert(functor));
+            db.declare(functor.name(), |declarations| declarations.redefined.insert(functor));
         }
         let (id, predicate) = db.define(module, functor);
         change(predicate);
@@ -159,12 +159,7 @@ pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
         _ => Err(Exception::domain("meta_argument_specifier", arg)),
     });
     let meta = Some(meta.collect::<Result<_>>()?);
-    m.edit(|db| {
-        db.define(module, functor).1.meta = meta;
-        if !db.is_library(module) {
-            db.declare(|_| {});
-        }
-    });
+    m.edit(|db| db.define(module, functor).1.meta = meta);
     Ok(())
 }
 

@@ -47,10 +47,7 @@ pub fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> 
 
 /// Sets whether a program has to import the libraries that it calls.
 pub fn require_imports(m: &mut Prolog, needs_imports: bool) -> Result<()> {
-    m.edit(|db| {
-        db.edit_modules(|all| all.needs_imports = needs_imports);
-        db.declare(|_| {});
-    });
+    m.edit(|db| db.edit_modules(|all| all.needs_imports = needs_imports));
     let asked =
         m.db().modules().iter().flat_map(|(module, it)| it.libraries.iter().map(move |&name| (module, name)));
     asked.collect::<Vec<_>>().into_iter().try_for_each(|(module, name)| use_library(m, module, name))

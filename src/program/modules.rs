@@ -126,12 +126,12 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
     }
     m.edit(|db| {
         db.edit_modules(|all| all.import(importer, name, source));
-        // An import may bring modes with it, or hide a built-in.
+        // An import may hide a built-in.
         if !db.is_library(importer) {
             let hides = db.builtin(local).is_some()
                 || crate::compile::is_known(local) && !is_library
                 || crate::state::is_keyword(local);
-            db.declare(|all| all.redefined.extend(hides.then_some(local)));
+            db.declare(name, |all| all.redefined.extend(hides.then_some(local)));
         }
     });
     Ok(())

@@ -4,7 +4,7 @@
 //! `p(X, _) :- '$moded'(Body)`, and translated when it is compiled.
 
 use super::goals::parts;
-use crate::db::{Check, Database, Declarations, Mode, Parameter, Signature, Type};
+use crate::db::{Check, Declarations, Inquiry, Mode, Parameter, Signature, Type};
 use crate::goals::MetaArg;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
@@ -60,12 +60,12 @@ pub fn source_form(store: &mut Store, signature: &Signature, [head, body]: [Cell
 /// `stored` may be plain Prolog, so they get their arrays shared.
 pub fn prologue(
     store: &mut Store,
-    db: &Database,
+    db: Inquiry,
     module: Atom,
     functor: Functor,
     is_stored: bool,
 ) -> Option<[Cell; 2]> {
-    let (number, signature) = db.declarations().pair_form(module, functor)?;
+    let (number, signature) = db.pair_form(module, functor)?;
     let (head, mut goals) = (store.most_general(functor), Vec::new());
     let args = pairs(signature, &parts(store, head)?.1);
     for ((position, parameter), (arg, _)) in (0..).zip(signature.parameters.iter()).zip(args) {
@@ -77,7 +77,7 @@ pub fn prologue(
             }
             Mode::Symbolic | Mode::Out => {}
         }
-        if is_stored && passes_arrays(db.declarations(), parameter) {
+        if is_stored && passes_arrays(db.types(), parameter) {
             goals.push(store.compound(functor::SHARE, &[arg]));
         }
     }
@@ -87,7 +87,7 @@ pub fn prologue(
 /// The goal that calls a predicate's clauses directly, after any that qualify its goal arguments.
 pub fn direct_call(
     store: &mut Store,
-    db: &Database,
+    db: Inquiry,
     signature: &Signature,
     pairs: &[(Cell, Option<Cell>)],
 ) -> Vec<Cell> {
@@ -103,8 +103,8 @@ pub fn direct_call(
 }
 
 /// What `meta_predicate` says of each declared argument, whichever form it named.
-pub fn meta_args(db: &Database, signature: &Signature) -> Vec<MetaArg> {
-    let meta = |functor| db.find(signature.module, functor).and_then(|(_, found)| found.meta.clone());
+pub fn meta_args(db: Inquiry, signature: &Signature) -> Vec<MetaArg> {
+    let meta = |functor| db.own_argument_kinds(signature.module, functor);
     let mut doubled = meta(signature.pair_form()).map(|meta| meta.to_vec()).unwrap_or_default().into_iter();
     let first = |parameter: &Parameter| {
         doubled.next().inspect(|_| _ = (parameter.mode == Mode::InOut).then(|| doubled.next()))
@@ -118,7 +118,7 @@ pub fn meta_args(db: &Database, signature: &Signature) -> Vec<MetaArg> {
 }
 
 /// The pair form as plain Prolog calls it: what comes back is shared before anyone sees it.
-pub fn pair_entry(store: &mut Store, db: &Database, signature: &Signature) -> [Cell; 2] {
+pub fn pair_entry(store: &mut Store, db: Inquiry, signature: &Signature) -> [Cell; 2] {
     let outer: Vec<_> = (signature.parameters.iter())
         .map(|parameter| (store.new_var(), (parameter.mode == Mode::InOut).then(|| store.new_var())))
         .collect();

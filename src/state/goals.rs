@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use crate::db::{Clause, Database, Mode, Signature};
+use crate::db::{Clause, Inquiry, Mode, Signature};
 use crate::goals::{Construct, Role, is_cut, role};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Place, Store, Tag, Visits};
@@ -49,25 +49,15 @@ pub fn is_keyword(functor: Functor) -> bool {
     keyword(functor).is_some() || functor == functor::ARRAY_SIZE
 }
 
-/// The declaration of the predicate that source text in a module means by a name.
-/// It has the name that the module knows it by.
-pub fn signature(db: &Database, module: Atom, functor: Functor) -> Option<Signature> {
-    let found =
-        db.search((module, functor), |module, functor| match db.declarations().declared(module, functor) {
-            Some((_, signature)) => Some(Some(signature)),
-            None => db.find(module, functor).is_some_and(|(_, plain)| plain.is_defined()).then_some(None),
-        });
-    found.flatten().map(|signature| Signature { declared: functor, ..signature.clone() })
-}
-
 impl Goal {
-    pub fn of(store: &Store, db: &Database, module: Atom, goal: Cell) -> Option<Goal> {
+    pub fn of(store: &Store, db: Inquiry, module: Atom, goal: Cell) -> Option<Goal> {
         let (module, goal) = store.strip_module(module, goal);
         let (functor, args) = parts(store, goal)?;
         if let Some(call) = Goal::of_phrase(store, db, module, functor, &args) {
             return Some(call);
         }
-        let meaning = signature(db, module, functor)
+        let meaning = db
+            .signature(module, functor)
             .map(Meaning::Moded)
             .or_else(|| keyword(functor).filter(|_| db.keeps_builtin(module, functor)))
             .unwrap_or(Meaning::Plain);
@@ -75,7 +65,7 @@ impl Goal {
     }
 
     /// `phrase/2,3` of a nonterminal with modes is a call of that nonterminal.
-    fn of_phrase(store: &Store, db: &Database, module: Atom, phrase: Functor, args: &[Cell]) -> Option<Goal> {
+    fn of_phrase(store: &Store, db: Inquiry, module: Atom, phrase: Functor, args: &[Cell]) -> Option<Goal> {
         let (body, span) = match (phrase.name(), args) {
             (atom::PHRASE, &[body, text]) => (body, [text, Cell::NIL]),
             (atom::PHRASE, &[body, text, rest]) => (body, [text, rest]),
@@ -85,7 +75,7 @@ impl Goal {
         let (functor, mut args) = parts(store, body).filter(|_| db.keeps_builtin(module, phrase))?;
         args.extend(span);
         let functor = Functor::new(functor.name(), args.len());
-        Some(Goal { meaning: Meaning::Moded(signature(db, inner, functor)?), module: inner, functor, args })
+        Some(Goal { meaning: Meaning::Moded(db.signature(inner, functor)?), module: inner, functor, args })
     }
 
     pub fn is_loop(&self) -> bool {
@@ -93,7 +83,7 @@ impl Goal {
     }
 
     /// The arguments that are goals, and whether what they assign comes out.
-    fn subgoals(&self, db: &Database) -> (Vec<Cell>, bool) {
+    fn subgoals(&self, db: Inquiry) -> (Vec<Cell>, bool) {
         let comes_out = match self.meaning {
             Meaning::Control(role) => !role.undoes_goals(),
             Meaning::Plain => false,
@@ -145,7 +135,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn of(store: &Store, db: &Database, module: Atom, body: Cell) -> Usage {
+    pub fn of(store: &Store, db: Inquiry, module: Atom, body: Cell) -> Usage {
         let (mut usage, mut work, mut visits) =
             (Usage::default(), vec![(module, body, true, Rc::<Vars>::default())], Visits::default());
         while let Some((module, goal, comes_out, mut local)) = work.pop() {
@@ -182,7 +172,8 @@ impl Usage {
 }
 
 /// Whether a goal assigns to anything.
-pub fn assigns(store: &Store, db: &Database, module: Atom, goal: Cell) -> bool {
+pub fn assigns<'a>(store: &Store, db: impl Into<Inquiry<'a>>, module: Atom, goal: Cell) -> bool {
+    let db = db.into();
     Usage::of(store, db, module, goal).has_targets
 }
 
@@ -202,26 +193,29 @@ pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
 }
 
 /// Whether a functor, wherever it stands in a clause, could mean that the clause uses state.
-fn hints_at_state(store: &Store, db: &Database, functor: Functor) -> bool {
+fn hints_at_state(store: &Store, db: Inquiry, functor: Functor) -> bool {
     !store.is_iso()
         && (matches!(functor, functor::SUBSCRIPT | functor::MODED)
             || matches!(functor.name(), atom::ASSIGN | atom::FOR | atom::WHILE)
-            || db.declarations().is_moded_name(functor.name()))
+            || db.is_moded_name(functor.name()))
 }
 
 /// A quick test that rules out nearly every clause that does not use state.
-pub fn may_be_used(store: &Store, db: &Database, clause: &Clause) -> bool {
+pub fn may_be_used<'a>(store: &Store, db: impl Into<Inquiry<'a>>, clause: &Clause) -> bool {
+    let db = db.into();
     clause.functors().any(|functor| hints_at_state(store, db, functor))
 }
 
 /// Whether even a fact may need code, to check its `out` arguments.
 #[inline]
-pub fn is_checked_on_exit(store: &Store, db: &Database, clause: &Clause) -> bool {
-    db.declarations().deep_checks && may_be_used(store, db, clause)
+pub fn is_checked_on_exit<'a>(store: &Store, db: impl Into<Inquiry<'a>>, clause: &Clause) -> bool {
+    let db = db.into();
+    db.deep_checks() && may_be_used(store, db, clause)
 }
 
 /// As [`may_be_used`], for a term on the heap.
-pub fn is_mentioned(store: &Store, db: &Database, term: Cell) -> bool {
+pub fn is_mentioned<'a>(store: &Store, db: impl Into<Inquiry<'a>>, term: Cell) -> bool {
+    let db = db.into();
     store.any_subterm(term, |term| term.is_compound() && hints_at_state(store, db, store.open(term).0))
 }
 

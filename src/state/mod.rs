@@ -16,14 +16,12 @@ mod types;
 pub use declaration::{Declaration, Refusal, check_declaration, declarations_of};
 pub use entries::{conjunction, meta_args, pair_entry, prologue, source_form, stored_form};
 pub use explain::{Explanation, mode_error, type_term};
-pub use goals::{
-    assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees, signature,
-};
+pub use goals::{assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees};
 pub use mistakes::{Mistake, Problem};
 pub use translate::{Style, Translator};
 pub use types::{check, ranges_due};
 
-use crate::db::Database;
+use crate::db::Inquiry;
 use crate::error::Result;
 use crate::term::{Atom, Cell, Store};
 
@@ -31,7 +29,7 @@ use crate::term::{Atom, Cell, Store};
 /// the other checks belong to loading.
 pub fn plain_clause(
     store: &mut Store,
-    db: &Database,
+    db: Inquiry,
     module: Atom,
     clause: [Cell; 2],
     style: Style,

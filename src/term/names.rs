@@ -62,7 +62,7 @@ atoms! {
     LESS "<"  GREATER ">"  AT_MOST "=<"  AT_LEAST ">="  EQUAL "=:="  UNEQUAL "=\\="
     BEFORE "@<"  AFTER "@>"  NOT_AFTER "@=<"  NOT_BEFORE "@>="
     VAR "var"  NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"  COMPOUND "compound"
-    CHECKED_UNIFY "$unify"  SET_PROLOG_FLAG "set_prolog_flag"  OCCURS_CHECK "occurs_check"
+    CHECKED_UNIFY "$unify"
     CALLABLE "callable"  STRING "string"
 
     // Errors and modules
@@ -108,7 +108,7 @@ functors! {
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3
     GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1  MESSAGE_HOOK/3
-    DIFFERS/2  CHECKED_UNIFY/2  SET_PROLOG_FLAG/2
+    DIFFERS/2  CHECKED_UNIFY/2
     CLAUSE_REFERENCE/3
     FD/4  FD_COMPARE/1
     TABLED/5  UNWRAPPED/1

@@ -1,6 +1,7 @@
 //! The table of goals, as the library's walk over bodies reads it.
 
 use crate::builtins::args;
+use crate::db::Inquiry;
 use crate::error::Result;
 use crate::goals::{self, Construct, MetaArg};
 use crate::system::{Builtin, Prolog};
@@ -34,8 +35,8 @@ fn role(m: &mut Prolog, [module, goal, role]: [Cell; 3]) -> Result<bool> {
 fn argument_kinds(m: &mut Prolog, [module, goal, list]: [Cell; 3]) -> Result<bool> {
     let module = args::atom(m, module)?;
     let Some((functor, _)) = m.store.callable(goal) else { return Ok(false) };
-    let kinds = if let Some(signature) = state::signature(m.db(), module, functor) {
-        state::meta_args(m.db(), &signature).into()
+    let kinds = if let Some(signature) = Inquiry::from(m.db()).signature(module, functor) {
+        state::meta_args(m.db().into(), &signature).into()
     } else {
         if m.db().builtin(functor).is_none() && Construct::find(functor).is_none() {
             program::autoload(m, module, functor)?;

@@ -105,7 +105,7 @@ const FLAGS: &[Flag] = &[
         m,
         &[("shallow", false), ("deep", true)],
         m.db().declarations().deep_checks,
-        |deep| m.edit(|db| db.declare(|declarations| declarations.deep_checks = deep))
+        |deep| m.edit(|db| db.declare_for_all(|declarations| declarations.deep_checks = deep))
     ),
 ];
 
@@ -191,7 +191,7 @@ fn set_occurs_check(m: &mut Prolog, check: OccursCheck) {
     m.store.occurs_check = check;
     let checks = check != OccursCheck::Off;
     if checks != m.db().declarations().checks_occurs {
-        m.edit(|db| db.declare(|declarations| declarations.checks_occurs = checks));
+        m.edit(|db| db.declare_for_all(|declarations| declarations.checks_occurs = checks));
     }
 }
 

@@ -73,10 +73,7 @@ fn define_operator(m: &mut Prolog, [module, operator]: [Cell; 2]) -> Result<bool
 
 fn inherit(m: &mut Prolog, [module, base]: [Cell; 2]) -> Result<bool> {
     let (module, base) = (own_module(m, module)?, args::atom(m, base)?);
-    m.edit(|db| {
-        db.edit_modules(|all| all.declare(module).base = Some(base));
-        db.declare(|_| {});
-    });
+    m.edit(|db| db.edit_modules(|all| all.declare(module).base = Some(base)));
     Ok(true)
 }
 

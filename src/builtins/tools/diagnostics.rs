@@ -56,7 +56,7 @@ fn count(term: Cell) -> usize {
 fn has_modes(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     let (module, indicator) = m.store.strip_module(atom::USER, indicator);
     let functor = program::indicator_of(&m.store, indicator);
-    Ok(functor.is_ok_and(|functor| crate::state::signature(m.db(), module, functor).is_some()))
+    Ok(functor.is_ok_and(|functor| crate::db::Inquiry::from(m.db()).signature(module, functor).is_some()))
 }
 
 fn report_call(m: &mut Prolog, [file, start, end, ball]: [Cell; 4]) -> Result<bool> {

@@ -2,12 +2,14 @@
 
 use crate::builtins::text::atoms::unify_text;
 use crate::code::{BuiltinId, Names, PredicateId, listing};
+use crate::compile::procedure_text;
 use crate::db::Key;
+use crate::syntax::{WriteOptions, write_term};
 use crate::error::Result;
 use crate::system::{Builtin, Prolog, show};
 use crate::term::{Atom, Cell, Functor, Store, Stored};
 
-pub const BUILTINS: &[Builtin] = &[test!(
+pub const BUILTINS: &[Builtin] = &[test!("$procedure(:Head, -Text)", procedure, "Text shows what Head's predicate is before it is instructions."), test!(
     "$instructions(:Head, -Text)",
     instructions,
     "Text lists the code of Head's predicate. If that runs from stored clauses, the code of each rule follows."
@@ -18,8 +20,23 @@ fn instructions(m: &mut Prolog, [head, text]: [Cell; 2]) -> Result<bool> {
     let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
     let blocks = m.code_of(module, functor)?;
     let blocks: Vec<_> =
-        blocks.iter().map(|code| listing(code, &mut Speller { m, module: code.module })).collect();
+        blocks.iter().map(|it| listing(&it.code, &mut Speller { m, module: it.code.module })).collect();
     unify_text(m, text, &blocks.join("\n"), Store::string)
+}
+
+fn procedure(m: &mut Prolog, [head, text]: [Cell; 2]) -> Result<bool> {
+    let (module, head) = m.store.strip_module(m.module(), head);
+    let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
+    let Some((id, predicate)) = m.prepare(module, functor)? else { return Ok(false) };
+    let syntax = m.program.syntax.clone();
+    let write = |store: &Store, term| {
+        let mut text = String::new();
+        _ = write_term(&mut text, store, &syntax, term, &WriteOptions::print());
+        text
+    };
+    let (store, db) = m.store_and_db();
+    let found = procedure_text(store, db, (id, &predicate), &write)?;
+    found.map_or(Ok(false), |found| unify_text(m, text, &found, Store::string))
 }
 
 struct Speller<'m> {

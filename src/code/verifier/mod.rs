@@ -7,6 +7,7 @@
 //!   instructions.
 //! - Backtracking reaches only alternatives, nothing else reaches them, and they restore as many registers as were
 //!   saved.
+//! - A patch that jumps stands at a safe point, and counts as one more path from there.
 //!
 //! Registers and frames:
 //! - A register is one that the machine has, and a slot lies within the frame.
@@ -133,6 +134,12 @@ impl Walk<'_> {
     fn step(&mut self, at: usize) -> Result<(), Flaw> {
         let instruction = &self.code.instructions[at];
         let mut state = self.states[at].clone().unwrap_or_default();
+        for patch in self.code.patches.iter().filter(|patch| patch.offset as usize == at) {
+            if let Instruction::Jump { target } = patch.instruction {
+                require(self.code.safe_point_at(at).is_some(), Flaw::NoSafePoint)?;
+                self.go(self.target(at, target)?, &state)?;
+            }
+        }
         if instruction.has(Effect::SafeAt) {
             state = self.after_waiting(at, state)?;
         }

@@ -24,11 +24,9 @@ impl Lowering<'_, '_> {
     /// Lowers such a comparison. Returns whether the goal was one.
     pub(super) fn constraint(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
         let (Some(plain), &[left, right]) = (plain_comparison(functor.name()), args) else { return false };
-        let found = self.compiler.db.resolve(context.module, functor);
-        if !found.is_some_and(|(_, found)| self.compiler.db.is_library(found.key.module)) {
+        if !self.compiler.db.is_from_library(context.module, functor) {
             return false;
         }
-        self.compiler.assume(context.module, functor);
         let goal = self.build(functor, args);
         let post = self.build(functor::FD_COMPARE, &[goal]);
         let is_result = |side: Cell| plain == atom::EQUAL && side.is_var();

@@ -1,10 +1,9 @@
 //! Control constructs, which become jumps, choice points and cuts.
 
-use super::{Context, Lowering, TRUE, Task, emit};
+use super::{Context, Loop, Lowering, TRUE, Task};
 use crate::code::MAX_PREDICATE_ARITY;
-use crate::compile::Loop;
-use crate::compile::goals::loop_functor;
-use crate::compile::ir::{Callee, Kind, Or};
+use crate::compile::ir::{Callee, Op};
+use crate::compile::known::loop_functor;
 use crate::db::{Entry, Key};
 use crate::goals::is_fixed_body;
 use crate::term::names::{atom, functor};
@@ -29,7 +28,7 @@ impl Lowering<'_, '_> {
             (functor::SOFT_IF, &[test, then]) => {
                 let level = self.new_var();
                 self.then([
-                    emit(Kind::MarkChoice, &[level]),
+                    context.emit(Op::MarkChoice { level }),
                     Task::Goal(test, context.opaque(level)),
                     Task::Goal(then, context),
                 ]);
@@ -51,7 +50,7 @@ impl Lowering<'_, '_> {
             (functor::CALL, &[goal]) if is_fixed_body(self.compiler.store, goal) => {
                 let level = self.new_var();
                 self.then([
-                    emit(Kind::MarkChoice, &[level]),
+                    context.emit(Op::MarkChoice { level }),
                     Task::Goal(goal, Context { cut: level, ..context }),
                 ]);
             }
@@ -59,7 +58,7 @@ impl Lowering<'_, '_> {
                 if let Some(check) =
                     self.compiler.db.builtin(functor::CHECK_BAG).filter(|_| !self.is_new(list))
                 {
-                    self.emit(Kind::Builtin(check.id, context.module), &[list]);
+                    self.emit(Op::Builtin { id: check.id, module: context.module, args: vec![list] });
                 }
                 self.findall([template, goal, list, Cell::NIL], context)
             }
@@ -71,16 +70,14 @@ impl Lowering<'_, '_> {
             (functor::LOOP, &[head, body, start])
                 if loop_functor(self.compiler.store, head, start).is_some() =>
             {
-                let entry = self.compiler.assembler.new_label();
-                let within = self.compiler.lowering;
+                let callee = Callee::Loop(self.compiler.loops.len());
                 self.compiler.loops.push(Loop {
-                    entry,
                     module: context.module,
                     clause: [head, body],
-                    within,
+                    site: context.site,
                 });
                 let (_, args) = self.parts(start).unwrap_or((functor, Vec::new()));
-                self.emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, &args);
+                self.emit(Op::Call { callee, args, is_last: context.is_last });
             }
             (functor::DIRECT, &[goal]) => match self
                 .parts(goal)
@@ -103,8 +100,8 @@ impl Lowering<'_, '_> {
         if context.is_last {
             self.then([first, start, second]);
         } else {
-            let jump = || emit(Kind::Jump(end), &[]);
-            self.then([first, jump(), start, second, jump(), emit(Kind::Join(end), &[])]);
+            let jump = || context.emit(Op::Jump(end));
+            self.then([first, jump(), start, second, jump(), context.emit(Op::Join(end))]);
         }
     }
 
@@ -121,41 +118,42 @@ impl Lowering<'_, '_> {
             return self.if_then_else([test, then, or], context);
         }
         let (other, before) = (self.new_point(), self.new_var());
-        self.emit(Kind::Try(other), &[before]);
+        self.emit(Op::Try { otherwise: other, level: before });
         let soft = self.compiler.store.args_of(either, functor::SOFT_IF);
-        self.branches(soft.map_or(either, |[_, then]| then), emit(Kind::Else(other), &[]), or, context);
+        self.branches(soft.map_or(either, |[_, then]| then), context.emit(Op::Else(other)), or, context);
         if let Some([test, _]) = soft {
             let level = self.new_var();
             self.then([
-                emit(Kind::MarkChoice, &[level]),
+                context.emit(Op::MarkChoice { level }),
                 Task::Goal(test, context.opaque(level)),
-                emit(Kind::SoftCut, &[level]),
+                context.emit(Op::SoftCut { level }),
             ]);
         }
     }
 
     fn if_then_else(&mut self, [test, then, otherwise]: [Cell; 3], context: Context) {
-        let (other, start) = (self.new_point(), self.ops.len());
-        self.emit(Kind::Fork(other), &[]);
-        if self.tests(test, context, Or::Point(other)).is_some() {
-            return self.branches(then, emit(Kind::Otherwise(other), &[]), otherwise, context);
+        let (other, start) = (self.new_point(), self.steps.len());
+        self.emit(Op::Fork(other));
+        if self.tests(test, context, other).is_some() {
+            return self.branches(then, context.emit(Op::Otherwise(other)), otherwise, context);
         }
-        self.ops.truncate(start);
+        self.steps.truncate(start);
+        self.site = context.site;
         let (before, level) = (self.new_var(), self.new_var());
         if otherwise == FAIL {
-            self.emit(Kind::MarkChoice, &[before]);
+            self.emit(Op::MarkChoice { level: before });
             self.then([
                 Task::Goal(test, context.opaque(before)),
-                emit(Kind::Cut, &[before]),
+                context.emit(Op::Cut { level: before }),
                 Task::Goal(then, context),
             ]);
         } else {
-            self.emit(Kind::Try(other), &[before]);
-            self.branches(then, emit(Kind::Else(other), &[]), otherwise, context);
+            self.emit(Op::Try { otherwise: other, level: before });
+            self.branches(then, context.emit(Op::Else(other)), otherwise, context);
             self.then([
-                emit(Kind::MarkChoice, &[level]),
+                context.emit(Op::MarkChoice { level }),
                 Task::Goal(test, context.opaque(level)),
-                emit(Kind::Cut, &[before]),
+                context.emit(Op::Cut { level: before }),
             ]);
         }
     }
@@ -164,13 +162,13 @@ impl Lowering<'_, '_> {
         let (done, before, level, goal) =
             (self.new_point(), self.new_var(), self.new_var(), self.argument(goal));
         self.then([
-            emit(Kind::OpenBag, &[]),
-            emit(Kind::Try(done), &[before]),
-            emit(Kind::MarkChoice, &[level]),
+            context.emit(Op::OpenBag),
+            context.emit(Op::Try { otherwise: done, level: before }),
+            context.emit(Op::MarkChoice { level }),
             Task::Goal(goal, context.opaque(level)),
-            emit(Kind::AddToBag, &[template]),
-            emit(Kind::Else(done), &[]),
-            emit(Kind::CloseBag, &[list, tail]),
+            context.emit(Op::AddToBag(template)),
+            context.emit(Op::Else(done)),
+            context.emit(Op::CloseBag { result: list, tail }),
             Task::Goal(TRUE, context),
         ]);
     }
@@ -193,12 +191,12 @@ impl Lowering<'_, '_> {
         let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.recovery(catcher, recovery, ball)];
         let parts = [self.build(functor::IF, &parts), self.build(functor::RETHROW, &[ball])];
         let handler = self.build(functor::OR, &parts);
-        self.emit(Kind::Catch(caught), &[exited]);
-        self.branches(TRUE, emit(Kind::Caught(caught), &[exited, ball]), handler, context);
+        self.emit(Op::Catch { caught, exited });
+        self.branches(TRUE, context.emit(Op::Caught { point: caught, exited, ball }), handler, context);
         self.then([
-            emit(Kind::MarkChoice, &[level]),
+            context.emit(Op::MarkChoice { level }),
             Task::Goal(goal, context.opaque(level)),
-            emit(Kind::ExitCatch, &[level]),
+            context.emit(Op::ExitCatch { level }),
         ]);
     }
 }

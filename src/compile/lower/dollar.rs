@@ -29,7 +29,7 @@ impl Lowering<'_, '_> {
             _ => {
                 let store = &mut *self.compiler.store;
                 let [rest] = store.args_of(rest, functor::TRANSPARENT).unwrap_or([rest]);
-                let culprit = store.indicator(self.compiler.functor);
+                let culprit = store.indicator(self.compiler.key.functor);
                 let check = store.compound(functor::DET, &[rest, culprit, atom::GUARD.cell()]);
                 store.compound(functor::COMMA, &[atom::CUT.cell(), check])
             }

@@ -1,36 +1,23 @@
 //! Putting the clause of a small predicate in place of a call.
 
-use super::{Context, Lowering, Task};
+use super::{Compiler, Context, Lowering, Task};
 use crate::code::Site;
-use crate::compile::ir::Kind;
-use crate::goals::{is_control, may_cut};
+use crate::compile::ir::Op;
+use crate::goals::may_cut;
 use crate::state;
 use crate::term::names::atom;
-use crate::term::{Cell, Functor, Store, Tag};
+use crate::term::{Cell, Functor};
 
 /// The most subterms of a clause that is inlined, and of all those that are inlined in one clause.
 const LARGEST: usize = 100;
 pub(super) const ALLOWANCE: usize = 400;
-
-/// Whether a body names a goal that is meant to change what later calls do. A clause that is running would go on
-/// with what it has inlined.
-pub fn changes_calls(store: &Store, body: Cell) -> bool {
-    store.any_subterm(body, |part| {
-        store.callable(part).is_some_and(|(functor, args)| match (store.text(functor.name()), args.len()) {
-            ("trace" | "make", 0) | ("spy" | "abolish" | "dynamic" | "table" | "unload_file", 1..=2) => true,
-            ("consult" | "load_files" | "ensure_loaded" | "use_module", 1..=2) => true,
-            // A list of files.
-            _ => is_control(functor) && args.iter().any(|&goal| store.deref(goal).tag() == Tag::List),
-        })
-    })
-}
 
 /// A copy of the clause that a call means.
 pub(super) struct Inlining {
     /// The arguments that are left to unify.
     pub pairs: Vec<[Cell; 2]>,
     pub body: Cell,
-    pub site: u16,
+    pub site: u32,
 }
 
 impl Lowering<'_, '_> {
@@ -39,49 +26,44 @@ impl Lowering<'_, '_> {
         let Some(Inlining { pairs, body, site }) = self.inlining(functor, args, context) else {
             return false;
         };
+        let shortcut = self.start_shortcut(functor, args, context);
         self.site = site;
         let cut = self.new_var();
         if self.compiler.store.any_subterm(body, |part| part == atom::CUT.cell()) {
-            self.emit(Kind::MarkChoice, &[cut]);
-        } else if !pairs.is_empty() {
-            self.emit(Kind::Wake, &[]);
+            self.emit(Op::MarkChoice { level: cut });
         }
-        pairs.iter().for_each(|pair| self.emit(Kind::Unify, pair));
-        self.then([Task::Goal(body, Context { cut, site, ..context })]);
+        pairs.iter().for_each(|&[arg, formal]| self.emit(Op::Unify(arg, formal)));
+        self.then([Task::Goal(body, Context { cut, site, ..context }), Task::EndShortcut(shortcut, context)]);
         true
     }
 
     /// Only a predicate of the same file is inlined, which changes when its caller does.
     pub(super) fn inlining(&mut self, functor: Functor, args: &[Cell], context: Context) -> Option<Inlining> {
-        let compiler = &mut *self.compiler;
-        let is_running = functor == compiler.functor
-            || Site::chain(&compiler.sites, context.site).any(|site| site.functor == functor);
-        let clauses = compiler.plain_predicate(context.module, functor).filter(|_| !is_running)?.clauses();
-        let (_, clause) = clauses.iter().next().filter(|_| clauses.len() == 1)?;
-        let (origin, own) = (clause.origin, *compiler.origins.get(compiler.lowering)?);
-        let is_neighbour = match origin.zip(own) {
-            Some((its, own)) => its.file == own.file,
-            None => compiler.db.is_library(context.module),
-        };
-        if !is_neighbour
-            || self.checks_occurs
-            || clause.cells() > 2 * LARGEST
-            || state::may_be_used(compiler.store, compiler.db, clause)
-        {
+        let Compiler { store, db, key, sites, .. } = &mut *self.compiler;
+        let own = Site::chain(sites, context.site).next()?.origin;
+        let is_running = Site::chain(sites, context.site).any(|site| site.functor == functor);
+        if is_running || context.module != key.module || self.checks_occurs {
             return None;
         }
-        let [head, body] = clause.clone().load(compiler.store).ok()?;
-        let store = &mut *compiler.store;
-        let size = store.subterms(head).chain(store.subterms(body)).take(LARGEST + 1).count();
-        if size > LARGEST.min(self.allowance)
-            || store.any_subterm(body, |part| store.is_struct(part, functor) || part == atom::DOLLAR.cell())
-        {
-            return None;
-        }
-        self.allowance -= size;
-        let site = u16::try_from(compiler.sites.len() + 1).ok()?;
-        compiler.sites.push(Site { functor, origin, caller: context.site });
-        compiler.assume(context.module, functor);
+        let (origin, [head, body]) = db.with_plain_clauses(context.module, functor, |clauses| {
+            let (_, clause) = clauses.iter().next().filter(|_| clauses.len() == 1)?;
+            let is_neighbour = match clause.origin.zip(own) {
+                Some((its, own)) => its.file == own.file,
+                None => db.is_library(context.module),
+            };
+            if !is_neighbour || clause.cells() > 2 * LARGEST || state::may_be_used(store, *db, clause) {
+                return None;
+            }
+            let [head, body] = clause.load(store).ok()?;
+            let size = store.subterms(head).chain(store.subterms(body)).take(LARGEST + 1).count();
+            let is_barred = |part| store.is_struct(part, functor) || part == atom::DOLLAR.cell();
+            if size > LARGEST.min(self.allowance) || store.any_subterm(body, is_barred) {
+                return None;
+            }
+            self.allowance -= size;
+            Some((clause.origin, [head, body]))
+        })?;
+        let site = self.compiler.site(Site { functor, origin, caller: context.site });
 
         let (_, formals) = self.parts(head)?;
         let (store, mut pairs) = (&mut *self.compiler.store, Vec::new());

@@ -1,4 +1,4 @@
-//! From a clause to its operations.
+//! From clauses on the heap to operations on terms of their own.
 
 mod conditions;
 mod constraints;
@@ -6,22 +6,21 @@ mod control;
 mod dollar;
 mod inline;
 mod occurs;
+mod simple;
 
-use foldhash::HashSet;
-pub use inline::changes_calls;
+use foldhash::{HashMap, HashSet};
 
-use super::assembler::Label;
-use super::goals::operation;
-use super::ir::{Callee, Clause, Kind, Op, Or, Point, Test};
-use super::{Compiler, TooLarge};
-use crate::code::MAX_PREDICATE_ARITY;
-use crate::db::{Check, Entry, Key};
+use super::ir::{Callee, Clause, Op, Or, Point, Rule, Step, Term, Terms, TooLarge};
+use crate::code::{MAX_PREDICATE_ARITY, Site};
+use crate::db::{Entry, Inquiry, Key};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Store};
 
 const MOST_STEPS: usize = 4000;
-/// The most arguments of a built-in that is run without a call.
-const MOST_BUILTIN_ARGS: usize = 4;
+/// The most subterms that a clause may have outside its literals. A cyclic one has more.
+const MOST_SUBTERMS: usize = 8000;
+/// The most loops in one procedure. A cyclic term can hold endlessly many.
+const MOST_LOOPS: usize = 1000;
 
 const TRUE: Cell = atom::TRUE.cell();
 
@@ -30,8 +29,26 @@ pub enum Ending {
     Return,
     /// The code that follows gets the same arguments.
     FallThrough,
-    /// The clause is a loop, which calls itself at this label.
-    Loop(Label),
+    /// The clause is the loop of this number.
+    Loop(usize),
+}
+
+/// A loop that has been called, and is lowered after the clauses.
+#[derive(Clone, Copy)]
+pub struct Loop {
+    pub module: Atom,
+    pub clause: [Cell; 2],
+    pub site: u32,
+}
+
+/// What the clauses of one procedure have in common while they are lowered.
+pub struct Compiler<'a> {
+    pub store: &'a mut Store,
+    pub db: Inquiry<'a>,
+    pub key: Key,
+    pub terms: Terms,
+    pub sites: Vec<Site>,
+    pub loops: Vec<Loop>,
 }
 
 /// Where a goal stands.
@@ -41,7 +58,7 @@ struct Context {
     /// The variable that holds the level which a cut goes back to.
     cut: Cell,
     is_last: bool,
-    site: u16,
+    site: u32,
 }
 
 impl Context {
@@ -52,20 +69,28 @@ impl Context {
     fn opaque(self, cut: Cell) -> Context {
         Context { cut, ..self.inner() }
     }
+
+    fn emit(self, op: Op<Cell>) -> Task {
+        Task::Emit(Step { op, site: self.site })
+    }
 }
 
 enum Task {
     Goal(Cell, Context),
-    Emit(Op),
+    Emit(Step<Cell>),
+    EndShortcut(Shortcut, Context),
 }
 
-fn emit(kind: Kind, args: &[Cell]) -> Task {
-    Task::Emit(Op::new(kind, args))
+/// One that has been started.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    goal: Cell,
+    end: Point,
 }
 
 struct Lowering<'c, 'a> {
     compiler: &'c mut Compiler<'a>,
-    ops: Vec<Op>,
+    steps: Vec<Step<Cell>>,
     tasks: Vec<Task>,
     points: usize,
     /// The variables of the operations so far, on any path.
@@ -74,81 +99,94 @@ struct Lowering<'c, 'a> {
     barrier: Cell,
     /// Whether the machine's barrier register is still the clause's.
     is_at_neck: bool,
-    again: Option<(Functor, Label)>,
+    again: Option<(Functor, usize)>,
     checks_occurs: bool,
     may_have_dollar: bool,
     /// That of the goal in hand.
-    site: u16,
+    site: u32,
     /// How many more subterms may be inlined.
     allowance: usize,
 }
 
 impl Compiler<'_> {
-    pub(super) fn lower(
+    /// The number of a new site.
+    pub fn site(&mut self, site: Site) -> u32 {
+        self.sites.push(site);
+        self.sites.len() as u32
+    }
+
+    pub fn lower(
         &mut self,
         module: Atom,
         terms: [Cell; 2],
+        site: u32,
         ending: Ending,
-    ) -> Result<Clause, TooLarge> {
-        let mut lowering = Lowering::new(self);
+    ) -> Result<Rule, TooLarge> {
+        let mut lowering = Lowering::new(self, site);
         let [head, body] = if lowering.checks_occurs { lowering.with_linear_head(terms)? } else { terms };
         let (functor, args) = lowering.parts(head).ok_or(TooLarge)?;
-        if let Ending::Loop(entry) = ending {
-            lowering.again = Some((functor, entry));
+        if let Ending::Loop(number) = ending {
+            lowering.again = Some((functor, number));
         }
-        let mut clause = lowering.head(&args);
-        let context =
-            Context { module, cut: lowering.barrier, is_last: ending != Ending::FallThrough, site: 0 };
-        lowering.body(body, context)?;
+        let parameters = lowering.parameters(&args);
+        lowering.body(
+            body,
+            Context { module, cut: lowering.barrier, is_last: ending != Ending::FallThrough, site },
+        )?;
         if ending == Ending::FallThrough {
-            lowering.emit(Kind::Keep, &clause.parameters);
+            lowering.emit(Op::Keep(parameters.clone()));
         }
-        clause.ops = lowering.finish();
-        if !super::flow::is_small(self.store, &clause.ops) {
-            return Err(TooLarge);
-        }
-        Ok(clause)
+        lowering.finish(&parameters, &args, &args, site)
     }
 
     /// A clause that copies itself to the heap, unifies its head and calls its body.
-    pub(super) fn lower_as_term(&mut self, module: Atom, [head, body]: [Cell; 2]) -> Clause {
-        let mut lowering = Lowering::new(self);
-        let (functor, mut parts) = lowering.parts(head).unwrap_or((functor::TRUE, Vec::new()));
+    pub fn lower_as_term(&mut self, [head, body]: [Cell; 2], site: u32) -> Result<Rule, TooLarge> {
+        let (module, mut lowering) = (self.key.module, Lowering::new(self, site));
+        let (functor, args) = lowering.parts(head).ok_or(TooLarge)?;
         let store = &mut *lowering.compiler.store;
-        let keys = parts.iter().map(|&arg| store.key(arg)).collect();
-        parts.push(body);
-        let mut vars: Vec<Cell> = parts.iter().map(|_| store.new_var()).collect();
+        let parts = [&args[..], &[body]].concat();
+        let vars: Vec<Cell> = parts.iter().map(|_| store.new_var()).collect();
         let packed = Functor::new(atom::CALL, functor.arity() + 1);
         let (whole, pattern, copy) =
             (store.compound(packed, &parts), store.compound(packed, &vars), store.new_var());
-        let body = vars.pop().unwrap_or(TRUE);
-        lowering.emit(Kind::Literal(whole), &[copy]);
-        match lowering.compiler.db.builtin(functor::CHECKED_UNIFY).filter(|_| lowering.checks_occurs) {
-            Some(checked) => lowering.emit(Kind::Builtin(checked.id, module), &[copy, pattern]),
-            None => lowering.emit(Kind::Unify, &[copy, pattern]),
+        let term = store.save(whole).map_err(|_| TooLarge)?.into();
+        let (parameters, context) =
+            (&vars[..args.len()], Context { module, cut: lowering.barrier, is_last: true, site });
+        lowering.seen.extend(parameters);
+        lowering.emit(Op::Copy { result: copy, term });
+        lowering.unify(copy, pattern, context);
+        lowering.call_transparent(vars[args.len()], context);
+        lowering.finish(parameters, parameters, &args, site)
+    }
+
+    /// The loops that the clauses so far have called, and those that these call.
+    pub fn lower_loops(&mut self) -> Result<Vec<Rule>, TooLarge> {
+        let mut rules = Vec::new();
+        while let Some(&Loop { module, clause, site }) = self.loops.get(rules.len()) {
+            if rules.len() == MOST_LOOPS {
+                return Err(TooLarge);
+            }
+            rules.push(self.lower(module, clause, site, Ending::Loop(rules.len()))?);
         }
-        lowering.call_transparent(body, Context { module, cut: lowering.barrier, is_last: true, site: 0 });
-        Clause { parameters: vars, keys, head_len: 0, ops: lowering.finish() }
+        Ok(rules)
     }
 }
 
 impl<'c, 'a> Lowering<'c, 'a> {
-    fn new(compiler: &'c mut Compiler<'a>) -> Self {
-        let barrier = compiler.store.new_var();
-        let (ops, tasks, seen) = Default::default();
-        let checks_occurs = compiler.db.declarations().checks_occurs;
+    fn new(compiler: &'c mut Compiler<'a>, site: u32) -> Self {
+        let (steps, tasks, seen) = Default::default();
         Lowering {
+            barrier: compiler.store.new_var(),
+            checks_occurs: compiler.db.checks_occurs(),
             compiler,
-            ops,
+            steps,
             tasks,
             points: 0,
             seen,
-            barrier,
             is_at_neck: true,
             again: None,
-            checks_occurs,
             may_have_dollar: false,
-            site: 0,
+            site,
             allowance: inline::ALLOWANCE,
         }
     }
@@ -177,16 +215,14 @@ impl<'c, 'a> Lowering<'c, 'a> {
         term.is_var() && !self.seen.contains(&term)
     }
 
-    fn emit(&mut self, kind: Kind, args: &[Cell]) {
-        self.push(Op::new(kind, args));
+    fn see(&mut self, term: Cell) {
+        self.compiler.store.for_each_var(term, |var| _ = self.seen.insert(var));
     }
 
-    fn push(&mut self, op: Op) {
-        for &arg in &op.args {
-            self.compiler.store.for_each_var(arg, |var| _ = self.seen.insert(var));
-        }
-        self.is_at_neck &= !op.kind.suspends() && !matches!(op.kind, Kind::Try(_) | Kind::Catch(_));
-        self.ops.push(Op { site: self.site, ..op });
+    fn emit(&mut self, op: Op<Cell>) {
+        op.for_each_operand(|term| self.see(term));
+        self.is_at_neck &= !op.suspends() && !matches!(op, Op::Try { .. } | Op::Catch { .. });
+        self.steps.push(Step { op, site: self.site });
     }
 
     /// Schedules tasks to run next, in the order given.
@@ -194,16 +230,25 @@ impl<'c, 'a> Lowering<'c, 'a> {
         self.tasks.extend(tasks.into_iter().rev());
     }
 
-    fn head(&mut self, args: &[Cell]) -> Clause {
-        let parameters: Vec<Cell> = args
-            .iter()
-            .map(|&arg| if arg.is_var() && self.seen.insert(arg) { arg } else { self.new_var() })
-            .collect();
-        for (&parameter, &arg) in parameters.iter().zip(args).filter(|(parameter, arg)| parameter != arg) {
-            self.emit(Kind::Unify, &[parameter, arg]);
-        }
-        let keys = args.iter().map(|&arg| self.compiler.store.key(arg)).collect();
-        Clause { parameters, keys, head_len: self.ops.len(), ops: Vec::new() }
+    /// Says that the next operations do the work of a goal. Its variables stay new until they are used there.
+    fn start_shortcut(&mut self, functor: Functor, args: &[Cell], context: Context) -> Shortcut {
+        let (goal, end) = (self.build(functor, args), self.new_point());
+        let op = Op::Shortcut { goal, module: context.module, verdict: None, end };
+        self.steps.push(Step { op, site: context.site });
+        Shortcut { goal, end }
+    }
+
+    fn end_shortcut(&mut self, Shortcut { goal, end }: Shortcut) {
+        self.see(goal);
+        self.emit(Op::EndShortcut(end));
+    }
+
+    /// A distinct variable for each argument of a head: the argument itself, where it can be.
+    fn parameters(&mut self, args: &[Cell]) -> Vec<Cell> {
+        let own = |&arg: &Cell| if arg.is_var() && self.seen.insert(arg) { arg } else { self.new_var() };
+        let parameters: Vec<Cell> = args.iter().map(own).collect();
+        args.iter().chain(&parameters).for_each(|&term| self.see(term));
+        parameters
     }
 
     fn body(&mut self, body: Cell, context: Context) -> Result<(), TooLarge> {
@@ -212,22 +257,19 @@ impl<'c, 'a> Lowering<'c, 'a> {
         for _ in 0..MOST_STEPS {
             match self.tasks.pop() {
                 Some(Task::Goal(goal, context)) => self.goal(goal, context),
-                Some(Task::Emit(op)) => self.push(op),
+                Some(Task::Emit(Step { op, site })) => {
+                    self.site = site;
+                    self.emit(op);
+                }
+                Some(Task::EndShortcut(shortcut, context)) => {
+                    self.site = context.site;
+                    self.end_shortcut(shortcut);
+                    self.end_goal(context);
+                }
                 None => return Ok(()),
             }
         }
         Err(TooLarge)
-    }
-
-    fn finish(mut self) -> Vec<Op> {
-        if self.seen.contains(&self.barrier) {
-            let is_guard = |op: &&Op| {
-                matches!(op.kind, Kind::Unify | Kind::Wake | Kind::Test(_, Or::Fail) | Kind::NeckCut)
-            };
-            let guard_len = self.ops.iter().take_while(is_guard).count();
-            self.ops.insert(guard_len, Op::new(Kind::MarkBarrier, &[self.barrier]));
-        }
-        self.ops
     }
 
     fn goal(&mut self, goal: Cell, context: Context) {
@@ -238,9 +280,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
             Some((functor, args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
                 if !self.compiler.db.keeps_builtin(module, functor) {
                     self.own_goal(functor, &args, context);
-                } else if !self.control(functor, &args, context)
-                    && !self.checked_goal(functor, &args, context)
-                    && !self.constraint(functor, &args, context)
+                } else if !self.control(functor, &args, context) && !self.constraint(functor, &args, context)
                 {
                     self.simple_goal(functor, &args, context);
                 }
@@ -249,66 +289,9 @@ impl<'c, 'a> Lowering<'c, 'a> {
         }
     }
 
-    fn simple_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
-        let is_watched = self.compiler.db.declarations().is_watched;
-        let builtin =
-            self.compiler.db.builtin(functor).filter(|b| b.deterministic && args.len() <= MOST_BUILTIN_ARGS);
-        match (functor, args) {
-            (functor::TRUE, _) => {}
-            (functor::FAIL | functor::FALSE, _) => return self.emit(Kind::Fail, &[]),
-            (functor::CUT, _) if context.cut == self.barrier && self.is_at_neck => {
-                self.emit(Kind::NeckCut, &[])
-            }
-            (functor::CUT, _) => self.emit(Kind::Cut, &[context.cut]),
-            (functor::UNIFY, _) => {
-                self.emit(Kind::Wake, &[]);
-                self.emit(Kind::Unify, args);
-            }
-            (functor::ANY_ELEMENT, &[array, index, value]) if self.is_new(index) && array != index => {
-                let is_search = array.is_var() && value.is_immediate();
-                self.emit(Kind::Scan, &[array, index, value][..2 + usize::from(is_search)]);
-                self.emit(Kind::Element { enumerates: true }, args);
-            }
-            _ if let Some(op) = self.operation(functor, args) => self.push(op),
-            (functor::BETWEEN, &[.., result]) if self.is_only_result(args, result) => {
-                self.emit(Kind::Between, args)
-            }
-            (functor::MEMBER, _) if !is_watched && !self.checks_occurs => self.emit(Kind::Member, args),
-            (functor::FUNCTOR, &[_, name, arity])
-                if let Some(builtin) = builtin
-                    && self.is_only_result(args, name)
-                    && self.is_only_result(args, arity) =>
-            {
-                self.emit(Kind::Decompose(builtin.id), args)
-            }
-            (functor::FUNCTOR, &[term, ..])
-                if let Some(builtin) = builtin
-                    && self.is_only_result(args, term) =>
-            {
-                self.emit(Kind::Compose(builtin.id), args)
-            }
-            (functor::CHECK, &[value, check])
-                if let Some(builtin) = builtin
-                    && let Some(shape) =
-                        Check::from_cell(check).and_then(|c| self.compiler.db.declarations().shape(c)) =>
-            {
-                let (fits, end) = (self.new_point(), self.new_point());
-                self.emit(Kind::Fork(fits), &[]);
-                self.emit(Kind::Test(Test::Misfits(shape), Or::Point(fits)), &[value]);
-                self.emit(Kind::Builtin(builtin.id, context.module), args);
-                for kind in [Kind::Jump(end), Kind::Otherwise(fits), Kind::Jump(end), Kind::Join(end)] {
-                    self.emit(kind, &[]);
-                }
-            }
-            _ if let Some(builtin) = builtin => self.emit(Kind::Builtin(builtin.id, context.module), args),
-            _ if let Some((_, entry)) = self.again.filter(|&(again, _)| again == functor) => {
-                return self
-                    .emit(Kind::Call { callee: Callee::Local(entry), is_last: context.is_last }, args);
-            }
-            _ => return self.own_goal(functor, args, context),
-        }
+    fn end_goal(&mut self, context: Context) {
         if context.is_last {
-            self.emit(Kind::Proceed, &[]);
+            self.emit(Op::Proceed);
         }
     }
 
@@ -318,35 +301,72 @@ impl<'c, 'a> Lowering<'c, 'a> {
         }
     }
 
-    /// Whether an argument is a new variable that no other mentions.
-    fn is_only_result(&self, args: &[Cell], var: Cell) -> bool {
-        let has_it = |&&arg: &&Cell| self.compiler.store.any_subterm(arg, |part| part == var);
-        self.is_new(var) && args.iter().filter(has_it).count() == 1
-    }
-
-    fn operation(&self, functor: Functor, args: &[Cell]) -> Option<Op> {
-        if let (functor::CONSTANT, &[number, value]) = (functor, args) {
-            return Some(Op::new(Kind::Constant(number.as_int()?.try_into().ok()?), &[value]));
-        }
-        operation(functor).map(|kind| Op::new(kind, args))
-    }
-
     fn call(&mut self, key: Key, args: &[Cell], context: Context) {
-        let (db, Key { module, functor, entry }) = (&mut *self.compiler.db, key);
+        let (db, Key { module, functor, entry }) = (self.compiler.db, key);
         let is_native = context.is_last && entry == Entry::Public && db.keeps_builtin(module, functor);
         let callee = match db.builtin(functor) {
             Some(builtin) if is_native => Callee::Builtin(builtin.id, module),
             _ if is_native && functor.name() == atom::CALL && (1..=8).contains(&args.len()) => {
                 Callee::Goal(module)
             }
-            _ => Callee::Predicate(db.id(key)),
+            _ => Callee::Predicate(key),
         };
-        self.emit(Kind::Call { callee, is_last: context.is_last }, args);
+        self.emit(Op::Call { callee, args: args.into(), is_last: context.is_last });
     }
 
     fn call_transparent(&mut self, goal: Cell, context: Context) {
         let key =
             Key { module: context.module, functor: Functor::new(atom::CALL, 2), entry: Entry::Transparent };
         self.call(key, &[goal, context.cut], context);
+    }
+
+    /// Notes the barrier after the leading tests, which selection may then move, and outside any shortcut.
+    fn mark_barrier(&mut self, site: u32) {
+        let (mut depth, mut place) = (0, 0);
+        for (at, Step { op, .. }) in self.steps.iter().enumerate() {
+            match op {
+                Op::Shortcut { .. } => depth += 1,
+                Op::EndShortcut(_) => depth -= 1,
+                Op::Unify(..) | Op::Wake | Op::Test(_, Or::Fail) | Op::NeckCut => {}
+                _ => break,
+            }
+            place = if depth == 0 { at + 1 } else { place };
+        }
+        self.steps.insert(place, Step { op: Op::MarkBarrier { level: self.barrier }, site });
+    }
+
+    /// Takes the clause off the heap. Each parameter is to be unified with its pattern.
+    fn finish(
+        mut self,
+        parameters: &[Cell],
+        patterns: &[Cell],
+        args: &[Cell],
+        site: u32,
+    ) -> Result<Rule, TooLarge> {
+        if self.seen.contains(&self.barrier) {
+            self.mark_barrier(site);
+        }
+        let Compiler { store, terms, .. } = self.compiler;
+        let keys = args.iter().map(|&arg| store.key(arg)).collect();
+        let mut numbers: HashMap<Cell, usize> = parameters.iter().copied().zip(0..).collect();
+        let mut allowance = Some(MOST_SUBTERMS);
+        let mut import = |term| {
+            let size =
+                if store.is_ground(term) { 0 } else { store.subterms(term).take(MOST_SUBTERMS + 1).count() };
+            allowance = allowance.and_then(|left| left.checked_sub(size));
+            let imported = allowance.and_then(|_| terms.import(store, term, &mut numbers).ok());
+            allowance = imported.and(allowance);
+            imported.unwrap_or(Term::Immediate(TRUE))
+        };
+        let pairs = parameters.iter().zip(patterns).filter(|(parameter, pattern)| parameter != pattern);
+        let head = pairs.map(|(&parameter, &pattern)| [import(parameter), import(pattern)]).collect();
+        let steps =
+            self.steps.iter().map(|step| Step { op: step.op.map(&mut import), site: step.site }).collect();
+        allowance.ok_or(TooLarge)?;
+        Ok(Rule {
+            head,
+            keys,
+            body: Clause { arity: parameters.len(), variables: numbers.len(), site, steps },
+        })
     }
 }

@@ -5,11 +5,13 @@
 
 use foldhash::HashSet;
 
-use super::{Context, Lowering, MOST_STEPS, Task};
-use crate::compile::TooLarge;
-use crate::compile::ir::Kind;
-use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor};
+use super::{Context, Lowering, MOST_STEPS};
+use crate::compile::ir::{Op, TooLarge};
+use crate::term::Cell;
+use crate::term::names::functor;
+
+/// The most subterms that are looked at to see that a term is new.
+const LARGEST_FRESH: usize = 64;
 
 impl Lowering<'_, '_> {
     /// The same clause, with each repeat of a variable in its head moved to a unification in its body.
@@ -36,30 +38,33 @@ impl Lowering<'_, '_> {
         Err(TooLarge)
     }
 
-    /// Whether a goal could make a cycle that this clause has to prevent.
-    pub(super) fn needs_occurs_check(&self, functor: Functor, args: &[Cell]) -> bool {
-        self.checks_occurs
-            && matches!(functor, functor::UNIFY | functor::DIFFERS | functor::ARG)
-            && !args[args.len() - 2..].iter().any(|&arg| arg.is_immediate())
+    /// Whether unifying two terms could make a cycle. It cannot if either has only new variables of its own, each once.
+    pub(super) fn may_close_cycle(&self, a: Cell, b: Cell) -> bool {
+        let store = &*self.compiler.store;
+        let is_harmless = |side: Cell, other: Cell| {
+            let mut own = HashSet::default();
+            let is_fresh = |(n, part): (usize, Cell)| {
+                n < LARGEST_FRESH && (!part.is_var() || self.is_new(part) && own.insert(part))
+            };
+            store.is_ground(side)
+                || store.subterms(side).enumerate().all(is_fresh)
+                    && !store.any_subterm(other, |part| own.contains(&part))
+        };
+        !is_harmless(a, b) && !is_harmless(b, a)
     }
 
-    /// Lowers a goal that needs the check. Returns whether it was one.
-    pub(super) fn checked_goal(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
-        // A clause that sets the flag goes on with the code that it started with.
-        self.checks_occurs |=
-            functor == functor::SET_PROLOG_FLAG && (args[0].is_var() || args[0] == atom::OCCURS_CHECK.cell());
-        if !self.needs_occurs_check(functor, args) {
-            return false;
-        }
-        let goal = if let &[n, term, value] = args {
-            let found = self.new_var();
-            self.emit(Kind::Arg, &[n, term, found]);
-            self.build(functor::CHECKED_UNIFY, &[found, value])
+    /// A unification of the body. While the flag is off, one that it would matter to is a shortcut.
+    pub(super) fn unify(&mut self, a: Cell, b: Cell, context: Context) {
+        if !self.may_close_cycle(a, b) {
+            self.emit(Op::Unify(a, b));
+        } else if let Some(checked) =
+            self.compiler.db.builtin(functor::CHECKED_UNIFY).filter(|_| self.checks_occurs)
+        {
+            self.builtin(checked.id, &[a, b], context);
         } else {
-            self.build(functor::CHECKED_UNIFY, args)
-        };
-        let goal = if functor == functor::DIFFERS { self.build(functor::NOT, &[goal]) } else { goal };
-        self.tasks.push(Task::Goal(goal, context));
-        true
+            let shortcut = self.start_shortcut(functor::UNIFY, &[a, b], context);
+            self.emit(Op::Unify(a, b));
+            self.end_shortcut(shortcut);
+        }
     }
 }

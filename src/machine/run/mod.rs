@@ -189,6 +189,7 @@ impl<S: Services> Machine<S> {
                 Else { saved } => self.take_else(pc, saved),
             }
             'cutting: {
+                CallOut { goal, module } => self.call_out_in(pc, goal, module),
                 MarkBarrier { level } => self.mark(pc, level, self.barrier),
                 MarkChoice { level } => self.mark(pc, level, self.choice),
                 NeckCut => self.cut(pc, self.barrier),

@@ -69,7 +69,7 @@ impl Translator<'_> {
         let (meta, whole) = (meta_args(self.db, signature), self.build(signature.declared, args));
         let (mut pairs, mut targets, mut passed) = (Vec::new(), Vec::<(Target, usize)>::new(), Vec::new());
         for (n, (&arg, parameter)) in args.iter().zip(signature.parameters.iter()).enumerate() {
-            let lends = passes_arrays(self.db.declarations(), parameter);
+            let lends = passes_arrays(self.db.types(), parameter);
             let pair = if parameter.mode != Mode::InOut {
                 (self.argument(arg, meta.get(n), whole, lends.then_some(&Use::Borrow)), None)
             } else if let Some(target) = self.target(arg, Problem::NotUpdatable(signature.declared), None) {
@@ -104,11 +104,8 @@ impl Translator<'_> {
         }
         for (target, n) in targets {
             let parameter = &signature.parameters[n];
-            let holding = if passes_arrays(self.db.declarations(), parameter) {
-                Holding::Owned
-            } else {
-                Holding::Shared
-            };
+            let holding =
+                if passes_arrays(self.db.types(), parameter) { Holding::Owned } else { Holding::Shared };
             self.store_result(&target, pairs[n].1.unwrap_or(Cell::NIL), holding, Some(&parameter.kind), &[]);
         }
     }

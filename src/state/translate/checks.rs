@@ -64,8 +64,9 @@ impl Translator<'_> {
         };
         // The program's own predicate may be one that always throws.
         let may_never_return = |goal: &Goal| {
-            let found = self.db.resolve(goal.module, goal.functor);
-            never_returns(goal) || found.is_some_and(|(_, found)| !self.db.is_library(found.key.module))
+            // Only a warning depends on it, so code does not.
+            let home = || self.db.unnoted().home(goal.module, goal.functor);
+            never_returns(goal) || home().is_some_and(|home| !self.db.is_library(home))
         };
         if !self.scope.may_be_bound(self.store.deref(place)) && self.may_succeed(body, never_returns) {
             let is_sure = is_whole && self.may_succeed(body, may_never_return);

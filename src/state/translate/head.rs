@@ -30,7 +30,7 @@ impl Translator<'_> {
         let moded_body = parts(self.store, body)
             .filter(|&(functor, _)| functor == functor::MODED)
             .map(|(_, args)| args[0]);
-        let declared = self.db.declarations().pair_form(self.module, functor);
+        let declared = self.db.pair_form(self.module, functor);
         let declared =
             declared.filter(|(_, signature)| moded_body.is_some() || signature.declared == functor);
         let body = moded_body.unwrap_or(body);
@@ -122,8 +122,7 @@ impl Translator<'_> {
         }
         let may_be_array =
             term.is_var() || (term.tag() == Tag::Struct && self.store.array_size(term).is_some());
-        if self.style != Style::InPlace || !may_be_array || !passes_arrays(self.db.declarations(), parameter)
-        {
+        if self.style != Style::InPlace || !may_be_array || !passes_arrays(self.db.types(), parameter) {
             return arg;
         } else if is_alone {
             self.scope.see(term).holding = if last.is_some() { Holding::Owned } else { Holding::Borrowed };
@@ -148,7 +147,7 @@ impl Translator<'_> {
             in_head = self.next_version(self.store.deref(arg), &[]);
             exit.results.push((in_head, arg));
         }
-        if self.db.declarations().deep_checks && self.style != Style::Reading {
+        if self.db.deep_checks() && self.style != Style::Reading {
             exit.checks.push((in_head, check));
         }
         in_head

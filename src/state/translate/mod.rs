@@ -14,7 +14,7 @@ use super::entries::conjunction;
 use super::goals::{Goal, Meaning, Usage, Vars};
 use super::mistakes::{Mistake, Problem};
 use super::scope::{Holding, Scope};
-use crate::db::{Check, Database};
+use crate::db::{Check, Inquiry};
 use crate::goals::Role;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
@@ -53,7 +53,7 @@ struct Wanted {
 
 pub struct Translator<'a> {
     store: &'a mut Store,
-    db: &'a Database,
+    db: Inquiry<'a>,
     module: Atom,
     style: Style,
     scope: Scope,
@@ -75,12 +75,12 @@ pub struct Translator<'a> {
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(store: &'a mut Store, db: &'a Database, module: Atom, style: Style) -> Self {
+    pub fn new(store: &'a mut Store, db: impl Into<Inquiry<'a>>, module: Atom, style: Style) -> Self {
         let (scope, goals, state, typed, read, undone, mistakes, versions) = Default::default();
         let (is_exposed, is_in_lambda, depth) = (false, false, 0);
         Translator {
             store,
-            db,
+            db: db.into(),
             module,
             style,
             scope,

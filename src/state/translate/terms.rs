@@ -64,7 +64,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn check_literal(&mut self, place: Cell, kind: &Type) {
-        if let Some((place, kind)) = misfit(self.store, self.db.declarations(), kind, place) {
+        if let Some((place, kind)) = misfit(self.store, self.db.types(), kind, place) {
             self.complain(Problem::Misfit(kind.clone()), place);
         }
     }
@@ -188,14 +188,13 @@ impl Translator<'_> {
     fn constant(&mut self, place: Cell) -> Cell {
         let (name, value) = (self.store.deref(place).as_atom().unwrap_or(atom::NIL), self.store.new_var());
         let fact = Functor::new(name, 1);
-        let is_visible =
-            |owner| self.db.resolve(self.module, fact).is_some_and(|(_, it)| it.key.module == owner);
-        match self.db.declarations().constant_names.find(self.module, name) {
-            Ok((_, &number)) if self.style == Style::InPlace => {
+        let is_visible = |owner| self.db.home(self.module, fact) == Some(owner);
+        match self.db.constant(self.module, name) {
+            Ok((_, number, _)) if self.style == Style::InPlace => {
                 self.emit(functor::CONSTANT, &[Cell::int(number.into()), value])
             }
-            Ok((owner, _)) if is_visible(owner) => self.emit(fact, &[value]),
-            Ok((owner, _)) => {
+            Ok((owner, ..)) if is_visible(owner) => self.emit(fact, &[value]),
+            Ok((owner, ..)) => {
                 let goal = self.build(fact, &[value]);
                 self.emit(functor::COLON, &[owner.cell(), goal]);
             }
@@ -206,14 +205,8 @@ impl Translator<'_> {
 
     /// The declared type of a variable or a constant, so many subscripts down.
     pub(super) fn declared_type(&self, root: Cell, depth: usize) -> Type {
-        let declarations = self.db.declarations();
-        let constant = || {
-            Some(
-                &declarations
-                    .constant(*declarations.constant_names.find(self.module, root.as_atom()?).ok()?.1)?
-                    .kind,
-            )
-        };
+        let declarations = self.db.types();
+        let constant = || Some(&self.db.constant(self.module, root.as_atom()?).ok()?.2.kind);
         let kind =
             self.typed.get(&root).and_then(|&check| declarations.checked_type(check)).or_else(constant);
         (0..depth).fold(kind.unwrap_or(&Type::Term), |kind, _| declarations.element(kind)).clone()
@@ -224,7 +217,7 @@ impl Translator<'_> {
         if let Some((&last, outer)) =
             indices.split_last().filter(|(last, _)| self.store.deref(**last).is_int())
             && let Type::Array { index: Some(index), .. } =
-                self.db.declarations().unfold(&self.declared_type(root, outer.len()))
+                self.db.types().unfold(&self.declared_type(root, outer.len()))
         {
             self.check_literal(last, index);
         }

@@ -31,7 +31,7 @@ impl Translator<'_> {
         if !is_evaluated {
             self.check_literal(source, &kind);
         } else if matches!(
-            self.db.declarations().unfold(&kind),
+            self.db.types().unfold(&kind),
             Type::Compound(..) | Type::List(_) | Type::Array { .. }
         ) {
             self.complain(Problem::ArithmeticForCompound(kind.clone()), source);
@@ -39,8 +39,7 @@ impl Translator<'_> {
         let mut value = self.term(source, if is_evaluated { Use::Evaluate } else { Use::Any });
         let is_literal = !is_evaluated && value.is_immediate();
         let fitting = Some(&kind).filter(|kind| {
-            is_literal
-                && crate::state::types::misfit(self.store, self.db.declarations(), kind, value).is_none()
+            is_literal && crate::state::types::misfit(self.store, self.db.types(), kind, value).is_none()
         });
         let is_bound =
             is_evaluated || self.scope.is_surely_bound(self.store.deref(source)) && !value.is_var();
@@ -66,9 +65,7 @@ impl Translator<'_> {
         let (root, written) = path(self.store, place);
         let var = self.store.deref(root);
         if self.is_in_lambda || !var.is_var() {
-            let is_constant = var
-                .as_atom()
-                .is_some_and(|name| self.db.declarations().constant_names.find(self.module, name).is_ok());
+            let is_constant = var.as_atom().is_some_and(|name| self.db.constant(self.module, name).is_ok());
             let problem = if is_constant {
                 Problem::AssignedConstant
             } else if var.is_var() {
@@ -130,8 +127,7 @@ impl Translator<'_> {
 
     /// Whether a value has to be checked before it is stored, given a type that it is known to have.
     pub(super) fn needs_check(&self, target: &Target, known: Option<&Type>) -> bool {
-        let (declarations, kind) =
-            (self.db.declarations(), self.declared_type(target.var, target.indices.len()));
+        let (declarations, kind) = (self.db.types(), self.declared_type(target.var, target.indices.len()));
         let kind = declarations.unfold(&kind);
         self.style != Style::Reading
             && *kind != Type::Term

@@ -31,4 +31,5 @@ shop:(stock(Item) :- atom(Item), user:colour(Item, _)).
 
 main :-
     vm_list([app/3, max, double, norm, both, colour, shop:stock/1]),
+    forall(member(Head, [max(_, _, _), norm(_, _, _)]), ( '$procedure'(Head, Text), write(Text) )),
     forall(member(Wrong, [_, missing, app/2]), catch(vm_list(Wrong), error(Error, _), ( print(Error), nl ))).

@@ -3,14 +3,14 @@
 use super::Generator;
 use super::places::Operand;
 use crate::code::{Instruction, Register};
+use crate::compile::ir::Term;
 use crate::term::Cell;
 
 impl Generator<'_> {
-    pub(super) fn between(&mut self, low: Cell, high: Cell, result: Cell) {
+    pub(super) fn between(&mut self, low: Term, high: Term, result: Term) {
         self.spill();
         let (high, register) = self.kept_operand(high);
-        let low = self.operand(low);
-        let low = self.release(low);
+        let [low] = self.operands([low], false);
         self.generator(result, Some(high), |to, saved| {
             [
                 Instruction::Between { to, low, high: register, saved },
@@ -19,16 +19,15 @@ impl Generator<'_> {
         });
     }
 
-    pub(super) fn member(&mut self, result: Cell, list: Cell) {
+    pub(super) fn member(&mut self, result: Term, list: Term) {
         self.spill();
-        let list = self.operand(list);
-        let list = self.release(list);
+        let [list] = self.operands([list], false);
         self.generator(result, None, |to, saved| {
             [Instruction::Member { to, list, saved }, Instruction::MemberOn { to, saved }]
         });
     }
 
-    pub(super) fn scan(&mut self, array: Cell, index: Cell, value: Option<Cell>) {
+    pub(super) fn scan(&mut self, array: Term, index: Term, value: Option<Cell>) {
         self.spill();
         let (operand, array) = self.kept_operand(array);
         let value = value.unwrap_or(Instruction::NO_KEY);
@@ -40,7 +39,7 @@ impl Generator<'_> {
     /// Moves to the frame what is needed later, so that backtracking has few registers to restore.
     fn spill(&mut self) {
         self.save_live();
-        for var in 0..self.flow.var_count() {
+        for var in 0..self.clause.variables {
             if self.places.of(var).is_saved {
                 self.places.leave_register(var);
             }
@@ -48,14 +47,14 @@ impl Generator<'_> {
     }
 
     /// An operand in a register, which the choice point keeps.
-    fn kept_operand(&mut self, term: Cell) -> (Operand, Register) {
+    fn kept_operand(&mut self, term: Term) -> (Operand, Register) {
         let operand = self.operand(term);
         self.in_register(operand)
     }
 
     fn generator(
         &mut self,
-        result: Cell,
+        result: Term,
         kept: Option<Operand>,
         pair: impl FnOnce(Register, u16) -> [Instruction; 2],
     ) {
@@ -64,7 +63,9 @@ impl Generator<'_> {
             self.emit(instruction);
             self.safe_point();
         }
-        kept.map(|operand| self.release(operand));
+        if let Some(operand) = kept {
+            self.release(operand);
+        }
         self.unify_operand(Operand::temporary(to), result);
     }
 }

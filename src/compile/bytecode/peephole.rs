@@ -1,6 +1,6 @@
 //! Improving instructions by what stands beside them, or where they lead.
 
-use crate::code::{Instruction, Offset, PredicateId, Register, Slot};
+use crate::code::{Instruction, Offset, Patch, PredicateId, Register, Slot};
 
 /// An array with one more item.
 fn and<T: Copy, const N: usize, const M: usize>(items: [T; N], last: T) -> [T; M] {
@@ -91,6 +91,15 @@ pub fn fuse(first: &Instruction, second: &Instruction) -> Option<Instruction> {
     })
 }
 
+/// An instruction that also does the `Proceed` after it. That stays, for jumps to it and for woken goals.
+pub fn with_proceed(instruction: &Instruction) -> Option<Instruction> {
+    match *instruction {
+        Instruction::GetConst { term, value } => Some(Instruction::GetConstProceed { term, value }),
+        Instruction::GetValue { term, other } => Some(Instruction::GetValueProceed { term, other }),
+        _ => None,
+    }
+}
+
 /// Lets each case of a switch enter its clause after the test that it has made, and after a cut that has nothing
 /// to do, since no choice point comes before a switch.
 pub fn shorten_cases(instructions: &mut [Instruction]) {
@@ -113,9 +122,11 @@ pub fn shorten_cases(instructions: &mut [Instruction]) {
     }
 }
 
-/// Lets a clause whose only call is a last one to its own predicate go straight there.
-pub fn shorten_recursion(instructions: &mut [Instruction], own: PredicateId) {
+/// Lets a clause whose only call is a last one to its own predicate go straight there. Gives the patches that
+/// undo this.
+pub fn shorten_recursion(instructions: &mut [Instruction], own: PredicateId) -> Vec<Patch> {
     use Instruction::*;
+    let mut patches = Vec::new();
     let on_list = match instructions[0] {
         Switch { arg, list: Offset(read), .. } => match instructions[read as usize] {
             GetListVarVar { term, args } if term.0 == u16::from(arg) => Some((arg, read, args)),
@@ -127,10 +138,12 @@ pub fn shorten_recursion(instructions: &mut [Instruction], own: PredicateId) {
         if let Execute { predicate, arity } = *instruction
             && predicate == own
         {
+            patches.push(Patch { offset: position as u32, instruction: instruction.clone() });
             let entry = Offset(-position);
             *instruction = on_list.map_or(ExecuteLocal { target: entry, arity }, |(arg, read, args)| {
                 RecurOnList { arg, arity, entry, read: Offset(read - position), args }
             });
         }
     }
+    patches
 }

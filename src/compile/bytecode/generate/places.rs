@@ -2,8 +2,7 @@
 
 use super::Generator;
 use crate::code::{Instruction, REGISTERS, Reg, Register, Slot};
-use crate::compile::flow::Var;
-use crate::term::Cell;
+use crate::compile::ir::{Term, Var};
 
 const MOST_SLOTS: u16 = 1024;
 
@@ -112,8 +111,11 @@ impl Places {
 
 impl Generator<'_> {
     /// The argument register that the next call wants a term in.
-    pub(super) fn wish(&self, term: Cell) -> Option<Register> {
-        self.next_call.iter().position(|&arg| arg == term && term.is_var()).map(|at| Register(at as u16))
+    pub(super) fn wish(&self, term: Term) -> Option<Register> {
+        self.next_call
+            .iter()
+            .position(|&arg| arg == term && term.var().is_some())
+            .map(|at| Register(at as u16))
     }
 
     /// A free register: the one wished for, or else one that the next call does not need.
@@ -128,8 +130,8 @@ impl Generator<'_> {
     }
 
     /// Gives a register to a variable at its first occurrence.
-    pub(super) fn new_var(&mut self, var: Var, term: Cell) -> (Operand, Register) {
-        let register = self.temporary(self.wish(term));
+    pub(super) fn new_var(&mut self, var: Var) -> (Operand, Register) {
+        let register = self.temporary(self.wish(Term::Var(var)));
         self.places.put(var, register);
         (Operand { reg: register.into(), var: Some(var) }, register)
     }
@@ -159,7 +161,9 @@ impl Generator<'_> {
         let register = in_place.unwrap_or_else(|| {
             let to = self.temporary(None);
             self.emit(Instruction::Move { to, from: operand.reg });
-            operand.var.inspect(|&var| self.places.put(var, to));
+            if let Some(var) = operand.var {
+                self.places.put(var, to);
+            }
             to
         });
         (Operand { reg: register.into(), ..operand }, register)

@@ -1,13 +1,11 @@
 //! Building terms and unifying with them.
 
-use std::sync::Arc;
-
 use super::Generator;
 use super::places::Operand;
 use crate::code::{Instruction, Register};
-use crate::compile::flow::is_literal;
+use crate::compile::ir::Term;
 use crate::term::names::functor;
-use crate::term::{Cell, Functor, View};
+use crate::term::{Cell, Functor};
 
 /// A ground term with more subterms than this is copied whole. Matching one against a term that is
 /// already there saves the copy, so it pays for longer.
@@ -24,81 +22,74 @@ enum Arg {
     Const(Cell),
 }
 
-impl Generator<'_> {
-    pub(super) fn parts(&self, term: Cell) -> Option<(Functor, Vec<Cell>)> {
-        let View::Compound(functor, args) = self.store.view(term) else { return None };
-        Some((functor, args.iter().map(|&arg| self.store.deref(arg)).collect()))
+impl<'a> Generator<'a> {
+    /// The functor and the arguments of a compound term, unless it is ground and has more than so many subterms.
+    fn opened(&self, term: Term, largest: usize) -> Option<(Functor, &'a [Term])> {
+        self.terms.parts(term).filter(|_| self.terms.ground_size(term).is_none_or(|size| size <= largest))
     }
 
     /// Makes any term ready to be read.
-    pub(super) fn operand(&mut self, term: Cell) -> Operand {
-        let Some(var) = self.flow.var(term) else { return self.build(term, None) };
+    pub(super) fn operand(&mut self, term: Term) -> Operand {
+        let Some(var) = term.var() else { return self.build(term, None) };
         self.find(var).unwrap_or_else(|| {
-            let (operand, to) = self.new_var(var, term);
+            let (operand, to) = self.new_var(var);
             self.emit(Instruction::PutVar { to });
             operand
         })
     }
 
-    pub(super) fn put_literal(&mut self, to: Register, term: Cell) {
-        match self.store.save(term) {
-            Ok(term) => self.emit(Instruction::PutLiteral { to, term: Arc::new(term) }),
-            Err(_) => self.has_overflowed = true,
+    /// Puts a ground term in a register with one instruction.
+    pub(super) fn put_whole(&mut self, to: Register, term: Term) {
+        match term {
+            Term::Immediate(value) => self.emit(Instruction::PutConst { to, value }),
+            Term::Float(bits) => self.emit(Instruction::PutFloat { to, value: f64::from_bits(bits) }),
+            _ => match self.terms.stored(self.store, term) {
+                Ok(term) => self.emit(Instruction::PutLiteral { to, term }),
+                Err(_) => self.has_overflowed = true,
+            },
         }
     }
 
     /// Builds a term that is no variable. Last arguments come first, so a long list takes few registers.
-    pub(super) fn build(&mut self, term: Cell, wish: Option<Register>) -> Operand {
+    pub(super) fn build(&mut self, term: Term, wish: Option<Register>) -> Operand {
         let (mut work, mut built) = (vec![(term, false)], Vec::new());
         while let Some((term, is_ready)) = work.pop() {
             let wish = wish.filter(|_| work.is_empty());
-            let parts = if !is_ready && is_literal(self.store, term, LARGEST_BUILT) {
-                None
-            } else {
-                self.parts(term)
-            };
-            let register = match parts {
-                Some((functor, args)) if is_ready => self.build_compound(functor, &args, &mut built, wish),
+            let register = match self.opened(term, LARGEST_BUILT) {
+                Some((functor, args)) if is_ready => self.build_compound(functor, args, &mut built, wish),
                 Some((_, args)) => {
                     work.push((term, true));
-                    work.extend(args.into_iter().filter(|&arg| is_nested(arg)).map(|arg| (arg, false)));
+                    work.extend(args.iter().filter(|arg| arg.is_nested()).map(|&arg| (arg, false)));
                     continue;
                 }
-                None => self.build_whole(term, wish),
+                None => {
+                    let to = self.temporary(wish);
+                    self.put_whole(to, term);
+                    to
+                }
             };
             built.push(Operand::temporary(register));
         }
         built.swap_remove(0)
     }
 
-    fn build_whole(&mut self, term: Cell, wish: Option<Register>) -> Register {
-        let to = self.temporary(wish);
-        match self.store.as_float(term) {
-            Some(value) => self.emit(Instruction::PutFloat { to, value }),
-            None if term.is_immediate() => self.emit(Instruction::PutConst { to, value: term }),
-            None => self.put_literal(to, term),
-        }
-        to
-    }
-
     /// `built` ends with the nested arguments, the first of them last.
     fn build_compound(
         &mut self,
         functor: Functor,
-        args: &[Cell],
+        args: &[Term],
         built: &mut Vec<Operand>,
         wish: Option<Register>,
     ) -> Register {
-        let mut ready = |this: &mut Self, arg: Cell| {
-            if is_nested(arg) { built.pop() } else { this.flow.var(arg).and_then(|var| this.find(var)) }
+        let mut ready = |this: &mut Self, arg: Term| {
+            if arg.is_nested() { built.pop() } else { arg.var().and_then(|var| this.find(var)) }
         };
         if functor == functor::DOT
-            && let Some(var) =
-                self.flow.var(args[0]).filter(|&var| !self.places.has(var) && args[0] != args[1])
+            && let Some(var) = args[0].var().filter(|&var| !self.places.has(var) && args[0] != args[1])
         {
             let tail = ready(self, args[1]).unwrap_or_else(|| self.operand(args[1]));
             let tail = self.release(tail);
-            let (operand, head) = self.new_var(var, args[0]);
+            let (operand, head) = self.new_var(var);
             self.release(operand);
             let to = self.temporary(wish);
             self.emit(Instruction::PutVarList { to, head, tail });
@@ -114,27 +105,27 @@ impl Generator<'_> {
         let to = self.temporary(wish);
         self.emit(Instruction::OpenStruct { to, functor });
         for &arg in args {
-            let instruction = match (ready(self, arg), self.flow.var(arg)) {
+            let instruction = match (ready(self, arg), arg.var()) {
                 (Some(operand), _) => Instruction::SetVal { from: self.release(operand) },
                 (None, Some(var)) => {
-                    let (operand, to) = self.new_var(var, arg);
+                    let (operand, to) = self.new_var(var);
                     self.release(operand);
                     Instruction::SetVar { to }
                 }
-                (None, None) => Instruction::SetConst { value: arg },
+                (None, None) => Instruction::SetConst { value: arg.immediate().unwrap_or_default() },
             };
             self.emit(instruction);
         }
         to
     }
 
-    pub(super) fn unify(&mut self, a: Cell, b: Cell) {
-        let is_new = |term| self.flow.var(term).is_some_and(|var| !self.places.has(var));
+    pub(super) fn unify(&mut self, a: Term, b: Term) {
+        let is_new = |term: Term| term.var().is_some_and(|var| !self.places.has(var));
         // The side to start from is the one that exists already, or that has to be built anyway.
         let (source, target) =
-            if is_new(a) || (!a.is_var() && b.is_var() && !is_new(b)) { (b, a) } else { (a, b) };
+            if is_new(a) || (a.var().is_none() && b.var().is_some() && !is_new(b)) { (b, a) } else { (a, b) };
         let operand =
-            if source.is_var() { self.operand(source) } else { self.build(source, self.wish(target)) };
+            if source.var().is_some() { self.operand(source) } else { self.build(source, self.wish(target)) };
         if self.is_ground_tree(target) {
             return self.unify_ground(operand, target);
         }
@@ -142,26 +133,26 @@ impl Generator<'_> {
     }
 
     /// Whether a term is ground, takes several instructions to match, and is small enough to be matched.
-    fn is_ground_tree(&self, term: Cell) -> bool {
-        let compounds = self.store.subterms(term).take(LARGEST_MATCHED).filter(|term| term.is_compound());
-        compounds.count() > 2 && self.store.is_ground(term) && !is_literal(self.store, term, LARGEST_MATCHED)
+    fn is_ground_tree(&self, term: Term) -> bool {
+        self.terms.ground_size(term).is_some_and(|size| size <= LARGEST_MATCHED)
+            && self.terms.subterms(term).filter(|part| matches!(part, Term::Compound(_))).count() > 2
     }
 
     /// Such a term is most often an answer, and copying it is much quicker than matching a variable.
-    fn unify_ground(&mut self, operand: Operand, ground: Cell) {
+    fn unify_ground(&mut self, operand: Operand, ground: Term) {
         let ((operand, term), matched) = (self.in_register(operand), self.assembler.new_label());
-        if let Ok(ground) = self.store.save(ground) {
-            self.emit(Instruction::GetGround { term, ground: Arc::new(ground), matched });
+        if let Ok(ground) = self.terms.stored(self.store, ground) {
+            self.emit(Instruction::GetGround { term, ground, matched });
         }
         self.unify_operand(operand, ground);
         self.assembler.bind(matched);
     }
 
     /// Unifies a term with an operand, and releases the operand.
-    pub(super) fn unify_operand(&mut self, operand: Operand, term: Cell) {
+    pub(super) fn unify_operand(&mut self, operand: Operand, term: Term) {
         let mut work = vec![(operand, term)];
         while let Some((operand, term)) = work.pop() {
-            if let Some(var) = self.flow.var(term).filter(|&var| !self.places.has(var)) {
+            if let Some(var) = term.var().filter(|&var| !self.places.has(var)) {
                 let from = self.release(operand);
                 let to =
                     self.temporary(self.wish(term).filter(|_| operand.var.is_some()).or(from.register()));
@@ -171,14 +162,12 @@ impl Generator<'_> {
                 continue;
             }
             self.may_wake = true;
-            if term.is_immediate() {
+            if let Term::Immediate(value) = term {
                 let (operand, register) = self.in_register(operand);
                 self.release(operand);
-                self.emit(Instruction::GetConst { term: register, value: term });
-            } else if let Some((functor, args)) =
-                self.parts(term).filter(|_| !is_literal(self.store, term, LARGEST_MATCHED))
-            {
-                let nested = self.match_compound(operand, functor, &args);
+                self.emit(Instruction::GetConst { term: register, value });
+            } else if let Some((functor, args)) = self.opened(term, LARGEST_MATCHED) {
+                let nested = self.match_compound(operand, functor, args);
                 work.extend(nested.into_iter().rev());
             } else {
                 let other = self.operand(term);
@@ -193,16 +182,16 @@ impl Generator<'_> {
     }
 
     /// Matches the top of a compound term. Returns its nested arguments, with the operands that hold them.
-    fn match_compound(&mut self, operand: Operand, functor: Functor, args: &[Cell]) -> Vec<(Operand, Cell)> {
+    fn match_compound(&mut self, operand: Operand, functor: Functor, args: &[Term]) -> Vec<(Operand, Term)> {
         let (operand, term) = self.in_register(operand);
         for &arg in args {
-            if let Some(known) = self.flow.var(arg).and_then(|var| self.find(var)) {
+            if let Some(known) = arg.var().and_then(|var| self.find(var)) {
                 _ = self.in_register(known);
             }
         }
         // A list cell is one instruction if both of its arguments are in registers.
-        let as_register = |this: &mut Self, arg: Cell| {
-            (functor == functor::DOT && arg.is_immediate()).then(|| this.operand(arg))
+        let as_register = |this: &mut Self, arg: Term| {
+            (functor == functor::DOT && arg.immediate().is_some()).then(|| this.operand(arg))
         };
         let constants: Vec<Option<Operand>> = args.iter().map(|&arg| as_register(self, arg)).collect();
         self.release(operand);
@@ -227,29 +216,24 @@ impl Generator<'_> {
         nested
     }
 
-    fn match_arg(&mut self, arg: Cell, ready: Option<Operand>, nested: &mut Vec<(Operand, Cell)>) -> Arg {
-        let var = self.flow.var(arg);
+    fn match_arg(&mut self, arg: Term, ready: Option<Operand>, nested: &mut Vec<(Operand, Term)>) -> Arg {
+        let var = arg.var();
         if let Some(operand) = ready.or_else(|| self.find(var?)) {
             let (operand, register) = self.in_register(operand);
             self.release(operand);
             Arg::Val(register)
         } else if let Some(var) = var {
-            let (operand, register) = self.new_var(var, arg);
+            let (operand, register) = self.new_var(var);
             self.release(operand);
             if self.places.has(var) { Arg::Var(register) } else { Arg::Void(register) }
-        } else if arg.is_immediate() {
-            Arg::Const(arg)
+        } else if let Term::Immediate(value) = arg {
+            Arg::Const(value)
         } else {
             let register = self.temporary(None);
             nested.push((Operand::temporary(register), arg));
             Arg::Var(register)
         }
     }
-}
-
-/// Whether an argument has to be on the heap before its parent is built.
-fn is_nested(arg: Cell) -> bool {
-    !arg.is_var() && !arg.is_immediate()
 }
 
 /// The instruction for the first one or two of some arguments, and how many it takes.

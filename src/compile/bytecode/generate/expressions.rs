@@ -5,15 +5,12 @@ use super::Generator;
 use super::places::Operand;
 use crate::arith::{Binary, Unary};
 use crate::code::{Accept, Instruction, Reg, Register};
-use crate::compile::assembler::Label;
-use crate::compile::flow::is_literal;
+use crate::compile::bytecode::assembler::Label;
+use crate::compile::ir::Term;
 use crate::term::Cell;
 
-/// A ground expression with more subterms than this is evaluated as a term.
-const LARGEST_COMPILED: usize = 256;
-
 enum Step {
-    Evaluate(Cell),
+    Evaluate(Term),
     Unary(Unary),
     Binary(Binary),
     /// The second operand is this small integer.
@@ -23,8 +20,8 @@ enum Step {
 }
 
 impl Generator<'_> {
-    pub(super) fn is(&mut self, result: Cell, expression: Cell) {
-        let is_number = expression.is_int() || self.store.as_float(expression).is_some();
+    pub(super) fn is(&mut self, result: Term, expression: Term) {
+        let is_number = expression.int().is_some() || matches!(expression, Term::Float(_));
         let is_computed = self.steps(expression).is_some();
         let operand = self.expression(expression, self.wish(result));
         if is_number || is_computed {
@@ -35,12 +32,12 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn compare(&mut self, accept: Accept, a: Cell, b: Cell, or: Label) {
-        let (accept, a, b) = if a.is_int() { (accept.swapped(), b, a) } else { (accept, a, b) };
+    pub(super) fn compare(&mut self, accept: Accept, a: Term, b: Term, or: Label) -> Instruction {
+        let (accept, a, b) = if a.int().is_some() { (accept.swapped(), b, a) } else { (accept, a, b) };
         let first = self.expression(a, None);
-        let second = (!b.is_int()).then(|| self.expression(b, None));
-        let instruction = match (self.release(first), second.map(|second| self.release(second))) {
-            (a, Some(b)) => match accept {
+        let second = b.int().ok_or_else(|| self.expression(b, None));
+        match (self.release(first), second.map_err(|second| self.release(second))) {
+            (a, Err(b)) => match accept {
                 Accept::LESS => Instruction::Less { a, b, or },
                 Accept::GREATER => Instruction::Less { a: b, b: a, or },
                 Accept::AT_MOST => Instruction::AtMost { a, b, or },
@@ -48,14 +45,13 @@ impl Generator<'_> {
                 Accept::EQUAL => Instruction::Equal { a, b, or },
                 _ => Instruction::Unequal { a, b, or },
             },
-            (a, None) => Instruction::CompareInt { accept, a, value: b, or },
-        };
-        self.emit(instruction);
+            (a, Ok(value)) => Instruction::CompareInt { accept, a, value, or },
+        }
     }
 
     /// The steps that compute a term, last first, if its top is a function.
-    fn steps(&self, term: Cell) -> Option<Vec<Step>> {
-        let (functor, args) = self.parts(term).filter(|_| !is_literal(self.store, term, LARGEST_COMPILED))?;
+    fn steps(&self, term: Term) -> Option<Vec<Step>> {
+        let (functor, args) = self.terms.parts(term)?;
         if let Some(op) = Unary::of(functor) {
             return Some(vec![Step::Unary(op), Step::Evaluate(args[0])]);
         }
@@ -71,9 +67,9 @@ impl Generator<'_> {
             (
                 op @ (Binary::Add | Binary::Subtract | Binary::Multiply | Binary::IntDivide | Binary::Mod),
                 a,
-                value,
+                Term::Immediate(value),
             )
-            | (op @ (Binary::Add | Binary::Multiply), value, a)
+            | (op @ (Binary::Add | Binary::Multiply), Term::Immediate(value), a)
                 if value.is_int() =>
             {
                 vec![Step::BinaryInt(op, value), Step::Evaluate(a)]
@@ -83,20 +79,20 @@ impl Generator<'_> {
     }
 
     /// Up to four factors of a term, last first. There are none if it is plain to see that they are floats.
-    fn factors(&self, mut term: Cell) -> Vec<Cell> {
+    fn factors(&self, mut term: Term) -> Vec<Term> {
         let mut factors = Vec::new();
         while let Some([rest, last]) =
-            self.store.args_of(term, Binary::Multiply.functor()).filter(|_| factors.len() < 3)
+            self.terms.args_of(term, Binary::Multiply.functor()).filter(|_| factors.len() < 3)
         {
             factors.push(last);
             term = rest;
         }
         factors.push(term);
-        if factors.iter().any(|&factor| self.store.as_float(factor).is_some()) { Vec::new() } else { factors }
+        if factors.iter().any(|factor| matches!(factor, Term::Float(_))) { Vec::new() } else { factors }
     }
 
     /// Computes a term if its top is a function, and otherwise only makes it ready to be read.
-    pub(super) fn expression(&mut self, term: Cell, wish: Option<Register>) -> Operand {
+    pub(super) fn expression(&mut self, term: Term, wish: Option<Register>) -> Operand {
         let (mut work, mut values) = (vec![Step::Evaluate(term)], Vec::new());
         while let Some(step) = work.pop() {
             let count = match step {

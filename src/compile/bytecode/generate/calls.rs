@@ -2,22 +2,21 @@
 
 use super::Generator;
 use crate::code::{Instruction, Register};
-use crate::compile::ir::Callee;
-use crate::term::Cell;
+use crate::compile::ir::{Callee, Term};
 
 impl Generator<'_> {
-    pub(super) fn call(&mut self, callee: Callee, args: &[Cell], is_last: bool) {
+    pub(super) fn call(&mut self, callee: Callee, args: &[Term], is_last: bool) {
         let args = || (0..).map(Register).zip(args.iter().copied());
         let mut moves = Vec::new();
-        for (to, arg) in args().filter(|(_, arg)| !arg.is_var() && !arg.is_immediate()) {
+        for (to, arg) in args().filter(|(_, arg)| arg.is_nested()) {
             moves.push((to, self.build(arg, Some(to)).reg));
         }
         if !is_last {
             self.save_live();
         }
         let mut rest = Vec::new();
-        for (to, arg) in args().filter(|(_, arg)| arg.is_var() || arg.is_immediate()) {
-            match self.flow.var(arg).and_then(|var| self.find(var)) {
+        for (to, arg) in args().filter(|(_, arg)| !arg.is_nested()) {
+            match arg.var().and_then(|var| self.find(var)) {
                 Some(operand) => moves.push((to, operand.reg)),
                 None => rest.push((to, arg)),
             }
@@ -29,18 +28,26 @@ impl Generator<'_> {
 
         let arity = args().count() as u16;
         match (callee, is_last) {
-            (Callee::Predicate(predicate), true) => {
+            (Callee::Predicate(key), true) => {
+                let predicate = self.db.id(key);
                 return self.leave(Instruction::Execute { predicate, arity });
             }
-            (Callee::Local(target), true) => return self.leave(Instruction::ExecuteLocal { target, arity }),
+            (Callee::Loop(number), true) => {
+                return self.leave(Instruction::ExecuteLocal { target: self.loops[number], arity });
+            }
             (Callee::Builtin(id, module), _) => {
                 return self.leave(Instruction::CallBuiltin { id, arity, module });
             }
             (Callee::Goal(module), _) => {
                 return self.leave(Instruction::CallGoal { extra: arity - 1, module });
             }
-            (Callee::Predicate(predicate), false) => self.emit(Instruction::Call { predicate, arity }),
-            (Callee::Local(target), false) => self.emit(Instruction::CallLocal { target, arity }),
+            (Callee::Predicate(key), false) => {
+                let predicate = self.db.id(key);
+                self.emit(Instruction::Call { predicate, arity });
+            }
+            (Callee::Loop(number), false) => {
+                self.emit(Instruction::CallLocal { target: self.loops[number], arity })
+            }
         }
         self.places.keep_only(|var| self.flow.is_live_after(self.at, var));
         self.safe_point();
@@ -49,7 +56,7 @@ impl Generator<'_> {
     /// Copies to the frame each variable that is needed after the operation in hand.
     pub(super) fn save_live(&mut self) {
         self.allocate_frame();
-        for var in 0..self.flow.var_count() {
+        for var in 0..self.clause.variables {
             if self.flow.is_live_after(self.at, var) {
                 self.save(var);
             }
@@ -57,10 +64,8 @@ impl Generator<'_> {
     }
 
     /// Puts a constant in an argument register, or a variable that first occurs in this call.
-    fn put_new(&mut self, to: Register, arg: Cell) {
-        let Some(var) = self.flow.var(arg) else {
-            return self.emit(Instruction::PutConst { to, value: arg });
-        };
+    fn put_new(&mut self, to: Register, arg: Term) {
+        let Some(var) = arg.var() else { return self.put_whole(to, arg) };
         let instruction = match self.find(var) {
             Some(earlier) => Instruction::Move { to, from: earlier.reg },
             None if self.flow.is_live_after(self.at, var) => {

@@ -1,0 +1,188 @@
+//! Instructions in a row, with labels and safe points between them, and the passes that make them code.
+
+use std::ops::Range;
+
+use super::peephole::{fuse, with_proceed};
+use crate::code::{Code, Instruction, Offset, Patch, Reg, SafePoint, Stretch};
+use crate::term::{Atom, Functor};
+
+/// A place in the code. Until the block is finished, an instruction's `Offset` holds a label's number.
+pub type Label = Offset;
+
+enum Item {
+    Instruction {
+        instruction: Instruction,
+        site: u32,
+    },
+    /// These three are about the next instruction.
+    Label(Label),
+    SafePoint {
+        has_frame: bool,
+        live: Range<usize>,
+    },
+    Patch(Label),
+}
+
+#[derive(Default)]
+pub struct Assembler {
+    items: Vec<Item>,
+    /// Number zero is `Offset::FAIL`.
+    labels: usize,
+    live: Vec<Reg>,
+    /// That of the next instructions.
+    pub site: u32,
+}
+
+/// The items that are about the instruction which will follow these, last first.
+fn marks(items: &[Item]) -> impl Iterator<Item = &Item> {
+    items.iter().rev().take_while(|item| !matches!(item, Item::Instruction { .. }))
+}
+
+fn is_patched(items: &[Item]) -> bool {
+    marks(items).any(|item| matches!(item, Item::Patch(_)))
+}
+
+impl Assembler {
+    pub fn position(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Offset(self.labels as i32)
+    }
+
+    pub fn bind(&mut self, label: Label) {
+        self.items.push(Item::Label(label));
+    }
+
+    pub fn emit(&mut self, instruction: Instruction) {
+        self.items.push(Item::Instruction { instruction, site: self.site });
+    }
+
+    /// Makes the next instruction a safe point. Where paths meet, the last word holds for all of them; but what a
+    /// patch needs stays live.
+    pub fn safe_point(&mut self, has_frame: bool, live: impl Iterator<Item = Reg>) {
+        if !is_patched(&self.items) {
+            let start = self.live.len();
+            self.live.extend(live);
+            self.items.push(Item::SafePoint { has_frame, live: start..self.live.len() });
+        }
+    }
+
+    /// Says that the next instruction becomes a jump when the code is outdated. Of two, the outer one holds.
+    pub fn patch_to(&mut self, label: Label) {
+        if !is_patched(&self.items) {
+            self.items.push(Item::Patch(label));
+        }
+    }
+
+    /// Keeps a patch off the next instruction, which is also reached from inside its shortcut or after it.
+    pub fn step_past_patch(&mut self) {
+        if is_patched(&self.items) {
+            let target = self.new_label();
+            self.emit(Instruction::Jump { target });
+            self.bind(target);
+        }
+    }
+
+    /// Gives a size to each frame that was allocated from `start` on.
+    pub fn set_frame_size(&mut self, start: usize, slots: u16) {
+        for item in &mut self.items[start..] {
+            if let Item::Instruction { instruction: Instruction::Allocate { size }, .. } = item {
+                *size = slots;
+            }
+        }
+    }
+
+    pub fn finish(mut self, module: Atom, functor: Functor) -> Code {
+        self.drop_idle_jumps();
+        self.fuse();
+        self.lay_out(module, functor)
+    }
+
+    /// Takes out each jump to the next instruction.
+    fn drop_idle_jumps(&mut self) {
+        for item in std::mem::take(&mut self.items) {
+            while let Item::Label(label) = item
+                && let Some(at) = self.items.iter().rposition(|it| matches!(it, Item::Instruction { .. }))
+                && matches!(self.items[at], Item::Instruction { instruction: Instruction::Jump { target }, .. } if target == label)
+                && !is_patched(&self.items[..at])
+            {
+                self.items.remove(at);
+            }
+            self.items.push(item);
+        }
+    }
+
+    /// Makes one instruction of two, unless something refers to the second.
+    fn fuse(&mut self) {
+        for item in std::mem::take(&mut self.items) {
+            let before = self.items.len().checked_sub(marks(&self.items).count() + 1);
+            if let Item::Instruction { instruction: second, site } = &item
+                && let Some(before) = before.filter(|_| !is_patched(&self.items))
+                && let [Item::Instruction { instruction: first, site: its }, between @ ..] =
+                    &mut self.items[before..]
+            {
+                if let Some(fused) = fuse(first, second).filter(|_| between.is_empty()) {
+                    (*first, *its) = (fused, *site);
+                    continue;
+                } else if let Some(fused) =
+                    with_proceed(first).filter(|_| matches!(second, Instruction::Proceed))
+                {
+                    *first = fused;
+                }
+            }
+            self.items.push(item);
+        }
+    }
+
+    fn lay_out(self, module: Atom, functor: Functor) -> Code {
+        let (mut instructions, mut positions) = (Vec::new(), vec![0; self.labels + 1]);
+        let (mut points, mut live, mut stretches, mut patches) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for item in self.items {
+            let offset = instructions.len() as u32;
+            match item {
+                Item::Instruction { instruction, site } => {
+                    if stretches.last().map_or(0, |last: &Stretch| last.site) != site {
+                        stretches.push(Stretch { offset, site });
+                    }
+                    instructions.push(instruction);
+                }
+                Item::Label(label) => positions[label.0 as usize] = offset as i32,
+                Item::SafePoint { has_frame, live: regs } => {
+                    if let Some(earlier) = points.pop_if(|point: &mut SafePoint| point.offset == offset) {
+                        live.truncate(earlier.live.start as usize);
+                    }
+                    let start = live.len() as u32;
+                    live.extend_from_slice(&self.live[regs]);
+                    points.push(SafePoint { offset, has_frame, live: start..live.len() as u32 });
+                }
+                Item::Patch(target) => {
+                    patches.push(Patch { offset, instruction: Instruction::Jump { target } })
+                }
+            }
+        }
+        let resolve = |instruction: &mut Instruction, origin: i32| {
+            instruction.for_each_target(|target| {
+                if *target != Offset::FAIL {
+                    *target = Offset(positions[target.0 as usize] - origin);
+                }
+            })
+        };
+        let mut origin = 0;
+        for (instruction, position) in instructions.iter_mut().zip(0..) {
+            origin = if matches!(instruction, Instruction::Case { .. }) { origin } else { position };
+            resolve(instruction, origin);
+        }
+        patches.iter_mut().for_each(|patch| resolve(&mut patch.instruction, patch.offset as i32));
+        Code {
+            safe_points: points.into(),
+            live: live.into(),
+            stretches: stretches.into(),
+            patches: patches.into(),
+            ..Code::stub(module, functor, instructions)
+        }
+    }
+}

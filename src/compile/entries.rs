@@ -1,0 +1,164 @@
+//! The ways into a predicate: the code that a call is linked to.
+
+use std::sync::Arc;
+
+use super::definition::{Body, Definition, compile};
+use super::known::is_inline;
+use super::wrappers;
+use crate::code::{Code, Instruction, PredicateId, Register, verified};
+use crate::db::{Clause, Compiled, Database, Entry, Inquiry, Key, Predicate};
+use crate::error::Result;
+use crate::state::{self, Style};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store};
+
+/// A static predicate with more clauses is not compiled whole. It runs as a dynamic one does, with
+/// indexes that are built on demand.
+const MOST_COMPILED_CLAUSES: usize = 200;
+
+/// The predicates whose calls go to `'$debug'/1`. Others run the same code as ever.
+#[derive(Default)]
+pub struct Watch {
+    pub all: bool,
+    pub spied: Vec<Functor>,
+}
+
+/// Whether a call looks a predicate's clauses up, and each rule has code of its own.
+pub fn is_stored(predicate: &Predicate) -> bool {
+    predicate.dynamic || predicate.clauses().len() > MOST_COMPILED_CLAUSES
+}
+
+/// The compiler's part in linking. The heap is used as scratch space.
+pub struct Entries<'a> {
+    pub store: &'a mut Store,
+    pub db: &'a mut Database,
+    pub watch: &'a Watch,
+}
+
+fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Arc<Compiled> {
+    Arc::new(Compiled {
+        code: verified(Code::stub(module, functor, instructions)),
+        assumptions: Box::default(),
+    })
+}
+
+impl Entries<'_> {
+    /// What a call means, unless it is undefined.
+    pub fn code_for(&mut self, key: Key) -> Result<Option<Arc<Compiled>>> {
+        let (Key { module, functor, entry }, arity) = (key, key.functor.arity() as u16);
+        let instruction = match functor {
+            _ if entry == Entry::Transparent => Instruction::CallTransparent { module },
+            _ if let Some((id, predicate)) = self.db.resolve(module, functor) => {
+                let predicate = predicate.clone();
+                return self.way_in(key, id, &predicate).map(Some);
+            }
+            _ if functor.name() == atom::CALL && arity > 0 => {
+                Instruction::CallGoal { extra: arity - 1, module }
+            }
+            functor::DIRECT => Instruction::CallDirect { module },
+            functor::UNWRAPPED => Instruction::CallUnwrapped { module },
+            functor::LOOP => Instruction::CallLoop { module },
+            _ if let Some(builtin) = self.db.builtin(functor) => {
+                Instruction::CallBuiltin { id: builtin.id, arity, module }
+            }
+            // What compiles to instructions is called through the clause `Goal :- Goal`.
+            _ if is_inline(functor) => {
+                let itself =
+                    |store: &mut Store, _: Inquiry| Ok(Definition::single([store.most_general(functor); 2]));
+                return compile(self.store, self.db, key, itself).map(Some);
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(stub(module, functor, vec![instruction])))
+    }
+
+    fn way_in(&mut self, call: Key, id: PredicateId, predicate: &Predicate) -> Result<Arc<Compiled>> {
+        let (own @ Key { module, functor, .. }, is_public) = (predicate.key, call.entry == Entry::Public);
+        let moded = self.db.declarations().pair_form(module, functor).map(|(_, it)| it.declared);
+        let from_caller = Key { functor, ..call };
+        if self.is_watched(call.module, own) {
+            compile(self.store, self.db, call, |store, db| Ok(wrappers::watching(store, db, call, own)))
+        } else if is_public && moded.is_some_and(|declared| declared != functor) {
+            compile(self.store, self.db, from_caller, |store, db| Ok(wrappers::sharing(store, db, own)))
+        } else if let Some(meta) = predicate.meta.as_ref().filter(|_| is_public) {
+            let goals = meta.iter().enumerate().filter(|(_, arg)| arg.needs_module());
+            let qualify =
+                goals.map(|(n, _)| Instruction::Qualify { arg: Register(n as u16), module: call.module });
+            let direct = self.db.id(Key { entry: Entry::Direct, ..own });
+            let execute = Instruction::Execute { predicate: direct, arity: functor.arity() as u16 };
+            Ok(stub(call.module, functor, qualify.chain([execute]).collect()))
+        } else if let Some(wrapping) =
+            wrappers::Wrapping::of(self.db, own).filter(|_| call.entry != Entry::Unwrapped)
+        {
+            compile(self.store, self.db, own, |store, db| wrapping.definition(store, db, own))
+        } else {
+            self.clauses_code(id, predicate)
+        }
+    }
+
+    /// The library's calls of its own predicates are not watched, and neither are internal or tabled ones.
+    fn is_watched(&self, caller: Atom, callee: Key) -> bool {
+        (self.watch.all || self.watch.spied.contains(&callee.functor))
+            && !(self.db.is_library(caller) && self.db.is_library(callee.module))
+            && !self.store.text(callee.functor.name()).starts_with('$')
+            && self.db.declarations().answer_modes(callee.module, callee.functor).is_none()
+    }
+
+    pub fn clauses_code(&mut self, id: PredicateId, predicate: &Predicate) -> Result<Arc<Compiled>> {
+        let cache = Some(&predicate.clauses().code).filter(|_| !is_stored(predicate));
+        if let Some(code) = cache.and_then(|cache| self.db.current(cache)) {
+            return Ok(code);
+        }
+        let code =
+            compile(self.store, self.db, predicate.key, |store, db| definition(store, db, id, predicate))?;
+        Ok(if let Some(cache) = cache { cache.set(code) } else { code })
+    }
+
+    /// The code of one rule of a predicate that is stored.
+    pub fn rule_code(&mut self, key: Key, clause: &Clause) -> Result<Arc<Compiled>> {
+        let code = compile(self.store, self.db, key, |store, db| {
+            let plain = plain_clause(store, db, key.module, clause, Style::InPlace)?;
+            Ok(Definition { origins: vec![clause.origin], ..Definition::single(plain) })
+        })?;
+        Ok(clause.code.set(code))
+    }
+}
+
+/// The procedure that a predicate compiles to, as text. `show` writes a term.
+pub fn procedure_text(
+    store: &mut Store,
+    db: &Database,
+    (id, predicate): (PredicateId, &Predicate),
+    show: &dyn Fn(&Store, Cell) -> String,
+) -> Result<Option<String>> {
+    let procedure =
+        definition(store, db.into(), id, predicate)?.procedure(store, db.into(), predicate.key, false);
+    Ok(procedure.ok().map(|procedure| procedure.print(store, show)))
+}
+
+fn definition(store: &mut Store, db: Inquiry, id: PredicateId, predicate: &Predicate) -> Result<Definition> {
+    let (Key { module, functor, .. }, clauses, is_stored) =
+        (predicate.key, predicate.clauses(), is_stored(predicate));
+    let prologue = state::prologue(store, db, module, functor, is_stored);
+    let plain = clauses.iter().map(|(_, clause)| plain_clause(store, db, module, clause, Style::InPlace));
+    let body = if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
+    let named = if is_stored { usize::from(prologue.is_some()) } else { clauses.len() };
+    let origins = clauses.iter().take(named).map(|(_, clause)| clause.origin).collect();
+    Ok(Definition { prologue, body, origins, is_whole: !is_stored })
+}
+
+/// A copy of a stored clause, without state.
+pub fn plain_clause(
+    store: &mut Store,
+    db: Inquiry,
+    module: Atom,
+    clause: &Clause,
+    style: Style,
+) -> Result<[Cell; 2]> {
+    let terms = clause.load(store)?;
+    if state::may_be_used(store, db, clause) {
+        state::plain_clause(store, db, module, terms, style)
+    } else {
+        Ok(terms)
+    }
+}

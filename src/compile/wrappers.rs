@@ -1,0 +1,80 @@
+//! The clauses that stand before a predicate's own: to watch it, share its arrays, table it or check that it is `det`.
+
+use super::definition::Definition;
+use crate::db::{AnswerModes, Database, Inquiry, Key};
+use crate::error::Result;
+use crate::state;
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Cell, Functor, Store};
+
+pub fn watching(store: &mut Store, db: Inquiry, call: Key, callee: Key) -> Definition {
+    let prologue = state::prologue(store, db, callee.module, callee.functor, true);
+    let goal = store.most_general(call.functor);
+    let qualified = store.compound(functor::COLON, &[call.module.cell(), goal]);
+    Definition { prologue, ..Definition::single([goal, store.compound(functor::DEBUG, &[qualified])]) }
+}
+
+/// How plain Prolog enters a predicate with `inout` arguments.
+pub fn sharing(store: &mut Store, db: Inquiry, Key { module, functor, .. }: Key) -> Definition {
+    let clause = db.pair_form(module, functor).map(|(_, signature)| state::pair_entry(store, db, signature));
+    Definition::single(clause.unwrap_or_else(|| [store.most_general(functor), atom::FAIL.cell()]))
+}
+
+pub struct Wrapping {
+    modes: Option<AnswerModes>,
+    is_det: bool,
+}
+
+impl Wrapping {
+    pub fn of(db: &Database, Key { module, functor, .. }: Key) -> Option<Wrapping> {
+        let (modes, is_det) =
+            (db.declarations().answer_modes(module, functor), db.declarations().is_det(module, functor));
+        (is_det || modes.is_some()).then_some(Wrapping { modes, is_det })
+    }
+
+    pub fn definition(
+        &self,
+        store: &mut Store,
+        db: Inquiry,
+        Key { module, functor, .. }: Key,
+    ) -> Result<Definition> {
+        let args: Vec<Cell> = (0..functor.arity()).map(|_| store.new_var()).collect();
+        let head = store.compound(functor, &args);
+        let (prologue, mut body) = match &self.modes {
+            Some(modes) => (
+                state::prologue(store, db, module, functor, true),
+                tabled_call(store, module, functor, &args, modes)?,
+            ),
+            None => (None, store.compound(functor::UNWRAPPED, &[head])),
+        };
+        if self.is_det {
+            let name = store.indicator(db.pair_form(module, functor).map_or(functor, |(_, it)| it.declared));
+            let culprit = if module == atom::USER { name } else { store.qualified(module, name) };
+            body = store.compound(functor::DET, &[body, culprit, atom::PROPERTY.cell()]);
+        }
+        Ok(Definition { prologue, ..Definition::single([head, body]) })
+    }
+}
+
+/// The goal that hands a call to `'$tabled'/5`.
+fn tabled_call(
+    store: &mut Store,
+    module: Atom,
+    functor: Functor,
+    args: &[Cell],
+    modes: &AnswerModes,
+) -> Result<Cell> {
+    let (mut call, mut clauses) = (args.to_vec(), args.to_vec());
+    let [mut joins, mut found, mut values] = [(); 3].map(|()| Vec::new());
+    for (n, mode) in modes.iter().enumerate().filter_map(|(n, mode)| Some((n, mode.as_ref()?))) {
+        (call[n], clauses[n]) = (Cell::NIL, store.new_var());
+        joins.push(store.load(mode)?);
+        found.push(clauses[n]);
+        values.push(args[n]);
+    }
+    let [call, clauses] = [call, clauses].map(|args| store.compound(functor, &args));
+    let clauses = store.compound(functor::UNWRAPPED, &[clauses]);
+    let [call, clauses] = [call, clauses].map(|it| store.compound(functor::COLON, &[module.cell(), it]));
+    let [joins, found, values] = [joins, found, values].map(|items| store.list(&items));
+    Ok(store.compound(functor::TABLED, &[call, clauses, joins, found, values]))
+}

@@ -1,0 +1,100 @@
+//! Code, with what it takes for granted about the program.
+
+use std::any::Any;
+use std::ops::RangeBounds;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use super::declarations::{Signature, Type};
+use super::scoped::Unresolved;
+use crate::code::Code;
+use crate::goals::MetaArg;
+use crate::term::Atom;
+
+/// Code is right for as long as each question has the answer that it had.
+pub struct Compiled {
+    pub code: Code,
+    pub assumptions: Box<[(Question, Answer)]>,
+}
+
+impl Compiled {
+    pub fn bytes(&self) -> usize {
+        self.code.bytes() + size_of_val(&*self.assumptions)
+    }
+}
+
+/// Something about a name, as a module means it. Questions sort by their names.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Question {
+    pub name: Atom,
+    /// One more than the arity, which leaves room before the first question about a name.
+    pub width: u32,
+    pub topic: Topic,
+    pub module: Atom,
+}
+
+impl Question {
+    /// All those about a name.
+    pub fn about(name: Atom) -> impl RangeBounds<Question> {
+        let edge = |width| Question { name, width, topic: Topic::ChecksOccurs, module: name };
+        edge(0)..edge(u32::MAX)
+    }
+}
+
+/// Each is named for the method of [`Inquiry`](super::Inquiry) that asks about it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topic {
+    ChecksOccurs,
+    DeepChecks,
+    IsWatched,
+    IsModedName,
+    KeepsBuiltin,
+    Home,
+    PlainClauses,
+    ArgumentKinds,
+    OwnArgumentKinds,
+    Signature,
+    PairForm,
+    Constant,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Answer {
+    Is(bool),
+    Module(Option<Atom>),
+    Clauses(Option<Identity>),
+    Kinds(Option<Arc<[MetaArg]>>),
+    /// These two come with what the names in their types mean.
+    Modes(Option<Box<(u32, Signature, Vec<Type>)>>),
+    Constant(Box<Result<(Atom, u32, Identity, Vec<Type>), Unresolved>>),
+}
+
+/// Tells a shared value from any other, and from itself once `Arc::make_mut` has changed it.
+#[derive(Clone)]
+pub struct Identity(pub Weak<dyn Any + Send + Sync>);
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Identity) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+/// The latest code of some clauses. Whichever fork first needs it fills it.
+#[derive(Default)]
+pub struct CodeCache(Mutex<Option<Arc<Compiled>>>);
+
+impl CodeCache {
+    pub(super) fn get(&self) -> Option<Arc<Compiled>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn set(&self, code: Arc<Compiled>) -> Arc<Compiled> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(code).clone()
+    }
+}
+
+/// Clauses are copied only in order to change them, so the copy starts without code.
+impl Clone for CodeCache {
+    fn clone(&self) -> CodeCache {
+        CodeCache::default()
+    }
+}

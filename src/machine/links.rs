@@ -1,0 +1,182 @@
+//! The code that a machine holds, and which of it each call goes to. Code is shared with forks, but links are not.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::pc::Pc;
+use crate::code::{Code, Instruction, PredicateId, Reg};
+use crate::db::{Answer, Changes, ClauseId, Compiled, Database, Question};
+use crate::term::{Atom, AtomMarks, Cell, Stored};
+
+/// Code that the machine may be running.
+struct Held {
+    compiled: Arc<Compiled>,
+    /// If it has patches, the machine runs a copy of its instructions, so that no fork sees them applied.
+    copy: Vec<Instruction>,
+    entry: Pc,
+    /// The calls that have been linked to it.
+    callers: Vec<PredicateId>,
+}
+
+impl Held {
+    fn bytes(&self) -> usize {
+        self.compiled.bytes() + size_of_val(&*self.copy)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Links {
+    entries: Vec<Option<Pc>>,
+    /// The calls that are linked, by their names.
+    linked: HashMap<Atom, Vec<PredicateId>>,
+    /// Rules that are run from their stored clauses.
+    pub rules: HashMap<(PredicateId, ClauseId), Pc>,
+    /// Control constructs and loops that were called as terms.
+    pub skeletons: HashMap<Box<[Cell]>, Pc>,
+    pub loops: HashMap<Stored, Pc>,
+    /// By the address of its entry.
+    held: BTreeMap<usize, Held>,
+    /// The entries of the held code that is not outdated, by the address of what was compiled.
+    current: HashMap<usize, Pc>,
+    /// The answer that current code assumes to each question, and which code does. It is filled in when the program
+    /// next changes, so a program that does not pays nothing.
+    assumed: BTreeMap<Question, (Answer, Vec<Pc>)>,
+    unlisted: Vec<Pc>,
+    bytes: usize,
+}
+
+impl Links {
+    #[inline(always)]
+    pub fn entry(&self, predicate: PredicateId) -> Option<Pc> {
+        *self.entries.get(predicate.0 as usize)?
+    }
+
+    pub fn link(&mut self, predicate: PredicateId, name: Atom, code: Arc<Compiled>) -> Pc {
+        let (at, entry) = (predicate.0 as usize, self.hold(code));
+        self.entries.resize(self.entries.len().max(at + 1), None);
+        self.entries[at] = Some(entry);
+        let callers = self.held.get_mut(&entry.address()).map(|held| &mut held.callers);
+        for list in callers.into_iter().chain([self.linked.entry(name).or_default()]) {
+            list.extend((list.last() != Some(&predicate)).then_some(predicate));
+        }
+        entry
+    }
+
+    /// The code must be right for the program as it is now.
+    pub fn hold(&mut self, compiled: Arc<Compiled>) -> Pc {
+        *self.current.entry(Arc::as_ptr(&compiled).addr()).or_insert_with(|| {
+            let Code { instructions, patches, .. } = &compiled.code;
+            let mut copy = if patches.is_empty() { Vec::new() } else { instructions.to_vec() };
+            let entry =
+                if copy.is_empty() { Pc::start_of(instructions) } else { Pc::start_of_own(&mut copy) };
+            let held = Held { compiled, copy, entry, callers: Vec::new() };
+            self.bytes += held.bytes();
+            self.bytes -= self.held.insert(entry.address(), held).map_or(0, |same| same.bytes());
+            self.unlisted.push(entry);
+            entry
+        })
+    }
+
+    /// Makes every call link afresh.
+    pub fn forget(&mut self) {
+        self.linked
+            .drain()
+            .flat_map(|(_, calls)| calls)
+            .for_each(|call| self.entries[call.0 as usize] = None);
+    }
+
+    /// Unlinks the calls that may have come to mean something else, and outdates the code whose assumptions have failed.
+    pub fn review(&mut self, db: &Database, changes: Changes) {
+        for entry in self.unlisted.drain(..) {
+            for (question, answer) in &self.held[&entry.address()].compiled.assumptions {
+                self.assumed.entry(*question).or_insert_with(|| (answer.clone(), Vec::new())).1.push(entry);
+            }
+        }
+        let has_failed = |question: &Question, (answer, _): &mut (Answer, _)| db.answer(*question) != *answer;
+        let mut failed = Vec::new();
+        match changes {
+            Changes::Anything => {
+                self.forget();
+                failed.extend(self.assumed.extract_if(.., has_failed));
+            }
+            Changes::Names(names) => {
+                for name in names {
+                    self.unlink(name);
+                    failed.extend(self.assumed.extract_if(Question::about(name), has_failed));
+                }
+            }
+        }
+        failed.into_iter().flat_map(|(_, (_, entries))| entries).for_each(|entry| self.outdate(entry));
+    }
+
+    fn unlink(&mut self, name: Atom) {
+        for call in self.linked.remove(&name).unwrap_or_default() {
+            self.entries[call.0 as usize] = None;
+        }
+    }
+
+    /// Keeps new calls out of some code, and sends those that are running round its shortcuts.
+    fn outdate(&mut self, entry: Pc) {
+        let Some(held) = self.held.get_mut(&entry.address()) else { return };
+        let identity = Arc::as_ptr(&held.compiled).addr();
+        if self.current.get(&identity) != Some(&entry) {
+            return;
+        }
+        self.current.remove(&identity);
+        held.callers.drain(..).for_each(|call| self.entries[call.0 as usize] = None);
+        for patch in &held.compiled.code.patches {
+            // SAFETY: code with patches runs from its copy, to which no reference is live while the program changes.
+            unsafe { entry.skip(patch.offset as usize).overwrite(patch.instruction.clone()) };
+        }
+        (self.rules, self.skeletons, self.loops) = Default::default();
+    }
+
+    /// Lets go of all code but that of these instructions. What is still current stays in the database.
+    pub fn keep_only(&mut self, running: &[Pc]) {
+        let starts: Vec<usize> =
+            running.iter().filter_map(|&pc| Some(self.holder(pc)?.0.entry.address())).collect();
+        self.forget();
+        let mut old = std::mem::take(self);
+        self.entries = old.entries;
+        for held in starts.iter().filter_map(|start| old.held.remove(start)) {
+            let identity = Arc::as_ptr(&held.compiled).addr();
+            if old.current.get(&identity) == Some(&held.entry) {
+                self.current.insert(identity, held.entry);
+                self.unlisted.push(held.entry);
+            }
+            self.bytes += held.bytes();
+            self.held.insert(held.entry.address(), Held { callers: Vec::new(), ..held });
+        }
+    }
+
+    fn holder(&self, pc: Pc) -> Option<(&Held, usize)> {
+        let (start, held) = self.held.range(..=pc.address()).next_back()?;
+        let offset = (pc.address() - start) / size_of::<Instruction>();
+        (offset < held.compiled.code.instructions.len()).then_some((held, offset))
+    }
+
+    /// The code that an instruction is in, as it was compiled, and its offset there.
+    pub fn locate(&self, pc: Pc) -> Option<(&Code, usize)> {
+        self.holder(pc).map(|(held, offset)| (&held.compiled.code, offset))
+    }
+
+    /// Of an instruction at a safe point: whether its clause has a frame, and what is live.
+    pub fn live_at(&self, pc: Pc) -> (bool, &[Reg]) {
+        let found = self.locate(pc).and_then(|(code, offset)| {
+            let point = code.safe_point_at(offset)?;
+            Some((point.has_frame, code.live_at(point)))
+        });
+        debug_assert!(found.is_some(), "no safe point at {:?}", pc.instruction());
+        found.unwrap_or_default()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.held.values().flat_map(|held| &held.compiled.code.atoms).for_each(|&atom| marks.mark(atom));
+    }
+}
