@@ -117,7 +117,6 @@
     library_file!("system", "database": "abolish" 2 "current_predicate" 2 "nth_clause" 3 "instance" 2
         "clause_property" 2 "recorda" 2 "recorda" 3 "recordz" 2 "recordz" 3 "recorded" 2 "recorded" 3 "flag" 3
         "get_flag" 2 "set_flag" 2 "$each_predicate_property" 3),
-    library_file!("system", "depth": "call_with_depth_limit" 3),
     library_file!("system", "edinburgh": "see" 1 "seeing" 1 "seen" 0 "tell" 1 "append" 1 "telling" 1 "told" 0
         "get0" 1 "get0" 2 "get" 1 "get" 2 "skip" 1 "skip" 2 "put" 1 "put" 2 "display" 1 "display" 2 "flush" 0
         "ttyflush" 0),

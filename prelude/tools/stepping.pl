@@ -1,4 +1,4 @@
-% Running a predicate clause by clause, and showing goals briefly: for why/1, the tracer and the depth limit.
+% Running a predicate clause by clause, and showing goals briefly: for why/1 and the tracer.
 :- module(stepping, ['$matching_clauses'/2, '$try_clauses'/3, '$inner_goal'/2, '$brief'/2,
                      '$show_goal'/2, '$place'/2]).
 :- meta_predicate '$try_clauses'(+, +, 2).

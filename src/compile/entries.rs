@@ -111,7 +111,7 @@ impl Entries<'_> {
         }
         let code =
             compile(self.store, self.db, predicate.key, |store, db| definition(store, db, id, predicate))?;
-        Ok(if let Some(cache) = cache { cache.set(code) } else { code })
+        Ok(if let Some(cache) = cache { self.db.keep(cache, code) } else { code })
     }
 
     /// The code of one rule of a predicate that is stored.
@@ -120,7 +120,7 @@ impl Entries<'_> {
             let plain = plain_clause(store, db, key.module, clause, Style::InPlace)?;
             Ok(Definition { origins: vec![clause.origin], ..Definition::single(plain) })
         })?;
-        Ok(clause.code.set(code))
+        Ok(self.db.keep(&clause.code, code))
     }
 }
 

@@ -47,6 +47,10 @@ impl Wrapping {
             ),
             None => (None, store.compound(functor::UNWRAPPED, &[head])),
         };
+        if self.modes.is_some() && db.counts_depth() {
+            // A table that the limit had cut short would pass for complete ever after.
+            body = without_depth_limit(store, body);
+        }
         if self.is_det {
             let name = store.indicator(db.pair_form(module, functor).map_or(functor, |(_, it)| it.declared));
             let culprit = if module == atom::USER { name } else { store.qualified(module, name) };
@@ -54,6 +58,15 @@ impl Wrapping {
         }
         Ok(Definition { prologue, ..Definition::single([head, body]) })
     }
+}
+
+/// A goal that no depth limit stops, in code that counts depth.
+pub fn without_depth_limit(store: &mut Store, goal: Cell) -> Cell {
+    let [bound, unused] = [(); 2].map(|()| store.new_var());
+    let [lift, restore] =
+        [[atom::TRUE.cell(), bound], [bound, unused]].map(|args| store.compound(functor::DEPTH_SWAP, &args));
+    let rest = store.compound(functor::COMMA, &[goal, restore]);
+    store.compound(functor::COMMA, &[lift, rest])
 }
 
 /// The goal that hands a call to `'$tabled'/5`.

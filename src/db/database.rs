@@ -117,6 +117,8 @@ pub struct Database {
     forgotten_generation: u64,
     /// The greatest arity that a predicate has had.
     widest: usize,
+    /// Whether the machine is running code that counts the depth of its calls.
+    pub counts_depth: bool,
 }
 
 impl Database {
@@ -134,6 +136,7 @@ impl Database {
             builtins: self.builtins.clone(),
             declarations: self.declarations.clone(),
             changes: None,
+            counts_depth: false,
             ..*self
         }
     }

@@ -107,7 +107,7 @@ impl<'a> Inquiry<'a> {
         functor: Functor,
         take: impl FnOnce(&Clauses) -> Option<T>,
     ) -> Option<T> {
-        let taken = take(self.db.plain_clauses(module, functor)?)?;
+        let taken = take(self.db.plain_clauses(module, functor).filter(|_| !self.counts_depth())?)?;
         self.ask(Topic::PlainClauses, module, functor);
         Some(taken)
     }
@@ -147,6 +147,11 @@ impl<'a> Inquiry<'a> {
         self.db.declarations()
     }
 
+    /// Which of the two kinds of code is wanted. The kinds are kept apart, so this is no assumption.
+    pub fn counts_depth(self) -> bool {
+        self.db.counts_depth
+    }
+
     /// These never change.
     pub fn builtin(self, functor: Functor) -> Option<Builtin> {
         self.db.builtin(functor)
@@ -155,14 +160,24 @@ impl<'a> Inquiry<'a> {
     pub fn is_library(self, module: Atom) -> bool {
         self.db.is_library(module)
     }
+
+    pub fn is_built_in(self, module: Atom) -> bool {
+        module == atom::SYSTEM || self.db.modules().get(module).is_some_and(|it| it.is_built_in)
+    }
 }
 
 impl Database {
     /// The code in a cache, if all that it assumes still holds.
     pub fn current(&self, cache: &CodeCache) -> Option<Arc<Compiled>> {
         cache.get().filter(|code| {
-            code.assumptions.iter().all(|(question, answer)| self.answer(*question) == *answer)
+            !self.counts_depth
+                && code.assumptions.iter().all(|(question, answer)| self.answer(*question) == *answer)
         })
+    }
+
+    /// Keeps new code in a cache. Code that counts depth is rare, and only its machine's links keep it.
+    pub fn keep(&self, cache: &CodeCache, code: Arc<Compiled>) -> Arc<Compiled> {
+        if self.counts_depth { code } else { cache.set(code) }
     }
 
     pub fn answer(&self, Question { name, width, topic, module }: Question) -> Answer {

@@ -53,7 +53,8 @@ impl<S: Services> Machine<S> {
 
     fn woken_goal(&mut self) -> Cell {
         let woken = self.store.take_woken();
-        self.store.compound(functor::WAKE, &[woken])
+        let goal = self.store.compound(functor::WAKE, &[woken]);
+        self.keeping_depth(goal)
     }
 
     /// Returns from a predicate that is not compiled code.

@@ -114,6 +114,7 @@ impl<S: Services> Machine<S> {
         let (kind, alternative) = (choice.kind(), choice.alternative());
         self.restore_all();
         self.pop_choice();
+        self.heed_depth_bound();
         self.count_memory();
         let ball = self.store.load_regardless(&ball);
         if let ChoiceKind::Catch { ball: register, .. } = kind {
@@ -176,7 +177,8 @@ impl<S: Services> Machine<S> {
     /// The goal that runs the handler of the newest cleanup choice point, which is being removed.
     pub(super) fn take_handler(&mut self, level: usize) -> Cell {
         self.cleanup = self.choice_at(level).saved(OUTER_CLEANUP).index();
-        self.store.compound(functor::IGNORE, &[self.choice_at(level).saved(HANDLER)])
+        let handler = self.store.compound(functor::IGNORE, &[self.choice_at(level).saved(HANDLER)]);
+        self.unbounded(handler)
     }
 
     /// Cuts back to a choice point, and gives the goal that runs the handlers that it cut.

@@ -26,16 +26,24 @@ impl Held {
     }
 }
 
+/// Where calls go, in one kind of code.
 #[derive(Default)]
-pub(super) struct Links {
+pub(super) struct Targets {
     entries: Vec<Option<Pc>>,
-    /// The calls that are linked, by their names.
-    linked: HashMap<Atom, Vec<PredicateId>>,
     /// Rules that are run from their stored clauses.
     pub rules: HashMap<(PredicateId, ClauseId), Pc>,
     /// Control constructs and loops that were called as terms.
     pub skeletons: HashMap<Box<[Cell]>, Pc>,
     pub loops: HashMap<Stored, Pc>,
+}
+
+#[derive(Default)]
+pub(super) struct Links {
+    pub targets: Targets,
+    /// Those of the kind of code that is not in use: with counting of depth, or without.
+    spare: Targets,
+    /// The calls that are linked, by their names.
+    linked: HashMap<Atom, Vec<PredicateId>>,
     /// By the address of its entry.
     held: BTreeMap<usize, Held>,
     /// The entries of the held code that is not outdated, by the address of what was compiled.
@@ -50,13 +58,13 @@ pub(super) struct Links {
 impl Links {
     #[inline(always)]
     pub fn entry(&self, predicate: PredicateId) -> Option<Pc> {
-        *self.entries.get(predicate.0 as usize)?
+        *self.targets.entries.get(predicate.0 as usize)?
     }
 
     pub fn link(&mut self, predicate: PredicateId, name: Atom, code: Arc<Compiled>) -> Pc {
         let (at, entry) = (predicate.0 as usize, self.hold(code));
-        self.entries.resize(self.entries.len().max(at + 1), None);
-        self.entries[at] = Some(entry);
+        self.targets.entries.resize(self.targets.entries.len().max(at + 1), None);
+        self.targets.entries[at] = Some(entry);
         let callers = self.held.get_mut(&entry.address()).map(|held| &mut held.callers);
         for list in callers.into_iter().chain([self.linked.entry(name).or_default()]) {
             list.extend((list.last() != Some(&predicate)).then_some(predicate));
@@ -81,10 +89,12 @@ impl Links {
 
     /// Makes every call link afresh.
     pub fn forget(&mut self) {
-        self.linked
-            .drain()
-            .flat_map(|(_, calls)| calls)
-            .for_each(|call| self.entries[call.0 as usize] = None);
+        std::mem::take(&mut self.linked).into_values().for_each(|calls| self.unlink(calls));
+    }
+
+    /// Sends calls to the other kind of code.
+    pub fn swap_targets(&mut self) {
+        std::mem::swap(&mut self.targets, &mut self.spare);
     }
 
     /// Unlinks the calls that may have come to mean something else, and outdates the code whose assumptions have failed.
@@ -103,7 +113,8 @@ impl Links {
             }
             Changes::Names(names) => {
                 for name in names {
-                    self.unlink(name);
+                    let calls = self.linked.remove(&name).unwrap_or_default();
+                    self.unlink(calls);
                     failed.extend(self.assumed.extract_if(Question::about(name), has_failed));
                 }
             }
@@ -111,9 +122,20 @@ impl Links {
         failed.into_iter().flat_map(|(_, (_, entries))| entries).for_each(|entry| self.outdate(entry));
     }
 
-    fn unlink(&mut self, name: Atom) {
-        for call in self.linked.remove(&name).unwrap_or_default() {
-            self.entries[call.0 as usize] = None;
+    fn unlink(&mut self, calls: Vec<PredicateId>) {
+        for call in calls {
+            for entry in [&mut self.targets, &mut self.spare]
+                .into_iter()
+                .filter_map(|it| it.entries.get_mut(call.0 as usize))
+            {
+                *entry = None;
+            }
+        }
+    }
+
+    fn forget_terms(&mut self) {
+        for targets in [&mut self.targets, &mut self.spare] {
+            (targets.rules, targets.skeletons, targets.loops) = Default::default();
         }
     }
 
@@ -125,12 +147,13 @@ impl Links {
             return;
         }
         self.current.remove(&identity);
-        held.callers.drain(..).for_each(|call| self.entries[call.0 as usize] = None);
+        let callers = std::mem::take(&mut held.callers);
         for patch in &held.compiled.code.patches {
             // SAFETY: code with patches runs from its copy, to which no reference is live while the program changes.
             unsafe { entry.skip(patch.offset as usize).overwrite(patch.instruction.clone()) };
         }
-        (self.rules, self.skeletons, self.loops) = Default::default();
+        self.unlink(callers);
+        self.forget_terms();
     }
 
     /// Lets go of all code but that of these instructions. What is still current stays in the database.
@@ -139,7 +162,7 @@ impl Links {
             running.iter().filter_map(|&pc| Some(self.holder(pc)?.0.entry.address())).collect();
         self.forget();
         let mut old = std::mem::take(self);
-        self.entries = old.entries;
+        self.targets.entries = old.targets.entries;
         for held in starts.iter().filter_map(|start| old.held.remove(start)) {
             let identity = Arc::as_ptr(&held.compiled).addr();
             if old.current.get(&identity) == Some(&held.entry) {

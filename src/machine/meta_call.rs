@@ -72,7 +72,8 @@ impl<S: Services> Machine<S> {
     #[inline(never)]
     pub(super) fn call_transparent(&mut self, module: Atom) -> Pc {
         let (module, goal) = self.store.strip_module(module, self.registers[0]);
-        if !goals::may_cut(&self.store, goal) {
+        // Only a clause counts the depth of a call.
+        if !goals::may_cut(&self.store, goal) && !self.db.counts_depth {
             return self.call_term(module, goal);
         }
         let barrier = self.registers[1].index();
@@ -91,14 +92,14 @@ impl<S: Services> Machine<S> {
         }
         let arity = skeleton.args().len();
         self.registers[..arity].copy_from_slice(skeleton.args());
-        let entry = match self.links.skeletons.get(skeleton.key()) {
+        let entry = match self.links.targets.skeletons.get(skeleton.key()) {
             Some(&entry) => entry,
             None => {
                 let key = Key::new(module, Functor::new(functor::CALL.name(), arity));
                 let define = |store: &mut Store, _: Inquiry| Ok(Definition::single(skeleton.clause(store)));
                 let code = compile::compile(&mut self.store, &mut self.db, key, define)?;
                 let entry = self.links.hold(code);
-                self.links.skeletons.insert(self.scratch.skeleton.key().into(), entry);
+                self.links.targets.skeletons.insert(self.scratch.skeleton.key().into(), entry);
                 entry
             }
         };
@@ -119,7 +120,7 @@ impl<S: Services> Machine<S> {
         let functor = functor.ok_or_else(|| Exception::type_error("callable", start))?;
         let definition = self.store.compound(functor::LOOP, &[head, body, module.cell()]);
         let definition = self.store.save(definition)?;
-        let entry = match self.links.loops.get(&definition) {
+        let entry = match self.links.targets.loops.get(&definition) {
             Some(&entry) => entry,
             None => {
                 let code = compile::compile(
@@ -133,7 +134,7 @@ impl<S: Services> Machine<S> {
                     },
                 )?;
                 let entry = self.links.hold(code);
-                self.links.loops.insert(definition, entry);
+                self.links.targets.loops.insert(definition, entry);
                 entry
             }
         };

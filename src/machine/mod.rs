@@ -7,6 +7,7 @@ mod backtrace;
 mod call_out;
 mod clauses;
 mod collect;
+mod depth;
 mod exceptions;
 mod limits;
 mod link;
@@ -134,6 +135,8 @@ pub struct Machine<S: Services> {
     cursors: Cursors,
     /// The heap copies of the constants that have been used, by number.
     constants: Vec<Option<Cell>>,
+    /// Refers to the heap cell that holds the bound on depth, once there has been one.
+    depth_holder: Option<Cell>,
     detour: call_out::Detour,
     pace: Pace,
     query: query::Query,
@@ -167,6 +170,7 @@ impl<S: Services> Machine<S> {
             bags: Vec::new(),
             cursors: Cursors::default(),
             constants: Vec::new(),
+            depth_holder: None,
             detour: call_out::Detour::default(),
             query: query::Query::default(),
             scratch: meta_call::Scratch::default(),

@@ -82,7 +82,7 @@ impl<S: Services> Machine<S> {
         self.adopt(saved.settings);
         self.links.review(&self.db, Changes::Anything);
         // Later clauses and constants will have the numbers of those that are gone.
-        self.links.rules.clear();
+        self.links.targets.rules.clear();
         self.constants.clear();
         self.collect_soon();
         true

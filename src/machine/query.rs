@@ -45,6 +45,7 @@ impl<S: Services> Machine<S> {
     pub fn reset(&mut self) {
         self.drop_choices_to(BASE);
         self.restore_all();
+        self.heed_depth_bound();
         self.cleanup = 0;
         self.bags.clear();
         self.system.unwind(BASE);
@@ -85,6 +86,9 @@ impl<S: Services> Machine<S> {
     /// Gives up what is running. If a cleanup handler is then due, this starts a query that runs it, and
     /// returns `true`. Each handler is a query of its own, so however one ends, the next can be started.
     pub fn start_next_handler(&mut self) -> bool {
+        if self.db.counts_depth {
+            self.set_depth_bound(Cell::NIL);
+        }
         let mut handlers = Vec::new();
         while self.cleanup != 0 {
             handlers.push(self.take_handler(self.cleanup));

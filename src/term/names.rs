@@ -72,6 +72,9 @@ atoms! {
     PHRASE "phrase"  NO_MATCHING_RULE "$no_matching_rule"  TERM_EXPANSION "term_expansion"
     GOAL_EXPANSION "goal_expansion"  MESSAGE_HOOK "message_hook"
 
+    // The depth limit
+    DEPTH "$depth"  DEPTH_AT "$depth_at"  DEPTH_STEP "$depth_step"  DEPTH_SWAP "$depth_swap"  DEPTH_BOUND "$depth_bound"
+
     // Tabling
     TABLED "$tabled"  UNWRAPPED "$unwrapped"
 
@@ -111,6 +114,7 @@ functors! {
     DIFFERS/2  CHECKED_UNIFY/2
     CLAUSE_REFERENCE/3
     FD/4  FD_COMPARE/1
+    DEPTH/1  DEPTH_AT/2  DEPTH_STEP/2  DEPTH_SWAP/2  DEPTH_BOUND/3
     TABLED/5  UNWRAPPED/1
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2

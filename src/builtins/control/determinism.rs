@@ -33,7 +33,13 @@ fn check(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     }
     let check = m.store.named("check", &[culprit, why, atom::FALSE.cell()]);
     m.retry_with(&[check]);
-    let steps = [m.store.compound(functor::CALL, &[goal]), m.store.named("$det_exit", &[check])];
+    // The clauses of a `det` predicate are no further call, which a depth limit would count.
+    let goal = if m.store.is_struct(goal, functor::UNWRAPPED) {
+        goal
+    } else {
+        m.store.compound(functor::CALL, &[goal])
+    };
+    let steps = [goal, m.store.named("$det_exit", &[check])];
     Ok(Flow::Call(m.store.compound(functor::COMMA, &steps)))
 }
 

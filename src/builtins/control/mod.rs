@@ -2,6 +2,7 @@
 
 topics! {
     calls,
+    depth,
     determinism,
     goals,
     host,

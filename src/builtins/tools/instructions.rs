@@ -4,16 +4,23 @@ use crate::builtins::text::atoms::unify_text;
 use crate::code::{BuiltinId, Names, PredicateId, listing};
 use crate::compile::procedure_text;
 use crate::db::Key;
-use crate::syntax::{WriteOptions, write_term};
 use crate::error::Result;
+use crate::syntax::{WriteOptions, write_term};
 use crate::system::{Builtin, Prolog, show};
 use crate::term::{Atom, Cell, Functor, Store, Stored};
 
-pub const BUILTINS: &[Builtin] = &[test!("$procedure(:Head, -Text)", procedure, "Text shows what Head's predicate is before it is instructions."), test!(
-    "$instructions(:Head, -Text)",
-    instructions,
-    "Text lists the code of Head's predicate. If that runs from stored clauses, the code of each rule follows."
-)];
+pub const BUILTINS: &[Builtin] = &[
+    test!(
+        "$procedure(:Head, -Text)",
+        procedure,
+        "Text shows what Head's predicate is before it is instructions."
+    ),
+    test!(
+        "$instructions(:Head, -Text)",
+        instructions,
+        "Text lists the code of Head's predicate. If that runs from stored clauses, the code of each rule follows."
+    ),
+];
 
 fn instructions(m: &mut Prolog, [head, text]: [Cell; 2]) -> Result<bool> {
     let (module, head) = m.store.strip_module(m.module(), head);

@@ -134,7 +134,7 @@ impl Lowering<'_, '_> {
     fn if_then_else(&mut self, [test, then, otherwise]: [Cell; 3], context: Context) {
         let (other, start) = (self.new_point(), self.steps.len());
         self.emit(Op::Fork(other));
-        if self.tests(test, context, other).is_some() {
+        if self.depth.is_none() && self.tests(test, context, other).is_some() {
             return self.branches(then, context.emit(Op::Otherwise(other)), otherwise, context);
         }
         self.steps.truncate(start);

@@ -3,6 +3,7 @@
 mod conditions;
 mod constraints;
 mod control;
+mod depth;
 mod dollar;
 mod inline;
 mod occurs;
@@ -59,6 +60,8 @@ struct Context {
     cut: Cell,
     is_last: bool,
     site: u32,
+    /// How much deeper than the clause a call is here, for code that counts that.
+    depth: u32,
 }
 
 impl Context {
@@ -101,6 +104,8 @@ struct Lowering<'c, 'a> {
     is_at_neck: bool,
     again: Option<(Functor, usize)>,
     checks_occurs: bool,
+    /// The variable that holds the depth of the clause, in code that counts that.
+    depth: Option<Cell>,
     may_have_dollar: bool,
     /// That of the goal in hand.
     site: u32,
@@ -129,10 +134,8 @@ impl Compiler<'_> {
             lowering.again = Some((functor, number));
         }
         let parameters = lowering.parameters(&args);
-        lowering.body(
-            body,
-            Context { module, cut: lowering.barrier, is_last: ending != Ending::FallThrough, site },
-        )?;
+        let (is_last, depth) = (ending != Ending::FallThrough, lowering.first_depth(terms[0], terms[1]));
+        lowering.body(body, Context { module, cut: lowering.barrier, is_last, site, depth })?;
         if ending == Ending::FallThrough {
             lowering.emit(Op::Keep(parameters.clone()));
         }
@@ -151,7 +154,7 @@ impl Compiler<'_> {
             (store.compound(packed, &parts), store.compound(packed, &vars), store.new_var());
         let term = store.save(whole).map_err(|_| TooLarge)?.into();
         let (parameters, context) =
-            (&vars[..args.len()], Context { module, cut: lowering.barrier, is_last: true, site });
+            (&vars[..args.len()], Context { module, cut: lowering.barrier, is_last: true, site, depth: 1 });
         lowering.seen.extend(parameters);
         lowering.emit(Op::Copy { result: copy, term });
         lowering.unify(copy, pattern, context);
@@ -178,6 +181,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
         Lowering {
             barrier: compiler.store.new_var(),
             checks_occurs: compiler.db.checks_occurs(),
+            depth: compiler.db.counts_depth().then(|| compiler.store.new_var()),
             compiler,
             steps,
             tasks,
@@ -277,7 +281,8 @@ impl<'c, 'a> Lowering<'c, 'a> {
         let context = Context { module, ..context };
         self.site = context.site;
         match self.parts(goal) {
-            Some((functor, args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
+            Some((functor, mut args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
+                let context = self.count(functor, &mut args, context);
                 if !self.compiler.db.keeps_builtin(module, functor) {
                     self.own_goal(functor, &args, context);
                 } else if !self.control(functor, &args, context) && !self.constraint(functor, &args, context)
@@ -285,7 +290,10 @@ impl<'c, 'a> Lowering<'c, 'a> {
                     self.simple_goal(functor, &args, context);
                 }
             }
-            _ => self.call(Key::new(module, functor::CALL), &[goal], context),
+            _ => {
+                self.step(context);
+                self.call(Key::new(module, functor::CALL), &[goal], context);
+            }
         }
     }
 
@@ -320,8 +328,8 @@ impl<'c, 'a> Lowering<'c, 'a> {
         self.call(key, &[goal, context.cut], context);
     }
 
-    /// Notes the barrier after the leading tests, which selection may then move, and outside any shortcut.
-    fn mark_barrier(&mut self, site: u32) {
+    /// Inserts a step after the leading tests, which selection may then move, and outside any shortcut.
+    fn insert_early(&mut self, step: Step<Cell>) {
         let (mut depth, mut place) = (0, 0);
         for (at, Step { op, .. }) in self.steps.iter().enumerate() {
             match op {
@@ -332,7 +340,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
             }
             place = if depth == 0 { at + 1 } else { place };
         }
-        self.steps.insert(place, Step { op: Op::MarkBarrier { level: self.barrier }, site });
+        self.steps.insert(place, step);
     }
 
     /// Takes the clause off the heap. Each parameter is to be unified with its pattern.
@@ -343,8 +351,11 @@ impl<'c, 'a> Lowering<'c, 'a> {
         args: &[Cell],
         site: u32,
     ) -> Result<Rule, TooLarge> {
+        if let Some(question) = self.depth_question(site) {
+            self.insert_early(question);
+        }
         if self.seen.contains(&self.barrier) {
-            self.mark_barrier(site);
+            self.insert_early(Step { op: Op::MarkBarrier { level: self.barrier }, site });
         }
         let Compiler { store, terms, .. } = self.compiler;
         let keys = args.iter().map(|&arg| store.key(arg)).collect();

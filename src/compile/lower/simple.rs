@@ -48,7 +48,9 @@ impl Lowering<'_, '_> {
             (functor::BETWEEN, &[low, high, result], _) if self.is_only_result(args, result) => {
                 self.emit(Op::Between { low, high, result })
             }
-            (functor::MEMBER, &[result, list], _) if !db.is_watched() && !self.checks_occurs => {
+            (functor::MEMBER, &[result, list], _)
+                if !db.is_watched() && self.depth.is_none() && !self.checks_occurs =>
+            {
                 let shortcut = self.start_shortcut(functor, args, context);
                 self.emit(Op::Member { result, list });
                 self.end_shortcut(shortcut);
