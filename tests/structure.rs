@@ -64,7 +64,7 @@ fn heads(group: &str) -> Vec<&str> {
 #[test]
 fn paths_from_the_root_are_found() {
     let code = "use crate::{db::{A, B}, load}; super::super::api::f(super::g(crate::term::X))";
-    assert_eq!(names_from_root(code, 2), ["db", "program", "report", "load", "term", "api"]);
+    assert_eq!(names_from_root(code, 2), ["db", "load", "term", "api"]);
 }
 
 #[test]
@@ -74,6 +74,7 @@ fn each_module_uses_only_those_above_it() {
         files().into_iter().filter(|file| !["lib", "bin"].contains(&&*file.module[0]))
     {
         let own = rank(&module[0]).unwrap_or_else(|| panic!("{} has no place in the layers", module[0]));
+        let code = code.replace("pub(in crate::", "");
         for used in names_from_root(&code, module.len()) {
             // The root's own names, such as `Engine`, are those of the last layer.
             let is_export = code.contains(&format!("crate::{used}"));
