@@ -146,7 +146,7 @@
     library_file!("tools", "expansion": "$expand" 1),
     library_file!("tools", "layout": "$print_clause" 3),
     library_file!("tools", "naming": "$name_variables" 6),
-    library_file!("tools", "outline": "$outline_item" 2 "$outline" 1),
+    library_file!("tools", "outline": "$outline_item" 3 "$outline" 1),
     library_file!("tools", "stepping": "$matching_clauses" 2 "$try_clauses" 3 "$inner_goal" 2 "$brief" 2
         "$show_goal" 2 "$place" 2),
     library_file!("tools", "survey": "$obey" 1 "$presume" 2),

@@ -2,20 +2,34 @@
 %
 % An item is text(Comments) or item(Form, Module, Term, Names, text(Before, Own, After)). One of the form `declaration`
 % becomes a comment. A directive is translated where it stands, and has the form directive(Reading, Versions).
-:- module(outline, ['$outline_item'/2, '$outline'/1]).
+:- module(outline, ['$outline_item'/3, '$outline'/1]).
 :- dynamic noted/2.
 
-% '$outline_item'(+Depth, +Item): The loader has come to an item, with Depth files open.
-'$outline_item'(Depth, Item) :-
+% '$outline_item'(+Depth, +Place, +Item): The loader has come to an item, with Depth files open.
+'$outline_item'(Depth, Place, Item) :-
     (   Item = item(directive, _, _, _, _) -> Deeper is Depth + 1, directive(Item, Deeper, Items)
     ;   Item = item(condition, Module, Term, Names, Text)
     ->  arg(1, Term, Goal), Items = [item(directive((:- Goal), []), Module, (:- Goal), Names, Text)]
+    ;   Item = item(Form, _, Term, _, _), ( Form == clause ; Term = (:- const(_)) ) -> Items = [stored(Place, Item)]
     ;   Items = [Item]
     ),
     forall(member(One, Items), assertz(noted(Depth, One))).
 
 % '$outline'(-Items): Items are those of the file that has been loaded.
-'$outline'(Items) :- taken(1, Found), with_last_resorts(Found, Items).
+'$outline'(Items) :-
+    taken(1, Found),
+    '$stored_places'(Places), msort(Places, Sorted), clumped(Sorted, Counts), list_to_assoc(Counts, Stored),
+    foldl(unless_replaced, Found, Left, Stored, _),
+    with_last_resorts(Left, Items).
+
+% A clause is printed as often as the program has it: once if its file is consulted twice, and never if another
+% file has replaced it.
+unless_replaced(Found, Item, Stored0, Stored) :-
+    (   Found \= stored(_, _) -> Item = Found, Stored = Stored0
+    ;   Found = stored(Place, Item), get_assoc(Place, Stored0, Count), Count > 0
+    ->  Fewer is Count - 1, put_assoc(Place, Stored0, Fewer, Stored)
+    ;   Item = text(''), Stored = Stored0
+    ).
 
 taken(Depth, Items) :- findall(Item, retract(noted(Depth, Item)), Items).
 

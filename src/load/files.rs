@@ -1,4 +1,4 @@
-//! Finding and reading program files.
+//! Finding and opening program files.
 
 use std::path::{Path, PathBuf};
 

@@ -34,6 +34,6 @@ pub use files::{
 pub use hooks::take_expanded;
 pub use items::{names_of, read_again, variable_names};
 pub use loader::advance;
-pub use outline::expansion;
+pub use outline::{expansion, stored_places};
 pub use survey::report_call;
 pub use texts::{abandon, begin_text};

@@ -1,8 +1,9 @@
 //! The items of a file as the tool that expands a program sees them, and their readings.
 
 use super::items::{Form, Item, variable_names};
+use crate::db::Origin;
 use crate::error::Result;
-use crate::program::{directive_of, plain_clause, split_clause, stored_form};
+use crate::program::{directive_of, is_last_resort, plain_clause, split_clause, stored_form};
 use crate::state::{Style, Translator};
 use crate::syntax::Spans;
 use crate::system::{Prolog, Stage};
@@ -34,7 +35,19 @@ pub(super) fn show(m: &mut Prolog, form: Form, item: &Item) -> Option<Cell> {
         let (names, texts) = (variable_names(store, &item.names), store.named("text", &texts));
         store.named("item", &[form, load.module.cell(), item.term, names, texts])
     };
-    Some(store.named("$outline_item", &[depth, shown]))
+    let place = store.compound(functor::MINUS, &[item.file.cell(), Cell::count(span.start)]);
+    Some(store.named("$outline_item", &[depth, place, shown]))
+}
+
+/// The list of the `File-Offset` of each clause that came from a file, and has not been replaced.
+pub fn stored_places(m: &mut Prolog) -> Result<Cell> {
+    let clauses = m.db().predicates().flat_map(|predicate| predicate.clauses().iter());
+    let origins: Vec<_> =
+        clauses.filter(|(_, it)| !is_last_resort(it)).filter_map(|(_, it)| it.origin).collect();
+    m.store.reserve(5 * origins.len())?;
+    let place = |it: Origin| m.store.compound(functor::MINUS, &[it.file.cell(), Cell::int(it.offset.into())]);
+    let places: Vec<Cell> = origins.into_iter().map(place).collect();
+    Ok(m.store.list(&places))
 }
 
 /// The reading of a source clause as `Head :- Body`, or of a directive as `:- Body`, and a list of

@@ -268,10 +268,13 @@ impl Load {
 
     /// Goes on to a later clause or directive.
     pub fn move_to(&mut self, span: Span) {
-        for passed in self.source.text[self.span.start..span.start].chars() {
+        let passed = &self.source.text[self.span.start..span.start];
+        let last_line = passed.rsplit_once('\n').map_or(passed, |(earlier, last)| {
             (self.line, self.column) =
-                if passed == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
-        }
+                (self.line + 1 + earlier.bytes().filter(|&it| it == b'\n').count() as u32, 1);
+            last
+        });
+        self.column += last_line.chars().count() as u32;
         self.span = span;
     }
 

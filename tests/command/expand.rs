@@ -166,3 +166,15 @@ fn a_unit_of_tests_keeps_its_modes() {
     let reading = expanded(&program, &scratch("expand_unit"));
     assert_eq!(run(pegboard(), &reading, "main"), expected(&program));
 }
+
+#[test]
+fn what_loading_replaces_is_not_printed() {
+    let top = ":- consult(part).\n:- consult(part).\nmain :- findall(P, ( p(P) ; c(P) ; r(1, P) ), All), print(All).\n";
+    let part = ":- const c = 2.\np(1).\nr(_, R) => R = 3.\n";
+    survives("expand_twice", &[("top.pl", top), ("part.pl", part)], "[1,2,3]");
+
+    let folder = scratch("expand_replaced");
+    fs::write(folder.join("top.pl"), "p(old).\n:- consult(part).\n").unwrap();
+    fs::write(folder.join("part.pl"), "p(new).\n").unwrap();
+    assert_eq!(expand(&folder.join("top.pl")).stdout, b"% :- consult(part).\np(new).\n");
+}

@@ -11,6 +11,7 @@ use crate::{load, program, state};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("$expansion(+Module, +Term, -Reading, -Versions)", expansion, "Reading is Term in plain Prolog."),
+    test!("$stored_places(-Places)", stored_places, "Places has the File-Offset of each clause from a file."),
     test!("$support(-Clauses)", support, "Clauses define in plain Prolog what a reading may call."),
     test!("$pair_form(:Indicator, -Arity)", pair_form, "Arity is that of the predicate's pair form."),
     test!(
@@ -25,6 +26,11 @@ pub const BUILTINS: &[Builtin] = &[
 fn expansion(m: &mut Prolog, [module, term, reading, versions]: [Cell; 4]) -> Result<bool> {
     let found = load::expansion(m, args::atom(m, module)?, term)?;
     Ok(m.store.unify(reading, found[0]) && m.store.unify(versions, found[1]))
+}
+
+fn stored_places(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
+    let places = load::stored_places(m)?;
+    Ok(m.store.unify(list, places))
 }
 
 /// Each clause is `support(Clause, Names, CommentsBefore)`.
