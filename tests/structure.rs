@@ -131,3 +131,101 @@ fn headers_stay_below_the_machine() {
         assert!(is_allowed || !has_header, "{} handles a header", module.join("::"));
     }
 }
+
+/// Each path in the tree of a `use`, whole.
+fn paths_in(tree: &str) -> Vec<String> {
+    let (mut paths, mut prefixes, mut path) = (Vec::new(), Vec::new(), String::new());
+    for piece in format!("{tree},").split_inclusive(['{', '}', ',']) {
+        let (name, mark) = piece.split_at(piece.len() - 1);
+        let name = name.split(" as ").next().unwrap().trim();
+        if mark == "{" {
+            prefixes.push(path.clone());
+            path += name;
+        } else {
+            paths.extend((!name.is_empty()).then(|| format!("{path}{name}")));
+            path = if mark == "}" { prefixes.pop().unwrap() } else { path };
+        }
+    }
+    paths
+}
+
+impl File {
+    /// The paths that it imports, and the rest of its code.
+    fn imports(&self) -> (Vec<String>, String) {
+        let (mut paths, mut rest) = (Vec::new(), String::new());
+        for statement in self.code.split(';') {
+            let start = statement.match_indices("use ").map(|(at, _)| at).find(|&at| {
+                let before = statement[..at].rsplit('\n').next().unwrap().trim();
+                before.is_empty() || before.starts_with("pub")
+            });
+            paths.extend(start.into_iter().flat_map(|at| paths_in(&statement[at + 4..])));
+            rest += &statement[..start.unwrap_or(statement.len())];
+        }
+        (paths, rest)
+    }
+}
+
+/// The file that defines what a path means in a module, past any that only pass it on.
+fn home<'f>(files: &'f [File], from: &[String], path: &str) -> Option<&'f File> {
+    let find = |module: &[String]| files.iter().find(|file| file.module == module);
+    let mut module = from.to_vec();
+    for (n, name) in path.split("::").enumerate() {
+        match name {
+            "crate" => module.truncate(if from[0] == "bin" { 2 } else { 0 }),
+            "super" => _ = module.pop(),
+            "self" => {}
+            _ if find(&[&module[..], &[name.into()]].concat()).is_some() => module.push(name.into()),
+            _ if n == 0 => return None,
+            _ => {
+                let passed =
+                    find(&module)?.imports().0.into_iter().find(|it| it.rsplit("::").next() == Some(name));
+                return passed.map_or(find(&module), |passed| home(files, &module, &passed));
+            }
+        }
+    }
+    find(&module)
+}
+
+/// The files that are in a circle of imports or lead to one. A part may use the module that it belongs to.
+fn tangled(files: &[File]) -> Vec<String> {
+    let used_by = |file: &File| -> Vec<Vec<String>> {
+        let (imported, rest) = file.imports();
+        let imported =
+            imported.iter().filter(|path| words(&rest).any(|word| path.rsplit("::").next() == Some(word)));
+        let is_in_path = |c: char| c.is_alphanumeric() || "_:".contains(c);
+        let written = rest.split(|c| !is_in_path(c)).filter(|path| path.contains("::"));
+        let homes =
+            imported.map(String::as_str).chain(written).filter_map(|path| home(files, &file.module, path));
+        homes.map(|home| home.module.clone()).filter(|home| !file.module.starts_with(home)).collect()
+    };
+    let mut left: Vec<_> = files.iter().map(|file| (&file.module, used_by(file))).collect();
+    while let Some(at) = left.iter().position(|(_, used)| left.iter().all(|(other, _)| !used.contains(other)))
+    {
+        left.remove(at);
+    }
+    left.iter().map(|(module, _)| module.join("::")).collect()
+}
+
+#[test]
+fn a_circle_is_found_through_the_module_that_passes_names_on() {
+    let file = |path: &str, code: &str| File {
+        module: path.split('/').map(String::from).collect(),
+        code: code.into(),
+    };
+    let files = |last| {
+        [
+            file("m", "pub use a::A;\npub use b::{B, C};\npub struct M(A);"),
+            file("m/a", "use super::{B, M};\npub struct A(B, M);"),
+            file("m/b", last),
+        ]
+    };
+    assert_eq!(tangled(&files("pub struct B(super::M);")), [""; 0]);
+    assert_eq!(tangled(&files("pub struct B(crate::m::A);")), ["m", "m::a", "m::b"]);
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let mut files = files();
+    files.iter_mut().for_each(|file| _ = file.module.pop_if(|name| name == "main"));
+    assert_eq!(tangled(&files), [""; 0]);
+}

@@ -1,10 +1,12 @@
 //! The entries of a backtrace.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::error;
 
-/// A clause that was running when an exception was raised. It displays as `name/2 at FILE:LINE:COLUMN`.
+/// A clause that was running when an exception was raised. It displays as `name/2 at FILE:LINE:COLUMN`,
+/// where the clause starts. With `{:#}` it gives the place of the goal that the clause was at, if that is known.
 ///
 /// Asserted clauses and the library have no place in a file.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,6 +41,17 @@ impl Frame {
     /// How many bytes of [`Frame::text`] lie before the clause.
     pub fn offset(&self) -> Option<usize> {
         self.0.place.as_ref().map(|place| place.offset)
+    }
+
+    /// The line and the column of the goal that the clause was at. There is none in a head, or in a goal that an
+    /// expansion hook has made.
+    pub fn goal_position(&self) -> Option<(usize, usize)> {
+        self.0.place.as_ref()?.goal.as_ref().map(|goal| (goal.line, goal.column))
+    }
+
+    /// The bytes of [`Frame::text`] that are that goal.
+    pub fn goal_span(&self) -> Option<Range<usize>> {
+        Some(self.0.place.as_ref()?.goal.as_ref()?.span.clone())
     }
 }
 

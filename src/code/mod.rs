@@ -17,6 +17,7 @@ pub use operands::{
 };
 pub use verifier::verified;
 
+use crate::goals::Mention;
 use crate::term::{Atom, Functor};
 use table::Operand;
 
@@ -50,11 +51,12 @@ pub struct Patch {
     pub instruction: Instruction,
 }
 
-/// A clause, as a backtrace shows it.
+/// A clause or one of its goals, as a backtrace shows it.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub functor: Functor,
     pub origin: Option<Origin>,
+    pub goal: Option<Mention>,
     /// The site that it is inlined in, or zero.
     pub caller: u32,
 }

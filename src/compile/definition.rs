@@ -9,6 +9,7 @@ use super::select::{select, whole};
 use crate::code::{MAX_PREDICATE_ARITY, Origin, PredicateId, Site, verified};
 use crate::db::{Compiled, Database, Inquiry, Key, Questions};
 use crate::error::{Exception, Result};
+use crate::goals::Mentions;
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Store};
 
@@ -19,6 +20,7 @@ pub struct Definition {
     pub body: Body,
     /// Where each clause was read. Empty for code that backtraces leave out.
     pub origins: Vec<Option<Origin>>,
+    pub mentions: Mentions,
     /// Whether these are all the clauses of the predicate that the code is named for.
     pub is_whole: bool,
 }
@@ -31,22 +33,32 @@ pub enum Body {
 
 impl Definition {
     pub fn single(clause: [Cell; 2]) -> Definition {
-        Definition { prologue: None, body: Body::Clauses(vec![clause]), origins: Vec::new(), is_whole: false }
+        let (origins, mentions) = Default::default();
+        Definition { prologue: None, body: Body::Clauses(vec![clause]), origins, mentions, is_whole: false }
     }
 
     /// With `as_terms`, or if it is too large, a clause is kept as one term whose body is called.
     pub fn procedure(
-        &self,
+        &mut self,
         store: &mut Store,
         db: Inquiry,
         key: Key,
         as_terms: bool,
     ) -> Result<Procedure, TooLarge> {
         let Key { module, functor, .. } = key;
-        let sites = self.origins.iter().map(|&origin| Site { functor, origin, caller: 0 }).collect();
+        let sites =
+            self.origins.iter().map(|&origin| Site { functor, origin, goal: None, caller: 0 }).collect();
         let site = |clause: usize| if clause < self.origins.len() { clause as u32 + 1 } else { 0 };
         let is_plain = self.is_whole && db.with_plain_clauses(module, functor, |_| Some(())).is_some();
-        let mut compiler = Compiler { store, db, key, terms: Terms::default(), sites, loops: Vec::new() };
+        let mut compiler = Compiler {
+            store,
+            db,
+            key,
+            terms: Terms::default(),
+            mentions: &mut self.mentions,
+            sites,
+            loops: Vec::new(),
+        };
         let prologue =
             self.prologue.map(|clause| compiler.lower(module, clause, site(0), Ending::FallThrough));
         let prologue = prologue.transpose()?.as_ref().map(whole);
@@ -83,7 +95,7 @@ pub fn compile(
         return Err(Exception::representation("max_procedure_arity"));
     }
     let (heap_top, questions) = (store.heap_top(), Questions::default());
-    let definition = define(store, Inquiry::noting(db, &questions))?;
+    let mut definition = define(store, Inquiry::noting(db, &questions))?;
     let mut attempt = |as_terms| {
         let procedure = definition.procedure(store, Inquiry::noting(db, &questions), key, as_terms)?;
         bytecode::emit(store, db, procedure)

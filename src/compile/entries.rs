@@ -8,7 +8,8 @@ use super::wrappers;
 use crate::code::{Code, Instruction, PredicateId, Register, verified};
 use crate::db::{Clause, Compiled, Database, Entry, Inquiry, Key, Predicate};
 use crate::error::Result;
-use crate::state::{self, Style};
+use crate::goals::Mentions;
+use crate::state::{self, Style, Translator};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
@@ -117,8 +118,9 @@ impl Entries<'_> {
     /// The code of one rule of a predicate that is stored.
     pub fn rule_code(&mut self, key: Key, clause: &Clause) -> Result<Arc<Compiled>> {
         let code = compile(self.store, self.db, key, |store, db| {
-            let plain = plain_clause(store, db, key.module, clause, Style::InPlace)?;
-            Ok(Definition { origins: vec![clause.origin], ..Definition::single(plain) })
+            let mut mentions = Mentions::default();
+            let plain = plain_clause(store, db, key.module, clause, &mut mentions)?;
+            Ok(Definition { origins: vec![clause.origin], mentions, ..Definition::single(plain) })
         })?;
         Ok(self.db.keep(&clause.code, code))
     }
@@ -140,25 +142,27 @@ fn definition(store: &mut Store, db: Inquiry, id: PredicateId, predicate: &Predi
     let (Key { module, functor, .. }, clauses, is_stored) =
         (predicate.key, predicate.clauses(), is_stored(predicate));
     let prologue = state::prologue(store, db, module, functor, is_stored);
-    let plain = clauses.iter().map(|(_, clause)| plain_clause(store, db, module, clause, Style::InPlace));
+    let mut mentions = Mentions::default();
+    let plain = clauses.iter().map(|(_, clause)| plain_clause(store, db, module, clause, &mut mentions));
     let body = if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
     let named = if is_stored { usize::from(prologue.is_some()) } else { clauses.len() };
     let origins = clauses.iter().take(named).map(|(_, clause)| clause.origin).collect();
-    Ok(Definition { prologue, body, origins, is_whole: !is_stored })
+    Ok(Definition { prologue, body, origins, mentions, is_whole: !is_stored })
 }
 
-/// A copy of a stored clause, without state.
-pub fn plain_clause(
+/// A copy of a stored clause, as the engine runs it.
+fn plain_clause(
     store: &mut Store,
     db: Inquiry,
     module: Atom,
     clause: &Clause,
-    style: Style,
+    mentions: &mut Mentions,
 ) -> Result<[Cell; 2]> {
-    let terms = clause.load(store)?;
-    if state::may_be_used(store, db, clause) {
-        state::plain_clause(store, db, module, terms, style)
-    } else {
-        Ok(terms)
+    let terms = clause.load_noting(store, mentions)?;
+    if !state::may_be_used(store, db, clause) {
+        return Ok(terms);
     }
+    let translation = Translator::new(store, db, module, Style::InPlace).clause(terms);
+    translation.sources.iter().for_each(|&(made, goal)| mentions.inherit(store, made, goal));
+    translation.into_clause(store)
 }

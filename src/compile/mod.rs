@@ -16,7 +16,7 @@ mod skeleton;
 mod wrappers;
 
 pub use definition::{Definition, compile};
-pub use entries::{Entries, Watch, is_stored, plain_clause, procedure_text};
+pub use entries::{Entries, Watch, is_stored, procedure_text};
 pub use known::{is_inline, is_known, loop_functor};
 pub use skeleton::Skeleton;
 pub use wrappers::without_depth_limit;

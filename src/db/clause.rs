@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::compiled::CodeCache;
 use super::index::Basis;
 use crate::code::Origin;
+use crate::goals::Mentions;
 use crate::term::names::{atom, functor};
 use crate::term::{AtomMarks, Cell, Exhausted, Functor, Part, Store, Stored};
 
@@ -50,6 +51,12 @@ impl Clause {
         let term = store.load(&self.term)?;
         let rule = if self.is_fact { None } else { store.args_of(term, functor::NECK) };
         Ok(rule.unwrap_or([term, atom::TRUE.cell()]))
+    }
+
+    /// The same. If it is a rule from a file, its goals are noted, and the body is a reference to its cell.
+    pub fn load_noting(&self, store: &mut Store, mentions: &mut Mentions) -> Result<[Cell; 2], Exhausted> {
+        let terms @ [head, body] = self.load(store)?;
+        Ok([head, if self.is_fact || self.origin.is_none() { body } else { mentions.add(store, terms) }])
     }
 
     /// Unifies a fact with the first of `args`. One that has only constants is not even copied.

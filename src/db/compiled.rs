@@ -65,7 +65,7 @@ pub enum Answer {
     Kinds(Option<Arc<[MetaArg]>>),
     /// These two come with what the names in their types mean.
     Modes(Option<Box<(u32, Signature, Vec<Type>)>>),
-    Constant(Box<Result<(Atom, u32, Identity, Vec<Type>), Unresolved>>),
+    Constant(Result<Box<(Atom, u32, Identity)>, Unresolved>, Box<[Type]>),
 }
 
 /// Tells a shared value from any other, and from itself once `Arc::make_mut` has changed it.

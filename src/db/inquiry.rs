@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::clauses::Clauses;
 use super::compiled::{Answer, CodeCache, Compiled, Identity, Question, Topic};
 use super::database::{Builtin, Database};
-use super::declarations::{Check, Constant, Declarations, Signature, Type};
+use super::declarations::{Check, Constant, Declarations, Signature};
 use super::scoped::Unresolved;
 use crate::code::Shape;
 use crate::goals::MetaArg;
@@ -188,10 +188,6 @@ impl Database {
                 |it: &Signature| all.named_within(it.parameters.iter().map(|parameter| &parameter.kind));
             Answer::Modes(found.map(|(number, it)| Box::new((number, it.clone(), types(it)))))
         };
-        let constant = |(owner, number, it): (Atom, u32, &Constant)| {
-            let types: Vec<Type> = all.named_within([&it.kind]);
-            (owner, number, Identity(Arc::downgrade(&it.value) as _), types)
-        };
         match topic {
             Topic::ChecksOccurs => Answer::Is(db.checks_occurs()),
             Topic::DeepChecks => Answer::Is(db.deep_checks()),
@@ -206,7 +202,13 @@ impl Database {
             Topic::OwnArgumentKinds => Answer::Kinds(db.own_argument_kinds(module, functor)),
             Topic::Signature => modes(self.signature(module, functor)),
             Topic::PairForm => modes(db.pair_form(module, functor)),
-            Topic::Constant => Answer::Constant(Box::new(db.constant(module, name).map(constant))),
+            Topic::Constant => {
+                let found = db.constant(module, name);
+                let identity = found.map(|(owner, number, it)| {
+                    Box::new((owner, number, Identity(Arc::downgrade(&it.value) as _)))
+                });
+                Answer::Constant(identity, all.named_within(found.iter().map(|(.., it)| &it.kind)).into())
+            }
         }
     }
 

@@ -7,5 +7,5 @@ mod source;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use exception::{Exception, Formal, Raised, Result};
-pub use frame::{Frame, Place};
+pub use frame::{Frame, GoalPlace, Place};
 pub use source::{Source, Span};

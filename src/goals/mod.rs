@@ -5,8 +5,10 @@
 
 mod arguments;
 mod bodies;
+mod mention;
 mod table;
 
 pub use arguments::{MetaArg, kinds_in_head};
 pub use bodies::{grammar_kinds, is_body, is_control, is_cut, is_cyclic_body, is_fixed_body, may_cut};
+pub use mention::{Mention, Mentions};
 pub use table::{CONSTRUCTS, Construct, Role, role};

@@ -138,13 +138,10 @@ fn check_layout(m: &mut Prolog, term: Cell, previous: Span) -> bool {
     true
 }
 
-/// The item of a clause or a declaration that has been loaded, as it was read then. Keeping every item would cost
-/// as much as the program, and few are ever asked for.
-pub fn read_again(m: &mut Prolog, Origin { file, offset, .. }: Origin) -> Option<Item> {
-    let (source, offset) = (m.program.loaded.source_of(file)?, offset as usize);
-    let mut reader = Reader::at(&source.text, offset).with_spans(Spans::default());
-    let read = reader.read(&mut m.store, m.program.loaded.syntax_at(file, offset)?).ok()??;
-    Some(Item::of(read, file, reader.into_spans()))
+/// The item of a clause or a declaration that has been loaded.
+pub fn read_again(m: &mut Prolog, origin: Origin) -> Option<Item> {
+    let (read, spans) = m.program.loaded.read_again(&mut m.store, origin)?;
+    Some(Item::of(read, origin.file, spans))
 }
 
 /// What lies further down in a file.

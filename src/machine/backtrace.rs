@@ -6,7 +6,8 @@
 use foldhash::HashMap;
 
 use super::{Machine, Pc, Services};
-use crate::code::Origin;
+use crate::code::{Origin, Site};
+use crate::goals::Mention;
 use crate::term::names::atom;
 use crate::term::{Atom, Functor};
 
@@ -22,6 +23,8 @@ pub struct Activation {
     pub module: Atom,
     pub functor: Functor,
     pub origin: Option<Origin>,
+    /// The goal that it was at.
+    pub goal: Option<Mention>,
 }
 
 /// Where a clause has got to.
@@ -90,7 +93,9 @@ impl<S: Services> Machine<S> {
     pub fn backtrace(&self) -> Vec<Activation> {
         let mut found = Vec::new();
         for activation in self.trace.addresses.iter().flat_map(|&address| self.activations(address)) {
-            if found.len() < MOST_FRAMES && !found.contains(&activation) {
+            if found.len() < MOST_FRAMES
+                && !found.iter().any(|&it| Activation { goal: activation.goal, ..it } == activation)
+            {
                 found.push(activation);
             }
         }
@@ -119,21 +124,22 @@ impl<S: Services> Machine<S> {
         let is_after_call =
             is_return && code.instructions[..offset].last().is_some_and(|last| last.is_call());
         let sites = code.sites_at(offset - usize::from(is_after_call));
-        sites.filter_map(|site| self.activation(code.module, site.functor, site.origin)).collect()
+        sites.filter_map(|site| self.activation(code.module, site)).collect()
     }
 
     /// Of the library, only exports show, and under the names that `user` calls them by.
-    fn activation(&self, module: Atom, functor: Functor, origin: Option<Origin>) -> Option<Activation> {
+    fn activation(&self, module: Atom, &Site { functor, origin, goal, .. }: &Site) -> Option<Activation> {
         if self.db.is_library(module) {
             let is_public = self.db.modules().get(module)?.exports.contains(&functor)
                 && !self.store.text(functor.name()).starts_with('$');
-            return is_public.then_some(Activation { module: atom::USER, functor, origin: None });
+            return is_public.then_some(Activation { module: atom::USER, functor, origin: None, goal: None });
         }
         let moded = self.db.declarations().pair_form(module, functor);
         Some(Activation {
             module,
             functor: moded.map_or(functor, |(_, signature)| signature.declared),
             origin,
+            goal,
         })
     }
 }

@@ -8,7 +8,7 @@ use super::{Machine, Pc, Services};
 use crate::code::{PredicateId, Visit};
 use crate::db::{Clause, ClauseId, Cursor, End, Reference};
 use crate::error::{Exception, Result};
-use crate::state::{self, Style};
+use crate::state;
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Store};
 
@@ -75,8 +75,7 @@ impl<S: Services> Machine<S> {
     /// The head and the body of a clause of a module, as a program sees them: in plain Prolog.
     pub fn read_clause(&mut self, module: Atom, clause: &Clause) -> Result<[Cell; 2]> {
         self.load_callees_of(module, clause)?;
-        let [head, body] =
-            crate::compile::plain_clause(&mut self.store, (&self.db).into(), module, clause, Style::Reading)?;
+        let [head, body] = state::reading(&mut self.store, &self.db, module, clause)?;
         // Only there do the library's own helpers have a meaning.
         let is_foreign = !clause.is_fact() && self.db.is_library(module);
         Ok([head, if is_foreign { self.store.qualified(module, body) } else { body }])

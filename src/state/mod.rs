@@ -21,22 +21,15 @@ pub use mistakes::{Mistake, Problem};
 pub use translate::{Style, Translator};
 pub use types::{check, ranges_due};
 
-use crate::db::Inquiry;
+use crate::db::{Clause, Database};
 use crate::error::Result;
 use crate::term::{Atom, Cell, Store};
 
-/// A clause as the database stores it, in plain Prolog. Only what cannot be translated is an error here:
-/// the other checks belong to loading.
-pub fn plain_clause(
-    store: &mut Store,
-    db: Inquiry,
-    module: Atom,
-    clause: [Cell; 2],
-    style: Style,
-) -> Result<[Cell; 2]> {
-    let translation = Translator::new(store, db, module, style).clause(clause);
-    match translation.mistakes.iter().find(|mistake| mistake.is_fatal()) {
-        Some(mistake) => Err(mistake.to_exception(store, &[])),
-        None => Ok([translation.head, translation.body]),
+/// A copy of a stored clause, in plain Prolog.
+pub fn reading(store: &mut Store, db: &Database, module: Atom, clause: &Clause) -> Result<[Cell; 2]> {
+    let terms = clause.load(store)?;
+    if !may_be_used(store, db, clause) {
+        return Ok(terms);
     }
+    Translator::new(store, db, module, Style::Reading).clause(terms).into_clause(store)
 }

@@ -11,9 +11,9 @@ use crate::code::PredicateId;
 use crate::db::{ClauseId, Origin, Reference};
 use crate::error::{Diagnostic, Source, Span};
 use crate::stream::{Encoded, Encoding};
-use crate::syntax::{Quoting, SpanTree, Syntax};
+use crate::syntax::{Quoting, ReadTerm, Reader, SpanTree, Spans, Syntax};
 use crate::term::names::atom;
-use crate::term::{Atom, AtomMarks, Functor, Stored};
+use crate::term::{Atom, AtomMarks, Functor, Store, Stored};
 
 /// The most syntaxes that are kept for one file, since each may be a copy of all operators.
 const MOST_SYNTAXES: usize = 256;
@@ -306,6 +306,18 @@ impl Load {
 impl Loaded {
     pub fn source_of(&self, file: Atom) -> Option<Arc<Source>> {
         self.files.get(&file)?.source.clone()
+    }
+
+    /// A clause or a declaration that has been loaded, as it was read then. Keeping them all would cost as much as the
+    /// program, and few are ever asked for.
+    pub fn read_again(
+        &self,
+        store: &mut Store,
+        Origin { file, offset, .. }: Origin,
+    ) -> Option<(ReadTerm, Spans)> {
+        let (source, offset) = (self.source_of(file)?, offset as usize);
+        let mut reader = Reader::at(&source.text, offset).with_spans(Spans::default());
+        Some((reader.read(store, self.syntax_at(file, offset)?).ok()??, reader.into_spans()))
     }
 
     /// The syntax that the clause or declaration at an offset was read with.

@@ -134,3 +134,40 @@ fn an_error_can_be_boxed_and_sent() {
     assert!(error.source().is_some_and(|source| source.is::<io::Error>()));
     let _: Box<dyn std::error::Error + Send + Sync + 'static> = error.into();
 }
+
+#[test]
+fn a_frame_knows_the_goal_that_its_clause_was_at() {
+    // The goal is between the guillemets.
+    for marked in [
+        "top :-\n    ok,\n    «X is 1 + foo»,\n    write(X).",
+        "top :- ok, ( fail -> missing ; «missing» ), missing.",
+        "top :- «missing».",
+        "top :- é(É), ( É > 0, «É < foo» -> true ; true ).\né(1).",
+        "top :- ok, findall(Y, ( member(Y, [1]),\n «throw(up)» ), _), ok.",
+        "top :- ok, catch(«atom_length(_, _)», other, true), ok.",
+        "top :- ok, «lists:nth1(a, [], _)», ok.",
+        "top :- ( small(a) -> true ; true ).\nsmall(X) :-\n «X > 1».",
+        "top :- phrase(s, [x]).\ns --> [x], t, { «atom_length(_, _)» }, t.\nt --> [].",
+        "top :- phrase(s, []).\ns --> t,\n «missing», t.\nt --> [].",
+        "top :- m(1).\nm(X), X > 0 => ok, «missing(X)», ok.",
+        ":- dynamic top/0.\ntop :- ok, «missing», ok.",
+        ":- op(700, xfx, was).\ntop :- «a was b», ok.\n:- op(0, xfx, was).",
+        "goal_expansion(short, ok).\ntop :- short, «missing», short.",
+        "top :- N = 1, N := N + 1,\n for(I, 1, 2, «N := N / (I - 1)»), write(N).",
+        "top :- N = 1, for(_, 1, 2, for(_, 1, 2, ( N := N + 1, «missing» ))), missing, write(N).",
+    ] {
+        let text = format!("{}\nok.\nok :- fail.", marked.replace(['«', '»'], ""));
+        let mut engine = Engine::new();
+        engine.consult_str("t.pl", &text).unwrap();
+        let Err(Error::Exception { backtrace, .. }) = engine.query("top").succeeds() else {
+            panic!("{marked}")
+        };
+        let frame = backtrace.iter().find(|frame| frame.file().is_some()).unwrap();
+        let (before, rest) = marked.split_once('«').unwrap();
+        assert_eq!(frame.goal_span(), Some(before.len()..before.len() + rest.find('»').unwrap()), "{marked}");
+        let (line, column) =
+            (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
+        assert_eq!(frame.goal_position(), Some((line, column)), "{marked}");
+        assert!(format!("{frame:#}").ends_with(&format!(" at t.pl:{line}:{column}")), "{marked}");
+    }
+}

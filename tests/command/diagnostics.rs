@@ -113,15 +113,21 @@ fn an_unknown_predicate_comes_with_what_may_be_meant() {
 }
 
 #[test]
-fn a_run_time_error_shows_its_clause_and_callers() {
+fn a_run_time_error_shows_its_goal_and_callers() {
     let program = "go(R) :- area(R, A), write(A).\narea(R, A) :-\n    A is pi * R * R.\nnext.\n";
-    let trace =
-        ["main.pl:2:1", "A is pi * R * R.", "help: arithmetic needs", "in area/2", "in go/1 at main.pl:1:1"];
+    let trace = [
+        "main.pl:3:5",
+        "A is pi * R * R.",
+        "in this goal",
+        "help: arithmetic needs",
+        "in area/2",
+        "in go/1 at main.pl:1:10",
+    ];
     assert!(!run(program, &["-g", "go(_)"]).reports(&["unbound"]).reports(&trace).errors.contains("next."));
     run(program, &["-g", "go(one)"]).reports(&["one/0", "this is an atom"]).reports(&trace);
     load(&format!("{program}:- go(_).\n")).reports(&["main.pl:5:1", ":- go(_)."]).reports(&trace);
     run("up(N) :- up(M), N is M + 1.\n", &["--stack-limit", "8m", "-g", "up(_)"])
-        .reports(&["main.pl:1:1", "base case"]);
+        .reports(&["main.pl:1:10", "base case"]);
 }
 
 #[test]

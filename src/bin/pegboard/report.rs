@@ -68,11 +68,16 @@ impl Excerpt {
         Excerpt { file: diagnostic.file().into(), place, text, start: 0, culprit, label }
     }
 
-    /// The innermost clause that is in a file, if it still stands where it was read.
+    /// The goal of the innermost clause that is in a file, or else that clause, if it still stands where it was read.
     fn of_clause(backtrace: &[Frame], start: usize) -> Option<Excerpt> {
         let frame = backtrace.iter().find(|frame| frame.file().is_some())?;
         let (file, line, column) = (frame.file()?, frame.line()?, frame.column()?);
         let (whole, offset) = (frame.text()?, frame.offset()?);
+        if let Some((place, span)) = frame.goal_position().zip(frame.goal_span()) {
+            let ((text, culprit), label) = (line_around(whole, span), Some("in this goal".into()));
+            let culprit = start + culprit.start..start + culprit.end;
+            return Some(Excerpt { file: file.into(), place, text, start, culprit, label });
+        }
         let clause = whole.get(offset..)?;
         let first = clause.lines().next()?;
         let name = frame.predicate().rsplit_once('/')?.0.rsplit(':').next()?.trim_matches('\'');
@@ -143,7 +148,7 @@ impl Report<'_> {
             );
             text.extend(self.hint.map(|hint| format!("  help: {}\n", hint.replace('\n', "\n        "))));
         }
-        text.extend(backtrace.iter().map(|frame| format!("  in {frame}\n")));
+        text.extend(backtrace.iter().map(|frame| format!("  in {frame:#}\n")));
         io::stderr().write_all(text.as_bytes())
     }
 }

@@ -31,13 +31,14 @@ impl Lowering<'_, '_> {
         let (mut goals, mut is_shortcut) = (vec![(condition, context.site)], false);
         for _ in 0..MOST_TESTS {
             let Some((goal, site)) = goals.pop() else { return Some(is_shortcut) };
-            self.site = site;
             let (functor, args) =
                 self.parts(goal).filter(|&(f, _)| self.compiler.db.keeps_builtin(context.module, f))?;
             if matches!(functor, functor::COMMA | functor::TRUE) {
-                goals.extend(args.iter().rev().map(|&goal| (goal, site)));
+                goals.extend(self.goals_in(goal).into_iter().rev().map(|goal| (goal, site)));
                 continue;
             }
+            let site = self.site_of(goal, site);
+            self.site = site;
             let Some(op) = self.operation(functor, &args) else {
                 let callee = self.inlining(functor, &args, Context { site, ..context })?;
                 goals.push((Some(callee.body).filter(|_| callee.pairs.is_empty())?, callee.site));

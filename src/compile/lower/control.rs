@@ -5,7 +5,7 @@ use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::ir::{Callee, Op};
 use crate::compile::known::loop_functor;
 use crate::db::{Entry, Key};
-use crate::goals::is_fixed_body;
+use crate::goals::{Construct, is_fixed_body};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 
@@ -18,7 +18,18 @@ impl Lowering<'_, '_> {
     }
 
     /// Lowers a goal that has goals in it. Returns whether it was one.
-    pub(super) fn control(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
+    pub(super) fn control(&mut self, goal: Cell, functor: Functor, args: &[Cell], context: Context) -> bool {
+        let Some(kinds) = Construct::argument_kinds(functor) else {
+            return self.construct(functor, args, context);
+        };
+        let each = args.iter().zip(self.goals_in(goal)).zip(&*kinds);
+        let args: Vec<Cell> = each
+            .map(|((&arg, reference), kind)| if kind.is_whole_goal() { reference } else { arg })
+            .collect();
+        self.construct(functor, &args, context)
+    }
+
+    fn construct(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
         match (functor, args) {
             (functor::COMMA, &[a, b]) if self.has_dollar(a, context) => self.with_dollar(a, b, context),
             (functor::DOLLAR, _) => self.then([Task::Goal(atom::CUT.cell(), context)]),
@@ -106,12 +117,16 @@ impl Lowering<'_, '_> {
     }
 
     fn disjunction(&mut self, either: Cell, or: Cell, context: Context) {
-        if let Some([test, then]) = self.compiler.store.args_of(either, functor::IF) {
+        if let Some([test, then]) = self.compiler.store.references_in(either, functor::IF) {
             return self.if_then_else([test, then, or], context);
         }
         // A test before a cut is a condition.
-        if let Some([test, then]) = self.compiler.store.args_of(either, functor::COMMA)
-            && self.compiler.store.args_of(then, functor::COMMA).map_or(then, |[first, _]| first)
+        if let Some([test, then]) = self.compiler.store.references_in(either, functor::COMMA)
+            && self
+                .compiler
+                .store
+                .args_of(then, functor::COMMA)
+                .map_or(self.compiler.store.deref(then), |[first, _]| first)
                 == atom::CUT.cell()
             && self.parts(test).is_some_and(|(functor, args)| self.operation(functor, &args).is_some())
         {
@@ -119,7 +134,7 @@ impl Lowering<'_, '_> {
         }
         let (other, before) = (self.new_point(), self.new_var());
         self.emit(Op::Try { otherwise: other, level: before });
-        let soft = self.compiler.store.args_of(either, functor::SOFT_IF);
+        let soft = self.compiler.store.references_in(either, functor::SOFT_IF);
         self.branches(soft.map_or(either, |[_, then]| then), context.emit(Op::Else(other)), or, context);
         if let Some([test, _]) = soft {
             let level = self.new_var();
@@ -140,7 +155,7 @@ impl Lowering<'_, '_> {
         self.steps.truncate(start);
         self.site = context.site;
         let (before, level) = (self.new_var(), self.new_var());
-        if otherwise == FAIL {
+        if self.compiler.store.deref(otherwise) == FAIL {
             self.emit(Op::MarkChoice { level: before });
             self.then([
                 Task::Goal(test, context.opaque(before)),

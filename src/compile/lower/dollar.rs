@@ -11,7 +11,7 @@ impl Lowering<'_, '_> {
         let store = &*self.compiler.store;
         let is_dollar = |part| part == atom::DOLLAR.cell();
         let is_construct = self.may_have_dollar && store.callable(goal).is_some_and(|(it, _)| is_control(it));
-        (is_dollar(goal) || is_construct && store.any_subterm(goal, is_dollar))
+        (is_dollar(store.deref(goal)) || is_construct && store.any_subterm(goal, is_dollar))
             && self.compiler.db.keeps_builtin(context.module, functor::DOLLAR)
     }
 

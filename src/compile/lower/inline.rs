@@ -39,7 +39,7 @@ impl Lowering<'_, '_> {
 
     /// Only a predicate of the same file is inlined, which changes when its caller does.
     pub(super) fn inlining(&mut self, functor: Functor, args: &[Cell], context: Context) -> Option<Inlining> {
-        let Compiler { store, db, key, sites, .. } = &mut *self.compiler;
+        let Compiler { store, db, key, mentions, sites, .. } = &mut *self.compiler;
         let own = Site::chain(sites, context.site).next()?.origin;
         let is_running = Site::chain(sites, context.site).any(|site| site.functor == functor);
         if is_running || context.module != key.module || self.checks_occurs {
@@ -54,7 +54,7 @@ impl Lowering<'_, '_> {
             if !is_neighbour || clause.cells() > 2 * LARGEST || state::may_be_used(store, *db, clause) {
                 return None;
             }
-            let [head, body] = clause.load(store).ok()?;
+            let [head, body] = clause.load_noting(store, mentions).ok()?;
             let size = store.subterms(head).chain(store.subterms(body)).take(LARGEST + 1).count();
             let is_barred = |part| store.is_struct(part, functor) || part == atom::DOLLAR.cell();
             if size > LARGEST.min(self.allowance) || store.any_subterm(body, is_barred) {
@@ -63,7 +63,7 @@ impl Lowering<'_, '_> {
             self.allowance -= size;
             Some((clause.origin, [head, body]))
         })?;
-        let site = self.compiler.site(Site { functor, origin, caller: context.site });
+        let site = self.compiler.site(Site { functor, origin, goal: None, caller: context.site });
 
         let (_, formals) = self.parts(head)?;
         let (store, mut pairs) = (&mut *self.compiler.store, Vec::new());

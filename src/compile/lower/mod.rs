@@ -14,8 +14,9 @@ use foldhash::{HashMap, HashSet};
 use super::ir::{Callee, Clause, Op, Or, Point, Rule, Step, Term, Terms, TooLarge};
 use crate::code::{MAX_PREDICATE_ARITY, Site};
 use crate::db::{Entry, Inquiry, Key};
+use crate::goals::{Mentions, is_control};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store};
+use crate::term::{Atom, Cell, Functor, Place, Store};
 
 const MOST_STEPS: usize = 4000;
 /// The most subterms that a clause may have outside its literals. A cyclic one has more.
@@ -48,6 +49,7 @@ pub struct Compiler<'a> {
     pub db: Inquiry<'a>,
     pub key: Key,
     pub terms: Terms,
+    pub mentions: &'a mut Mentions,
     pub sites: Vec<Site>,
     pub loops: Vec<Loop>,
 }
@@ -277,15 +279,17 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn goal(&mut self, goal: Cell, context: Context) {
+        let site = self.site_of(goal, context.site);
         let (module, goal) = self.compiler.store.strip_module(context.module, goal);
-        let context = Context { module, ..context };
+        let context = Context { module, site, ..context };
         self.site = context.site;
         match self.parts(goal) {
             Some((functor, mut args)) if functor != functor::COLON && args.len() <= MAX_PREDICATE_ARITY => {
                 let context = self.count(functor, &mut args, context);
                 if !self.compiler.db.keeps_builtin(module, functor) {
                     self.own_goal(functor, &args, context);
-                } else if !self.control(functor, &args, context) && !self.constraint(functor, &args, context)
+                } else if !self.control(goal, functor, &args, context)
+                    && !self.constraint(functor, &args, context)
                 {
                     self.simple_goal(functor, &args, context);
                 }
@@ -295,6 +299,23 @@ impl<'c, 'a> Lowering<'c, 'a> {
                 self.call(Key::new(module, functor::CALL), &[goal], context);
             }
         }
+    }
+
+    /// The site of a goal that stands within another, if its source is known.
+    fn site_of(&mut self, goal: Cell, outer: u32) -> u32 {
+        let Compiler { store, mentions, sites, .. } = &*self.compiler;
+        let is_leaf = store.callable(goal).is_some_and(|(functor, _)| !is_control(functor));
+        let site = Site::chain(sites, outer).next().copied();
+        match (site, is_leaf.then(|| mentions.of(store, goal)).flatten()) {
+            (Some(outer), goal @ Some(_)) => self.compiler.site(Site { goal, ..outer }),
+            _ => outer,
+        }
+    }
+
+    /// References to the arguments of a term, by which atoms that are goals can be told apart.
+    fn goals_in(&self, term: Cell) -> Vec<Cell> {
+        let store = &*self.compiler.store;
+        store.places(store.deref(term)).iter().map(Place::reference).collect()
     }
 
     fn end_goal(&mut self, context: Context) {

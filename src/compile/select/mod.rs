@@ -9,7 +9,7 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::analyse::Positions;
-use super::ir::{Clause, Next, Node, Op, Point, Rule, Step, Term, Terms};
+use super::ir::{Clause, Next, Node, Op, Rule, Step, Term, Terms};
 use crate::db::Key;
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
@@ -86,7 +86,11 @@ fn allow_for_occurs_check(terms: &mut Terms, rule: &Rule, clause: &mut Clause) {
             let parts: Vec<Term> = rule.head.iter().map(|pair| pair[n]).collect();
             terms.compound(Functor::new(atom::CALL, parts.len()), &parts)
         };
-        let (sides, end, site) = ([0, 1].map(side), Point::MAX, clause.site);
+        let (sides, end, site) = (
+            [0, 1].map(side),
+            clause.steps.iter().filter_map(|step| step.op.point()).max().map_or(0, |last| last + 1),
+            clause.site,
+        );
         let goal = terms.compound(functor::UNIFY, &sides);
         clause.steps.insert(rule.head.len(), Step { op: Op::EndShortcut(end), site });
         clause

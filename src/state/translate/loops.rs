@@ -3,11 +3,12 @@
 
 use super::terms::Use;
 use super::{Style, Translator, Wanted};
+use crate::goals::Construct;
 use crate::state::goals::{Goal, Vars};
 use crate::state::mistakes::Problem;
 use crate::state::scope::Holding;
 use crate::term::names::{atom, functor};
-use crate::term::{Attributes, Cell, Functor};
+use crate::term::{Attributes, Cell, Functor, Place, Visits};
 
 /// What makes a loop go on.
 enum Driver {
@@ -72,8 +73,9 @@ impl Translator<'_> {
             self.store.copy(definition, Attributes::Dropped)
         };
         match apart.ok().and_then(|apart| self.store.args_of(apart, functor::NECK)) {
-            Some([head, body]) if steering.head.len() <= crate::code::MAX_PREDICATE_ARITY => {
-                self.emit(functor::LOOP, &[head, body, start])
+            Some([head, copy]) if steering.head.len() <= crate::code::MAX_PREDICATE_ARITY => {
+                self.note_copy(copy, body);
+                self.emit(functor::LOOP, &[head, copy, start])
             }
             _ => self.complain(Problem::TooLarge, pass),
         }
@@ -83,6 +85,21 @@ impl Translator<'_> {
         }
         let local = usage.updated.into_iter().filter(|var| !own.contains(var) && !carried.contains(var));
         self.scope.stranded.extend(local);
+    }
+
+    /// Gives the goals in a copy of a body the sources of the originals.
+    fn note_copy(&mut self, copy: Cell, body: Cell) {
+        let (mut work, mut visits) = (vec![(copy, body)], Visits::default());
+        while let Some((copy, goal)) = work.pop() {
+            let [made, original] = [copy, goal].map(|it| self.store.deref(it));
+            self.sources.push((if made.is_compound() { made } else { copy }, goal));
+            let holds_goals = |(it, _)| it == functor::LOOP || Construct::find(it).is_some();
+            if self.store.callable(made).is_some_and(holds_goals) && !visits.seen(made) {
+                let [made, original] =
+                    [made, original].map(|it| self.store.places(it).iter().map(Place::reference));
+                work.extend(made.zip(original));
+            }
+        }
     }
 
     /// Emits what is done once, before the first pass.

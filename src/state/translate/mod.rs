@@ -15,6 +15,7 @@ use super::goals::{Goal, Meaning, Usage, Vars};
 use super::mistakes::{Mistake, Problem};
 use super::scope::{Holding, Scope};
 use crate::db::{Check, Inquiry};
+use crate::error::Result;
 use crate::goals::Role;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
@@ -42,6 +43,18 @@ pub struct Translation {
     pub mistakes: Vec<Mistake>,
     /// Each variable that was added for a later value of a source variable, with that variable.
     pub versions: Vec<(Cell, Cell)>,
+    /// Each goal that was written, with the goal of the source that it is for. Inner ones come first.
+    pub sources: Vec<(Cell, Cell)>,
+}
+
+impl Translation {
+    /// Only what cannot be translated is an error here: the other checks belong to loading.
+    pub fn into_clause(self, store: &mut Store) -> Result<[Cell; 2]> {
+        match self.mistakes.iter().find(|mistake| mistake.is_fatal()) {
+            Some(mistake) => Err(mistake.to_exception(store, &[])),
+            None => Ok([self.head, self.body]),
+        }
+    }
 }
 
 /// A variable that has to end up with the last value of a source variable.
@@ -72,11 +85,12 @@ pub struct Translator<'a> {
     undone: Vars,
     mistakes: Vec<Mistake>,
     versions: Vec<(Cell, Cell)>,
+    sources: Vec<(Cell, Cell)>,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(store: &'a mut Store, db: impl Into<Inquiry<'a>>, module: Atom, style: Style) -> Self {
-        let (scope, goals, state, typed, read, undone, mistakes, versions) = Default::default();
+        let (scope, goals, state, typed, read, undone, mistakes, versions, sources) = Default::default();
         let (is_exposed, is_in_lambda, depth) = (false, false, 0);
         Translator {
             store,
@@ -94,6 +108,7 @@ impl<'a> Translator<'a> {
             undone,
             mistakes,
             versions,
+            sources,
         }
     }
 
@@ -113,7 +128,7 @@ impl<'a> Translator<'a> {
         let unread = self.undone.iter().filter(|place| !self.read.contains(place));
         self.mistakes.extend(unread.map(|&place| Problem::Undone.at(place)));
         let body = conjunction(self.store, &self.goals);
-        Translation { head, body, mistakes: self.mistakes, versions: self.versions }
+        Translation { head, body, mistakes: self.mistakes, versions: self.versions, sources: self.sources }
     }
 
     fn usage(&self, goal: Cell) -> Usage {
@@ -208,6 +223,7 @@ impl<'a> Translator<'a> {
                 .filter(|wanted| !updated.contains(&wanted.var))
                 .for_each(|&wanted| self.deliver(wanted));
         }
+        let start = self.goals.len();
         match &goal.meaning {
             Meaning::Control(Role::And) => {}
             Meaning::Control(Role::Or | Role::If) => self.branches(term, wanted),
@@ -223,6 +239,11 @@ impl<'a> Translator<'a> {
             Meaning::Assign => self.assignment(args[0], args[1], wanted),
             Meaning::Moded(signature) => self.moded_call(signature, args, wanted),
             Meaning::Plain | Meaning::Control(Role::Cut | Role::Module) => self.plain_call(goal),
+        }
+        for made in self.goals.iter_mut().skip(start).filter(|_| self.style == Style::InPlace) {
+            // Only a reference says which of several atoms a goal is.
+            *made = if *made == self.store.deref(term) { term } else { *made };
+            self.sources.push((*made, term));
         }
         if goal.functor.arity() == 0 && matches!(goal.functor.name(), atom::FAIL | atom::FALSE) {
             self.undone.extend(self.scope.take_assignments());
