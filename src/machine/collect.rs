@@ -113,7 +113,10 @@ impl<S: Services> Machine<S> {
         let mut visit = |root: &mut Cell| visit(&self.store, root);
         on_stack.for_each(|index| visit(&mut self.stack[index]));
         self.registers[..arity].iter_mut().chain(self.constants.iter_mut().flatten()).for_each(&mut visit);
-        self.depth_holder.iter_mut().chain([&mut self.query.template]).for_each(&mut visit);
+        visit(&mut self.query.template);
+        if let Some(holder) = &mut self.depth_holder {
+            visit(holder);
+        }
         self.system.roots(&mut visit);
     }
 

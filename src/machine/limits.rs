@@ -78,7 +78,9 @@ impl<S: Services> Machine<S> {
         let (bytes, start) = (self.count_memory(), clock::now());
         let result = work(self);
         let added = self.count_memory().saturating_sub(bytes);
-        budget.quota.iter_mut().for_each(|quota| quota.exempt += added);
+        if let Some(quota) = &mut budget.quota {
+            quota.exempt += added;
+        }
         budget.deadline = budget.deadline.and_then(|deadline| deadline.checked_add(clock::since(start)));
         budget.outside = self.store.budget.outside;
         self.store.budget = budget;
