@@ -128,18 +128,7 @@ source(Spec, File) :-
     ;   File = Spec
     ).
 
-found_source(Spec, File) :- through_aliases(Spec, 8, File), '$is_source'(File).
-
-through_aliases(Spec, _, Spec).
-through_aliases(Spec, Depth, Folder/Name) :-
-    compound(Spec), Spec =.. [Alias, Relative], Depth > 0,
-    alias(Alias, Place),
-    Deeper is Depth - 1,
-    through_aliases(Place, Deeper, Folder),
-    format(atom(Name), '~w', [Relative]).
-
-alias(Alias, Place) :- current_predicate(user:file_search_path/2), user:file_search_path(Alias, Place).
-alias(library, Place) :- current_predicate(user:library_directory/1), user:library_directory(Place).
+found_source(Spec, File) :- '$through_aliases'(Spec, File), '$is_source'(File).
 
 %! current_module(?Module): Module is declared, or has predicates.
 current_module(Module) :-

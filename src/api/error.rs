@@ -92,7 +92,7 @@ impl Error {
         self.place().map(|(file, _)| file)
     }
 
-    /// The line in [`Error::file`], counted from 1.
+    /// The line in [`Error::file`], counted from 1. For an exception, it is that of the goal that raised it.
     pub fn line(&self) -> Option<usize> {
         self.place().map(|(_, line)| line)
     }
@@ -100,7 +100,8 @@ impl Error {
     fn place(&self) -> Option<(&str, usize)> {
         let diagnostic = match self {
             Error::Exception { backtrace, .. } => {
-                return backtrace.iter().find_map(|frame| frame.file().zip(frame.line()));
+                let line = |frame: &Frame| frame.goal_position().map(|(line, _)| line).or(frame.line());
+                return backtrace.iter().find_map(|frame| frame.file().zip(line(frame)));
             }
             Error::Syntax(diagnostic) => diagnostic,
             Error::Load(all) => all.iter().find(|diagnostic| diagnostic.0.severity == Severity::Error)?,

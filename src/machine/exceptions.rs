@@ -94,7 +94,7 @@ impl<S: Services> Machine<S> {
             return self.stop(Outcome::Exhausted(Exhausted::Memory));
         }
         let culprit = self.recursing(site);
-        let message = format!("the limit is {} MB", self.store.budget.memory_limit >> 20);
+        let message = format!("the limit is {} MB", self.store.budget.engine_limit() >> 20);
         let ball = Formal::Resource("memory").into_ball(&mut self.store, culprit, Some(&message));
         self.allow_recovery();
         self.raise_from(site, Raised::Ball(ball).into())

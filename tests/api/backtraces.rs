@@ -159,15 +159,13 @@ fn a_frame_knows_the_goal_that_its_clause_was_at() {
         let text = format!("{}\nok.\nok :- fail.", marked.replace(['«', '»'], ""));
         let mut engine = Engine::new();
         engine.consult_str("t.pl", &text).unwrap();
-        let Err(Error::Exception { backtrace, .. }) = engine.query("top").succeeds() else {
-            panic!("{marked}")
-        };
-        let frame = backtrace.iter().find(|frame| frame.file().is_some()).unwrap();
+        let error = engine.query("top").succeeds().expect_err(marked);
+        let frame = frames(&error).iter().find(|frame| frame.file().is_some()).unwrap();
         let (before, rest) = marked.split_once('«').unwrap();
         assert_eq!(frame.goal_span(), Some(before.len()..before.len() + rest.find('»').unwrap()), "{marked}");
         let (line, column) =
             (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
-        assert_eq!(frame.goal_position(), Some((line, column)), "{marked}");
+        assert_eq!((frame.goal_position(), error.line()), (Some((line, column)), Some(line)), "{marked}");
         assert!(format!("{frame:#}").ends_with(&format!(" at t.pl:{line}:{column}")), "{marked}");
     }
 }

@@ -22,10 +22,12 @@ impl Lowering<'_, '_> {
         let Some(kinds) = Construct::argument_kinds(functor) else {
             return self.construct(functor, args, context);
         };
-        let each = args.iter().zip(self.goals_in(goal)).zip(&*kinds);
-        let args: Vec<Cell> = each
-            .map(|((&arg, reference), kind)| if kind.is_whole_goal() { reference } else { arg })
-            .collect();
+        let store = &*self.compiler.store;
+        let each = args.iter().zip(self.goals_in(goal)).zip(&*kinds).map(|((&arg, reference), kind)| {
+            // Code that counts depth has wrapped it.
+            if kind.is_whole_goal() && store.deref(reference) == arg { reference } else { arg }
+        });
+        let args: Vec<Cell> = each.collect();
         self.construct(functor, &args, context)
     }
 
