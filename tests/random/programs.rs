@@ -304,11 +304,13 @@ fn difference(program: &Program, expected: &str, written: &str) -> Option<String
 fn compiled_programs_do_what_the_interpreter_does() {
     const PLAIN: &str = "true";
     const COLLECTING: &str = "set_prolog_flag(gc, always)";
+    const OUTDATING: &str = "assertz(outdates)";
+    const BOTH: &str = "assertz(outdates), set_prolog_flag(gc, always)";
     for seed in seeds() {
         let (program, runner) = (Generator::program(seed), Runner::new());
         let expected = runner.run(&program.interpreted(), PLAIN);
         for (kind, text) in [("static", program.compiled()), ("dynamic", program.dynamic())] {
-            for setup in [PLAIN, COLLECTING] {
+            for setup in [PLAIN, COLLECTING, if seed % 4 == 0 { BOTH } else { OUTDATING }] {
                 if let Some(fault) = difference(&program, &expected, &runner.run(&text, setup)) {
                     panic!("seed {seed}, {kind}, after {setup}:\n{fault}");
                 }

@@ -5,7 +5,7 @@ use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::ir::{Callee, Op};
 use crate::compile::known::loop_functor;
 use crate::db::{Entry, Key};
-use crate::goals::{Construct, is_fixed_body};
+use crate::goals::{is_fixed_body, role};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 
@@ -19,15 +19,13 @@ impl Lowering<'_, '_> {
 
     /// Lowers a goal that has goals in it. Returns whether it was one.
     pub(super) fn control(&mut self, goal: Cell, functor: Functor, args: &[Cell], context: Context) -> bool {
-        let Some(kinds) = Construct::argument_kinds(functor) else {
+        if role(functor).is_none() {
             return self.construct(functor, args, context);
-        };
-        let store = &*self.compiler.store;
-        let each = args.iter().zip(self.goals_in(goal)).zip(&*kinds).map(|((&arg, reference), kind)| {
-            // Code that counts depth has wrapped it.
-            if kind.is_whole_goal() && store.deref(reference) == arg { reference } else { arg }
-        });
-        let args: Vec<Cell> = each.collect();
+        }
+        // Code that counts depth has wrapped some.
+        let as_reference =
+            |(&arg, reference)| if self.compiler.store.deref(reference) == arg { reference } else { arg };
+        let args: Vec<Cell> = args.iter().zip(self.goals_in(goal)).map(as_reference).collect();
         self.construct(functor, &args, context)
     }
 
@@ -68,8 +66,11 @@ impl Lowering<'_, '_> {
                 ]);
             }
             (functor::FINDALL, &[template, goal, list]) => {
-                if let Some(check) =
-                    self.compiler.db.builtin(functor::CHECK_BAG).filter(|_| !self.is_new(list))
+                if let Some(check) = self
+                    .compiler
+                    .db
+                    .builtin(functor::CHECK_BAG)
+                    .filter(|_| !self.is_new(self.compiler.store.deref(list)))
                 {
                     self.emit(Op::Builtin { id: check.id, module: context.module, args: vec![list] });
                 }
@@ -192,7 +193,7 @@ impl Lowering<'_, '_> {
 
     /// An abort goes on after the recovery, so that no catch-all ends it.
     fn recovery(&mut self, catcher: Cell, recovery: Cell, ball: Cell) -> Cell {
-        let plain = self.build(functor::CALL, &[recovery]);
+        let (plain, catcher) = (self.build(functor::CALL, &[recovery]), self.compiler.store.deref(catcher));
         if !catcher.is_var() && catcher != atom::ABORTED.cell() {
             return plain;
         }

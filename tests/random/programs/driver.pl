@@ -1,6 +1,6 @@
 % What the random programs call, and a reference interpreter for them.
 
-:- dynamic fact/2, rule/1.
+:- dynamic fact/2, rule/1, outdates/0.
 
 % Writes the first answers to a query, how it ended, and the facts that it left.
 report(Query, Goal) :-
@@ -21,6 +21,11 @@ answers(_, _).
 raised(error(_, _)) :- !, say(error).
 raised(Ball) :- say(Ball).
 
+% Changing a flag and changing it back means nothing, but sends all running code round its shortcuts.
+outdate :- outdates, !, set_prolog_flag(occurs_check, true), set_prolog_flag(occurs_check, false).
+outdate.
+
+say(_) :- outdate, fail.
 say(Term) :- cyclic_term(Term), !, write('cyclic ').
 say(Term) :- findall(Term, true, [Copy]), numbervars(Copy, 0, _), writeq(Copy), write(' ').
 
@@ -41,7 +46,7 @@ other:is_in(Module) :- Module == other.
 watch(Var, Echo) :- var(Var), !, put_attr(Var, user, Echo).
 watch(_, _).
 
-attr_unify_hook(Echo, Value) :- Echo = f(Value).
+attr_unify_hook(Echo, Value) :- outdate, Echo = f(Value).
 
 % solve(Goal, Signal) gives `go` for each answer, and `cut` when it backtracks into a cut.
 interpret(Goal) :- solve(Goal, Signal), ( Signal == cut, !, fail ; true ).
