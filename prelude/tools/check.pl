@@ -44,7 +44,13 @@ hook_makes(Term, makes(Name, Arity)) :-
 in_rule(Rule, Site, Place, Use) :-
     '$map_body'(note, Site, Rule, _, Goals, []),
     member(Inner-Goal, Goals),
+    \+ ( Goal == break, is_in_loop(Inner, Goals) ),
     in_goal(Goal, Inner, Place, Use).
+
+is_in_loop(site(_, _, Path), Goals) :-
+    member(site(Module, _, Outer)-Loop, Goals),
+    '$role'(Module, Loop, Role), memberchk(Role, [for, while]),
+    append(_, Outer, Path).
 
 note(Site, Goal, Goal) -->
     { callable(Goal), Goal \= _:_, \+ '$is_control'(Goal) },

@@ -17,7 +17,8 @@
     support_names(Support, Taken, Defined, Renaming),
     ( memberchk(mode_checks, Taken) -> Check = check_by_flag ; Check = check_type ),
     predicates(Readings, context(Renaming, Check), Taken, [], Own),
-    needed_support(Support, Terms, Renaming, Own, Needed),
+    convlist(type_fact, Items, Types),
+    needed_support(Support, Types, Renaming, Own, Needed),
     with_support(Own, Needed, Whole),
     preamble(Whole, Defined, Preamble),
     with_preamble(Whole, Preamble, Program),
@@ -30,7 +31,8 @@ reading(text(Text), text(Text)).
 reading(item(Kind, Module, Term, Names, text(Before, Own, After)), Reading) :-
     (   Kind == declaration, Term = (:- const(Left = Value))
     ->  ( Left = (Name : _) -> true ; Name = Left ),
-        Fact =.. [Name, Value],
+        % A numeric type has made a number of the value.
+        ( Left \== Name, call(Module:Name, Number), number(Number) -> Fact =.. [Name, Number] ; Fact =.. [Name, Value] ),
         once(sub_atom(Own, Length, _, _, =)),
         sub_atom(Own, 0, Length, _, Start),
         commented(Before, Start, '= ...', Comment),
@@ -90,6 +92,8 @@ names_part('$element'(_, _, Element), Element, 'Element').
 names_part('$any_element'(_, _, Element), Element, 'Element').
 names_part('$set_element'(_, _, _, Row), Row, 'Row').
 names_part('$items'(_, List), List, 'List').
+names_part(array_size(_, Size), Size, 'Size').
+names_part(Flag == Value, Flag, 'Exit') :- Value == break.
 names_part(Items \== _, Items, 'Items').
 names_part(_ = List, Rest, 'Rest') :- nonvar(List), List = [_|Rest].
 names_part(_ =< Last, Last, 'Last').
@@ -304,8 +308,10 @@ renamed(Renaming, Goal, Renamed) :-
     functor(Goal, _, Arity),
     ( memberchk(Name/Arity-New, Renaming) -> Renamed =.. [New|Arguments] ; Renamed = Goal ).
 
-needed_support(Support, Terms, Renaming, Own, Needed) :-
-    findall(declared_type(Name, Type), member((:- type(Name = Type)), Terms), Types),
+type_fact(item(declaration, Module, (:- type(Name = _)), _, _), declared_type(Name, Type)) :-
+    '$named_type'(Module, Name, Type).
+
+needed_support(Support, Types, Renaming, Own, Needed) :-
     foldl(support_clauses(Types, Renaming), Support, Available, []),
     findall(Clause, member(code(_, Clause, _, _, _), Own), Clauses),
     needs(Clauses, Available, [], Indicators),

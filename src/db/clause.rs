@@ -7,7 +7,7 @@ use super::index::Basis;
 use crate::code::Origin;
 use crate::goals::Mentions;
 use crate::term::names::{atom, functor};
-use crate::term::{AtomMarks, Cell, Exhausted, Functor, Part, Store, Stored};
+use crate::term::{Atom, AtomMarks, Cell, Exhausted, Functor, Part, Store, Stored};
 
 pub struct Clause {
     /// `Head :- Body`, or the head alone for a fact.
@@ -107,6 +107,10 @@ impl Clause {
 
     pub fn functors(&self) -> impl Iterator<Item = Functor> {
         self.term.functors()
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        self.term.atoms()
     }
 
     pub fn cells(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Looking down a file before a directive runs the program, since a declaration holds for its whole file.
 
 use super::checks::{check_clauses, keep_suspects};
-use super::declare::declare_early;
+use super::declare::{declare_early, settle_numbers};
 use super::directives::{Effect, effects};
 use super::items::{Form, Preview, preview};
 use crate::db::Origin;
@@ -27,7 +27,9 @@ pub(super) fn before_directive(m: &mut Prolog, module: Atom, goal: Cell) -> Resu
         return Ok(());
     }
     // A later clause matters only if it redefines what state goes by, so a plain program is not parsed twice.
-    if is_settled(m, false)? && keep_suspects(m) && is_settled(m, true)? { check_clauses(m) } else { Ok(()) }
+    let is_declared = is_settled(m, false)?;
+    settle_numbers(m)?;
+    if is_declared && keep_suspects(m) && is_settled(m, true)? { check_clauses(m) } else { Ok(()) }
 }
 
 /// Looks down the innermost file and those that it is a part of, unless that has been done.

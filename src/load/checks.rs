@@ -2,26 +2,30 @@
 
 use std::sync::Arc;
 
-use super::declare::declare_modes;
+use super::declare::{declare_modes, settle_numbers};
 use super::items::Item;
 use super::mistakes::{item_at, report_mistakes};
 use crate::db::{Clause, Mode, Origin, Parameter, Reference, Signature, Type};
 use crate::error::Result;
 use crate::program::{plain_clause, split_clause, stored_form, stored_functor};
-use crate::state::{self, Declaration, Mistake, Problem, Refusal, Style, Translator};
+use crate::state::{self, Declaration, Mistake, Numbers, Problem, Refusal, Style, Translator};
 use crate::system::Prolog;
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor};
 
 /// Checks the declarations and clauses of the file that has just been read, and erases the faulty clauses.
 pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
+    settle_numbers(m)?;
     let Some(whole) = m.system.loading.whole() else { return Ok(()) };
     for (module, origin, text) in std::mem::take(&mut whole.declarations) {
         let directive = m.store.load(&text)?;
         let item = item_at(m, origin, directive);
-        let all = state::declarations_of(&m.store, module, item.goal(&m.store)).unwrap_or_default();
+        let (store, db) = m.store_and_db();
+        let numbers = Numbers::of(store, db, module, item.term);
+        let all = state::declarations_of(&m.store, module, &numbers, item.goal(&m.store)).unwrap_or_default();
         all.iter().flatten().try_for_each(|declaration| extend_to_nonterminal(m, module, declaration))?;
-        let mistakes = all.iter().flat_map(|declaration| check_declaration(m, module, declaration)).collect();
+        let mistakes =
+            all.iter().flat_map(|declaration| check_declaration(m, module, &numbers, declaration)).collect();
         report_mistakes(m, &item, mistakes);
     }
     check_clauses(m)
@@ -104,10 +108,12 @@ fn extend_to_nonterminal(m: &mut Prolog, module: Atom, declaration: &Declaration
 fn check_declaration(
     m: &mut Prolog,
     module: Atom,
+    numbers: &Numbers,
     declaration: &std::result::Result<Declaration, Refusal>,
 ) -> Vec<Mistake> {
     let Ok(declaration) = declaration else { return Vec::new() };
-    let mut mistakes = state::check_declaration(&m.store, m.db().declarations(), module, declaration);
+    let mut mistakes =
+        state::check_declaration(&m.store, m.db().declarations(), module, numbers, declaration);
     if let &Declaration::Mode { head, declared, .. } = declaration {
         mistakes.extend(check_definition(m, module, declared).map(|problem| problem.at(head)));
     }

@@ -8,7 +8,7 @@ use super::mistakes::report_mistakes;
 use crate::db::{Constant, Origin, Signature};
 use crate::error::Result;
 use crate::program::{check_modifiable, define};
-use crate::state::{self, Declaration, Problem, Refusal};
+use crate::state::{self, Declaration, Numbers, Problem, Refusal};
 use crate::system::{Declared, Load, Prolog, syntax_of};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor};
@@ -20,7 +20,7 @@ type Candidate = std::result::Result<Declaration, Refusal>;
 pub(super) fn declare(m: &mut Prolog, module: Atom, item: &Item) -> Result<()> {
     let Some(origin) = m.system.loading.stack.last().map(Load::origin) else { return Ok(()) };
     let (text, mut mistakes) = (m.store.save(item.term)?, Vec::new());
-    for candidate in state::declarations_of(&m.store, module, item.goal(&m.store)).unwrap_or_default() {
+    for candidate in candidates(m, module, item.goal(&m.store), origin)? {
         match admit(m, module, candidate) {
             Ok(declaration) => {
                 let is_repeated = take_in(m, module, &declaration, origin)?;
@@ -44,13 +44,36 @@ pub(super) fn declare(m: &mut Prolog, module: Atom, item: &Item) -> Result<()> {
 /// Takes in a declaration before its turn, which will report any mistake. Returns whether all of it holds.
 pub(super) fn declare_early(m: &mut Prolog, module: Atom, goal: Cell, origin: Origin) -> Result<bool> {
     let mut holds = true;
-    for candidate in state::declarations_of(&m.store, module, goal).unwrap_or_default() {
+    for candidate in candidates(m, module, goal, origin)? {
         match admit(m, module, candidate) {
             Ok(declaration) => _ = take_in(m, module, &declaration, origin)?,
             Err(_) => holds = false,
         }
     }
     Ok(holds)
+}
+
+/// What a directive declares. One that computes with constants is kept, to be taken in again when all are known.
+fn candidates(m: &mut Prolog, module: Atom, goal: Cell, origin: Origin) -> Result<Vec<Candidate>> {
+    let (store, db) = m.store_and_db();
+    let numbers = Numbers::of(store, db, module, goal);
+    if numbers.may_change() {
+        let text = m.store.save(goal)?;
+        if let Some(whole) = m.system.loading.whole() {
+            whole.computed.push((module, origin, text));
+        }
+    }
+    Ok(state::declarations_of(&m.store, module, &numbers, goal).unwrap_or_default())
+}
+
+/// Gives the numbers in the file's declarations the values that its constants have by now.
+pub(super) fn settle_numbers(m: &mut Prolog) -> Result<()> {
+    let computed = m.system.loading.whole().map(|whole| std::mem::take(&mut whole.computed));
+    for (module, origin, text) in computed.into_iter().flatten() {
+        let goal = m.store.load(&text)?;
+        declare_early(m, module, goal, origin)?;
+    }
+    Ok(())
 }
 
 /// Refuses a declaration whose name is taken.
@@ -89,6 +112,7 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Orig
             {
                 m.erase_clauses(old, |_| true);
             }
+            let value = value.of_type(m.db().declarations(), kind);
             let fact = m.store.compound(Functor::new(name, 1), &[value]);
             add_clause(m, module, fact, Some(origin))?;
             let constant = Constant { value: Arc::new(m.store.save(value)?), kind: kind.clone() };

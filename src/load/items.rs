@@ -6,7 +6,7 @@ use crate::db::Origin;
 use crate::error::{Result, Severity, Span};
 use crate::program::directive_of;
 use crate::report::report_syntax;
-use crate::state::declarations_of;
+use crate::state::{Numbers, declarations_of};
 use crate::stream::Encoded;
 use crate::syntax::{Passage, ReadTerm, Reader, Spans, Syntax, Variable};
 use crate::system::{Branch, Prolog, Stage, source_syntax};
@@ -51,7 +51,9 @@ impl Form {
         match Effect::of(m, goal) {
             effect @ (Effect::If | Effect::Elif | Effect::Else | Effect::Endif) => Form::Condition(effect),
             Effect::Header => Form::Header,
-            _ if !m.store.is_iso() && declarations_of(&m.store, atom::USER, goal).is_some() => {
+            _ if !m.store.is_iso()
+                && declarations_of(&m.store, atom::USER, &Numbers::default(), goal).is_some() =>
+            {
                 Form::Declaration
             }
             _ => Form::Goal,

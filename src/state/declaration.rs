@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::goals::parts;
 use super::mistakes::{Mistake, Problem};
+use super::numbers::{Numbers, is_numeric};
 use super::types::misfit;
 use crate::db::{Declarations, Mode, Parameter, Type};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store, View};
+use crate::term::{Atom, Cell, Functor, Store};
 
 /// How deep a type may be nested, and how many predicates one directive may declare.
 const DEEPEST_TYPE: usize = 32;
@@ -17,7 +18,21 @@ const MOST_HEADS: usize = 4096;
 pub enum Declaration {
     Mode { head: Cell, declared: Functor, parameters: Arc<[Parameter]> },
     Type { subject: Cell, name: Atom, kind: Type, written: Cell },
-    Const { subject: Cell, name: Atom, kind: Type, written: Option<Cell>, value: Cell },
+    Const { subject: Cell, name: Atom, kind: Type, written: Option<Cell>, value: Value },
+}
+
+/// A constant's value as it is written, and what that comes to as arithmetic.
+#[derive(Clone, Copy)]
+pub struct Value {
+    written: Cell,
+    number: Option<Cell>,
+}
+
+impl Value {
+    /// Only a numeric type makes arithmetic of it, since `3-1` may as well be a pair.
+    pub fn of_type(self, declarations: &Declarations, kind: &Type) -> Cell {
+        self.number.filter(|_| is_numeric(declarations, kind)).unwrap_or(self.written)
+    }
 }
 
 /// A declaration that cannot hold, and the name that it was to declare.
@@ -39,23 +54,26 @@ impl Declaration {
 pub fn declarations_of(
     store: &Store,
     module: Atom,
+    numbers: &Numbers,
     directive: Cell,
 ) -> Option<Vec<Result<Declaration, Refusal>>> {
     let (keyword, args) = parts(store, directive).filter(|(functor, _)| functor.arity() == 1)?;
     let equation =
         parts(store, args[0]).filter(|&(functor, _)| functor == functor::UNIFY).map(|(_, sides)| sides);
     let (name, declaration) = match (keyword.name(), equation.as_deref()) {
-        (atom::MODE, None) => return modes(store, module, args[0]),
+        (atom::MODE, None) => return modes(store, module, numbers, args[0]),
         (atom::TYPE, Some(&[subject, written])) => {
             let name = store.deref(subject).as_atom()?;
-            (name, named_type(store, module, subject, written))
+            (name, named_type(store, module, numbers, subject, written))
         }
         (atom::CONST, Some(&[left, value])) => {
             let typed = parts(store, left).filter(|&(functor, _)| functor == functor::COLON);
             let (subject, written) = typed.map_or((left, None), |(_, args)| (args[0], Some(args[1])));
             let name = store.deref(subject).as_atom()?;
-            let kind = written.map_or(Ok(Type::Term), |written| read_type(store, module, written, 0));
-            let constant = kind.map(|kind| Declaration::Const { subject, name, kind, written, value });
+            let kind =
+                written.map_or(Ok(Type::Term), |written| read_type(store, module, numbers, written, 0));
+            let both = Value { written: value, number: numbers.value(store, value) };
+            let constant = kind.map(|kind| Declaration::Const { subject, name, kind, written, value: both });
             (name, if store.is_ground(value) { constant } else { Err(Problem::OpenConstant.at(value)) })
         }
         _ => return None,
@@ -63,11 +81,17 @@ pub fn declarations_of(
     Some(vec![declaration.map_err(|mistake| Refusal { name, mistake })])
 }
 
-fn named_type(store: &Store, module: Atom, subject: Cell, written: Cell) -> Result<Declaration, Mistake> {
-    let Type::Named { name, .. } = read_type(store, module, subject, 0)? else {
+fn named_type(
+    store: &Store,
+    module: Atom,
+    numbers: &Numbers,
+    subject: Cell,
+    written: Cell,
+) -> Result<Declaration, Mistake> {
+    let Type::Named { name, .. } = read_type(store, module, numbers, subject, 0)? else {
         return Err(Problem::TypeIsBuiltIn.at(subject));
     };
-    Ok(Declaration::Type { subject, name, kind: read_type(store, module, written, 0)?, written })
+    Ok(Declaration::Type { subject, name, kind: read_type(store, module, numbers, written, 0)?, written })
 }
 
 fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
@@ -82,7 +106,12 @@ fn mode_of(store: &Store, arg: Cell) -> Option<(Mode, Option<Cell>)> {
     Some((mode, args.first().copied()))
 }
 
-fn modes(store: &Store, module: Atom, mut rest: Cell) -> Option<Vec<Result<Declaration, Refusal>>> {
+fn modes(
+    store: &Store,
+    module: Atom,
+    numbers: &Numbers,
+    mut rest: Cell,
+) -> Option<Vec<Result<Declaration, Refusal>>> {
     let mut heads = Vec::new();
     while let Some((functor::COMMA, both)) = parts(store, rest).filter(|_| heads.len() < MOST_HEADS) {
         heads.push(both[0]);
@@ -104,7 +133,8 @@ fn modes(store: &Store, module: Atom, mut rest: Cell) -> Option<Vec<Result<Decla
             let (mode, written) = mode_of(store, arg).ok_or(Problem::UnknownMode.at(arg))?;
             Ok(Parameter {
                 mode,
-                kind: written.map_or(Ok(Type::Term), |written| read_type(store, module, written, 0))?,
+                kind: written
+                    .map_or(Ok(Type::Term), |written| read_type(store, module, numbers, written, 0))?,
             })
         });
         declarations.push(match parameters.collect() {
@@ -115,10 +145,16 @@ fn modes(store: &Store, module: Atom, mut rest: Cell) -> Option<Vec<Result<Decla
     Some(declarations)
 }
 
-fn read_type(store: &Store, module: Atom, written: Cell, depth: usize) -> Result<Type, Mistake> {
+fn read_type(
+    store: &Store,
+    module: Atom,
+    numbers: &Numbers,
+    written: Cell,
+    depth: usize,
+) -> Result<Type, Mistake> {
     let not_a_type = Problem::NotAType.at(written);
     let (functor, args) = parts(store, written).filter(|_| depth < DEEPEST_TYPE).ok_or(not_a_type)?;
-    let inner = |n: usize| read_type(store, module, args[n], depth + 1);
+    let inner = |n: usize| read_type(store, module, numbers, args[n], depth + 1);
     Ok(match (functor.name(), args.len()) {
         (atom::TERM, 0) => Type::Term,
         (atom::INTEGER, 0) => Type::Integer,
@@ -127,10 +163,26 @@ fn read_type(store: &Store, module: Atom, written: Cell, depth: usize) -> Result
         (atom::ATOM, 0) => Type::Atom,
         (atom::STRING, 0) => Type::String,
         (name, 0) => Type::Named { module, name },
-        (atom::RANGE, 2) => match (store.view(args[0]), store.view(args[1])) {
-            (View::Int(low), View::Int(high)) => Type::Range(low, high),
+        (atom::RANGE, 2) => match (numbers.integer(store, args[0]), numbers.integer(store, args[1])) {
+            (Some(low), Some(high)) => Type::Range(low, high),
+            // Until the constant that it names is declared.
+            _ if unknown_ends(store, numbers, &args).all(|end| store.callable(end).is_some()) => {
+                Type::Integer
+            }
             _ => return Err(Problem::NotAType.at(written)),
         },
+        // `0..side-1` is read as `(0..side)-1`.
+        (sign @ (atom::PLUS | atom::MINUS), 2)
+            if store.args_of::<2>(args[0], functor::RANGE).is_some()
+                && let Some(offset) = store.deref(args[1]).as_int() =>
+        {
+            match inner(0)? {
+                Type::Range(low, high) => {
+                    Type::Range(low, if sign == atom::PLUS { high + offset } else { high - offset })
+                }
+                unknown => unknown,
+            }
+        }
         (atom::LIST, 1) => Type::List(inner(0)?.into()),
         (atom::ARRAY, 1) => Type::Array { index: None, element: inner(0)?.into() },
         (atom::ARRAY, 2) => Type::Array { index: Some(inner(0)?.into()), element: inner(1)?.into() },
@@ -138,14 +190,19 @@ fn read_type(store: &Store, module: Atom, written: Cell, depth: usize) -> Result
     })
 }
 
+fn unknown_ends(store: &Store, numbers: &Numbers, both: &[Cell]) -> impl Iterator<Item = Cell> {
+    both.iter().copied().filter(|&end| numbers.integer(store, end).is_none())
+}
+
 /// What is wrong with a declaration, given all the others.
 pub fn check_declaration(
     store: &Store,
     declarations: &Declarations,
     module: Atom,
+    numbers: &Numbers,
     declaration: &Declaration,
 ) -> Vec<Mistake> {
-    let check = |written: Cell| check_type(store, declarations, module, written);
+    let check = |written: Cell| check_type(store, declarations, module, numbers, written);
     match declaration {
         Declaration::Mode { head, .. } => {
             let args = parts(store, *head).into_iter().flat_map(|(_, args)| args);
@@ -156,7 +213,7 @@ pub fn check_declaration(
         }
         Declaration::Type { written, .. } => check(*written),
         Declaration::Const { kind, written, value, .. } => {
-            let misfit = misfit(store, declarations, kind, *value);
+            let misfit = misfit(store, declarations, kind, value.of_type(declarations, kind));
             let misfit = misfit.map(|(place, kind)| Problem::Misfit(kind.clone()).at(place));
             written.iter().copied().flat_map(check).chain(misfit).collect()
         }
@@ -164,11 +221,25 @@ pub fn check_declaration(
 }
 
 /// Looks for unknown names and bad index types in a type that has been read.
-fn check_type(store: &Store, declarations: &Declarations, module: Atom, written: Cell) -> Vec<Mistake> {
+fn check_type(
+    store: &Store,
+    declarations: &Declarations,
+    module: Atom,
+    numbers: &Numbers,
+    written: Cell,
+) -> Vec<Mistake> {
     let args = parts(store, written).map(|(_, args)| args).unwrap_or_default();
+    if store.args_of::<2>(written, functor::RANGE).is_some() {
+        let problem =
+            |end| match store.deref(end).as_atom().map(|name| declarations.named_constant(module, name)) {
+                Some(Err(why)) => Problem::UnknownNumber.unless_ambiguous(why).at(end),
+                _ => Problem::NotAnEnd.at(end),
+            };
+        return unknown_ends(store, numbers, &args).map(problem).collect();
+    }
     let inside: Vec<Mistake> =
-        args.iter().flat_map(|&arg| check_type(store, declarations, module, arg)).collect();
-    match read_type(store, module, written, 0) {
+        args.iter().flat_map(|&arg| check_type(store, declarations, module, numbers, arg)).collect();
+    match read_type(store, module, numbers, written, 0) {
         Ok(Type::Named { name, .. }) if let Err(why) = declarations.types.find(module, name) => {
             vec![Problem::UnknownType.unless_ambiguous(why).at(written)]
         }

@@ -149,6 +149,16 @@ impl Mistake {
                 "here",
                 "move a part of it to a predicate of its own".into(),
             ),
+            MisplacedBreak => (
+                "break is not the last goal of a pass through its loop".into(),
+                "the loop cannot end here",
+                "end a branch of the loop's goal with it, as in `( Found -> break ; Rest )`".into(),
+            ),
+            ConstantIsEvaluable => (
+                format!("{it} is built into arithmetic, so it does not mean the constant here"),
+                "this has its built-in value",
+                "give the constant another name".into(),
+            ),
             UnknownMode => (
                 format!("{it} is not a mode"),
                 "unknown mode",
@@ -168,6 +178,17 @@ impl Mistake {
                 format!("{it} is not a range from 0"),
                 "an array's index type",
                 "arrays are indexed from 0, as in `array(0..9, integer)`".into(),
+            ),
+            NotAnEnd => (
+                format!("{it} does not come to an integer"),
+                "the end of a range",
+                "write an integer, or arithmetic on integers and on constants that do not name themselves"
+                    .into(),
+            ),
+            UnknownNumber => (
+                format!("there is no constant {it}"),
+                "unknown constant",
+                format!("declare it, as in `:- const {it} = 9.`"),
             ),
             OpenConstant => (
                 "a constant has a variable in it".into(),

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+pub use super::numbers::is_arithmetic;
+use super::numbers::{SIZE_OF, computes, has_own_arithmetic, is_constant_name};
 use crate::db::{Clause, Inquiry, Mode, Signature};
 use crate::goals::{Construct, Role, is_cut, role};
 use crate::term::names::{atom, functor};
@@ -46,7 +48,7 @@ fn keyword(functor: Functor) -> Option<Meaning> {
 
 /// Whether translation assumes what a name means.
 pub fn is_keyword(functor: Functor) -> bool {
-    keyword(functor).is_some() || functor == functor::ARRAY_SIZE
+    keyword(functor).is_some() || matches!(functor, functor::ARRAY_SIZE | functor::NEW_ARRAY | functor::BREAK)
 }
 
 impl Goal {
@@ -80,6 +82,16 @@ impl Goal {
 
     pub fn is_loop(&self) -> bool {
         matches!(self.meaning, Meaning::Control(Role::For | Role::While))
+    }
+
+    /// The arguments that can hold the last goal on a path through this one.
+    pub fn tails(&self) -> Vec<Cell> {
+        match self.meaning {
+            Meaning::Control(Role::And | Role::If) => vec![self.args[1]],
+            Meaning::Control(Role::Or | Role::Call | Role::Once | Role::Ignore) => self.args.clone(),
+            Meaning::Control(Role::Catch) => vec![self.args[0], self.args[2]],
+            _ => Vec::new(),
+        }
     }
 
     /// The arguments that are goals, and whether what they assign comes out.
@@ -177,13 +189,6 @@ pub fn assigns<'a>(store: &Store, db: impl Into<Inquiry<'a>>, module: Atom, goal
     Usage::of(store, db, module, goal).has_targets
 }
 
-/// Whether the top of a term is an arithmetic function with arguments.
-pub fn is_arithmetic(store: &Store, term: Cell) -> bool {
-    store
-        .callable(term)
-        .is_some_and(|(functor, args)| !args.is_empty() && crate::arith::is_evaluable(functor))
-}
-
 /// The parameters and the body of `[X, ...]>>Body` or `Shared/[X, ...]>>Body`.
 pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
     let (_, args) =
@@ -195,7 +200,7 @@ pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
 /// Whether a functor, wherever it stands in a clause, could mean that the clause uses state.
 fn hints_at_state(store: &Store, db: Inquiry, functor: Functor) -> bool {
     !store.is_iso()
-        && (matches!(functor, functor::SUBSCRIPT | functor::MODED)
+        && (matches!(functor, functor::SUBSCRIPT | functor::MODED | functor::NEW_ARRAY | SIZE_OF)
             || matches!(functor.name(), atom::ASSIGN | atom::FOR | atom::WHILE)
             || db.is_moded_name(functor.name()))
 }
@@ -204,6 +209,7 @@ fn hints_at_state(store: &Store, db: Inquiry, functor: Functor) -> bool {
 pub fn may_be_used<'a>(store: &Store, db: impl Into<Inquiry<'a>>, clause: &Clause) -> bool {
     let db = db.into();
     clause.functors().any(|functor| hints_at_state(store, db, functor))
+        || clause.functors().any(computes) && clause.atoms().any(|name| is_constant_name(db, name))
 }
 
 /// Whether even a fact may need code, to check its `out` arguments.
@@ -216,7 +222,10 @@ pub fn is_checked_on_exit<'a>(store: &Store, db: impl Into<Inquiry<'a>>, clause:
 /// As [`may_be_used`], for a term on the heap.
 pub fn is_mentioned<'a>(store: &Store, db: impl Into<Inquiry<'a>>, term: Cell) -> bool {
     let db = db.into();
-    store.any_subterm(term, |term| term.is_compound() && hints_at_state(store, db, store.open(term).0))
+    store.any_subterm(term, |term| {
+        term.is_compound()
+            && (hints_at_state(store, db, store.open(term).0) || has_own_arithmetic(store, db, term))
+    })
 }
 
 /// The functors in a body that could be goals with goal arguments.

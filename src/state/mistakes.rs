@@ -30,12 +30,16 @@ pub enum Problem {
     Ambiguous([Atom; 2]),
     Undone,
     TooLarge,
+    MisplacedBreak,
+    ConstantIsEvaluable,
 
     UnknownMode,
     NotAType,
     UnknownType,
     CircularType,
     NotAnIndexType,
+    NotAnEnd,
+    UnknownNumber,
     OpenConstant,
     ConstantIsOperator,
     ConstantIsBuiltIn,
@@ -66,7 +70,7 @@ impl Problem {
 
 impl Mistake {
     pub fn severity(&self) -> Severity {
-        if matches!(self.problem, Problem::Undone | Problem::DeclaredAgain) {
+        if matches!(self.problem, Problem::Undone | Problem::ConstantIsEvaluable | Problem::DeclaredAgain) {
             Severity::Warning
         } else {
             Severity::Error
@@ -79,7 +83,13 @@ impl Mistake {
         use Problem::*;
         !matches!(
             self.problem,
-            UnboundArgument(_) | UnboundArray | UnboundOut(_) | Misfit(_) | ArithmeticForCompound(_) | Undone
+            UnboundArgument(_)
+                | UnboundArray
+                | UnboundOut(_)
+                | Misfit(_)
+                | ArithmeticForCompound(_)
+                | Undone
+                | ConstantIsEvaluable
         )
     }
 

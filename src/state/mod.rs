@@ -9,6 +9,7 @@ mod entries;
 mod explain;
 mod goals;
 mod mistakes;
+mod numbers;
 mod scope;
 mod translate;
 mod types;
@@ -18,6 +19,7 @@ pub use entries::{conjunction, meta_args, pair_entry, prologue, source_form, sto
 pub use explain::{Explanation, mode_error, type_term};
 pub use goals::{assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees};
 pub use mistakes::{Mistake, Problem};
+pub use numbers::Numbers;
 pub use translate::{Style, Translator};
 pub use types::{check, ranges_due};
 

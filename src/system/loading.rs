@@ -166,6 +166,8 @@ pub struct Whole {
     pub rewritten: HashSet<(Atom, usize)>,
     /// The module, place and text of each `mode`, `type` and `const`, to be checked when all are known.
     pub declarations: Vec<(Atom, Origin, Stored)>,
+    /// The goals of those that compute with constants, which may be declared further down.
+    pub computed: Vec<(Atom, Origin, Stored)>,
     /// The names in the declarations that were refused.
     pub refused: Vec<Atom>,
     /// The clauses that have been read and not yet checked.

@@ -92,7 +92,7 @@ atoms! {
     // State
     ARRAY "array"  SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
     IN "in"  OUT "out"  INOUT "inout"  SYMBOLIC "symbolic"  LIST "list"  TERM "term"  FOR "for"  WHILE "while"
-    ARRAY_GET "array_get"  ARRAY_SET "array_set"  ARRAY_SIZE "array_size"
+    ARRAY_GET "array_get"  ARRAY_SET "array_set"  ARRAY_SIZE "array_size"  NEW_ARRAY "new_array"  BREAK "break"
     BAGOF "bagof"  SETOF "setof"  AGGREGATE_ALL "aggregate_all"  TIME "time"
 
     // What state is translated to
@@ -117,7 +117,7 @@ functors! {
     DEPTH/1  DEPTH_AT/2  DEPTH_STEP/2  DEPTH_SWAP/2  DEPTH_BOUND/3
     TABLED/5  UNWRAPPED/1
     STREAM/1  STREAM_POSITION/4
-    SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2
+    SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
     LOOP/3  QUALIFIED/2  ITEMS/2  STEP/1  CONSTRAIN/2
 }

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::atoms::without_raw_words;
 use super::deep_key::deep_key_in;
 use super::inspect::key_in;
-use super::{AtomMarks, Cell, Exhausted, Functor, Holes, Image, Part, Store, Tag, Visits};
+use super::{Atom, AtomMarks, Cell, Exhausted, Functor, Holes, Image, Part, Store, Tag, Visits};
 
 /// One term, in its first cell. It is valid in any store that has the same atoms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +69,11 @@ impl Stored {
         let headers =
             without_raw_words(&self.0).filter(|cell| cell.tag() == Tag::Header && !cell.is_raw_header());
         headers.map(Functor::from_header)
+    }
+
+    /// Each atom in the term.
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        without_raw_words(&self.0).filter_map(|cell| cell.as_atom())
     }
 
     /// Where in the image the arguments of the part at a position lie.

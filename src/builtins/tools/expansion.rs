@@ -20,6 +20,11 @@ pub const BUILTINS: &[Builtin] = &[
         "Parameters has a Mode-Type for each argument."
     ),
     test!("$checked(+Check, -Type, -Declared, -Position, -Depth)", checked, "Tells what a check is of."),
+    test!(
+        "$named_type(+Module, +Name, -Type)",
+        named_type,
+        "Type is what Name means, with its ranges evaluated."
+    ),
     test!("$is_dynamic(:Indicator)", is_dynamic, "The predicate is dynamic."),
 ];
 
@@ -77,6 +82,14 @@ fn modes(m: &mut Prolog, [indicator, declared, parameters]: [Cell; 3]) -> Result
     }
     let (name, pairs) = (store.indicator(signature.declared), store.list(&pairs));
     Ok(store.unify(declared, name) && store.unify(parameters, pairs))
+}
+
+fn named_type(m: &mut Prolog, [module, name, wanted]: [Cell; 3]) -> Result<bool> {
+    let (module, name) = (args::atom(m, module)?, args::atom(m, name)?);
+    let (store, db) = m.store_and_db();
+    let Ok((_, kind)) = db.declarations().types.find(module, name) else { return Ok(false) };
+    let kind = state::type_term(store, kind);
+    Ok(store.unify(wanted, kind))
 }
 
 fn checked(m: &mut Prolog, [check, wanted @ ..]: [Cell; 5]) -> Result<bool> {

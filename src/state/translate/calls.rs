@@ -8,6 +8,7 @@ use crate::goals::MetaArg;
 use crate::state::entries::{direct_call, meta_args, pair_goal, passes_arrays};
 use crate::state::goals::{Goal, lambda, path};
 use crate::state::mistakes::Problem;
+use crate::state::numbers::compares;
 use crate::state::scope::Holding;
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
@@ -34,10 +35,13 @@ impl Translator<'_> {
                 return;
             }
             (atom::IS, [_, _]) => &[Use::Borrow, Use::Evaluate],
-            (
-                atom::LESS | atom::GREATER | atom::AT_MOST | atom::AT_LEAST | atom::EQUAL | atom::UNEQUAL,
-                [_, _],
-            ) => &[Use::Evaluate; 2],
+            _ if compares(goal.functor) => &[Use::Evaluate; 2],
+            (atom::NEW_ARRAY, &[size, element, array])
+                if self.db.keeps_builtin(self.module, goal.functor) =>
+            {
+                let args = [self.sizes(size), self.term(element, Use::Any), self.term(array, Use::Any)];
+                return self.emit(goal.functor, &args);
+            }
             (atom::IDENTICAL | atom::NOT_IDENTICAL, [_, _]) => &[Use::Borrow; 2],
             (atom::VAR | atom::NONVAR | atom::INTEGER | atom::ATOM, [_]) => &[Use::Borrow],
             (atom::ARRAY_SIZE, [_, _]) if self.db.keeps_builtin(self.module, goal.functor) => {
@@ -70,7 +74,9 @@ impl Translator<'_> {
         let (mut pairs, mut targets, mut passed) = (Vec::new(), Vec::<(Target, usize)>::new(), Vec::new());
         for (n, (&arg, parameter)) in args.iter().zip(signature.parameters.iter()).enumerate() {
             let lends = passes_arrays(self.db.types(), parameter);
-            let pair = if parameter.mode != Mode::InOut {
+            let pair = if self.is_evaluated_for(parameter, arg) {
+                (self.evaluated(arg), None)
+            } else if parameter.mode != Mode::InOut {
                 (self.argument(arg, meta.get(n), whole, lends.then_some(&Use::Borrow)), None)
             } else if let Some(target) = self.target(arg, Problem::NotUpdatable(signature.declared), None) {
                 let is_last_step = target.is_whole() && !self.needs_check(&target, Some(&parameter.kind));
@@ -116,7 +122,7 @@ impl Translator<'_> {
             if matches!(parameter.mode, Mode::In | Mode::InOut) {
                 self.require_value(arg, Problem::UnboundArgument(signature.declared));
             }
-            if parameter.mode == Mode::In {
+            if parameter.mode == Mode::In && !self.is_evaluated_for(parameter, arg) {
                 self.check_literal(arg, &parameter.kind);
             }
             let (root, indices) = path(self.store, arg);

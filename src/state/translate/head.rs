@@ -8,6 +8,7 @@ use crate::db::{Check, Mode, Parameter, Signature};
 use crate::state::entries::{pair_goal, pairs, passes_arrays};
 use crate::state::goals::{is_mentioned, lambda, parts};
 use crate::state::mistakes::Problem;
+use crate::state::numbers::has_own_arithmetic;
 use crate::state::scope::Holding;
 use crate::term::names::functor;
 use crate::term::{Cell, Tag};
@@ -56,10 +57,11 @@ impl Translator<'_> {
         self.finish(head)
     }
 
-    /// Whether a term has a subscript, or a lambda that may use state.
+    /// Whether a term has a subscript, arithmetic that is not plain, or a lambda that may use state.
     fn hides_state(&self, term: Cell) -> bool {
         self.store.any_subterm(term, |term| {
             self.store.is_struct(term, functor::SUBSCRIPT)
+                || has_own_arithmetic(self.store, self.db, term)
                 || lambda(self.store, term).is_some_and(|[_, body]| is_mentioned(self.store, self.db, body))
         })
     }

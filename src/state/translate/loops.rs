@@ -4,6 +4,7 @@
 use super::terms::Use;
 use super::{Style, Translator, Wanted};
 use crate::goals::Construct;
+use crate::state::entries::conjunction;
 use crate::state::goals::{Goal, Vars};
 use crate::state::mistakes::Problem;
 use crate::state::scope::Holding;
@@ -16,6 +17,12 @@ enum Driver {
     /// The first value, the last and the step, all evaluated.
     Count([Cell; 3]),
     Items(Cell),
+}
+
+/// Where a pass may end its loop, and the variable that it binds to say so.
+pub(super) struct Breaks {
+    places: Vars,
+    flag: Cell,
 }
 
 /// The goals that steer the passes, and the arguments that they need.
@@ -60,7 +67,10 @@ impl Translator<'_> {
         let mut steering = Steering::default();
         read.iter().map(|&var| self.scope.value(var)).for_each(|value| steering.carry(value, value, value));
         let results: Vec<Cell> = carried.iter().map(|&var| self.next_version(var, wanted)).collect();
+        let breaks = Breaks { places: self.last_breaks(pass), flag: self.store.new_var() };
+        let outer_breaks = self.breaks.replace(breaks);
         let body = self.passes(&driver, [pattern, pass], &carried, &results, &mut steering);
+        self.breaks = outer_breaks;
         let after = std::mem::replace(&mut self.scope, before);
         (self.is_exposed, self.typed) = (was_exposed, typed);
 
@@ -122,15 +132,33 @@ impl Translator<'_> {
         }
     }
 
-    fn evaluated(&mut self, expression: Cell) -> Cell {
-        let read = self.term(expression, Use::Evaluate);
-        if read.is_int() {
-            return read;
+    /// Whether a goal is a `break` of a loop, and not the program's own.
+    pub(super) fn is_break(&self, goal: &Goal) -> bool {
+        goal.functor == functor::BREAK
+            && self.breaks.is_some()
+            && self.db.keeps_builtin(goal.module, goal.functor)
+    }
+
+    /// Each `break` that is the last goal on a path through a pass.
+    fn last_breaks(&self, pass: Cell) -> Vars {
+        let (mut found, mut work, mut visits) =
+            (Vars::default(), vec![(self.module, pass)], Visits::default());
+        while let Some((module, term)) = work.pop() {
+            let Some(goal) = Goal::of(self.store, self.db, module, term) else { continue };
+            if goal.functor == functor::BREAK && self.db.keeps_builtin(goal.module, goal.functor) {
+                found.insert(term);
+            } else if !visits.seen(self.store.deref(term)) {
+                work.extend(goal.tails().into_iter().map(|tail| (goal.module, tail)));
+            }
         }
-        let value = self.store.new_var();
-        self.emit(functor::IS, &[value, read]);
-        self.note_bound(expression);
-        value
+        found
+    }
+
+    pub(super) fn leave_loop(&mut self, place: Cell) {
+        match self.breaks.as_ref().filter(|breaks| breaks.places.contains(&place)) {
+            Some(&Breaks { flag, .. }) => self.emit(functor::UNIFY, &[flag, atom::BREAK.cell()]),
+            None => self.complain(Problem::MisplacedBreak, place),
+        }
     }
 
     /// Makes the scope that any pass starts in.
@@ -158,12 +186,7 @@ impl Translator<'_> {
         steering: &mut Steering,
     ) -> Cell {
         let firsts: Vec<Cell> = carried.iter().map(|&var| self.scope.value(var)).collect();
-        let done = self.nested(|this| {
-            results
-                .iter()
-                .zip(&firsts)
-                .for_each(|(&result, &value)| this.emit(functor::UNIFY, &[result, value]))
-        });
+        let done = self.last_values(carried, results);
         let (test, before, after) = self.steer(driver, pattern, steering);
         let one_more = self.nested(|this| {
             this.goals.extend(before);
@@ -173,16 +196,34 @@ impl Translator<'_> {
             } else {
                 this.body(pass, &[]);
             }
-            this.goals.extend(after);
             for ((&var, &first), &result) in carried.iter().zip(&firsts).zip(results) {
                 this.note_read(var);
                 steering.carry(first, first, this.scope.value(var));
                 steering.carry(result, result, result);
             }
-            this.emit(Functor::new(atom::AGAIN, steering.again.len()), &steering.again);
+            let again = this.build(Functor::new(atom::AGAIN, steering.again.len()), &steering.again);
+            let next: Vec<Cell> = after.into_iter().chain([again]).collect();
+            match this.breaks.as_ref().filter(|breaks| !breaks.places.is_empty()) {
+                Some(&Breaks { flag, .. }) => {
+                    let is_over = this.build(binary(atom::IDENTICAL), &[flag, atom::BREAK.cell()]);
+                    let (done, next) = (this.last_values(carried, results), conjunction(this.store, &next));
+                    let stop = this.build(functor::IF, &[is_over, done]);
+                    this.emit(functor::OR, &[stop, next]);
+                }
+                None => this.goals.extend(next),
+            }
         });
         let go_on = self.build(functor::IF, &[test, one_more]);
         self.build(functor::OR, &[go_on, done])
+    }
+
+    /// The goals that end a loop with the present values.
+    fn last_values(&mut self, carried: &[Cell], results: &[Cell]) -> Cell {
+        self.nested(|this| {
+            for (&var, &result) in carried.iter().zip(results) {
+                this.emit(functor::UNIFY, &[result, this.scope.value(var)]);
+            }
+        })
     }
 
     /// The test for another pass, and the goals just before and after it.

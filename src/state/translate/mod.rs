@@ -1,5 +1,6 @@
 //! From a clause that uses state to its reading, in one pass from left to right.
 
+mod arithmetic;
 mod calls;
 mod checks;
 mod control;
@@ -20,6 +21,7 @@ use crate::goals::Role;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
+use loops::Breaks;
 use terms::Use;
 
 /// How deep control constructs and lambdas may be nested. This bounds the translator's recursion;
@@ -79,6 +81,8 @@ pub struct Translator<'a> {
     /// Whether the goals being written are a term that other code can look at, or call twice.
     is_exposed: bool,
     is_in_lambda: bool,
+    /// Those of the innermost loop, if one is open.
+    breaks: Option<Breaks>,
     depth: usize,
     /// The assignments whose value is read somewhere, and those that backtracking is sure to undo.
     read: HashSet<Cell>,
@@ -103,6 +107,7 @@ impl<'a> Translator<'a> {
             typed,
             is_exposed,
             is_in_lambda,
+            breaks: None,
             depth,
             read,
             undone,
@@ -238,6 +243,7 @@ impl<'a> Translator<'a> {
             Meaning::Control(Role::For | Role::While) => self.repeat(goal, wanted),
             Meaning::Assign => self.assignment(args[0], args[1], wanted),
             Meaning::Moded(signature) => self.moded_call(signature, args, wanted),
+            Meaning::Plain if self.is_break(goal) => self.leave_loop(term),
             Meaning::Plain | Meaning::Control(Role::Cut | Role::Module) => self.plain_call(goal),
         }
         for made in self.goals.iter_mut().skip(start).filter(|_| self.style == Style::InPlace) {

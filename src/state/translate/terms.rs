@@ -1,9 +1,11 @@
 //! Terms: each variable becomes its present value, and each subscript a goal before the one it is in.
 
 use super::{Style, Translator};
+use crate::arith::is_evaluable;
 use crate::db::Type;
 use crate::state::goals::{lambda, parts, path};
 use crate::state::mistakes::Problem;
+use crate::state::numbers::SIZE_OF;
 use crate::state::scope::Holding;
 use crate::state::types::misfit;
 use crate::term::names::{atom, functor};
@@ -29,6 +31,8 @@ enum Step {
     Visit(Cell, Use),
     /// Takes the arguments from the stack of values.
     Build(Functor),
+    /// Takes the value of this array from there.
+    Size(Cell),
     /// Takes an array and an index from there.
     Element {
         subscript: Cell,
@@ -80,7 +84,7 @@ impl Translator<'_> {
                 && !self.store.is_struct(term, functor::SUBSCRIPT)
                 && lambda(self.store, term).is_none()
         };
-        if !self.store.any_subterm(term, |term| !is_inert(term)) {
+        if used != Use::Evaluate && !self.store.any_subterm(term, |term| !is_inert(term)) {
             return self.store.deref(term);
         }
         let (mut steps, mut values) = (vec![Step::Visit(term, used)], Vec::new());
@@ -92,6 +96,7 @@ impl Translator<'_> {
                     let args = values.split_off(values.len() - functor.arity());
                     Some(self.build(functor, &args))
                 }
+                Some(Step::Size(written)) => values.pop().map(|array| self.size_of(written, array)),
                 Some(Step::Element { subscript, used }) => {
                     let operands = values.split_off(values.len() - 2);
                     Some(self.element(
@@ -113,6 +118,8 @@ impl Translator<'_> {
         let term = self.store.deref(place);
         if term.is_var() {
             return Some(self.variable(place, used));
+        } else if let Some(name) = term.as_atom().filter(|_| used == Use::Evaluate) {
+            return Some(self.named_number(place, name));
         } else if let Some([parameters, body]) =
             lambda(self.store, term).filter(|_| matches!(used, Use::Any | Use::Borrow))
         {
@@ -129,10 +136,13 @@ impl Translator<'_> {
                 Step::Visit(args[1], index_use),
                 Step::Visit(args[0], Use::Borrow),
             ]);
+        } else if functor == SIZE_OF && used == Use::Evaluate {
+            steps.extend([Step::Size(args[0]), Step::Visit(args[0], Use::Borrow)]);
         } else {
             let inside = match used {
                 _ if functor == functor::NECK => Use::Quoted,
                 Use::Borrow => Use::Any,
+                Use::Evaluate if !is_evaluable(functor) => Use::Any,
                 _ => used,
             };
             steps.push(Step::Build(functor));
@@ -185,7 +195,7 @@ impl Translator<'_> {
         element
     }
 
-    fn constant(&mut self, place: Cell) -> Cell {
+    pub(super) fn constant(&mut self, place: Cell) -> Cell {
         let (name, value) = (self.store.deref(place).as_atom().unwrap_or(atom::NIL), self.store.new_var());
         let fact = Functor::new(name, 1);
         let is_visible = |owner| self.db.home(self.module, fact) == Some(owner);
