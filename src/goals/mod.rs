@@ -11,4 +11,4 @@ mod table;
 pub use arguments::{MetaArg, kinds_in_head};
 pub use bodies::{grammar_kinds, is_body, is_control, is_cut, is_cyclic_body, is_fixed_body, may_cut};
 pub use mention::{Mention, Mentions};
-pub use table::{CONSTRUCTS, Construct, Role, role};
+pub use table::{CONSTRUCTS, Construct, Role, direct_goal, is_own_template, role, templates};

@@ -143,12 +143,40 @@ goals! {
     }
     declared_elsewhere {
         TIME/1 => Call,
+        CATCH_WITH_BACKTRACE/3 => Catch,
         BAGOF/3 => AllSolutions,
         SETOF/3 => AllSolutions,
         AGGREGATE_ALL/3 => AllSolutions,
         FOR/3..=5 => For,
         WHILE/2 => While,
     }
+}
+
+/// Which argument is the goal that a predicate of the library runs once, here and now. The predicate succeeds only
+/// with a solution of that goal, and keeps no hold on it. Any other goals that it has may run at other times.
+pub fn direct_goal(functor: Functor) -> Option<usize> {
+    match (functor.name(), functor.arity()) {
+        (atom::CALL_CLEANUP, 2 | 3) => Some(0),
+        (atom::SETUP_CALL_CLEANUP, 3) | (atom::SETUP_CALL_CATCHER_CLEANUP, 4) => Some(1),
+        (atom::WITH_OUTPUT_TO | atom::CALL_WITH_TIME_LIMIT, 2) => Some(1),
+        _ => None,
+    }
+}
+
+/// The arguments that a predicate of the library looks at after each solution of its goal. Those with the role
+/// `AllSolutions` are left out.
+pub fn templates(functor: Functor) -> &'static [usize] {
+    match (functor.name(), functor.arity()) {
+        (atom::AGGREGATE | atom::REDUCED, 3) | (atom::ORDER_BY | atom::DISTINCT, 2) => &[0],
+        (atom::AGGREGATE | atom::AGGREGATE_ALL | atom::GROUP_BY, 4) => &[0, 1],
+        (atom::FINDNSOLS, 4 | 5) => &[1],
+        _ => &[],
+    }
+}
+
+/// Whether a predicate of the library tells the solutions of its goal apart by all the variables in that goal.
+pub fn is_own_template(functor: Functor) -> bool {
+    matches!((functor.name(), functor.arity()), (atom::DISTINCT | atom::REDUCED, 1))
 }
 
 const fn standard(name: Atom, arity: usize, [topic, head, help]: [&'static str; 3]) -> Construct {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 pub use super::numbers::is_arithmetic;
 use super::numbers::{SIZE_OF, computes, has_own_arithmetic, is_constant_name};
 use crate::db::{Clause, Inquiry, Mode, Signature};
-use crate::goals::{Construct, Role, is_cut, role};
+use crate::goals::{Construct, Role, direct_goal, is_cut, role, templates};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Place, Store, Tag, Visits};
 
@@ -18,6 +18,8 @@ pub type Vars = IndexSet<Cell, RandomState>;
 #[derive(Clone)]
 pub enum Meaning {
     Control(Role),
+    /// It runs the goal at this position as a part of the body around it.
+    Around(usize),
     Assign,
     Moded(Signature),
     Plain,
@@ -42,13 +44,16 @@ fn keyword(functor: Functor) -> Option<Meaning> {
     match role(functor) {
         Some(Role::Cut | Role::Module) => None,
         Some(role) => Some(Meaning::Control(role)),
-        None => (functor == functor::ASSIGN).then_some(Meaning::Assign),
+        None if functor == functor::ASSIGN => Some(Meaning::Assign),
+        None => direct_goal(functor).map(Meaning::Around),
     }
 }
 
 /// Whether translation assumes what a name means.
 pub fn is_keyword(functor: Functor) -> bool {
-    keyword(functor).is_some() || matches!(functor, functor::ARRAY_SIZE | functor::NEW_ARRAY | functor::BREAK)
+    keyword(functor).is_some()
+        || !templates(functor).is_empty()
+        || matches!(functor, functor::ARRAY_SIZE | functor::NEW_ARRAY | functor::BREAK)
 }
 
 impl Goal {
@@ -90,20 +95,25 @@ impl Goal {
             Meaning::Control(Role::And | Role::If) => vec![self.args[1]],
             Meaning::Control(Role::Or | Role::Call | Role::Once | Role::Ignore) => self.args.clone(),
             Meaning::Control(Role::Catch) => vec![self.args[0], self.args[2]],
+            Meaning::Around(position) => vec![self.args[position]],
             _ => Vec::new(),
         }
     }
 
-    /// The arguments that are goals, and whether what they assign comes out.
-    fn subgoals(&self, db: Inquiry) -> (Vec<Cell>, bool) {
-        let comes_out = match self.meaning {
+    /// The arguments that are goals, and for each whether what it assigns comes out.
+    fn subgoals(&self, db: Inquiry) -> Vec<(Cell, bool)> {
+        let comes_out = |position| match self.meaning {
             Meaning::Control(role) => !role.undoes_goals(),
-            Meaning::Plain => false,
-            Meaning::Assign | Meaning::Moded(_) => return (Vec::new(), false),
+            Meaning::Around(direct) => position == direct,
+            _ => false,
         };
+        if matches!(self.meaning, Meaning::Assign | Meaning::Moded(_)) {
+            return Vec::new();
+        }
         let kinds = db.argument_kinds(self.module, self.functor).unwrap_or_default();
-        let goals = self.args.iter().zip(kinds.iter()).filter(|(_, kind)| kind.is_whole_goal());
-        (goals.map(|(&arg, _)| arg).collect(), comes_out)
+        let goals =
+            self.args.iter().zip(kinds.iter()).enumerate().filter(|(_, (_, kind))| kind.is_whole_goal());
+        goals.map(|(position, (&arg, _))| (arg, comes_out(position))).collect()
     }
 
     /// The variables and elements that this goal itself assigns.
@@ -169,14 +179,14 @@ impl Usage {
             if matches!(goal.meaning, Meaning::Control(Role::For)) {
                 Rc::make_mut(&mut local).extend(store.variables(goal.args[0]));
             }
-            let (subgoals, flows) = goal.subgoals(db);
-            let quantified = (goal.functor == functor::CARET).then(|| goal.args[1]);
+            let subgoals = goal.subgoals(db);
+            let quantified = (goal.functor == functor::CARET).then(|| (goal.args[1], false));
             work.extend(
                 subgoals
                     .into_iter()
                     .chain(quantified)
                     .rev()
-                    .map(|inner| (goal.module, inner, comes_out && flows, local.clone())),
+                    .map(|(inner, flows)| (goal.module, inner, comes_out && flows, local.clone())),
             );
         }
         usage

@@ -94,11 +94,15 @@ atoms! {
     IN "in"  OUT "out"  INOUT "inout"  SYMBOLIC "symbolic"  LIST "list"  TERM "term"  FOR "for"  WHILE "while"
     ARRAY_GET "array_get"  ARRAY_SET "array_set"  ARRAY_SIZE "array_size"  NEW_ARRAY "new_array"  BREAK "break"
     BAGOF "bagof"  SETOF "setof"  AGGREGATE_ALL "aggregate_all"  TIME "time"
+    AGGREGATE "aggregate"  FINDNSOLS "findnsols"  ORDER_BY "order_by"  GROUP_BY "group_by"  DISTINCT "distinct"
+    REDUCED "reduced"  CATCH_WITH_BACKTRACE "catch_with_backtrace"  SETUP_CALL_CLEANUP "setup_call_cleanup"
+    SETUP_CALL_CATCHER_CLEANUP "setup_call_catcher_cleanup"  CALL_CLEANUP "call_cleanup"
+    WITH_OUTPUT_TO "with_output_to"  CALL_WITH_TIME_LIMIT "call_with_time_limit"
 
     // What state is translated to
     MODED "$moded"  DIRECT "$direct"  ELEMENT "$element"  ANY_ELEMENT "$any_element"  SET_ELEMENT "$set_element"
     SHARE "$share"  SHARE_IF_SAME "$share_if_same"  CONSTANT "$constant"  CHECK "$check"  LOOP "$loop"
-    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  STEP "$step"  CONSTRAIN "$constrain"  MUST_BE "must_be"
+    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  COUNTED_ITEMS "$counted_items"  STEP "$step"  CONSTRAIN "$constrain"  MUST_BE "must_be"
 }
 
 functors! {
@@ -119,5 +123,5 @@ functors! {
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0
     MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
-    LOOP/3  QUALIFIED/2  ITEMS/2  STEP/1  CONSTRAIN/2
+    LOOP/3  QUALIFIED/2  ITEMS/2  COUNTED_ITEMS/3  STEP/1  CONSTRAIN/2
 }

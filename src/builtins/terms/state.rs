@@ -31,6 +31,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$share_if_same(+A, +B)", share_if_same, "Takes a snapshot if A and B are one array."),
     test!("$qualified(:Goal, -Qualified)", qualified, "Qualified is Goal with its module."),
     test!("$items(+Items, -List)", items, "List has the items of a list or an array."),
+    test!(
+        "$counted_items(+Items, -Count, -List)",
+        counted_items,
+        "List is Items, or [] if that is an array."
+    ),
     test!("$step(+Step)", step, "Raises an error if the step of a loop is zero."),
 ];
 
@@ -112,21 +117,33 @@ fn qualified(m: &mut Prolog, [goal, qualified]: [Cell; 2]) -> Result<bool> {
     Ok(m.store.unify(qualified, goal))
 }
 
+/// How many items a loop has.
+fn item_count(m: &Prolog, items: Cell) -> Result<usize> {
+    let error = match m.store.list_shape(items) {
+        _ if let Some(size) = m.store.array_size(items) => return Ok(size),
+        (length, ListEnd::Nil) => return Ok(length),
+        (_, ListEnd::Var(_)) => Exception::instantiation(),
+        _ => Exception::type_error("list", items),
+    };
+    Err(error.in_context(Functor::new(atom::FOR, 3)))
+}
+
 fn items(m: &mut Prolog, [items, list]: [Cell; 2]) -> Result<bool> {
-    let found = if let Some(size) = m.store.array_size(items) {
-        m.store.reserve(2 * size)?;
+    let count = item_count(m, items)?;
+    let found = if m.store.array_size(items).is_some() {
+        m.store.reserve(2 * count)?;
         let elements = m.store.callable(items).map(|(_, elements)| elements.to_vec()).unwrap_or_default();
-        // The loop reads this list, so only the rows need a snapshot.
-        elements.iter().for_each(|&element| m.store.share(m.store.deref(element)));
         m.store.list(&elements)
     } else {
-        match m.store.list_shape(items).1 {
-            ListEnd::Nil => items,
-            ListEnd::Var(_) => return Err(Exception::instantiation().in_context(Functor::new(atom::FOR, 3))),
-            _ => return Err(Exception::type_error("list", items).in_context(Functor::new(atom::FOR, 3))),
-        }
+        items
     };
     Ok(m.store.unify(list, found))
+}
+
+fn counted_items(m: &mut Prolog, [items, count, list]: [Cell; 3]) -> Result<bool> {
+    let found = Cell::count(item_count(m, items)?);
+    let rest = if m.store.array_size(items).is_some() { Cell::NIL } else { items };
+    Ok(m.store.unify(count, found) && m.store.unify(list, rest))
 }
 
 fn step(m: &mut Prolog, [step]: [Cell; 1]) -> Result<bool> {

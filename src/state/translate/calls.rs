@@ -49,6 +49,10 @@ impl Translator<'_> {
             }
             _ => &[],
         };
+        if meta.iter().any(|kind| kind.is_whole_goal()) {
+            let args = self.arguments(goal.functor, &goal.args, &meta);
+            return self.emit(goal.functor, &args);
+        }
         let whole = self.build(goal.functor, &goal.args);
         let args =
             goal.args.iter().enumerate().map(|(n, &arg)| self.argument(arg, meta.get(n), whole, uses.get(n)));
@@ -59,7 +63,13 @@ impl Translator<'_> {
         }
     }
 
-    fn argument(&mut self, arg: Cell, meta: Option<&MetaArg>, call: Cell, used: Option<&Use>) -> Cell {
+    pub(super) fn argument(
+        &mut self,
+        arg: Cell,
+        meta: Option<&MetaArg>,
+        call: Cell,
+        used: Option<&Use>,
+    ) -> Cell {
         if meta.is_some_and(|meta| meta.is_whole_goal()) && lambda(self.store, arg).is_none() {
             self.goal_argument(arg, call)
         } else {

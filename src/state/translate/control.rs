@@ -78,7 +78,7 @@ impl Translator<'_> {
         self.goals.extend(joined);
     }
 
-    pub(super) fn catch(&mut self, construct: Cell, args: &[Cell]) {
+    pub(super) fn catch(&mut self, construct: Cell, Goal { functor, args, .. }: &Goal) {
         let wanted = self.meeting_points(construct, &[]);
         let before = self.scope.clone();
         let catcher = self.term(args[1], Use::Any);
@@ -87,7 +87,7 @@ impl Translator<'_> {
         let after_goal = std::mem::replace(&mut self.scope, at_recovery);
         let recovery = self.nested(|this| this.body(args[2], &wanted));
         self.scope.merge(after_goal);
-        self.emit(functor::CATCH, &[goal, catcher, recovery]);
+        self.emit(*functor, &[goal, catcher, recovery]);
     }
 
     /// Runs `translate` for goals that backtracking will undo, and puts the scope back.
@@ -141,24 +141,5 @@ impl Translator<'_> {
         let results = goal.args[2..].iter().map(|&result| self.term(result, Use::Any));
         let args: Vec<Cell> = [template, inner].into_iter().chain(results).collect();
         self.emit(goal.functor, &args);
-    }
-
-    /// A goal that is handed to other code, which may keep it. State flows in, and does not come out.
-    /// `whole` is the term that it is part of, whose other variables may be bound when it runs.
-    pub(super) fn goal_argument(&mut self, goal: Cell, whole: Cell) -> Cell {
-        let vars = self.store.variables(goal);
-        vars.iter().for_each(|&var| self.share_var(var));
-        let before = self.scope.clone();
-        let others = parts(self.store, whole)
-            .into_iter()
-            .flat_map(|(_, args)| args)
-            .filter(|&arg| self.store.deref(arg) != self.store.deref(goal));
-        others.collect::<Vec<_>>().into_iter().for_each(|other| self.see_all(other));
-        let was_exposed = std::mem::replace(&mut self.is_exposed, true);
-        let inner = self.nested(|this| this.body(goal, &[]));
-        self.is_exposed = was_exposed;
-        let inside = std::mem::replace(&mut self.scope, before);
-        vars.into_iter().filter(|&var| inside.may_be_bound(var)).for_each(|var| self.see_all(var));
-        inner
     }
 }

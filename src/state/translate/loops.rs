@@ -3,6 +3,7 @@
 
 use super::terms::Use;
 use super::{Style, Translator, Wanted};
+use crate::code::MAX_PREDICATE_ARITY;
 use crate::goals::Construct;
 use crate::state::entries::conjunction;
 use crate::state::goals::{Goal, Vars};
@@ -17,6 +18,8 @@ enum Driver {
     /// The first value, the last and the step, all evaluated.
     Count([Cell; 3]),
     Items(Cell),
+    /// A list or an array, the number of its items, and the list itself or else `[]`.
+    Counted([Cell; 3]),
 }
 
 /// Where a pass may end its loop, and the variable that it binds to say so.
@@ -76,25 +79,31 @@ impl Translator<'_> {
 
         let again = Functor::new(atom::AGAIN, steering.head.len());
         let (head, start) = (self.build(again, &steering.head), self.build(again, &steering.start));
-        let definition = self.build(functor::NECK, &[head, body]);
-        let apart = if self.style == Style::Expansion {
-            Ok(definition)
-        } else {
-            self.store.copy(definition, Attributes::Dropped)
-        };
-        match apart.ok().and_then(|apart| self.store.args_of(apart, functor::NECK)) {
-            Some([head, copy]) if steering.head.len() <= crate::code::MAX_PREDICATE_ARITY => {
-                self.note_copy(copy, body);
-                self.emit(functor::LOOP, &[head, copy, start])
-            }
-            _ => self.complain(Problem::TooLarge, pass),
-        }
+        self.local_predicate([head, body], start, pass);
         read.into_iter().filter(|&var| after.may_be_bound(var)).for_each(|var| self.see_all(var));
         for (&var, result) in carried.iter().zip(results) {
             self.rebind(var, result, Holding::Owned);
         }
         let local = usage.updated.into_iter().filter(|var| !own.contains(var) && !carried.contains(var));
         self.scope.stranded.extend(local);
+    }
+
+    /// Emits the call `start` of a predicate of one clause, which is written in place for the goal `source`.
+    pub(super) fn local_predicate(&mut self, [head, body]: [Cell; 2], start: Cell, source: Cell) {
+        let definition = self.build(functor::NECK, &[head, body]);
+        let apart = if self.style == Style::Expansion {
+            Ok(definition)
+        } else {
+            self.store.copy(definition, Attributes::Dropped)
+        };
+        let fits = self.store.callable(head).is_some_and(|(_, args)| args.len() <= MAX_PREDICATE_ARITY);
+        match apart.ok().and_then(|apart| self.store.args_of(apart, functor::NECK)) {
+            Some([head, copy]) if fits => {
+                self.note_copy(copy, body);
+                self.emit(functor::LOOP, &[head, copy, start])
+            }
+            _ => self.complain(Problem::TooLarge, source),
+        }
     }
 
     /// Gives the goals in a copy of a body the sources of the originals.
@@ -116,6 +125,15 @@ impl Translator<'_> {
     fn driver(&mut self, goal: &Goal) -> Driver {
         match goal.args[..] {
             [test, _] => Driver::While(test),
+            [_, items, pass] if self.style == Style::InPlace => {
+                // The loop sees the array as it was, so a pass that updates it has to make a copy.
+                let updated = self.usage(pass).updated;
+                let is_updated = self.store.variables(items).iter().any(|var| updated.contains(var));
+                let items = self.term(items, if is_updated { Use::Any } else { Use::Borrow });
+                let counted = [items, self.store.new_var(), self.store.new_var()];
+                self.emit(functor::COUNTED_ITEMS, &counted);
+                Driver::Counted(counted)
+            }
             [_, items, _] => {
                 let (items, list) = (self.term(items, Use::Borrow), self.store.new_var());
                 self.emit(functor::ITEMS, &[items, list]);
@@ -244,6 +262,35 @@ impl Translator<'_> {
                     this.emit(functor::UNIFY, &[items, cell]);
                 });
                 (self.build(functor::NOT_IDENTICAL, &[items, Cell::NIL]), Some(take), None)
+            }
+            Driver::Counted([given, count, list]) => {
+                let [array, index, next, items, rest, item] = std::array::from_fn(|_| self.store.new_var());
+                steering.carry(Cell::int(0), index, next);
+                steering.carry(count, count, count);
+                steering.carry(given, array, array);
+                steering.carry(list, items, rest);
+                let take = self.nested(|this| {
+                    let cell = this.store.cons(item, rest);
+                    let is_array = this.build(binary(atom::IDENTICAL), &[items, Cell::NIL]);
+                    let of_array = this.nested(|this| {
+                        this.emit(functor::ELEMENT, &[array, index, item]);
+                        this.share(item);
+                        this.emit(functor::UNIFY, &[rest, Cell::NIL]);
+                    });
+                    let ways = [
+                        this.build(functor::IF, &[is_array, of_array]),
+                        this.build(functor::UNIFY, &[items, cell]),
+                    ];
+                    this.emit(functor::OR, &ways);
+                    let pattern = this.term(pattern, Use::Any);
+                    this.emit(functor::UNIFY, &[pattern, item]);
+                });
+                let sum = self.build(binary(atom::PLUS), &[index, Cell::int(1)]);
+                (
+                    self.build(binary(atom::LESS), &[index, count]),
+                    Some(take),
+                    Some(self.build(functor::IS, &[next, sum])),
+                )
             }
             Driver::Count([first, last, step]) => {
                 let var = self.store.deref(pattern);

@@ -4,6 +4,7 @@ mod arithmetic;
 mod calls;
 mod checks;
 mod control;
+mod goal_arguments;
 mod head;
 mod loops;
 mod terms;
@@ -83,6 +84,8 @@ pub struct Translator<'a> {
     is_in_lambda: bool,
     /// Those of the innermost loop, if one is open.
     breaks: Option<Breaks>,
+    /// The subscripts in the arguments at hand that an inner goal reads, each with the variable for its element.
+    deferred: HashMap<Cell, Cell>,
     depth: usize,
     /// The assignments whose value is read somewhere, and those that backtracking is sure to undo.
     read: HashSet<Cell>,
@@ -108,6 +111,7 @@ impl<'a> Translator<'a> {
             is_exposed,
             is_in_lambda,
             breaks: None,
+            deferred: HashMap::default(),
             depth,
             read,
             undone,
@@ -237,7 +241,8 @@ impl<'a> Translator<'a> {
                 let inner = self.nested(|this| this.body(args[0], &[]));
                 self.emit(goal.functor, &[inner]);
             }
-            Meaning::Control(Role::Catch) => self.catch(term, args),
+            Meaning::Control(Role::Catch) => self.catch(term, goal),
+            Meaning::Around(position) => self.around(goal, *position),
             Meaning::Control(Role::Not | Role::ForAll) => self.negation(goal),
             Meaning::Control(Role::AllSolutions) => self.all_solutions(goal),
             Meaning::Control(Role::For | Role::While) => self.repeat(goal, wanted),

@@ -128,7 +128,9 @@ impl Translator<'_> {
         let Some((functor, args)) = parts(self.store, term).filter(|_| term.is_compound()) else {
             return Some(term);
         };
-        if functor == functor::SUBSCRIPT && used != Use::Quoted {
+        if let Some(&element) = self.deferred.get(&term) {
+            return Some(element);
+        } else if functor == functor::SUBSCRIPT && used != Use::Quoted {
             self.require_value(args[0], Problem::UnboundArray);
             let index_use = if self.store.deref(args[1]).is_var() { Use::Borrow } else { Use::Evaluate };
             steps.extend([
