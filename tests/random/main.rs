@@ -4,5 +4,7 @@
 mod common;
 
 mod arguments;
+mod plain_arrays;
 mod programs;
 mod state_reading;
+mod updates;

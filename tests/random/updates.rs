@@ -1,0 +1,85 @@
+//! What the searches for a visible update share: a program must write what one that always copies writes.
+//! `SEEDS` says how many programs to try, and `FROM` which is the first.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{env, thread};
+
+use crate::common::Capture;
+use pegboard::Engine;
+
+/// An engine that has loaded what all the programs need, and is forked for each.
+pub struct Runner {
+    base: Engine,
+    output: Capture,
+}
+
+impl Runner {
+    pub fn new(support: &str) -> Runner {
+        let output = Capture::default();
+        let mut base = Engine::builder().output(output.clone()).error_output(std::io::sink()).build();
+        base.consult_str("support.pl", support).unwrap();
+        Runner { base, output }
+    }
+
+    /// What `run/0` writes, and the number that `count` then gives `N`.
+    fn run(&self, program: &str, setup: &str, count: &str) -> (String, u64) {
+        let mut engine = self.base.fork();
+        let outcome = (engine.consult_str("random.pl", program))
+            .and_then(|()| engine.query(&format!("{setup}, run, {count}, write(N)")).succeeds());
+        let written = self.output.take();
+        match (outcome, written.rsplit_once('\n')) {
+            (Ok(true), Some((lines, number))) => (lines.into(), number.parse().unwrap()),
+            (outcome, _) => (format!("{written}\nerror: {outcome:?}"), 0),
+        }
+    }
+}
+
+/// What a search has seen, which shows whether it could have found a fault.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub programs: u64,
+    pub programs_with_updates_in_place: u64,
+    pub lines: u64,
+    pub updates: u64,
+    pub copies: u64,
+}
+
+/// Runs the two texts that `generate` makes of each seed, each after its own support: a program, and one that
+/// means the same and counts its updates in the global variable `updates`.
+pub fn search(usual_seeds: u64, supports: [&str; 2], generate: fn(u64) -> [String; 2]) -> Tally {
+    let setting = |name, usual| env::var(name).map_or(usual, |text: String| text.parse().unwrap());
+    let next = AtomicU64::new(setting("FROM", 0));
+    let end = setting("FROM", 0) + setting("SEEDS", usual_seeds);
+    let tally = Mutex::new(Tally::default());
+    let work = || {
+        let [runner, oracle] = supports.map(Runner::new);
+        while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&seed| seed < end) {
+            let [program, copying] = generate(seed);
+            let (expected, updates) = oracle.run(&copying, "nb_setval(updates, 0)", "nb_getval(updates, N)");
+            assert!(!expected.contains("error"), "seed {seed} wrote\n{expected}\nfrom\n{copying}");
+            let [copies, _] = ["true", "set_prolog_flag(gc, always)"].map(|setup| {
+                let (written, copies) = runner.run(&program, setup, "statistics(array_copies, N)");
+                assert!(
+                    written == expected,
+                    "seed {seed}, after {setup}:\n{program}\nwrote\n{written}\n\nand not\n{expected}"
+                );
+                copies
+            });
+            let mut tally = tally.lock().unwrap();
+            tally.programs += 1;
+            tally.programs_with_updates_in_place += u64::from(copies < updates);
+            tally.lines += expected.lines().count() as u64;
+            tally.updates += updates;
+            tally.copies += copies;
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(work);
+        }
+    });
+    let tally = tally.into_inner().unwrap();
+    println!("{tally:?}");
+    tally
+}
