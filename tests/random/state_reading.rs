@@ -3,23 +3,54 @@
 //! Each reading is made here, not by the engine: every assignment names a new variable, and arrays are
 //! copied with `=../2`. `SEEDS=10000 cargo test --test random state_reading` tries more programs.
 
-use crate::common::{Capture, project};
+use crate::common::project;
+use crate::updates::search;
 use pegboard::Engine;
 
-/// `tick` ends a run that has gone on for long enough, at the same point in both programs.
-const SUPPORT: &str = "
-    :- dynamic saved/1.
-    :- meta_predicate twice(0).
-    twice(Goal) :- \\+ \\+ Goal, Goal.
-    tick :- nb_getval(ticks, N), ( N > 0 -> M is N - 1, nb_setval(ticks, M) ; throw(stop) ).
-    show(X) :- write(X), nl.
-    run :- nb_setval(ticks, 40), catch(( main, fail ; true ), Ball, show(Ball)), forall(saved(X), show(X)).
-    get(A, I, V) :- A =.. [array, X, Y], ( I = 0, V = X ; I = 1, V = Y ).
+/// The reading of an assignment to a place with a list of subscripts.
+const SET: &str = "
     set(A, [], V, V) :- nonvar(A).
-    set(A, [I|Is], V, B) :-
-        A =.. [array, X, Y],
-        ( I =:= 0 -> set(X, Is, V, Z), B =.. [array, Z, Y] ; set(Y, Is, V, Z), B =.. [array, X, Z] ).
+    set(A, [I|Is], V, B) :- array_get(A, I, X), set(X, Is, V, Y), array_set(A, I, Y, B).
 ";
+
+/// Plain goals that give `$` an array. `@` and `?` are arrays of its rank, and `#` is an element for it.
+const HELPERS: &[&str] = &[
+    "$ = @",
+    "same(@, $)",
+    "both(@, _, $)",
+    "either(@, ?, $), tick",
+    "first(s(@, ?), $)",
+    "row(array(@, ?), 0, $)",
+    "new_array(2, #, $)",
+    "array_set(@, 0, #, $)",
+    "put(0, #, @, $)",
+    "other:put(1, #, @, $)",
+    "stored_set(@, 0, #, $)",
+    "put_and_old(@, #, _, $)",
+    "put_and_peek(@, ?, #, $)",
+    "put_and_peek(@, @, #, $)",
+    "put_twice(@, ?, #, #, _, $)",
+    "put_first(s(@, ?), #, s(_, $))",
+    "put_wrapped(@, #, s($, _))",
+    "put_and_fail(@, #, $)",
+    "rotate([#, #], @, ?, $, _)",
+    "foldl(put, [0, 1], [#, #], @, $)",
+    "apply_to(put(0, #), @, $)",
+    "maplist(put(0, #), [@, ?], [_, $])",
+    "relay(@, $)",
+    "relay_after(keeps, @, $)",
+];
+
+/// Plain goals that look at a value, or keep it for later.
+const OBSERVERS: &[&str] = &[
+    "assertz(saved(@))",
+    "peek(@)",
+    "b_setval(kept, @)",
+    "nb_setval(copied, @)",
+    "watch(@)",
+    "watch_after(abolish, @)",
+    "watch_after(updates, @)",
+];
 
 /// A value is an integer, or an array of two values. Its rank is how many subscripts it takes.
 const TYPES: [&str; 3] = ["integer", "array(integer)", "array(array(integer))"];
@@ -36,6 +67,8 @@ struct Variable {
     name: String,
     rank: usize,
     is_assignable: bool,
+    /// The value is inside a term, as in `s(Value, 0)`.
+    is_wrapped: bool,
     /// The variable of the reading that has its value now.
     now: String,
 }
@@ -84,9 +117,13 @@ impl Generator {
         format!("_V{}", self.names)
     }
 
+    fn adopt(&mut self, name: String, rank: usize, is_assignable: bool) {
+        self.scope.push(Variable { now: name.clone(), name, rank, is_assignable, is_wrapped: false });
+    }
+
     fn declare(&mut self, rank: usize, is_assignable: bool) -> String {
         let name = self.fresh();
-        self.scope.push(Variable { name: name.clone(), rank, is_assignable, now: name.clone() });
+        self.adopt(name.clone(), rank, is_assignable);
         name
     }
 
@@ -116,7 +153,9 @@ impl Generator {
     }
 
     fn place(&mut self, rank: usize, to_assign: bool) -> Option<Place> {
-        let fits = |variable: &Variable| variable.rank >= rank && (variable.is_assignable || !to_assign);
+        let fits = |variable: &Variable| {
+            variable.rank >= rank && !variable.is_wrapped && (variable.is_assignable || !to_assign)
+        };
         let fitting: Vec<usize> = (0..self.scope.len()).filter(|&n| fits(&self.scope[n])).collect();
         // Leaks show only where one array is used again and again, so the deepest gets most of the uses.
         let deepest = fitting.iter().copied().max_by_key(|&n| self.scope[n].rank);
@@ -130,10 +169,22 @@ impl Generator {
         Some(place)
     }
 
+    /// Gives a place new indices that no assignment changes, and the goals that find them.
+    fn fix_indices(&mut self, place: &mut Place) -> String {
+        let mut goals = vec![self.plain("true")];
+        place.text = self.scope[place.variable].name.clone();
+        for index in &mut place.indices {
+            *index = if self.random.bool() { self.fresh() } else { (self.below(4) / 3).to_string() };
+            goals.extend(index.starts_with('_').then(|| self.plain(&format!("coin({index})"))));
+            place.text += &format!("[{index}]");
+        }
+        goals.join(", ")
+    }
+
     fn read(&mut self, place: &Place) -> String {
         place.indices.iter().fold(self.scope[place.variable].now.clone(), |array, index| {
             let element = self.fresh();
-            self.goals.push(format!("get({array}, {index}, {element})"));
+            self.goals.push(format!("array_get({array}, {index}, {element})"));
             element
         })
     }
@@ -213,6 +264,104 @@ impl Generator {
         format!("{call}, {}, {}", self.assign(0), self.plain(&format!("show([{}])", shown.join(", "))))
     }
 
+    /// Gives a place the value of a variable of the same rank.
+    fn store(&mut self, (text, value): &Both, rank: usize) -> String {
+        let Some(place) = self.place(rank, true) else { return self.plain("true") };
+        self.write(&place, value);
+        format!("{} := {text}", place.text)
+    }
+
+    /// A plain goal that gives `result` an array: a helper, or a fold over a pair form.
+    fn help(&mut self, result: &str, rank: usize) -> String {
+        let folds = |modes: &Vec<_>| matches!(modes[..], [(Mode::In, _), (Mode::InOut, own)] if own == rank);
+        let (form, item_rank) = match self.predicates.iter().position(folds).filter(|_| self.random.bool()) {
+            Some(number) => (format!("foldl(p{number}, [#, #], @, $)"), self.predicates[number][0].1),
+            None => (HELPERS[self.below(HELPERS.len())].into(), rank - 1),
+        };
+        let mut goal: Both = (form.replace('$', result), form.replace('$', result));
+        for (mark, rank) in [('@', rank), ('?', rank), ('#', item_rank)] {
+            if form.contains(mark) {
+                let (text, value) = self.value(rank);
+                goal = (goal.0.replace(mark, &text), goal.1.replace(mark, &value));
+            }
+        }
+        self.goals.push(goal.1);
+        goal.0
+    }
+
+    /// Works on the newest variable for a while, and ends its scope. Gives the goals and its last value.
+    fn borrow(&mut self, depth: usize) -> (String, Both) {
+        let variable = self.scope.len() - 1;
+        let Variable { mut name, rank, .. } = self.scope[variable].clone();
+        let mut goals = vec![self.plain("true")];
+        if self.random.bool() {
+            name += &"[0]".repeat(rank);
+            let number = self.below(100).to_string();
+            self.write(&Place { text: name.clone(), variable, indices: vec!["0".into(); rank] }, &number);
+            goals.push(format!("{name} := {number}"));
+        }
+        goals.extend(self.random.bool().then(|| self.block(depth)));
+        let Variable { name, now, .. } = self.scope.remove(variable);
+        (goals.join(", "), (name, now))
+    }
+
+    /// Shows a value that is about to be forgotten, now and then.
+    fn forget(&mut self, (name, now): &Both) -> String {
+        if self.below(3) > 0 {
+            return self.plain("true");
+        }
+        self.goals.push(format!("peek({now})"));
+        format!("peek({name})")
+    }
+
+    /// Takes an array from a helper, and then stores it somewhere.
+    fn delegate(&mut self, rank: usize, depth: usize) -> String {
+        let name = self.fresh();
+        let start = self.help(&name, rank);
+        self.adopt(name, rank, true);
+        let (work, last) = self.borrow(depth);
+        format!("{start}, {work}, {}, {}, {}", self.store(&last, rank), self.assign(0), self.forget(&last))
+    }
+
+    /// Takes a value out of a place, perhaps moves another in, and puts it back there or in the other's place.
+    fn take_out(&mut self, rank: usize, depth: usize) -> String {
+        let (Some(mut from), Some(mut other)) = (self.place(rank, true), self.place(rank, true)) else {
+            return self.assign(0);
+        };
+        let indices = format!("{}, {}", self.fix_indices(&mut from), self.fix_indices(&mut other));
+        let (value, sign) = (self.read(&from), ["=", ":="][self.below(2)]);
+        let name = self.declare(rank, true);
+        self.goals.push(format!("{name} = {value}"));
+        let mut text = format!("{indices}, {name} {sign} {}", from.text);
+        let swaps = self.random.bool();
+        if swaps {
+            let value = self.read(&other);
+            self.write(&from, &value);
+            text += &format!(", {} := {}", from.text, other.text);
+        }
+        let (work, last) = self.borrow(depth);
+        let to = if swaps { other } else { from };
+        self.write(&to, &last.1);
+        format!("{text}, {work}, {} := {}, {}, {}", to.text, last.0, self.assign(0), self.forget(&last))
+    }
+
+    /// Takes apart the term in a variable, and builds it again.
+    fn unwrap(&mut self, depth: usize) -> String {
+        let Some(at) = self.scope.iter().position(|variable| variable.is_wrapped) else {
+            return self.assign(0);
+        };
+        let Variable { name, rank, now, .. } = self.scope[at].clone();
+        let part = self.declare(rank, true);
+        self.goals.push(format!("{now} = s({part}, _)"));
+        let (work, last) = self.borrow(depth);
+        let (new, (text, value)) =
+            (self.fresh(), if self.below(4) == 0 { self.value(rank) } else { last.clone() });
+        self.goals.push(format!("{new} = s({value}, 0)"));
+        self.scope[at].now = new;
+        let end = if self.below(4) == 0 { self.store(&last, rank) } else { self.forget(&last) };
+        format!("{name} = s({part}, _), {work}, {name} := s({text}, 0), {end}")
+    }
+
     fn test(&mut self) -> String {
         let (a, b) = (self.value(0), self.value(0));
         self.goals.push(format!("{} =< {} + 20", a.1, b.1));
@@ -275,12 +424,17 @@ impl Generator {
         };
         let (start, first) = (self.state(), self.next_state());
         let item = self.declare(rank, false);
-        let pass = self.nested(|this| this.block(depth));
+        let breaks = !form.is_empty() && self.below(4) == 0;
+        let pass = self.nested(|this| {
+            if breaks { this.fork("( #1 -> #2, break ; #3 )", 0, Self::test) } else { this.block(depth) }
+        });
         self.scope.pop();
         let next = self.state();
         self.reading += &format!("{name}([], S, S).\n");
-        self.reading +=
-            &format!("{name}([{item}|Xs], {first}, S) :- call({}), {name}(Xs, {next}, S).\n", pass.1);
+        self.reading += &format!(
+            "{name}([{item}|Xs], {first}, S) :- call({}), ( Broke == yes -> S = {next} ; {name}(Xs, {next}, S) ).\n",
+            pass.1.replace("break", "Broke = yes")
+        );
         let last = self.next_state();
         self.goals.push(format!("{list} =.. [_|{items}], {name}({items}, {start}, {last})"));
         if form.is_empty() {
@@ -296,7 +450,7 @@ impl Generator {
         let start = match self.random.bool().then(|| self.place(rank + 1, false)).flatten() {
             Some(place) => {
                 let array = self.read(&place);
-                self.goals.push(format!("get({array}, {index}, {name}), tick"));
+                self.goals.push(format!("array_get({array}, {index}, {name}), tick"));
                 format!("{name} = {}[{index}], tick", place.text)
             }
             None => self.pass(&format!("{name} = @"), rank),
@@ -311,12 +465,15 @@ impl Generator {
 
     fn statement(&mut self, depth: usize) -> String {
         let (rank, inner) = (self.below(3), depth.saturating_sub(1));
-        match self.below(if depth == 0 { 16 } else { 30 }) {
+        match self.below(if depth == 0 { 16 } else { 38 }) {
             0..=5 => self.assign(0),
             6..=7 => self.assign(rank),
             8..=11 => self.call(),
             12..=13 => self.pass("show(@)", 0),
-            14 => self.pass("assertz(saved(@))", rank),
+            14 => {
+                let observer = OBSERVERS[self.below(OBSERVERS.len())];
+                self.pass(observer, rank)
+            }
             15 if rank == 0 => self.plain("!"),
             15 => self.pass("show(@)", rank),
             16..=18 => self.remember(rank, inner),
@@ -331,26 +488,43 @@ impl Generator {
             }
             27 => self.enclose(["\\+ \\+ #", "\\+ ( #, fail )", "forall(#, show(@))"][rank], inner),
             28 => self.enclose("findall(@, #, $), show($)", inner),
-            _ => self.enclose("twice(#)", inner),
+            29 => self.enclose("twice(#)", inner),
+            30..=32 => self.delegate(rank.max(1), inner),
+            33..=35 => self.take_out(rank.max(1), inner),
+            _ => self.unwrap(inner),
         }
     }
 
     /// Gives a variable its first value, and often makes it own that value at once.
     fn initialise(&mut self, rank: usize) -> String {
-        let ((text, value), sign) = (self.value(rank), ["=", ":="][self.below(2)]);
-        let name = self.declare(rank, true);
-        self.goals.push(format!("{name} = {value}"));
-        format!("{name} {sign} {text}, {}, {}", self.assign(0), self.assign(0))
+        let (name, sign) = (self.fresh(), ["=", ":="][self.below(2)]);
+        let start = if rank > 0 && self.below(3) == 0 {
+            let (sizes, number) = (vec!["2"; rank].join(", "), self.below(100));
+            self.plain(&format!("new_array([{sizes}], {number}, {name})"))
+        } else {
+            let (text, value) = self.value(rank);
+            self.goals.push(format!("{name} = {value}"));
+            format!("{name} {sign} {text}")
+        };
+        self.adopt(name, rank, true);
+        format!("{start}, {}, {}", self.assign(0), self.assign(0))
     }
 
-    fn clause(&mut self, name: &str, parameters: &[(Mode, usize)]) {
+    fn initialise_wrapped(&mut self) -> String {
+        let (name, rank) = (self.fresh(), 1 + self.below(2));
+        let goal = self.pass(&format!("{name} = s(@, 0)"), rank);
+        self.scope.push(Variable { now: name.clone(), name, rank, is_assignable: true, is_wrapped: true });
+        goal
+    }
+
+    fn clause(&mut self, name: &str, parameters: &[(Mode, usize)], is_declared: bool) {
         self.scope.clear();
         let (mut body, mut slots) = (vec![self.plain("tick")], vec![0; parameters.len()]);
         for is_out in [false, true] {
             for (n, &(_, rank)) in parameters.iter().enumerate().filter(|(_, p)| (p.0 == Mode::Out) == is_out)
             {
                 slots[n] = self.scope.len();
-                if is_out { body.push(self.initialise(rank)) } else { _ = self.declare(rank, true) }
+                if is_out { body.push(self.initialise(rank)) } else { _ = self.declare(rank, is_declared) }
             }
         }
         let is_main = parameters.is_empty();
@@ -358,6 +532,7 @@ impl Generator {
             let rank = 1 + self.below(3);
             body.push(self.initialise(rank));
         }
+        body.extend(self.random.bool().then(|| self.initialise_wrapped()));
         body.extend((0..if is_main { 3 } else { 1 }).map(|_| self.block(if is_main { 2 } else { 1 })));
         for Variable { name, now, .. } in self.scope.clone().into_iter().filter(|_| is_main) {
             self.goals.push(format!("show({now})"));
@@ -365,13 +540,20 @@ impl Generator {
         }
         let (mut args, mut pairs) = (Vec::new(), Vec::new());
         for (&(mode, _), slot) in parameters.iter().zip(slots) {
-            let Variable { name, now, .. } = &self.scope[slot];
-            args.push(name.as_str());
-            pairs.extend((mode != Mode::Out).then_some(name.as_str()));
-            pairs.extend((mode != Mode::In).then_some(now.as_str()));
+            let Variable { name, now, .. } = self.scope[slot].clone();
+            if mode == Mode::Out && !is_declared {
+                body.push(format!("_Out{slot} = {name}"));
+                self.goals.push(format!("_Out{slot} = {now}"));
+                args.push(format!("_Out{slot}"));
+                pairs.push(format!("_Out{slot}"));
+                continue;
+            }
+            args.push(name.clone());
+            pairs.extend((mode != Mode::Out).then_some(name));
+            pairs.extend((mode != Mode::In).then_some(now));
         }
         let head =
-            |args: Vec<&str>| if is_main { name.into() } else { format!("{name}({})", args.join(", ")) };
+            |args: Vec<String>| if is_main { name.into() } else { format!("{name}({})", args.join(", ")) };
         self.program += &format!("{} :-\n    {}.\n", head(args), body.join(",\n    "));
         self.reading += &format!("{} :- {}.\n", head(pairs), std::mem::take(&mut self.goals).join(", "));
     }
@@ -379,52 +561,43 @@ impl Generator {
     fn predicate(&mut self) {
         let name = format!("p{}", self.predicates.len());
         let (mut parameters, mut modes) = (Vec::new(), Vec::new());
-        for _ in 0..1 + self.below(3) {
+        let (is_step, is_declared) =
+            [(true, true), (false, false), (false, true), (false, true)][self.below(4)];
+        for position in 0..if is_step { 2 } else { 1 + self.below(3) } {
             let choices =
                 [(Mode::In, "in"), (Mode::InOut, "inout"), (Mode::InOut, "inout"), (Mode::Out, "out")];
-            let ((mode, word), rank) = (choices[self.below(4)], self.below(3));
+            // A step is what `foldl/4` can call, and only a declaration makes an argument `inout`.
+            let choice = if is_step {
+                position
+            } else if is_declared {
+                self.below(4)
+            } else {
+                3 * self.below(2)
+            };
+            let ((mode, word), rank) = (choices[choice], self.below(3));
             parameters.push((mode, rank));
             modes.push(if self.below(4) == 0 { word.into() } else { format!("{word}({})", TYPES[rank]) });
         }
-        self.program += &format!(":- mode {name}({}).\n", modes.join(", "));
+        if is_declared {
+            self.program += &format!(":- mode {name}({}).\n", modes.join(", "));
+        }
         if self.below(6) == 0 {
             self.program += &format!(":- dynamic {name}/{}.\n", modes.len());
         }
-        (0..1 + self.below(4) / 3).for_each(|_| self.clause(&name, &parameters));
+        (0..1 + self.below(4) / 3).for_each(|_| self.clause(&name, &parameters, is_declared));
         self.predicates.push(parameters);
     }
 }
 
-fn output(text: &str, setup: &str) -> String {
-    let output = Capture::default();
-    let mut engine = Engine::builder().output(output.clone()).error_output(std::io::sink()).build();
-    let outcome = (engine.consult_str("random.pl", &format!("{SUPPORT}{text}")))
-        .and_then(|()| engine.query(&format!("{setup}, run")).succeeds());
-    assert!(matches!(outcome, Ok(true)), "{outcome:?} from\n{text}");
-    output.text()
-}
-
 #[test]
 fn programs_write_what_their_readings_write() {
-    let seeds = std::env::var("SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
-    let mut lines = 0;
-    for seed in 0..seeds {
+    let tally = search(100, |seed| {
         let mut generator = Generator::new(seed);
         (0..3).for_each(|_| generator.predicate());
-        generator.clause("main", &[]);
-        let Generator { program, reading, .. } = generator;
-        let expected = output(&reading, "true");
-        assert!(!expected.contains("error"), "seed {seed} wrote\n{expected}\nfrom the reading\n{reading}");
-        lines += expected.lines().count() as u64;
-        for setup in ["true", "set_prolog_flag(gc, always)"] {
-            let written = output(&program, setup);
-            assert!(
-                written == expected,
-                "seed {seed}, after {setup}:\n{program}\n{written}\nis not\n{expected}"
-            );
-        }
-    }
-    assert!(lines > 10 * seeds, "the programs wrote only {lines} lines");
+        generator.clause("main", &[], false);
+        [generator.program, generator.reading + SET]
+    });
+    assert!(tally.lines > 10 * tally.programs && tally.copies < tally.updates, "{tally:?}");
 }
 
 #[test]

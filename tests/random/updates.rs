@@ -8,14 +8,22 @@ use std::{env, thread};
 use crate::common::Capture;
 use pegboard::Engine;
 
+const SUPPORT: &str = include_str!("updates/support.pl");
+const COPYING: &str = include_str!("updates/copying.pl");
+
+/// The same text on the predicates of [`COPYING`].
+fn copying(text: &str) -> String {
+    text.replace("new_array", "copying_new").replace("array_", "copying_")
+}
+
 /// An engine that has loaded what all the programs need, and is forked for each.
-pub struct Runner {
+struct Runner {
     base: Engine,
     output: Capture,
 }
 
 impl Runner {
-    pub fn new(support: &str) -> Runner {
+    fn new(support: &str) -> Runner {
         let output = Capture::default();
         let mut base = Engine::builder().output(output.clone()).error_output(std::io::sink()).build();
         base.consult_str("support.pl", support).unwrap();
@@ -45,19 +53,19 @@ pub struct Tally {
     pub copies: u64,
 }
 
-/// Runs the two texts that `generate` makes of each seed, each after its own support: a program, and one that
-/// means the same and counts its updates in the global variable `updates`.
-pub fn search(usual_seeds: u64, supports: [&str; 2], generate: fn(u64) -> [String; 2]) -> Tally {
+/// Runs the two texts that `generate` makes of each seed: a program, and the plain Prolog that it means.
+pub fn search(usual_seeds: u64, generate: fn(u64) -> [String; 2]) -> Tally {
     let setting = |name, usual| env::var(name).map_or(usual, |text: String| text.parse().unwrap());
     let next = AtomicU64::new(setting("FROM", 0));
     let end = setting("FROM", 0) + setting("SEEDS", usual_seeds);
     let tally = Mutex::new(Tally::default());
     let work = || {
-        let [runner, oracle] = supports.map(Runner::new);
+        let [runner, oracle] = [SUPPORT, &(copying(SUPPORT) + COPYING)].map(Runner::new);
         while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&seed| seed < end) {
-            let [program, copying] = generate(seed);
-            let (expected, updates) = oracle.run(&copying, "nb_setval(updates, 0)", "nb_getval(updates, N)");
-            assert!(!expected.contains("error"), "seed {seed} wrote\n{expected}\nfrom\n{copying}");
+            let [program, plain] = generate(seed);
+            let (expected, updates) =
+                oracle.run(&copying(&plain), "nb_setval(updates, 0)", "nb_getval(updates, N)");
+            assert!(!expected.contains("error"), "seed {seed} wrote\n{expected}\nfrom\n{plain}");
             let [copies, _] = ["true", "set_prolog_flag(gc, always)"].map(|setup| {
                 let (written, copies) = runner.run(&program, setup, "statistics(array_copies, N)");
                 assert!(

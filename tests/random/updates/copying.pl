@@ -1,4 +1,4 @@
-% The array predicates in plain Prolog, for arrays of two elements.
+% The array predicates in plain Prolog, for arrays of two elements. The global variable `updates` counts the copies.
 
 copying_new([], Element, Copy) :- !, copy_term(Element, Copy).
 copying_new([2|Sizes], Element, array(X, Y)) :- !, copying_new(Sizes, Element, X), copying_new(Sizes, Element, Y).

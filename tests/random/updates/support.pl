@@ -5,7 +5,7 @@
 :- meta_predicate twice(0), keep_goal(0), apply_to(2, ?, ?), on_both(2, ?, ?, ?).
 
 run :-
-    nb_setval(ticks, 30), nb_setval(coin, 0), nb_setval(copied, none), b_setval(kept, none), b_setval(goal, true),
+    nb_setval(ticks, 40), nb_setval(coin, 0), nb_setval(copied, none), b_setval(kept, none), b_setval(goal, true),
     catch(( main, recall, tick, fail ; true ), Ball, show(Ball)),
     forall(saved(X), show(X)), recall.
 
