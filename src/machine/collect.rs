@@ -109,6 +109,21 @@ impl<S: Services> Machine<S> {
         }
     }
 
+    /// Makes ready to change a dereferenced term for good. If it is an array, its older versions will not show that.
+    pub fn set_apart(&mut self, term: Cell) {
+        if !self.store.may_have_older_versions(term) {
+            return;
+        }
+        let newer = self.choices().take_while(|choice| choice.tops().0 > term.index());
+        let (levels, mut tops): (Vec<_>, Vec<_>) = newer.map(|choice| (choice.level, choice.tops())).unzip();
+        tops.reverse();
+        let (place, added) = self.store.set_apart(term, &tops);
+        for (level, (_, trail_top)) in levels.into_iter().rev().zip(tops).filter(|&(_, (_, top))| top > place)
+        {
+            self.set_field(level, choice::TRAIL_TOP, trail_top + added);
+        }
+    }
+
     fn for_each_root(&mut self, on_stack: &BitSet, arity: usize, mut visit: impl FnMut(&Store, &mut Cell)) {
         let mut visit = |root: &mut Cell| visit(&self.store, root);
         on_stack.for_each(|index| visit(&mut self.stack[index]));

@@ -73,6 +73,7 @@ impl Store {
 
     #[inline(never)]
     fn disown(&mut self, array: Cell) {
+        self.has_taken_snapshots = true;
         let mut rows = Vec::new();
         let mut next = Some(array);
         while let Some(array) = next {

@@ -30,6 +30,7 @@ mod digits;
 mod heap;
 mod image;
 mod inspect;
+mod lasting;
 pub mod names;
 mod place;
 mod shared_vec;

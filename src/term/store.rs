@@ -57,6 +57,10 @@ pub struct Store {
     pub budget: Budget,
     /// How many shared arrays have been copied in order to assign to them.
     pub array_copies: u64,
+    /// Whether an owned array has ever been shared. Until then, no term holds an array that was updated in place.
+    pub(super) has_taken_snapshots: bool,
+    /// For the heap index of an array, where the trail said that it is set apart from its older versions.
+    pub(super) set_apart: foldhash::HashMap<usize, usize>,
 }
 
 impl Default for Store {
@@ -93,6 +97,8 @@ impl Store {
             atoms,
             budget: Budget::default(),
             array_copies: 0,
+            has_taken_snapshots: false,
+            set_apart: Default::default(),
         }
     }
 

@@ -9,6 +9,7 @@ mod diagnostics;
 mod encodings;
 mod expand;
 mod files;
+mod forms;
 mod manual;
 mod pipes;
 mod signals;

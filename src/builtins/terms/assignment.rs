@@ -14,8 +14,16 @@ pub const BUILTINS: &[Builtin] = &[
     test!("nb_setval(+Name, +Value)", nb_setval, "Sets a global variable to a copy of Value, for good."),
     test!("b_getval(+Name, -Value)", getval, "Value is that of the global variable Name."),
     test!("nb_getval(+Name, -Value)", getval, "The same as b_getval/2."),
-    test!("nb_linkarg(+N, +Term, +Value)", nb_linkarg, "As nb_setarg/3, but Value is not copied."),
-    test!("nb_linkval(+Name, +Value)", nb_linkval, "As nb_setval/2, but Value is not copied."),
+    test!(
+        "nb_linkarg(+N, +Term, +Value)",
+        nb_linkarg,
+        "As nb_setarg/3, but only the arrays in Value may be copied."
+    ),
+    test!(
+        "nb_linkval(+Name, +Value)",
+        nb_linkval,
+        "As nb_setval/2, but only the arrays in Value may be copied."
+    ),
     control!("nb_current(?Name, ?Value)", nb_current, "There is a global variable with this name and value."),
     test!("nb_delete(+Name)", nb_delete, "Removes a global variable, if there is one."),
 ];
@@ -43,11 +51,17 @@ fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
 
 fn nb_setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
     let copy = copy_of(&mut m.store, value)?;
-    nb_linkarg(m, [position, term, copy])
+    set_argument_for_good(m, [position, term, copy])
 }
 
 fn nb_linkarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
+    let value = m.store.with_own_arrays(value)?;
+    set_argument_for_good(m, [position, term, value])
+}
+
+fn set_argument_for_good(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
     let Some(slot) = argument_slot(m, position, term)? else { return Ok(false) };
+    m.set_apart(term);
     m.store.assign_for_good(slot, value);
     Ok(true)
 }
@@ -75,10 +89,15 @@ fn b_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
 
 fn nb_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let copy = copy_of(&mut m.store, value)?;
-    nb_linkval(m, [name, copy])
+    set_global_for_good(m, [name, copy])
 }
 
 fn nb_linkval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
+    let value = m.store.with_own_arrays(value)?;
+    set_global_for_good(m, [name, value])
+}
+
+fn set_global_for_good(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let slot = global_slot(m, name)?;
     m.store.assign_for_good(slot, value);
     Ok(true)

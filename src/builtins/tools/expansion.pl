@@ -81,17 +81,36 @@ for(Counter, First, Last, Step, Goal) :-
     From is First, To is Last, By is Step,
     loop_step(By),
     (   (To - From) * By >= 0
-    ->  copy_term(Counter-Goal, From-Pass), call(Pass), for(Counter, From + By, To, By, Goal)
+    ->  copy_term(Counter-Goal, From-Pass), loop_pass(Pass, for(Counter, From + By, To, By, Goal))
     ;   true
     ).
 
 for_each([], _, _).
 for_each([Item|Items], Pattern, Goal) :-
-    copy_term(Pattern-Goal, Item-Pass), call(Pass), for_each(Items, Pattern, Goal).
+    copy_term(Pattern-Goal, Item-Pass), loop_pass(Pass, for_each(Items, Pattern, Goal)).
 
 while(Test, Goal) :-
     copy_term(Test-Goal, Condition-Pass),
-    ( call(Condition) -> call(Pass), while(Test, Goal) ; true ).
+    ( call(Condition) -> loop_pass(Pass, while(Test, Goal)) ; true ).
+
+% Runs Pass, and then Rest unless the pass has ended with a break that is not the program's own.
+loop_pass(Pass, Rest) :- with_exit(Pass, Exit, Plain), call(Plain), ( Exit == break -> true ; call(Rest) ).
+
+with_exit(Goal, Exit, Plain) :-
+    (   var(Goal) -> Plain = Goal
+    ;   Goal == break, \+ catch(clause(break, _), _, fail) -> Plain = (Exit = break)
+    ;   last_goal(Goal, Last, Plain, New) -> with_exit(Last, Exit, New)
+    ;   Goal = (A ; B) -> Plain = (C ; D), with_exit(A, Exit, C), with_exit(B, Exit, D)
+    ;   Goal = catch(A, Ball, B) -> Plain = catch(C, Ball, D), with_exit(A, Exit, C), with_exit(B, Exit, D)
+    ;   Plain = Goal
+    ).
+
+last_goal((First, Last), Last, (First, New), New).
+last_goal((If -> Last), Last, (If -> New), New).
+last_goal((If *-> Last), Last, (If *-> New), New).
+last_goal(call(Last), Last, call(New), New).
+last_goal(once(Last), Last, once(New), New).
+last_goal(ignore(Last), Last, ignore(New), New).
 
 _ := _ :-
     throw(error(mode_error('an assignment cannot be made by a goal that is built at run time'),

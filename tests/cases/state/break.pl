@@ -34,4 +34,5 @@ main :-
     first_over(4, array(3, 6, 9), A), first_over(9, array(3, 6, 9), B), show(A-B),
     nested, caught, wrapped, choices,
     for(I, 9, 1, -2, ( write(I), ( I < 6 -> break ; true ) )), nl,
-    for(_, [], break), for(_, 1, 2, break).
+    for(_, [], break), for(_, 1, 2, break),
+    Built = for(K, 1, 5, ( write(K), ( K > 1 -> break ; true ) )), call(Built), nl.
