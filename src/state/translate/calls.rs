@@ -81,10 +81,13 @@ impl Translator<'_> {
     pub(super) fn moded_call(&mut self, signature: &Signature, args: &[Cell], wanted: &[Wanted]) {
         self.check_arguments(signature, args);
         let (meta, whole) = (meta_args(self.db, signature), self.build(signature.declared, args));
+        let with_goals = self.moded_arguments(signature, args, &meta);
         let (mut pairs, mut targets, mut passed) = (Vec::new(), Vec::<(Target, usize)>::new(), Vec::new());
         for (n, (&arg, parameter)) in args.iter().zip(signature.parameters.iter()).enumerate() {
             let lends = passes_arrays(self.db.types(), parameter);
-            let pair = if self.is_evaluated_for(parameter, arg) {
+            let pair = if let Some(value) = with_goals[n] {
+                (value, None)
+            } else if self.is_evaluated_for(parameter, arg) {
                 (self.evaluated(arg), None)
             } else if parameter.mode != Mode::InOut {
                 (self.argument(arg, meta.get(n), whole, lends.then_some(&Use::Borrow)), None)

@@ -2,6 +2,7 @@
 
 use super::Translator;
 use super::terms::Use;
+use crate::db::{Mode, Signature};
 use crate::goals::{MetaArg, is_own_template, templates};
 use crate::state::goals::{Goal, Vars, lambda, parts};
 use crate::term::names::{atom, functor};
@@ -43,6 +44,24 @@ impl Translator<'_> {
             call.done[n] = self.goal_of_call(&mut call, n, kinds[n]);
         }
         call.done
+    }
+
+    /// The same for a call with modes, if it takes a goal. What is updated or evaluated is left out.
+    pub(super) fn moded_arguments(
+        &mut self,
+        signature: &Signature,
+        args: &[Cell],
+        kinds: &[MetaArg],
+    ) -> Vec<Option<Cell>> {
+        let takes_goal = kinds.iter().any(|kind| kind.is_whole_goal());
+        let own = args.iter().zip(signature.parameters.iter()).map(|(&arg, parameter)| {
+            (takes_goal && parameter.mode != Mode::InOut && !self.is_evaluated_for(parameter, arg))
+                .then_some(arg)
+        });
+        let own: Vec<Option<Cell>> = own.collect();
+        let written: Vec<Cell> = own.iter().map(|arg| arg.unwrap_or(Cell::NIL)).collect();
+        let done = self.arguments(signature.declared, &written, kinds);
+        own.into_iter().zip(done).map(|(own, done)| own.and(Some(done))).collect()
     }
 
     /// A declaration does not say which argument is a template. But a subscript is in one if it has a variable that
@@ -103,7 +122,10 @@ impl Translator<'_> {
         let deferred: Vec<(Cell, Cell)> =
             deferred.map(|&(_, subscript, element)| (subscript, element)).collect();
         let templates = call.templates.iter().map(|&n| call.written[n]);
-        let inside: Vec<Cell> = templates.chain(deferred.iter().map(|it| it.0)).chain([goal]).collect();
+        let mut inside: Vec<Cell> = templates.chain(deferred.iter().map(|it| it.0)).collect();
+        // A variable of a template is not free, even if only the goal has it once its subscript is read there.
+        bound.extend(&inside);
+        inside.push(goal);
         let (inside, first_new) = (self.store.list(&inside), self.store.heap_top());
         let inner = self.handed_over(inside, others, |this| {
             this.body(goal, &[]);

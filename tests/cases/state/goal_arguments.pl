@@ -7,6 +7,15 @@ all_after(Goal, Template, List) :- findall(Template, Goal, List).
 groups(Template, Goal, List) :- bagof(Template, Goal, List).
 first_of(Value, Goal) :- show(Value), call(Goal).
 
+:- mode counted(in, in, inout(integer)), bags(symbolic, in, out).
+:- meta_predicate counted(0, 0, ?), bags(?, ^, -).
+counted(Generator, Goal, Calls) :- foreach(Generator, Goal), Calls := Calls + 1.
+bags(Template, Goal, List) :- bagof(Template, Goal, List).
+
+with_modes(A) :-
+    Calls := 0, counted(between(0, 2, I), A[I] > 0, Calls), show(Calls),
+    findall(L, bags(A[J], K^( between(0, 2, J), between(0, 2, K), A[J] < A[K] ), L), Ls), show(Ls).
+
 show(X) :- print(X), nl.
 
 instances(A) :-
@@ -19,6 +28,7 @@ instances(A) :-
 quantified(A) :-
     findall(N, aggregate(count, I^( between(0, 2, I), A[I] > 0 ), N), Ns), show(Ns),
     findall(Odd-Sum, aggregate(sum(A[I]), I^( between(0, 2, I), Odd is I mod 2 ), Sum), Sums), show(Sums),
+    findall(S, aggregate(sum(A[I]), between(0, 2, I), S), Ss), show(Ss),
     findall(C, aggregate(count, A[I], I^between(0, 2, I), C), Cs), show(Cs),
     findall(L, groups(I, J^( between(0, 2, I), between(0, 2, J), A[I] < A[J] ), L), Ls), show(Ls),
     findall(L, groups(A[I], I^between(0, 2, I), L), Elements), show(Elements).
@@ -38,4 +48,4 @@ known(A, I) :- first_of(A[I], I > 0).
 main :-
     A = array(1, 1, 3), instances(A), quantified(A), templates(A),
     all(I-A[I], between(1, 2, I), Pairs), all_after(member(J, [2, 0]), A[J], List), show(Pairs/List),
-    own(A, _), own(A, 2), known(A, 2).
+    own(A, _), own(A, 2), known(A, 2), with_modes(A).
