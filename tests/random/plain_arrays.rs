@@ -334,10 +334,13 @@ impl Generator {
 
     fn program(seed: u64) -> String {
         let mut this = Generator { random: Rng::with_seed(seed), ..Generator::default() };
-        let forms =
-            FORMS.lines().filter(|line| !line.starts_with('%')).filter_map(|line| line.split_once(' '));
-        let forms: Vec<_> = forms.map(|(kind, form)| (kind.trim_end_matches('T'), form)).collect();
-        this.forms = (0..this.random.usize(3..20)).map(|_| this.pick(&forms)).collect();
+        let sections: Vec<_> = FORMS.split("\n\n").map(forms).filter(|forms| !forms.is_empty()).collect();
+        let all = sections.concat();
+        this.forms = (0..this.random.usize(3..20)).map(|_| this.pick(&all)).collect();
+        if this.chance(40) {
+            this.forms.truncate(2);
+            this.forms.extend(&sections[0]);
+        }
         this.last_uses = this.pick(&[50, 75, 90, 100]);
         let kinds = [this.pick(TYPES), this.pick(TYPES)];
         let kinds = [kinds[0], kinds[0], kinds[1], &kinds[0][kinds[0].len().min(2) - 1..]];
@@ -369,6 +372,12 @@ impl Generator {
         this.print_some(90);
         text + &this.end_clause("main")
     }
+}
+
+/// The levels that each subject must start with, and the goals.
+fn forms(section: &str) -> Vec<(&str, &str)> {
+    let lines = section.lines().filter(|line| !line.starts_with('%')).filter_map(|line| line.split_once(' '));
+    lines.map(|(kind, form)| (kind.trim_end_matches('T'), form)).collect()
 }
 
 fn construct(outer: &str, [first, second]: &[String; 2]) -> String {

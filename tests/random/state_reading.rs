@@ -52,6 +52,13 @@ const OBSERVERS: &[&str] = &[
     "watch_after(updates, @)",
 ];
 
+/// Goals with a subscript in a goal argument, which make `$` the elements of `@`.
+const COLLECTORS: &[&str] = &[
+    "maplist([#, ?]>>(? = @[#]), [0, 1], $)",
+    "findall(@[#], between(0, 1, #), $)",
+    "once(findnsols(2, ?, ( member(#, [0, 1]), ? = @[#] ), $))",
+];
+
 /// A value is an integer, or an array of two values. Its rank is how many subscripts it takes.
 const TYPES: [&str; 3] = ["integer", "array(integer)", "array(array(integer))"];
 
@@ -447,7 +454,13 @@ impl Generator {
     /// Names a value, or each element of one in turn, and shows it after a block.
     fn remember(&mut self, rank: usize, depth: usize) -> String {
         let (name, index, before) = (self.fresh(), self.fresh(), self.assign(0));
-        let start = match self.random.bool().then(|| self.place(rank + 1, false)).flatten() {
+        let start = match (self.below(3) > 0).then(|| self.place(rank + 1, false)).flatten() {
+            Some(place) if self.random.bool() => {
+                let (array, form) = (self.read(&place), COLLECTORS[self.below(COLLECTORS.len())]);
+                self.goals.push(format!("{array} =.. [_|{name}]"));
+                let form = form.replace('#', &index).replace('?', &self.fresh());
+                form.replace('$', &name).replace('@', &place.text)
+            }
             Some(place) => {
                 let array = self.read(&place);
                 self.goals.push(format!("array_get({array}, {index}, {name}), tick"));

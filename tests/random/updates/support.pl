@@ -32,6 +32,9 @@ swap(s(X, Y), s(Y, X)).
 first(s(X, _), X).
 either(X, _, X).
 either(_, X, X).
+unknown_part(s(X, X), X).
+far_apart(X, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, X).
+same_rule(X, X, Y) => Y = X.
 whole_and_part(S, S, X) :- S = s(X, _).
 row(A, I, Row) :- array_get(A, I, Row).
 put(I, V, A, B) :- array_set(A, I, V, B).
