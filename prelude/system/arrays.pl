@@ -35,10 +35,7 @@ array_list(Array, List) :-
 array_get(Array, Index, Element) :- '$any_element'(Array, Index, Element).
 
 %! array_set(+Array0, +Index, +Element, -Array): Array is Array0 with Element at Index.
-array_set(Array0, Index, Element, Array) :-
-    '$set_element'(Array0, Index, Element, Copy),
-    '$share'(Copy),
-    Array = Copy.
+array_set(Array0, Index, Element, Array) :- '$set_element'(Array0, Index, Element, Array).
 
 must_be_list(List, Caller) :-
     '$list_shape'(List, _, Tail),

@@ -178,6 +178,8 @@ instructions! {
     AssignConst { to: Register = Write, array: Reg = Read, index: Reg = Read, value: Cell = Constant } => Next;
     /// Takes a snapshot, if the term is an owned array.
     Share { term: Reg = Read } => Next;
+    /// The same, for the arrays from so many levels below the top of a term on.
+    ShareWithin { term: Reg = Read, level: u8 = Detail } => Next;
     /// `arg/3`. An unbound index takes each value in turn.
     Arg { to: Register = Write, index: Reg = Read, term: Reg = Read } => Next, SafeAt;
 
@@ -320,8 +322,8 @@ instructions! {
     Qualify { arg: Register = Read, module: Atom = Module } => Next;
     /// `call/N`, with `extra` arguments.
     CallGoal { extra: u16 = Detail, module: Atom = Module } => Leaves [Arguments(extra + 1)];
-    /// Calls a goal through its direct entry.
-    CallDirect { module: Atom = Module } => Leaves [Arguments(1)];
+    /// `CallGoal`, with one more register that says how arrays are passed.
+    CallPassing { extra: u16 = Detail, module: Atom = Module } => Leaves [Arguments(extra + 2)];
     /// Calls the clauses of a predicate, past its table or its check of determinism.
     CallUnwrapped { module: Atom = Module } => Leaves [Arguments(1)];
     /// Calls a goal whose cut goes back to the choice point noted in the second argument.

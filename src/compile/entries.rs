@@ -6,10 +6,10 @@ use super::definition::{Body, Definition, compile};
 use super::known::is_inline;
 use super::wrappers;
 use crate::code::{Code, Instruction, PredicateId, Register, verified};
-use crate::db::{Clause, Compiled, Database, Entry, Inquiry, Key, Predicate};
+use crate::db::{Clause, Compiled, Database, Entry, Inquiry, Key, Mode, Pass, Passing, Predicate};
 use crate::error::Result;
-use crate::goals::Mentions;
-use crate::state::{self, Style, Translator};
+use crate::goals::{Mentions, MetaArg};
+use crate::state::{self, Ownership, Style, Translator};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
@@ -46,17 +46,35 @@ fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Arc<C
 impl Entries<'_> {
     /// What a call means, unless it is undefined.
     pub fn code_for(&mut self, key: Key) -> Result<Option<Arc<Compiled>>> {
-        let (Key { module, functor, entry }, arity) = (key, key.functor.arity() as u16);
+        let (Key { module, functor, entry, passing }, arity) = (key, key.functor.arity() as u16);
+        match self.allowed_passing(key) {
+            None => return Ok(None),
+            Some(allowed) if allowed != passing => {
+                return compile(self.store, self.db, key, |store, _| {
+                    Ok(wrappers::sharing(store, key, allowed))
+                })
+                .map(Some);
+            }
+            Some(_) => {}
+        }
         let instruction = match functor {
             _ if entry == Entry::Transparent => Instruction::CallTransparent { module },
             _ if let Some((id, predicate)) = self.db.resolve(module, functor) => {
                 let predicate = predicate.clone();
                 return self.way_in(key, id, &predicate).map(Some);
             }
+            _ if !passing.is_plain() => {
+                let put = Instruction::PutConst { to: Register(arity), value: passing.to_cell() };
+                return Ok(Some(stub(
+                    module,
+                    functor,
+                    vec![put, Instruction::CallPassing { extra: arity - 1, module }],
+                )));
+            }
             _ if functor.name() == atom::CALL && arity > 0 => {
                 Instruction::CallGoal { extra: arity - 1, module }
             }
-            functor::DIRECT => Instruction::CallDirect { module },
+            functor::PASSING => Instruction::CallPassing { extra: 0, module },
             functor::UNWRAPPED => Instruction::CallUnwrapped { module },
             functor::LOOP => Instruction::CallLoop { module },
             _ if let Some(builtin) = self.db.builtin(functor) => {
@@ -73,19 +91,50 @@ impl Entries<'_> {
         Ok(Some(stub(module, functor, vec![instruction])))
     }
 
+    /// As much of a call's way of passing arrays as its callee can keep to, unless that is undefined. Only compiled
+    /// clauses can, and `call/N` for them. A goal argument gets a module around it, so it is shared.
+    fn allowed_passing(&self, call: Key) -> Option<Passing> {
+        let (Key { module, functor, passing, .. }, db) = (call, &*self.db);
+        let allows: Vec<bool> = match db.resolve(module, functor) {
+            _ if passing.is_plain() || call.entry != Entry::Public => return Some(passing),
+            Some((_, it)) if is_stored(it) || self.is_watched(module, it.key) => Vec::new(),
+            Some((_, it)) if wrappers::Wrapping::of(db, it.key).is_some() => Vec::new(),
+            Some((_, it)) => match self.argument_kinds(it) {
+                Some(kinds) => kinds.iter().map(|kind| !kind.needs_module()).collect(),
+                None => return Some(passing),
+            },
+            None if functor.name() == atom::CALL => (0..functor.arity()).map(|n| n > 0).collect(),
+            None if db.builtin(functor).is_some() || is_inline(functor) => Vec::new(),
+            None => return None,
+        };
+        let each = passing.each(functor.arity()).enumerate();
+        let each = each.map(|(n, pass)| if allows.get(n) == Some(&true) { pass } else { Pass::Shared });
+        Some(Passing::of(&each.collect::<Vec<_>>()))
+    }
+
+    /// Those of a predicate with modes may have been declared for the form that source text calls.
+    fn argument_kinds(&self, predicate: &Predicate) -> Option<Arc<[MetaArg]>> {
+        let (_, signature) =
+            match self.db.declarations().pair_form(predicate.key.module, predicate.key.functor) {
+                Some(found) if predicate.meta.is_none() => found,
+                _ => return predicate.meta.clone(),
+            };
+        let each =
+            state::meta_args((&*self.db).into(), signature).into_iter().zip(signature.parameters.iter());
+        let pairs =
+            each.flat_map(|(kind, it)| [Some(kind), (it.mode == Mode::InOut).then_some(MetaArg::Data("-"))]);
+        Some(pairs.flatten().collect::<Arc<[MetaArg]>>()).filter(|kinds| !kinds.is_empty())
+    }
+
     fn way_in(&mut self, call: Key, id: PredicateId, predicate: &Predicate) -> Result<Arc<Compiled>> {
-        let (own @ Key { module, functor, .. }, is_public) = (predicate.key, call.entry == Entry::Public);
-        let moded = self.db.declarations().pair_form(module, functor).map(|(_, it)| it.declared);
-        let from_caller = Key { functor, ..call };
+        let own @ Key { functor, .. } = predicate.key;
         if self.is_watched(call.module, own) {
             compile(self.store, self.db, call, |store, db| Ok(wrappers::watching(store, db, call, own)))
-        } else if is_public && moded.is_some_and(|declared| declared != functor) {
-            compile(self.store, self.db, from_caller, |store, db| Ok(wrappers::sharing(store, db, own)))
-        } else if let Some(meta) = predicate.meta.as_ref().filter(|_| is_public) {
+        } else if let Some(meta) = self.argument_kinds(predicate).filter(|_| call.entry == Entry::Public) {
             let goals = meta.iter().enumerate().filter(|(_, arg)| arg.needs_module());
             let qualify =
                 goals.map(|(n, _)| Instruction::Qualify { arg: Register(n as u16), module: call.module });
-            let direct = self.db.id(Key { entry: Entry::Direct, ..own });
+            let direct = self.db.id(Key { entry: Entry::Direct, passing: call.passing, ..own });
             let execute = Instruction::Execute { predicate: direct, arity: functor.arity() as u16 };
             Ok(stub(call.module, functor, qualify.chain([execute]).collect()))
         } else if let Some(wrapping) =
@@ -93,7 +142,7 @@ impl Entries<'_> {
         {
             compile(self.store, self.db, own, |store, db| wrapping.definition(store, db, own))
         } else {
-            self.clauses_code(id, predicate)
+            self.clauses_code(id, predicate, call.passing)
         }
     }
 
@@ -105,24 +154,30 @@ impl Entries<'_> {
             && self.db.declarations().answer_modes(callee.module, callee.functor).is_none()
     }
 
-    pub fn clauses_code(&mut self, id: PredicateId, predicate: &Predicate) -> Result<Arc<Compiled>> {
+    pub fn clauses_code(
+        &mut self,
+        id: PredicateId,
+        predicate: &Predicate,
+        passing: Passing,
+    ) -> Result<Arc<Compiled>> {
         let cache = Some(&predicate.clauses().code).filter(|_| !is_stored(predicate));
-        if let Some(code) = cache.and_then(|cache| self.db.current(cache)) {
+        if let Some(code) = cache.and_then(|cache| self.db.current(cache, passing)) {
             return Ok(code);
         }
-        let code =
-            compile(self.store, self.db, predicate.key, |store, db| definition(store, db, id, predicate))?;
-        Ok(if let Some(cache) = cache { self.db.keep(cache, code) } else { code })
+        let code = compile(self.store, self.db, Key { passing, ..predicate.key }, |store, db| {
+            definition(store, db, id, predicate, passing)
+        })?;
+        Ok(if let Some(cache) = cache { self.db.keep(cache, passing, code) } else { code })
     }
 
     /// The code of one rule of a predicate that is stored.
     pub fn rule_code(&mut self, key: Key, clause: &Clause) -> Result<Arc<Compiled>> {
         let code = compile(self.store, self.db, key, |store, db| {
             let mut mentions = Mentions::default();
-            let plain = plain_clause(store, db, key.module, clause, &mut mentions)?;
+            let plain = plain_clause(store, db, key, clause, &mut mentions)?;
             Ok(Definition { origins: vec![clause.origin], mentions, ..Definition::single(plain) })
         })?;
-        Ok(self.db.keep(&clause.code, code))
+        Ok(self.db.keep(&clause.code, key.passing, code))
     }
 }
 
@@ -133,17 +188,29 @@ pub fn procedure_text(
     (id, predicate): (PredicateId, &Predicate),
     show: &dyn Fn(&Store, Cell) -> String,
 ) -> Result<Option<String>> {
-    let procedure =
-        definition(store, db.into(), id, predicate)?.procedure(store, db.into(), predicate.key, false);
+    let procedure = definition(store, db.into(), id, predicate, Passing::default())?.procedure(
+        store,
+        db.into(),
+        predicate.key,
+        false,
+    );
     Ok(procedure.ok().map(|procedure| procedure.print(store, show)))
 }
 
-fn definition(store: &mut Store, db: Inquiry, id: PredicateId, predicate: &Predicate) -> Result<Definition> {
+fn definition(
+    store: &mut Store,
+    db: Inquiry,
+    id: PredicateId,
+    predicate: &Predicate,
+    passing: Passing,
+) -> Result<Definition> {
     let (Key { module, functor, .. }, clauses, is_stored) =
         (predicate.key, predicate.clauses(), is_stored(predicate));
-    let prologue = state::prologue(store, db, module, functor, is_stored);
+    let prologue = state::prologue(store, db, module, functor);
     let mut mentions = Mentions::default();
-    let plain = clauses.iter().map(|(_, clause)| plain_clause(store, db, module, clause, &mut mentions));
+    let plain = clauses
+        .iter()
+        .map(|(_, clause)| plain_clause(store, db, Key { passing, ..predicate.key }, clause, &mut mentions));
     let body = if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
     let named = if is_stored { usize::from(prologue.is_some()) } else { clauses.len() };
     let origins = clauses.iter().take(named).map(|(_, clause)| clause.origin).collect();
@@ -154,15 +221,18 @@ fn definition(store: &mut Store, db: Inquiry, id: PredicateId, predicate: &Predi
 fn plain_clause(
     store: &mut Store,
     db: Inquiry,
-    module: Atom,
+    key: Key,
     clause: &Clause,
     mentions: &mut Mentions,
 ) -> Result<[Cell; 2]> {
-    let terms = clause.load_noting(store, mentions)?;
-    if !state::may_be_used(store, db, clause) {
-        return Ok(terms);
+    let mut terms = clause.load_noting(store, mentions)?;
+    if state::may_be_used(store, db, clause) {
+        let translation = Translator::new(store, db, key.module, Style::InPlace).clause(terms);
+        translation.sources.iter().for_each(|&(made, goal)| mentions.inherit(store, made, goal));
+        terms = translation.into_clause(store)?;
     }
-    let translation = Translator::new(store, db, module, Style::InPlace).clause(terms);
-    translation.sources.iter().for_each(|&(made, goal)| mentions.inherit(store, made, goal));
-    translation.into_clause(store)
+    let mut ownership = Ownership::new(store, db, key.module);
+    let (terms, sources) = (ownership.clause(terms, key.passing), ownership.sources);
+    sources.into_iter().for_each(|(made, goal)| mentions.inherit(store, made, goal));
+    Ok(terms)
 }

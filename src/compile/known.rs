@@ -11,7 +11,10 @@ pub fn is_inline(functor: Functor) -> bool {
     operation(functor, &[(); 4][..functor.arity().min(4)]).is_some()
         || matches!(
             functor,
-            TRUE | FAIL
+            SET_ELEMENT
+                | SHARE_WITHIN
+                | TRUE
+                | FAIL
                 | FALSE
                 | CUT
                 | DOLLAR
@@ -40,9 +43,7 @@ pub(super) fn operation<T: Copy>(functor: Functor, args: &[T]) -> Option<Op<T>> 
         (functor::ELEMENT | functor::ANY_ELEMENT, &[array, index, result]) => {
             Op::Element { array, index, result, enumerates: functor == functor::ANY_ELEMENT }
         }
-        (functor::SET_ELEMENT, &[array, index, element, result]) => {
-            Op::Assign { array, index, element, result }
-        }
+        (functor::UPDATE, &[array, index, element, result]) => Op::Assign { array, index, element, result },
         (functor::SHARE, &[term]) => Op::Share(term),
         (_, &[a]) => Op::Test(Test::Kind(kinds(functor.name())?, a), Or::Fail),
         (_, &[a, b]) => Op::Test(comparison(functor.name(), a, b)?, Or::Fail),

@@ -1,23 +1,34 @@
 //! The clauses that stand before a predicate's own: to watch it, share its arrays, table it or check that it is `det`.
 
 use super::definition::Definition;
-use crate::db::{AnswerModes, Database, Inquiry, Key};
+use crate::db::{AnswerModes, Database, Inquiry, Key, Pass, Passing};
 use crate::error::Result;
 use crate::state;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
 pub fn watching(store: &mut Store, db: Inquiry, call: Key, callee: Key) -> Definition {
-    let prologue = state::prologue(store, db, callee.module, callee.functor, true);
+    let prologue = state::prologue(store, db, callee.module, callee.functor);
     let goal = store.most_general(call.functor);
     let qualified = store.compound(functor::COLON, &[call.module.cell(), goal]);
     Definition { prologue, ..Definition::single([goal, store.compound(functor::DEBUG, &[qualified])]) }
 }
 
-/// How plain Prolog enters a predicate with `inout` arguments.
-pub fn sharing(store: &mut Store, db: Inquiry, Key { module, functor, .. }: Key) -> Definition {
-    let clause = db.pair_form(module, functor).map(|(_, signature)| state::pair_entry(store, db, signature));
-    Definition::single(clause.unwrap_or_else(|| [store.most_general(functor), atom::FAIL.cell()]))
+/// Shares the arguments that a call may not pass as it does.
+pub fn sharing(store: &mut Store, call: Key, allowed: Passing) -> Definition {
+    let (head, arity) = (store.most_general(call.functor), call.functor.arity());
+    let mut goals = Vec::new();
+    for (place, passes) in store.places(head).iter().zip(call.passing.each(arity).zip(allowed.each(arity))) {
+        if matches!(passes, (Pass::Lent(_) | Pass::Taken(_), Pass::Shared)) {
+            goals.push(store.compound(functor::SHARE_WITHIN, &[place.reference(), Cell::int(0)]));
+        }
+    }
+    goals.push(if allowed.is_plain() {
+        head
+    } else {
+        store.compound(functor::PASSING, &[head, allowed.to_cell()])
+    });
+    Definition::single([head, state::conjunction(store, &goals)])
 }
 
 pub struct Wrapping {
@@ -42,7 +53,7 @@ impl Wrapping {
         let head = store.compound(functor, &args);
         let (prologue, mut body) = match &self.modes {
             Some(modes) => (
-                state::prologue(store, db, module, functor, true),
+                state::prologue(store, db, module, functor),
                 tabled_call(store, module, functor, &args, modes)?,
             ),
             None => (None, store.compound(functor::UNWRAPPED, &[head])),

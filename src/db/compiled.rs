@@ -5,6 +5,7 @@ use std::ops::RangeBounds;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::declarations::{Signature, Type};
+use super::passing::Passing;
 use super::scoped::Unresolved;
 use crate::code::Code;
 use crate::goals::MetaArg;
@@ -49,6 +50,7 @@ pub enum Topic {
     IsModedName,
     KeepsBuiltin,
     Home,
+    IsLeftToLibrary,
     PlainClauses,
     ArgumentKinds,
     OwnArgumentKinds,
@@ -78,17 +80,23 @@ impl PartialEq for Identity {
     }
 }
 
-/// The latest code of some clauses. Whichever fork first needs it fills it.
+/// The latest code of some clauses, for each way of passing arrays. Whichever fork first needs it fills it.
 #[derive(Default)]
-pub struct CodeCache(Mutex<Option<Arc<Compiled>>>);
+pub struct CodeCache(Mutex<Option<Box<Versions>>>);
+
+type Versions = Vec<(Passing, Arc<Compiled>)>;
 
 impl CodeCache {
-    pub(super) fn get(&self) -> Option<Arc<Compiled>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub(super) fn get(&self, passing: Passing) -> Option<Arc<Compiled>> {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.as_ref()?.iter().find(|(own, _)| *own == passing).map(|(_, code)| code.clone())
     }
 
-    pub fn set(&self, code: Arc<Compiled>) -> Arc<Compiled> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(code).clone()
+    pub(super) fn set(&self, passing: Passing, code: Arc<Compiled>) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = all.get_or_insert_default();
+        all.retain(|(own, _)| *own != passing);
+        all.push((passing, code));
     }
 }
 

@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::modules::LONGEST_PATH;
+use super::passing::Passing;
 use super::{Clauses, Declarations, Modules};
 use crate::code::{BuiltinId, PredicateId};
 use crate::goals::{Construct, MetaArg, kinds_in_head};
@@ -18,13 +19,14 @@ pub struct Key {
     pub module: Atom,
     pub functor: Functor,
     pub entry: Entry,
+    pub passing: Passing,
 }
 
 /// The ways into a predicate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
     Public,
-    /// Straight into the clauses: goal arguments are qualified already, and arrays keep their owner.
+    /// Straight into the clauses: goal arguments are qualified already.
     Direct,
     /// As `Direct`, and past any table and any check of determinism.
     Unwrapped,
@@ -34,7 +36,7 @@ pub enum Entry {
 
 impl Key {
     pub fn new(module: Atom, functor: Functor) -> Key {
-        Key { module, functor, entry: Entry::Public }
+        Key { module, functor, entry: Entry::Public, passing: Passing::default() }
     }
 }
 
@@ -119,6 +121,8 @@ pub struct Database {
     widest: usize,
     /// Whether the machine is running code that counts the depth of its calls.
     pub counts_depth: bool,
+    /// Whether any rule has made arrays. Until one does, the compiler spends nothing on their ownership.
+    pub has_arrays: bool,
 }
 
 impl Database {
@@ -235,7 +239,11 @@ impl Database {
     }
 
     #[inline]
-    fn resolve_in_program(&self, module: Atom, functor: Functor) -> Option<(PredicateId, &Predicate)> {
+    pub(super) fn resolve_in_program(
+        &self,
+        module: Atom,
+        functor: Functor,
+    ) -> Option<(PredicateId, &Predicate)> {
         self.search((module, functor), |module, functor| self.defined(module, functor))
     }
 

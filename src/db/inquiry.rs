@@ -7,8 +7,9 @@ use foldhash::HashSet;
 
 use super::clauses::Clauses;
 use super::compiled::{Answer, CodeCache, Compiled, Identity, Question, Topic};
-use super::database::{Builtin, Database};
+use super::database::{Builtin, Database, Predicate};
 use super::declarations::{Check, Constant, Declarations, Signature};
+use super::passing::Passing;
 use super::scoped::Unresolved;
 use crate::code::Shape;
 use crate::goals::MetaArg;
@@ -93,6 +94,21 @@ impl<'a> Inquiry<'a> {
         self.ask(Topic::Home, module, functor).home(module, functor)
     }
 
+    /// Whether the program does not define a name, so that it means what the library does.
+    pub fn is_left_to_library(self, module: Atom, functor: Functor) -> bool {
+        let found = self.ask(Topic::IsLeftToLibrary, module, functor).resolve_in_program(module, functor);
+        found.is_none_or(|(_, it)| self.is_library(it.key.module))
+    }
+
+    /// These two are for guesses about arrays, and must change no answer.
+    pub fn has_arrays(self) -> bool {
+        self.db.has_arrays
+    }
+
+    pub fn glance(self, module: Atom, functor: Functor) -> Option<&'a Predicate> {
+        Some(self.db.resolve(module, functor)?.1)
+    }
+
     /// If it is not, nothing is assumed, so the caller must do what is right either way.
     pub fn is_from_library(self, module: Atom, functor: Functor) -> bool {
         self.db.home(module, functor).is_some_and(|home| self.is_library(home))
@@ -168,16 +184,19 @@ impl<'a> Inquiry<'a> {
 
 impl Database {
     /// The code in a cache, if all that it assumes still holds.
-    pub fn current(&self, cache: &CodeCache) -> Option<Arc<Compiled>> {
-        cache.get().filter(|code| {
+    pub fn current(&self, cache: &CodeCache, passing: Passing) -> Option<Arc<Compiled>> {
+        cache.get(passing).filter(|code| {
             !self.counts_depth
                 && code.assumptions.iter().all(|(question, answer)| self.answer(*question) == *answer)
         })
     }
 
     /// Keeps new code in a cache. Code that counts depth is rare, and only its machine's links keep it.
-    pub fn keep(&self, cache: &CodeCache, code: Arc<Compiled>) -> Arc<Compiled> {
-        if self.counts_depth { code } else { cache.set(code) }
+    pub fn keep(&self, cache: &CodeCache, passing: Passing, code: Arc<Compiled>) -> Arc<Compiled> {
+        if !self.counts_depth {
+            cache.set(passing, code.clone());
+        }
+        code
     }
 
     pub fn answer(&self, Question { name, width, topic, module }: Question) -> Answer {
@@ -194,6 +213,7 @@ impl Database {
             Topic::IsWatched => Answer::Is(db.is_watched()),
             Topic::IsModedName => Answer::Is(db.is_moded_name(name)),
             Topic::KeepsBuiltin => Answer::Is(db.keeps_builtin(module, functor)),
+            Topic::IsLeftToLibrary => Answer::Is(db.is_left_to_library(module, functor)),
             Topic::Home => Answer::Module(db.home(module, functor)),
             Topic::PlainClauses => Answer::Clauses(
                 self.plain_clauses(module, functor).map(|it| Identity(Arc::downgrade(it) as _)),

@@ -10,6 +10,7 @@ mod declarations;
 mod index;
 mod inquiry;
 mod modules;
+mod passing;
 mod reference;
 mod scoped;
 
@@ -22,5 +23,6 @@ pub use declarations::{AnswerModes, Check, Constant, Declarations, Mode, Paramet
 pub use index::End;
 pub use inquiry::{Inquiry, Questions};
 pub use modules::{Module, Modules};
+pub use passing::{Pass, Passing};
 pub use reference::Reference;
 pub use scoped::Unresolved;

@@ -145,6 +145,8 @@ pub(super) fn directive_goal(m: &mut Prolog, module: Atom, item: &Item) -> Resul
     }
     m.load_callees(module, goal)?;
     let (store, db) = m.store_and_db();
-    let translation = Translator::new(store, db, module, Style::InPlace).query(written, &[], &[]);
-    Ok((!report_mistakes(m, item, translation.mistakes)).then_some(translation.body))
+    let mut translation = Translator::new(store, db, module, Style::InPlace).query(written, &[], &[]);
+    let (mistakes, goal) =
+        (std::mem::take(&mut translation.mistakes), translation.into_goal(store, db, module, goal));
+    Ok((!report_mistakes(m, item, mistakes)).then_some(goal))
 }

@@ -63,6 +63,9 @@ impl<S: Services> Machine<S> {
     pub fn add_clause(&mut self, predicate: PredicateId, clause: Clause, end: End) -> Result<()> {
         self.store.charge(clause.bytes())?;
         self.purge(predicate);
+        if !self.db.has_arrays && !clause.is_fact() {
+            self.db.has_arrays = clause.functors().any(state::makes_arrays);
+        }
         let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause.into(), end)));
         self.cursors.last_added = added.map(|id| Reference { predicate, id });
         Ok(())

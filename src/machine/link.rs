@@ -6,7 +6,7 @@ use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::code::PredicateId;
 use crate::compile::{self, Entries, Watch};
-use crate::db::{Clause, ClauseId, Compiled, Key, Predicate};
+use crate::db::{Clause, ClauseId, Compiled, Key, Passing, Predicate};
 use crate::error::Result;
 use crate::state;
 use crate::term::names::atom;
@@ -46,15 +46,18 @@ impl<S: Services> Machine<S> {
     }
 
     fn code_for(&mut self, key: Key) -> Result<Option<Arc<Compiled>>> {
-        self.prepare(key.module, key.functor)?;
+        self.prepare(key)?;
         self.entries().code_for(key)
     }
 
     /// The predicate that a name means, once all that compiling its clauses needs has been loaded.
-    pub fn prepare(&mut self, module: Atom, functor: Functor) -> Result<Option<(PredicateId, Predicate)>> {
+    pub fn prepare(
+        &mut self,
+        Key { module, functor, passing, .. }: Key,
+    ) -> Result<Option<(PredicateId, Predicate)>> {
         let Some((id, predicate)) = self.db.resolve(module, functor) else { return Ok(None) };
         let predicate = predicate.clone();
-        if !compile::is_stored(&predicate) && self.db.current(&predicate.clauses().code).is_none() {
+        if !compile::is_stored(&predicate) && self.db.current(&predicate.clauses().code, passing).is_none() {
             for (_, clause) in predicate.clauses().iter() {
                 self.load_callees_of(predicate.key.module, clause)?;
             }
@@ -64,8 +67,8 @@ impl<S: Services> Machine<S> {
 
     /// The code of a predicate's clauses. If they are looked up at each call, that of each rule follows.
     pub fn code_of(&mut self, module: Atom, functor: Functor) -> Result<Vec<Arc<Compiled>>> {
-        let Some((id, predicate)) = self.prepare(module, functor)? else { return Ok(Vec::new()) };
-        let mut blocks = vec![self.entries().clauses_code(id, &predicate)?];
+        let Some((id, predicate)) = self.prepare(Key::new(module, functor))? else { return Ok(Vec::new()) };
+        let mut blocks = vec![self.entries().clauses_code(id, &predicate, Passing::default())?];
         for (_, clause) in
             predicate.clauses().iter().filter(|(_, it)| compile::is_stored(&predicate) && !it.is_fact())
         {
@@ -96,7 +99,7 @@ impl<S: Services> Machine<S> {
     }
 
     fn rule_code(&mut self, key: Key, clause: &Clause) -> Result<Arc<Compiled>> {
-        if let Some(code) = self.db.current(&clause.code) {
+        if let Some(code) = self.db.current(&clause.code, Passing::default()) {
             return Ok(code);
         }
         self.load_callees_of(key.module, clause)?;
@@ -104,7 +107,7 @@ impl<S: Services> Machine<S> {
     }
 
     pub(super) fn load_callees_of(&mut self, module: Atom, clause: &Clause) -> Result<()> {
-        if clause.is_fact() || !state::may_be_used(&self.store, &self.db, clause) {
+        if clause.is_fact() || !self.db.has_arrays && !state::may_be_used(&self.store, &self.db, clause) {
             return Ok(());
         }
         let [_, body] = clause.load(&mut self.store)?;

@@ -10,6 +10,9 @@ use crate::code::{Code, Instruction, PredicateId, Reg};
 use crate::db::{Answer, Changes, ClauseId, Compiled, Database, Question};
 use crate::term::{Atom, AtomMarks, Cell, Stored};
 
+/// What holding code takes beside the code itself: its places in the tables below, and its many small allocations.
+const OVERHEAD: usize = 640;
+
 /// Code that the machine may be running.
 struct Held {
     compiled: Arc<Compiled>,
@@ -22,7 +25,7 @@ struct Held {
 
 impl Held {
     fn bytes(&self) -> usize {
-        self.compiled.bytes() + size_of_val(&*self.copy)
+        OVERHEAD + self.compiled.bytes() + size_of_val(&*self.copy)
     }
 }
 

@@ -7,7 +7,7 @@ use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, Skeleton};
-use crate::db::{Entry, Inquiry, Key};
+use crate::db::{Entry, Inquiry, Key, Passing};
 use crate::error::{Exception, Result};
 use crate::goals;
 use crate::term::names::functor;
@@ -36,11 +36,27 @@ impl<S: Services> Machine<S> {
     /// Calls the goal in the first register, with the `extra` registers after it as more arguments.
     #[inline(never)]
     pub(super) fn call_goal(&mut self, pc: Pc, module: Atom, extra: usize, entry: Entry) -> Pc {
-        self.try_call_goal(pc, module, extra, entry).unwrap_or_else(|exception| self.raise_at(pc, exception))
+        let outcome = self.try_call_goal(pc, module, extra, entry, Passing::default());
+        outcome.unwrap_or_else(|exception| self.raise_at(pc, exception))
+    }
+
+    /// The same, where the register after those says how the last arguments pass arrays.
+    #[inline(never)]
+    pub(super) fn call_passing(&mut self, pc: Pc, module: Atom, extra: usize) -> Pc {
+        let passing = Passing::from_cell(self.store.deref(self.registers[extra + 1]));
+        let outcome = self.try_call_goal(pc, module, extra, Entry::Public, passing);
+        outcome.unwrap_or_else(|exception| self.raise_at(pc, exception))
     }
 
     #[inline(always)]
-    fn try_call_goal(&mut self, pc: Pc, module: Atom, extra: usize, entry: Entry) -> Result<Pc> {
+    fn try_call_goal(
+        &mut self,
+        pc: Pc,
+        module: Atom,
+        extra: usize,
+        entry: Entry,
+        passing: Passing,
+    ) -> Result<Pc> {
         let (module, goal) = self.store.strip_module(module, self.registers[0]);
         let Some((partial, args)) = self.store.callable(goal) else {
             return Err(Exception::expected(&self.store, "callable", goal));
@@ -60,10 +76,13 @@ impl<S: Services> Machine<S> {
                 Exception::expected(&self.store, "module", culprit)
             })
         } else if goals::is_control(functor) || functor == functor::COLON {
+            for n in 0..if passing.is_plain() { 0 } else { arity } {
+                self.store.share_within(self.store.deref(self.registers[n]), 0);
+            }
             let goal = if extra == 0 { goal } else { self.store.compound(functor, &self.registers[..arity]) };
             self.call_body(module, goal, self.choice, true)
         } else {
-            let predicate = self.db.id(Key { module, functor, entry });
+            let predicate = self.db.id(Key { module, functor, entry, passing });
             Ok(self.execute(pc, late(&predicate), late(&(arity as u16))))
         }
     }

@@ -54,7 +54,7 @@ pub fn indicator_of(store: &Store, term: Cell) -> Result<Functor> {
 fn is_reserved(m: &Prolog, functor: Functor) -> bool {
     let is_internal = || m.store.text(functor.name()).starts_with('$');
     match functor {
-        functor::LOOP | functor::DIRECT | functor::TRANSPARENT | functor::MODED => true,
+        functor::LOOP | functor::PASSING | functor::TRANSPARENT | functor::MODED => true,
         functor::TABLED | functor::UNWRAPPED => true,
         _ if let Some(construct) = Construct::find(functor) => {
             construct.is_standard || role(functor).is_some_and(Role::shares_cut)

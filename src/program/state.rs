@@ -26,7 +26,7 @@ pub fn query_goal(
         return Err(mistake.to_exception(store, &names));
     }
     variables.iter_mut().zip(store.list_items(translation.head).0).for_each(|((_, var), last)| *var = last);
-    Ok(translation.body)
+    Ok(translation.into_goal(store, db, module, goal))
 }
 
 /// The pair form of a predicate that is named as it was declared; any other name stays as it is.

@@ -4,19 +4,10 @@
 //! `p(X, _) :- '$moded'(Body)`, and translated when it is compiled.
 
 use super::goals::parts;
-use crate::db::{Check, Declarations, Inquiry, Mode, Parameter, Signature, Type};
+use crate::db::{Check, Inquiry, Mode, Parameter, Signature, Type};
 use crate::goals::MetaArg;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
-
-/// Whether an owned array can arrive through a parameter: to be updated, or on loan.
-pub fn passes_arrays(declarations: &Declarations, parameter: &Parameter) -> bool {
-    match (parameter.mode, declarations.unfold(&parameter.kind)) {
-        (Mode::InOut, Type::Term) | (Mode::InOut | Mode::In, Type::Array { .. }) => true,
-        (Mode::InOut, Type::Compound(functor, _)) => functor.name() == atom::ARRAY,
-        _ => false,
-    }
-}
 
 /// Each argument of a pair form: the one that goes in, and for `inout` the one that comes out.
 pub fn pairs(signature: &Signature, args: &[Cell]) -> Vec<(Cell, Option<Cell>)> {
@@ -56,15 +47,8 @@ pub fn source_form(store: &mut Store, signature: &Signature, [head, body]: [Cell
     Some([store.compound(signature.declared, &args), body])
 }
 
-/// The clause that checks the arguments of a predicate before a clause is picked. Clauses that are
-/// `stored` may be plain Prolog, so they get their arrays shared.
-pub fn prologue(
-    store: &mut Store,
-    db: Inquiry,
-    module: Atom,
-    functor: Functor,
-    is_stored: bool,
-) -> Option<[Cell; 2]> {
+/// The clause that checks the arguments of a predicate before a clause is picked.
+pub fn prologue(store: &mut Store, db: Inquiry, module: Atom, functor: Functor) -> Option<[Cell; 2]> {
     let (number, signature) = db.pair_form(module, functor)?;
     let (head, mut goals) = (store.most_general(functor), Vec::new());
     let args = pairs(signature, &parts(store, head)?.1);
@@ -77,29 +61,8 @@ pub fn prologue(
             }
             Mode::Symbolic | Mode::Out => {}
         }
-        if is_stored && passes_arrays(db.types(), parameter) {
-            goals.push(store.compound(functor::SHARE, &[arg]));
-        }
     }
     Some([head, conjunction(store, &goals)])
-}
-
-/// The goal that calls a predicate's clauses directly, after any that qualify its goal arguments.
-pub fn direct_call(
-    store: &mut Store,
-    db: Inquiry,
-    signature: &Signature,
-    pairs: &[(Cell, Option<Cell>)],
-) -> Vec<Cell> {
-    let (mut goals, mut pairs) = (Vec::new(), pairs.to_vec());
-    let meta = meta_args(db, signature);
-    for ((arg, _), _) in pairs.iter_mut().zip(meta).filter(|(_, meta)| meta.needs_module()) {
-        let qualified = store.new_var();
-        goals.push(store.compound(functor::QUALIFIED, &[std::mem::replace(arg, qualified), qualified]));
-    }
-    let goal = pair_goal(store, signature, &pairs);
-    goals.push(store.compound(functor::DIRECT, &[goal]));
-    goals
 }
 
 /// What `meta_predicate` says of each declared argument, whichever form it named.
@@ -115,20 +78,4 @@ pub fn meta_args(db: Inquiry, signature: &Signature) -> Vec<MetaArg> {
     } else {
         from_pairs
     }
-}
-
-/// The pair form as plain Prolog calls it: what comes back is shared before anyone sees it.
-pub fn pair_entry(store: &mut Store, db: Inquiry, signature: &Signature) -> [Cell; 2] {
-    let outer: Vec<_> = (signature.parameters.iter())
-        .map(|parameter| (store.new_var(), (parameter.mode == Mode::InOut).then(|| store.new_var())))
-        .collect();
-    let inner: Vec<_> = outer.iter().map(|&(first, last)| (first, last.map(|_| store.new_var()))).collect();
-    let mut goals = direct_call(store, db, signature, &inner);
-    for (result, last) in inner.iter().zip(&outer).filter_map(|(inner, outer)| inner.1.zip(outer.1)) {
-        goals.extend([
-            store.compound(functor::SHARE, &[result]),
-            store.compound(functor::UNIFY, &[last, result]),
-        ]);
-    }
-    [pair_goal(store, signature, &outer), conjunction(store, &goals)]
 }

@@ -1,8 +1,8 @@
 //! Modes, types and checks: a clause in, a plain clause out.
 //!
 //! A clause that uses state means its *reading*, in which each `inout` argument is a pair and each
-//! assignment names a new variable. The engine runs that reading with a few goals swapped for ones that
-//! update an owned array in place, and with `'$share'/1` wherever a value escapes.
+//! assignment names a new variable. The engine runs that reading, as it does any plain clause, after `ownership`
+//! has found which arrays it may update in place.
 
 mod declaration;
 mod entries;
@@ -10,16 +10,18 @@ mod explain;
 mod goals;
 mod mistakes;
 mod numbers;
+mod ownership;
 mod scope;
 mod translate;
 mod types;
 
 pub use declaration::{Declaration, Refusal, check_declaration, declarations_of};
-pub use entries::{conjunction, meta_args, pair_entry, prologue, source_form, stored_form};
+pub use entries::{conjunction, meta_args, prologue, source_form, stored_form};
 pub use explain::{Explanation, mode_error, type_term};
 pub use goals::{assigns, is_checked_on_exit, is_keyword, is_mentioned, may_be_used, possible_callees};
 pub use mistakes::{Mistake, Problem};
 pub use numbers::Numbers;
+pub use ownership::{Ownership, makes_arrays};
 pub use translate::{Style, Translator};
 pub use types::{check, ranges_due};
 

@@ -6,22 +6,10 @@ use indexmap::IndexMap;
 use super::goals::Vars;
 use crate::term::Cell;
 
-/// Who may write in place to a value, if it is an array.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Holding {
-    /// Nobody: it is an ordinary term.
-    Shared,
-    /// Perhaps this variable.
-    Owned,
-    /// Perhaps a caller, who has lent it.
-    Borrowed,
-}
-
 #[derive(Clone)]
 pub struct Binding {
     /// The variable that has its value now.
     pub value: Cell,
-    pub holding: Holding,
     /// Whether anything so far could have bound it.
     pub may_be_bound: bool,
     pub is_surely_bound: bool,
@@ -48,7 +36,6 @@ impl Scope {
     pub fn see(&mut self, var: Cell) -> &mut Binding {
         self.bindings.entry(var).or_insert(Binding {
             value: var,
-            holding: Holding::Shared,
             may_be_bound: false,
             is_surely_bound: false,
             assignments: Vec::new(),
@@ -62,10 +49,6 @@ impl Scope {
 
     pub fn value(&self, var: Cell) -> Cell {
         self.get(var).map_or(var, |binding| binding.value)
-    }
-
-    pub fn holding(&self, var: Cell) -> Holding {
-        self.get(var).map_or(Holding::Shared, |binding| binding.holding)
     }
 
     pub fn may_be_bound(&self, var: Cell) -> bool {
@@ -98,7 +81,6 @@ impl Scope {
         for (var, theirs) in other.bindings {
             let ours = self.see(var);
             ours.value = theirs.value;
-            ours.holding = ours.holding.max(theirs.holding);
             ours.may_be_bound |= theirs.may_be_bound;
             let new: Vec<Cell> =
                 theirs.assignments.into_iter().filter(|at| !ours.assignments.contains(at)).collect();

@@ -1,15 +1,68 @@
 //! Arrays that are updated in place.
 //!
-//! An array is the term `array(E0, E1, ...)`. A flag in its header says that one state variable, or one
-//! slot of an owned array, *owns* it; only then is it written in place. Compiled state code calls
-//! [`Store::share`] before any other code can see it, which also shares its rows. So ordinary terms
-//! never hold an owned array, and no program can see an update.
+//! An array is the term `array(E0, E1, ...)`. A flag in its header says that it is *owned*, and only then is it written
+//! in place. Compiled code calls [`Store::share`] before any other code can see it, which also shares its rows. So
+//! ordinary terms never hold an owned array, and no program can see an update.
 
 use super::cell::{HOLDS_OWNED, OWNED};
 use super::names::atom;
 use super::{Cell, Exhausted, Functor, Store, Tag};
 
 impl Store {
+    /// How many levels of structure may lie above an owned array, and how many arguments each may have. Sharing a term
+    /// looks at no more.
+    pub const HOLDER_DEPTH: u8 = 2;
+    const HOLDER_ARITY: usize = 16;
+
+    /// Whether a dereferenced term is a structure that compiled code may keep owned arrays in.
+    #[inline(always)]
+    pub fn may_hold_arrays(&self, term: Cell) -> bool {
+        term.is_compound()
+            && self.open(term).0.arity() <= Store::HOLDER_ARITY
+            && self.array_size(term).is_none()
+    }
+
+    /// Shares the arrays that lie at least so many levels below the top of a dereferenced term.
+    #[inline(never)]
+    pub fn share_within(&mut self, term: Cell, level: u8) {
+        let share = |store: &mut Store, term, own| {
+            if own >= level {
+                store.share(term)
+            }
+        };
+        let parts = |store: &Store, term| {
+            store.places(if store.may_hold_arrays(term) { term } else { Cell::NIL }).iter()
+        };
+        share(self, term, 0);
+        for part in parts(self, term) {
+            let part = self.deref(self.get(part));
+            share(self, part, 1);
+            parts(self, part).for_each(|inner| share(self, self.deref(self.get(inner)), Store::HOLDER_DEPTH));
+        }
+    }
+
+    /// Makes a new array owned, with its rows down to so many levels. Nothing else may refer to any of them.
+    pub fn own(&mut self, array: Cell, levels: usize) {
+        let mut work = vec![(array, levels)];
+        while let Some((array, levels)) = work.pop() {
+            let (Some(below), Some(1..)) = (levels.checked_sub(1), self.array_size(array)) else { continue };
+            for place in self.places(array).iter() {
+                if self.get(place) == place.reference() {
+                    // An update must not bind a variable that has been read from here.
+                    let var = self.new_var();
+                    self.assign(place, var);
+                } else if below > 0 {
+                    work.push((self.deref(self.get(place)), below));
+                }
+            }
+            let flags = if below > 0 { OWNED | HOLDS_OWNED } else { OWNED };
+            self.assign_unchecked(
+                array.index(),
+                Cell::from_bits(self.heap.get(array.index()).bits() | flags),
+            );
+        }
+    }
+
     /// The number of elements of a dereferenced term, if it is an array.
     #[inline(always)]
     pub fn array_size(&self, term: Cell) -> Option<usize> {

@@ -100,9 +100,10 @@ atoms! {
     WITH_OUTPUT_TO "with_output_to"  CALL_WITH_TIME_LIMIT "call_with_time_limit"
 
     // What state is translated to
-    MODED "$moded"  DIRECT "$direct"  ELEMENT "$element"  ANY_ELEMENT "$any_element"  SET_ELEMENT "$set_element"
+    MODED "$moded"  PASSING "$passing"  UPDATE "$update"  OWN "$own"  SHARE_WITHIN "$share_within"  SHARED_ARGUMENT "$shared_argument"
+    ELEMENT "$element"  ANY_ELEMENT "$any_element"  SET_ELEMENT "$set_element"
     SHARE "$share"  SHARE_IF_SAME "$share_if_same"  CONSTANT "$constant"  CHECK "$check"  LOOP "$loop"
-    AGAIN "$again"  QUALIFIED "$qualified"  ITEMS "$items"  COUNTED_ITEMS "$counted_items"  STEP "$step"  CONSTRAIN "$constrain"  MUST_BE "must_be"
+    AGAIN "$again"  ITEMS "$items"  COUNTED_ITEMS "$counted_items"  STEP "$step"  CONSTRAIN "$constrain"  MUST_BE "must_be"
 }
 
 functors! {
@@ -122,6 +123,7 @@ functors! {
     TABLED/5  UNWRAPPED/1
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0
-    MODED/1  DIRECT/1  ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
-    LOOP/3  QUALIFIED/2  ITEMS/2  COUNTED_ITEMS/3  STEP/1  CONSTRAIN/2
+    MODED/1  PASSING/2  UPDATE/4  OWN/2  SHARE_WITHIN/2  SHARED_ARGUMENT/1
+    ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
+    LOOP/3  ITEMS/2  COUNTED_ITEMS/3  STEP/1  CONSTRAIN/2
 }

@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$constrain(?Value, +Check)", constrain, "Posts the ranges in the declared type of Value."),
     test!("$constant(+Number, -Value)", constant, "Value is that of a constant."),
     test!("$share_if_same(+A, +B)", share_if_same, "Takes a snapshot if A and B are one array."),
-    test!("$qualified(:Goal, -Qualified)", qualified, "Qualified is Goal with its module."),
+    test!("$own(+Array, +Size)", own, "Lets the array that new_array/3 has just made be written in place."),
     test!("$items(+Items, -List)", items, "List has the items of a list or an array."),
     test!(
         "$counted_items(+Items, -Count, -List)",
@@ -112,9 +112,10 @@ fn share_if_same(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
     Ok(true)
 }
 
-fn qualified(m: &mut Prolog, [goal, qualified]: [Cell; 2]) -> Result<bool> {
-    let goal = m.store.qualified(m.module(), goal);
-    Ok(m.store.unify(qualified, goal))
+fn own(m: &mut Prolog, [array, size]: [Cell; 2]) -> Result<bool> {
+    let levels = if size.is_int() { 1 } else { m.store.list_shape(size).0 };
+    m.store.own(array, levels);
+    Ok(true)
 }
 
 /// How many items a loop has.

@@ -34,7 +34,7 @@ fn instructions(m: &mut Prolog, [head, text]: [Cell; 2]) -> Result<bool> {
 fn procedure(m: &mut Prolog, [head, text]: [Cell; 2]) -> Result<bool> {
     let (module, head) = m.store.strip_module(m.module(), head);
     let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
-    let Some((id, predicate)) = m.prepare(module, functor)? else { return Ok(false) };
+    let Some((id, predicate)) = m.prepare(Key::new(module, functor))? else { return Ok(false) };
     let syntax = m.program.syntax.clone();
     let write = |store: &Store, term| {
         let mut text = String::new();

@@ -76,6 +76,7 @@ pub enum Op<T = Term> {
     Member { result: T, list: T },
     Assign { array: T, index: T, element: T, result: T },
     Share(T),
+    ShareWithin { term: T, level: u8 },
     Arg { index: T, term: T, result: T },
     /// `functor/3`, where `name` and `arity` are new variables, or else `result` is.
     Decompose { id: BuiltinId, term: T, name: T, arity: T },
@@ -158,6 +159,7 @@ impl<T: Copy> Op<T> {
             Assign { array, index, element, result } =>
                 Assign { array: f(array), index: f(index), element: f(element), result: f(result) },
             Share(term) => Share(f(term)),
+            ShareWithin { term, level } => ShareWithin { term: f(term), level },
             Arg { index, term, result } => Arg { index: f(index), term: f(term), result: f(result) },
             Decompose { id, term, name, arity } => Decompose { id, term: f(term), name: f(name), arity: f(arity) },
             Compose { id, result, name, arity } => Compose { id, result: f(result), name: f(name), arity: f(arity) },

@@ -1,6 +1,6 @@
 //! A whole predicate, between its clauses and its instructions.
 
-use super::operations::Step;
+use super::operations::{Op, Step};
 use super::terms::{Term, Terms};
 use crate::code::{Part, PredicateId, Site};
 use crate::db::Key;
@@ -39,11 +39,21 @@ pub struct Clause {
 
 /// A clause with its head apart, as selection needs it.
 pub struct Rule {
+    /// The parameters whose arrays are shared before anything is unified.
+    pub shared: Vec<usize>,
     /// Each parameter that is to be unified, with its pattern.
     pub head: Vec<[Term; 2]>,
     /// The index key of each argument.
     pub keys: Vec<Option<Cell>>,
     pub body: Clause,
+}
+
+impl Rule {
+    /// The steps that come before its head.
+    pub fn sharing(&self) -> impl Iterator<Item = Step> {
+        let share = |&parameter| Op::ShareWithin { term: Term::Var(parameter), level: 0 };
+        self.shared.iter().map(share).map(|op| Step { op, site: self.body.site })
+    }
 }
 
 /// The number of a node. Without one, the call fails.

@@ -52,7 +52,7 @@ impl Lowering<'_, '_> {
             }
             match op {
                 Op::Test(test, _) => self.emit(Op::Test(test, or)),
-                Op::Share(_) => self.emit(op),
+                Op::Share(_) | Op::ShareWithin { .. } => self.emit(op),
                 Op::Is { result, .. }
                 | Op::Constant { result, .. }
                 | Op::Element { result, enumerates: false, .. }

@@ -4,7 +4,7 @@ use super::{Context, Loop, Lowering, TRUE, Task};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::ir::{Callee, Op};
 use crate::compile::known::loop_functor;
-use crate::db::{Entry, Key};
+use crate::db::{Key, Passing};
 use crate::goals::{is_fixed_body, role};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
@@ -93,15 +93,14 @@ impl Lowering<'_, '_> {
                 let (_, args) = self.parts(start).unwrap_or((functor, Vec::new()));
                 self.emit(Op::Call { callee, args, is_last: context.is_last });
             }
-            (functor::DIRECT, &[goal]) => match self
-                .parts(goal)
-                .filter(|(_, args)| args.len() <= MAX_PREDICATE_ARITY)
+            (functor::PASSING, &[goal, passing])
+                if passing.is_int()
+                    && let Some((functor, args)) =
+                        self.parts(goal).filter(|(_, args)| args.len() <= MAX_PREDICATE_ARITY) =>
             {
-                Some((functor, args)) => {
-                    self.call(Key { module: context.module, functor, entry: Entry::Direct }, &args, context);
-                }
-                None => return false,
-            },
+                let key = Key { passing: Passing::from_cell(passing), ..Key::new(context.module, functor) };
+                self.call(key, &args, context);
+            }
             _ => return false,
         }
         true

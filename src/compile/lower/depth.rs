@@ -90,7 +90,7 @@ impl Lowering<'_, '_> {
         let db = self.compiler.db;
         let is_internal = self.compiler.store.text(functor.name()).starts_with('$')
             && db.home(context.module, functor).is_none_or(|home| db.is_library(home));
-        // State code calls through `'$direct'/1`. A wrapper, which has no site, only passes its call on.
-        db.is_built_in(context.module) || is_internal && (functor != functor::DIRECT || context.site == 0)
+        // State code calls through `'$passing'/2`. A wrapper, which has no site, only passes its call on.
+        db.is_built_in(context.module) || is_internal && (functor != functor::PASSING || context.site == 0)
     }
 }

@@ -129,6 +129,7 @@ impl Compiler<'_> {
         site: u32,
         ending: Ending,
     ) -> Result<Rule, TooLarge> {
+        let (terms, shared) = self.without_marks(terms);
         let mut lowering = Lowering::new(self, site);
         let [head, body] = if lowering.checks_occurs { lowering.with_linear_head(terms)? } else { terms };
         let (functor, args) = lowering.parts(head).ok_or(TooLarge)?;
@@ -141,11 +142,12 @@ impl Compiler<'_> {
         if ending == Ending::FallThrough {
             lowering.emit(Op::Keep(parameters.clone()));
         }
-        lowering.finish(&parameters, &args, &args, site)
+        Ok(Rule { shared, ..lowering.finish(&parameters, &args, &args, site)? })
     }
 
     /// A clause that copies itself to the heap, unifies its head and calls its body.
-    pub fn lower_as_term(&mut self, [head, body]: [Cell; 2], site: u32) -> Result<Rule, TooLarge> {
+    pub fn lower_as_term(&mut self, terms: [Cell; 2], site: u32) -> Result<Rule, TooLarge> {
+        let ([head, body], shared) = self.without_marks(terms);
         let (module, mut lowering) = (self.key.module, Lowering::new(self, site));
         let (functor, args) = lowering.parts(head).ok_or(TooLarge)?;
         let store = &mut *lowering.compiler.store;
@@ -161,7 +163,19 @@ impl Compiler<'_> {
         lowering.emit(Op::Copy { result: copy, term });
         lowering.unify(copy, pattern, context);
         lowering.call_transparent(vars[args.len()], context);
-        lowering.finish(parameters, parameters, &args, site)
+        Ok(Rule { shared, ..lowering.finish(parameters, parameters, &args, site)? })
+    }
+
+    /// A clause without the marks on the arguments that are to be shared first, and the positions of those.
+    fn without_marks(&mut self, [head, body]: [Cell; 2]) -> ([Cell; 2], Vec<usize>) {
+        let (functor, args) = self.store.callable(head).unwrap_or((functor::TRUE, &[]));
+        let inner = |&arg: &Cell| self.store.args_of(arg, functor::SHARED_ARGUMENT).map(|[inner]| inner);
+        let shared: Vec<usize> = (0..args.len()).filter(|&n| inner(&args[n]).is_some()).collect();
+        if shared.is_empty() {
+            return ([head, body], shared);
+        }
+        let args: Vec<Cell> = args.iter().map(|arg| inner(arg).unwrap_or(*arg)).collect();
+        ([self.store.compound(functor, &args), body], shared)
     }
 
     /// The loops that the clauses so far have called, and those that these call.
@@ -331,8 +345,9 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn call(&mut self, key: Key, args: &[Cell], context: Context) {
-        let (db, Key { module, functor, entry }) = (self.compiler.db, key);
-        let is_native = context.is_last && entry == Entry::Public && db.keeps_builtin(module, functor);
+        let (db, Key { module, functor, .. }) = (self.compiler.db, key);
+        let is_native =
+            context.is_last && key == Key::new(module, functor) && db.keeps_builtin(module, functor);
         let callee = match db.builtin(functor) {
             Some(builtin) if is_native => Callee::Builtin(builtin.id, module),
             _ if is_native && functor.name() == atom::CALL && (1..=8).contains(&args.len()) => {
@@ -344,8 +359,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn call_transparent(&mut self, goal: Cell, context: Context) {
-        let key =
-            Key { module: context.module, functor: Functor::new(atom::CALL, 2), entry: Entry::Transparent };
+        let key = Key { entry: Entry::Transparent, ..Key::new(context.module, Functor::new(atom::CALL, 2)) };
         self.call(key, &[goal, context.cut], context);
     }
 
@@ -396,6 +410,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
             self.steps.iter().map(|step| Step { op: step.op.map(&mut import), site: step.site }).collect();
         allowance.ok_or(TooLarge)?;
         Ok(Rule {
+            shared: Vec::new(),
             head,
             keys,
             body: Clause { arity: parameters.len(), variables: numbers.len(), site, steps },

@@ -39,6 +39,16 @@ impl Lowering<'_, '_> {
                 self.emit(Op::Arg { index, term, result });
                 self.unify(result, value, context);
             }
+            (functor::SET_ELEMENT, &[array, index, element, updated], _) => {
+                let result = self.new_var();
+                self.emit(Op::Assign { array, index, element, result });
+                self.emit(Op::Share(result));
+                self.unify(updated, result, context);
+            }
+            // A level that is not known here is taken to be the top.
+            (functor::SHARE_WITHIN, &[term, level], _) => {
+                self.emit(Op::ShareWithin { term, level: level.as_int().map_or(0, |level| level as u8) })
+            }
             (functor::ANY_ELEMENT, &[array, index, result], _) if self.is_new(index) && array != index => {
                 let value = (array.is_var() && result.is_immediate()).then_some(result);
                 self.emit(Op::Scan { array, index, value });

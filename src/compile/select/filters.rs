@@ -37,7 +37,8 @@ pub fn search(
     let ([first, tail], arity) = (terms.args_of(cell, functor::DOT)?, other.body.arity);
     let is_new = |term: Term| term.var().is_some_and(|var| var >= arity);
     let passed = (0..arity).map(|at| if at == list { tail } else { Term::Var(at) });
-    let recurs = *callee == Callee::Predicate(own) && passed.eq(args.iter().copied());
+    let recurs =
+        other.shared.is_empty() && *callee == Callee::Predicate(own) && passed.eq(args.iter().copied());
     // A clause that was ruled out by the first element might take a later one.
     let takes_list = |it: &&Rule| it.keys[list].is_none_or(|key| key == functor::DOT.header());
     if !recurs

@@ -21,7 +21,8 @@ pub fn always_commits(terms: &mut Terms, rule: &Rule, matched: Positions) -> boo
 }
 
 pub fn guarded(terms: &mut Terms, rule: &Rule, others: &[&Rule], matched: Positions) -> Option<Guarded> {
-    let Clause { arity, site, steps: body, .. } = &rule.body;
+    // A guard that does not hold would leave the arrays shared for the next clause.
+    let Clause { arity, site, steps: body, .. } = Some(&rule.body).filter(|_| rule.shared.is_empty())?;
     // Guards run before anything could outdate the code, so a shortcut that they start needs no way round.
     let leading = || body.iter().enumerate().filter(|(_, step)| !step.op.is_mark());
     let is_test = |(_, step): &(usize, &Step)| matches!(step.op, Op::Test(_, Or::Fail));

@@ -72,7 +72,7 @@ pub fn select(terms: &mut Terms, rules: &[Rule], own: Option<Key>) -> Vec<Node> 
 /// A rule as one list of steps.
 pub fn whole(rule: &Rule) -> Clause {
     let head = rule.head.iter().map(|&[a, b]| Step { op: Op::Unify(a, b), site: rule.body.site });
-    Clause { steps: head.chain(rule.body.steps.iter().cloned()).collect(), ..rule.body }
+    Clause { steps: rule.sharing().chain(head).chain(rule.body.steps.iter().cloned()).collect(), ..rule.body }
 }
 
 /// The flag `occurs_check` may be set before a clause is backtracked into, so a head that could make a cycle
@@ -92,10 +92,11 @@ fn allow_for_occurs_check(terms: &mut Terms, rule: &Rule, clause: &mut Clause) {
             clause.site,
         );
         let goal = terms.compound(functor::UNIFY, &sides);
-        clause.steps.insert(rule.head.len(), Step { op: Op::EndShortcut(end), site });
-        clause
-            .steps
-            .insert(0, Step { op: Op::Shortcut { goal, module: atom::SYSTEM, verdict: None, end }, site });
+        clause.steps.insert(rule.shared.len() + rule.head.len(), Step { op: Op::EndShortcut(end), site });
+        clause.steps.insert(
+            rule.shared.len(),
+            Step { op: Op::Shortcut { goal, module: atom::SYSTEM, verdict: None, end }, site },
+        );
     }
 }
 

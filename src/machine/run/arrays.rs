@@ -114,6 +114,15 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
+    pub(super) fn share_within(&mut self, pc: Pc, term: Reg, level: u8) -> Pc {
+        let term = self.value(term);
+        if term.is_compound() {
+            self.store.share_within(term, level);
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
     pub(super) fn put_constant(&mut self, pc: Pc, to: Register, constant: u32) -> Pc {
         if let Some(&Some(value)) = self.constants.get(constant as usize) {
             return self.put(pc, to, |_| value);

@@ -136,6 +136,7 @@ impl<S: Services> Machine<S> {
                 Assign { to, array, index, element } => self.assign(pc, to, array, index, self.value(element)),
                 AssignConst { to, array, index, value } => self.assign(pc, to, array, index, value),
                 Share { term } => self.share(pc, term),
+                ShareWithin { term, level } => self.share_within(pc, term, level),
                 Arg { to, index, term } => self.arg(pc, to, index, term),
                 Decompose { id, term, name, arity } => self.decompose(pc, id, term, name, arity),
                 Compose { id, to, name, arity } => self.compose(pc, id, to, name, arity),
@@ -205,7 +206,7 @@ impl<S: Services> Machine<S> {
             'machinery: {
                 Qualify { arg, module } => self.qualify(pc, arg, module),
                 CallGoal { extra, module } => self.call_goal(pc, module, extra.into(), Entry::Public),
-                CallDirect { module } => self.call_goal(pc, module, 0, Entry::Direct),
+                CallPassing { extra, module } => self.call_passing(pc, module, extra.into()),
                 CallUnwrapped { module } => self.call_goal(pc, module, 0, Entry::Unwrapped),
                 CallTransparent { module } => self.call_transparent(module),
                 CallLoop { module } => self.call_loop(module),

@@ -2,26 +2,15 @@
 
 use super::terms::Use;
 use super::updates::Target;
-use super::{Style, Translator, Wanted};
+use super::{Translator, Wanted};
 use crate::db::{Mode, Signature};
 use crate::goals::MetaArg;
-use crate::state::entries::{direct_call, meta_args, pair_goal, passes_arrays};
+use crate::state::entries::{meta_args, pair_goal};
 use crate::state::goals::{Goal, lambda, path};
 use crate::state::mistakes::Problem;
 use crate::state::numbers::compares;
-use crate::state::scope::Holding;
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
-
-/// An argument of a call with modes: so many subscripts down from a root.
-struct Passed {
-    root: Cell,
-    depth: usize,
-    value: Cell,
-    /// Whether the callee gets it without a snapshot.
-    lends: bool,
-    is_updated: bool,
-}
 
 impl Translator<'_> {
     pub(super) fn plain_call(&mut self, goal: &Goal) {
@@ -82,15 +71,14 @@ impl Translator<'_> {
         self.check_arguments(signature, args);
         let (meta, whole) = (meta_args(self.db, signature), self.build(signature.declared, args));
         let with_goals = self.moded_arguments(signature, args, &meta);
-        let (mut pairs, mut targets, mut passed) = (Vec::new(), Vec::<(Target, usize)>::new(), Vec::new());
+        let (mut pairs, mut targets) = (Vec::new(), Vec::<(Target, usize)>::new());
         for (n, (&arg, parameter)) in args.iter().zip(signature.parameters.iter()).enumerate() {
-            let lends = passes_arrays(self.db.types(), parameter);
             let pair = if let Some(value) = with_goals[n] {
                 (value, None)
             } else if self.is_evaluated_for(parameter, arg) {
                 (self.evaluated(arg), None)
             } else if parameter.mode != Mode::InOut {
-                (self.argument(arg, meta.get(n), whole, lends.then_some(&Use::Borrow)), None)
+                (self.argument(arg, meta.get(n), whole, None), None)
             } else if let Some(target) = self.target(arg, Problem::NotUpdatable(signature.declared), None) {
                 let is_last_step = target.is_whole() && !self.needs_check(&target, Some(&parameter.kind));
                 let result =
@@ -101,31 +89,13 @@ impl Translator<'_> {
             } else {
                 (arg, Some(arg))
             };
-            let ((root, indices), is_updated) = (path(self.store, arg), parameter.mode == Mode::InOut);
-            passed.push(Passed {
-                root: self.store.deref(root),
-                depth: indices.len(),
-                value: pair.0,
-                lends,
-                is_updated,
-            });
             pairs.push(pair);
         }
-        if self.style == Style::InPlace {
-            self.separate(&passed);
-        }
-        if self.style == Style::InPlace && !targets.is_empty() {
-            let goals = direct_call(self.store, self.db, signature, &pairs);
-            self.goals.extend(goals);
-        } else {
-            let goal = pair_goal(self.store, signature, &pairs);
-            self.goals.push(goal);
-        }
+        let goal = pair_goal(self.store, signature, &pairs);
+        self.goals.push(goal);
         for (target, n) in targets {
             let parameter = &signature.parameters[n];
-            let holding =
-                if passes_arrays(self.db.types(), parameter) { Holding::Owned } else { Holding::Shared };
-            self.store_result(&target, pairs[n].1.unwrap_or(Cell::NIL), holding, Some(&parameter.kind), &[]);
+            self.store_result(&target, pairs[n].1.unwrap_or(Cell::NIL), Some(&parameter.kind), &[]);
         }
     }
 
@@ -147,31 +117,5 @@ impl Translator<'_> {
                 updated.push((root, is_whole));
             }
         }
-    }
-
-    /// Takes a snapshot where an array that the call updates could be reached a second way.
-    fn separate(&mut self, passed: &[Passed]) {
-        for (n, later) in passed.iter().enumerate().filter(|(_, later)| later.lends) {
-            for earlier in passed[..n].iter().filter(|earlier| earlier.root == later.root) {
-                let meets_in_callee = earlier.lends && (earlier.is_updated || later.is_updated);
-                let is_stored_into = earlier.is_updated && later.is_updated && earlier.depth > later.depth;
-                if (meets_in_callee || is_stored_into) && self.scope.holding(later.root) != Holding::Shared {
-                    let (outer, inner) =
-                        if later.depth < earlier.depth { (later, earlier) } else { (earlier, later) };
-                    let around =
-                        (outer.depth..inner.depth).try_fold(inner.value, |part, _| self.array_of(part));
-                    self.emit(functor::SHARE_IF_SAME, &[outer.value, around.unwrap_or(outer.value)]);
-                }
-            }
-        }
-    }
-
-    /// The array that an element has just been read from.
-    fn array_of(&self, element: Cell) -> Option<Cell> {
-        self.goals.iter().rev().find_map(|&goal| {
-            let read = |functor| self.store.args_of(goal, functor);
-            let [array, _, found] = read(functor::ELEMENT).or_else(|| read(functor::ANY_ELEMENT))?;
-            (found == element).then_some(array)
-        })
     }
 }

@@ -170,12 +170,9 @@ impl Translator<'_> {
     /// The goals that `write` emits for the source terms `inside`, where those of `others` may have been bound.
     fn handed_over(&mut self, inside: Cell, others: Cell, write: impl FnOnce(&mut Self)) -> Cell {
         let vars = self.store.variables(inside);
-        vars.iter().for_each(|&var| self.share_var(var));
         let before = self.scope.clone();
         self.see_all(others);
-        let was_exposed = std::mem::replace(&mut self.is_exposed, true);
         let inner = self.nested(write);
-        self.is_exposed = was_exposed;
         let after = std::mem::replace(&mut self.scope, before);
         vars.into_iter().filter(|&var| after.may_be_bound(var)).for_each(|var| self.see_all(var));
         inner

@@ -4,14 +4,13 @@ use foldhash::HashMap;
 
 use super::terms::Use;
 use super::{Style, Translation, Translator, Wanted};
-use crate::db::{Check, Mode, Parameter, Signature};
-use crate::state::entries::{pair_goal, pairs, passes_arrays};
+use crate::db::{Check, Mode, Signature};
+use crate::state::entries::{pair_goal, pairs};
 use crate::state::goals::{is_mentioned, lambda, parts};
 use crate::state::mistakes::Problem;
 use crate::state::numbers::has_own_arithmetic;
-use crate::state::scope::Holding;
+use crate::term::Cell;
 use crate::term::names::functor;
-use crate::term::{Cell, Tag};
 
 /// What is left to do after the body.
 #[derive(Default)]
@@ -83,7 +82,10 @@ impl Translator<'_> {
             }
             let is_alone = counts.get(&term) == Some(&1);
             *arg = match parameter.mode {
-                Mode::In | Mode::InOut => self.enter_given(*arg, *last, parameter, is_alone, &mut exit),
+                Mode::In | Mode::InOut => {
+                    self.enter_given(*arg, *last, is_alone, &mut exit);
+                    *arg
+                }
                 Mode::Out => self.enter_out(*arg, check, &counts, &mut exit),
                 Mode::Symbolic => {
                     self.forbid_state(*arg, Problem::StateInSymbolicPlace);
@@ -95,15 +97,8 @@ impl Translator<'_> {
         (pair_goal(self.store, signature, &pairs), exit)
     }
 
-    /// An `in` or `inout` argument. Returns what stands for it in the head.
-    fn enter_given(
-        &mut self,
-        arg: Cell,
-        last: Option<Cell>,
-        parameter: &Parameter,
-        is_alone: bool,
-        exit: &mut Exit,
-    ) -> Cell {
+    /// An `in` or `inout` argument.
+    fn enter_given(&mut self, arg: Cell, last: Option<Cell>, is_alone: bool, exit: &mut Exit) {
         let term = self.store.deref(arg);
         self.see_all(arg);
         if term.is_var() {
@@ -122,19 +117,6 @@ impl Translator<'_> {
             Some(target) => exit.results.push((target, term)),
             None => {}
         }
-        let may_be_array =
-            term.is_var() || (term.tag() == Tag::Struct && self.store.array_size(term).is_some());
-        if self.style != Style::InPlace || !may_be_array || !passes_arrays(self.db.types(), parameter) {
-            return arg;
-        } else if is_alone {
-            self.scope.see(term).holding = if last.is_some() { Holding::Owned } else { Holding::Borrowed };
-            return arg;
-        }
-        // Matching an array lets its parts escape.
-        let given = self.store.new_var();
-        self.share(given);
-        self.emit(functor::UNIFY, &[given, term]);
-        given
     }
 
     fn enter_out(&mut self, arg: Cell, check: Check, counts: &HashMap<Cell, usize>, exit: &mut Exit) -> Cell {

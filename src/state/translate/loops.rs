@@ -8,7 +8,6 @@ use crate::goals::Construct;
 use crate::state::entries::conjunction;
 use crate::state::goals::{Goal, Vars};
 use crate::state::mistakes::Problem;
-use crate::state::scope::Holding;
 use crate::term::names::{atom, functor};
 use crate::term::{Attributes, Cell, Functor, Place, Visits};
 
@@ -62,10 +61,8 @@ impl Translator<'_> {
             .into_iter()
             .filter(|var| !own.contains(var) && self.scope.get(*var).is_some());
         let (carried, read): (Vec<Cell>, Vec<Cell>) = outer.partition(|var| usage.updated.contains(var));
-        carried.iter().for_each(|&var| self.give_back(var));
 
         let (before, typed) = (self.scope.clone(), self.typed.clone());
-        let was_exposed = std::mem::replace(&mut self.is_exposed, false);
         self.open_loop(&own, &carried);
         let mut steering = Steering::default();
         read.iter().map(|&var| self.scope.value(var)).for_each(|value| steering.carry(value, value, value));
@@ -75,14 +72,14 @@ impl Translator<'_> {
         let body = self.passes(&driver, [pattern, pass], &carried, &results, &mut steering);
         self.breaks = outer_breaks;
         let after = std::mem::replace(&mut self.scope, before);
-        (self.is_exposed, self.typed) = (was_exposed, typed);
+        self.typed = typed;
 
         let again = Functor::new(atom::AGAIN, steering.head.len());
         let (head, start) = (self.build(again, &steering.head), self.build(again, &steering.start));
         self.local_predicate([head, body], start, pass);
         read.into_iter().filter(|&var| after.may_be_bound(var)).for_each(|var| self.see_all(var));
         for (&var, result) in carried.iter().zip(results) {
-            self.rebind(var, result, Holding::Owned);
+            self.rebind(var, result);
         }
         let local = usage.updated.into_iter().filter(|var| !own.contains(var) && !carried.contains(var));
         self.scope.stranded.extend(local);
@@ -125,11 +122,8 @@ impl Translator<'_> {
     fn driver(&mut self, goal: &Goal) -> Driver {
         match goal.args[..] {
             [test, _] => Driver::While(test),
-            [_, items, pass] if self.style == Style::InPlace => {
-                // The loop sees the array as it was, so a pass that updates it has to make a copy.
-                let updated = self.usage(pass).updated;
-                let is_updated = self.store.variables(items).iter().any(|var| updated.contains(var));
-                let items = self.term(items, if is_updated { Use::Any } else { Use::Borrow });
+            [_, items, _] if self.style == Style::InPlace => {
+                let items = self.term(items, Use::Any);
                 let counted = [items, self.store.new_var(), self.store.new_var()];
                 self.emit(functor::COUNTED_ITEMS, &counted);
                 Driver::Counted(counted)
@@ -185,11 +179,11 @@ impl Translator<'_> {
             self.scope.forget(var);
             self.typed.remove(&var);
             let value = self.next_version(var, &[]);
-            self.rebind(var, value, Holding::Shared);
+            self.rebind(var, value);
         }
         for &var in carried {
             self.note_read(var);
-            self.rebind(var, self.scope.value(var), Holding::Owned);
+            self.rebind(var, self.scope.value(var));
         }
         self.scope.reusable = self.scope.stranded.clone();
     }
@@ -274,7 +268,6 @@ impl Translator<'_> {
                     let is_array = this.build(binary(atom::IDENTICAL), &[items, Cell::NIL]);
                     let of_array = this.nested(|this| {
                         this.emit(functor::ELEMENT, &[array, index, item]);
-                        this.share(item);
                         this.emit(functor::UNIFY, &[rest, Cell::NIL]);
                     });
                     let ways = [

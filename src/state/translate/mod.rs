@@ -15,8 +15,9 @@ use foldhash::{HashMap, HashSet};
 use super::entries::conjunction;
 use super::goals::{Goal, Meaning, Usage, Vars};
 use super::mistakes::{Mistake, Problem};
-use super::scope::{Holding, Scope};
-use crate::db::{Check, Inquiry};
+use super::ownership::Ownership;
+use super::scope::Scope;
+use crate::db::{Check, Database, Inquiry};
 use crate::error::Result;
 use crate::goals::Role;
 use crate::term::names::{atom, functor};
@@ -51,6 +52,12 @@ pub struct Translation {
 }
 
 impl Translation {
+    /// The goal that runs a query, in place where it can be. `source` is what was translated.
+    pub fn into_goal(self, store: &mut Store, db: &Database, module: Atom, source: Cell) -> Cell {
+        let visible = store.cons(self.head, source);
+        Ownership::new(store, db.into(), module).query(self.body, visible)
+    }
+
     /// Only what cannot be translated is an error here: the other checks belong to loading.
     pub fn into_clause(self, store: &mut Store) -> Result<[Cell; 2]> {
         match self.mistakes.iter().find(|mistake| mistake.is_fatal()) {
@@ -79,8 +86,6 @@ pub struct Translator<'a> {
     state: Vars,
     /// The head variables that have a declared type.
     typed: HashMap<Cell, Check>,
-    /// Whether the goals being written are a term that other code can look at, or call twice.
-    is_exposed: bool,
     is_in_lambda: bool,
     /// Those of the innermost loop, if one is open.
     breaks: Option<Breaks>,
@@ -98,7 +103,7 @@ pub struct Translator<'a> {
 impl<'a> Translator<'a> {
     pub fn new(store: &'a mut Store, db: impl Into<Inquiry<'a>>, module: Atom, style: Style) -> Self {
         let (scope, goals, state, typed, read, undone, mistakes, versions, sources) = Default::default();
-        let (is_exposed, is_in_lambda, depth) = (false, false, 0);
+        let (is_in_lambda, depth) = (false, 0);
         Translator {
             store,
             db: db.into(),
@@ -108,7 +113,6 @@ impl<'a> Translator<'a> {
             goals,
             state,
             typed,
-            is_exposed,
             is_in_lambda,
             breaks: None,
             deferred: HashMap::default(),
@@ -212,7 +216,6 @@ impl<'a> Translator<'a> {
     /// Unifies a wanted variable with the present value, unless it is that value already.
     fn deliver(&mut self, Wanted { var, target }: Wanted) {
         if self.scope.value(var) != target {
-            self.give_back(var);
             let value = std::mem::replace(&mut self.scope.see(var).value, target);
             self.emit(functor::UNIFY, &[target, value]);
         }
@@ -258,27 +261,6 @@ impl<'a> Translator<'a> {
         }
         if goal.functor.arity() == 0 && matches!(goal.functor.name(), atom::FAIL | atom::FALSE) {
             self.undone.extend(self.scope.take_assignments());
-        }
-    }
-
-    /// Takes a snapshot of a value that may be an owned array.
-    fn share(&mut self, value: Cell) {
-        if self.style == Style::InPlace {
-            self.emit(functor::SHARE, &[value]);
-        }
-    }
-
-    fn share_var(&mut self, var: Cell) {
-        if self.scope.holding(var) != Holding::Shared {
-            self.scope.see(var).holding = Holding::Shared;
-            self.share(self.scope.value(var));
-        }
-    }
-
-    /// Makes sure that updating a variable leaves the lender's array alone.
-    fn give_back(&mut self, var: Cell) {
-        if self.scope.holding(var) == Holding::Borrowed {
-            self.share_var(var);
         }
     }
 }

@@ -6,7 +6,6 @@ use crate::db::Type;
 use crate::state::goals::{lambda, parts, path};
 use crate::state::mistakes::Problem;
 use crate::state::numbers::SIZE_OF;
-use crate::state::scope::Holding;
 use crate::state::types::misfit;
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
@@ -17,7 +16,7 @@ const MOST_SUBTERMS: usize = 4_000_000;
 /// What a goal does with a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
-    /// It may keep the term, so an owned array has to be shared first.
+    /// It may bind the term's variables.
     Any,
     /// The same, inside a clause that is data: a subscript stays as it is.
     Quoted,
@@ -34,10 +33,7 @@ enum Step {
     /// Takes the value of this array from there.
     Size(Cell),
     /// Takes an array and an index from there.
-    Element {
-        subscript: Cell,
-        used: Use,
-    },
+    Element(Cell),
 }
 
 impl Translator<'_> {
@@ -97,12 +93,11 @@ impl Translator<'_> {
                     Some(self.build(functor, &args))
                 }
                 Some(Step::Size(written)) => values.pop().map(|array| self.size_of(written, array)),
-                Some(Step::Element { subscript, used }) => {
+                Some(Step::Element(subscript)) => {
                     let operands = values.split_off(values.len() - 2);
                     Some(self.element(
                         subscript,
                         [operands[0], operands[1]],
-                        used,
                         result.filter(|_| steps.is_empty()),
                     ))
                 }
@@ -134,7 +129,7 @@ impl Translator<'_> {
             self.require_value(args[0], Problem::UnboundArray);
             let index_use = if self.store.deref(args[1]).is_var() { Use::Borrow } else { Use::Evaluate };
             steps.extend([
-                Step::Element { subscript: term, used },
+                Step::Element(term),
                 Step::Visit(args[1], index_use),
                 Step::Visit(args[0], Use::Borrow),
             ]);
@@ -162,22 +157,12 @@ impl Translator<'_> {
         self.note_read(var);
         match used {
             Use::Evaluate => {}
-            Use::Borrow => self.see_all(var),
-            Use::Any | Use::Quoted => {
-                self.see_all(var);
-                self.share_var(var);
-            }
+            Use::Any | Use::Borrow | Use::Quoted => self.see_all(var),
         }
         self.scope.value(var)
     }
 
-    fn element(
-        &mut self,
-        subscript: Cell,
-        [array, index]: [Cell; 2],
-        used: Use,
-        result: Option<Cell>,
-    ) -> Cell {
+    fn element(&mut self, subscript: Cell, [array, index]: [Cell; 2], result: Option<Cell>) -> Cell {
         let (root, indices) = path(self.store, subscript);
         let (written_index, root_term) = (indices[indices.len() - 1], self.store.deref(root));
         self.check_index(root_term, &indices);
@@ -191,9 +176,6 @@ impl Translator<'_> {
         };
         self.emit(functor, &[array, index, element]);
         self.note_bound(written_index);
-        if used == Use::Any && self.scope.holding(root_term) != Holding::Shared {
-            self.share(element);
-        }
         element
     }
 

@@ -5,7 +5,6 @@ use super::{Style, Translator, Wanted};
 use crate::db::{Check, Type};
 use crate::state::goals::{is_arithmetic, path};
 use crate::state::mistakes::Problem;
-use crate::state::scope::Holding;
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
 
@@ -54,7 +53,7 @@ impl Translator<'_> {
             self.note_bound(source);
         }
         target.written.iter().for_each(|&index| self.note_bound(index));
-        self.store_result(&target, value, Holding::Shared, fitting, wanted);
+        self.store_result(&target, value, fitting, wanted);
         let binding = self.scope.see(target.var);
         binding.is_surely_bound |= is_bound;
         binding.assignments = vec![place];
@@ -82,7 +81,6 @@ impl Translator<'_> {
         }
         if !written.is_empty() || source.is_none() {
             self.term(root, Use::Borrow);
-            self.give_back(var);
         }
         let mut target = Target { var, indices: Vec::new(), written: written.clone() };
         for (n, &index) in written.iter().enumerate() {
@@ -139,7 +137,6 @@ impl Translator<'_> {
         &mut self,
         target: &Target,
         mut value: Cell,
-        mut holding: Holding,
         known: Option<&Type>,
         wanted: &[Wanted],
     ) {
@@ -155,20 +152,16 @@ impl Translator<'_> {
                 self.emit(set, &[row, target.indices[n], value, updated]);
                 value = updated;
             }
-            holding = Holding::Owned;
         }
-        self.rebind(target.var, value, holding);
+        self.rebind(target.var, value);
         self.scope.see(target.var).is_surely_bound = !target.is_whole();
     }
 
     /// Gives a source variable its next version.
-    pub(super) fn rebind(&mut self, var: Cell, value: Cell, holding: Holding) {
+    pub(super) fn rebind(&mut self, var: Cell, value: Cell) {
         let binding = self.scope.see(var);
-        (binding.value, binding.holding, binding.may_be_bound) = (value, holding, true);
+        (binding.value, binding.may_be_bound) = (value, true);
         binding.is_surely_bound = false;
         binding.assignments.clear();
-        if self.is_exposed {
-            self.share_var(var);
-        }
     }
 }

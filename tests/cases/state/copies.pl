@@ -19,6 +19,7 @@ trade(A, B) :- T = A[0], A[0] := B[0], B[0] := T.
 scratch(A) :- A[0] := 1, A[1] := 1.
 spread(A, X) :- X := A[0].
 
+:- dynamic keep/1.
 keep(_).
 
 main :-

@@ -179,6 +179,9 @@ impl Generator<'_> {
             }
             Op::Assign { array, index, element, result } => self.assign(array, index, element, result),
             Op::Share(term) => self.with_operand(term, |term| Instruction::Share { term }),
+            Op::ShareWithin { term, level } => {
+                self.with_operand(term, |term| Instruction::ShareWithin { term, level })
+            }
             Op::Arg { index, term, result } => {
                 self.assembler.step_past_patch();
                 let [index, term] = self.operands([index, term], true);
