@@ -148,7 +148,7 @@
     library_file!("tools", "naming": "$name_variables" 6),
     library_file!("tools", "outline": "$outline_item" 3 "$outline" 1),
     library_file!("tools", "stepping": "$matching_clauses" 2 "$try_clauses" 3 "$inner_goal" 2 "$brief" 2
-        "$show_goal" 2 "$place" 2),
+        "$show_goal" 2 "$show_goal" 3 "$place" 2 "$hushed" 2 "$written" 2 "$quiet" 1),
     library_file!("tools", "survey": "$obey" 1 "$presume" 2),
     library_file!("tools", "tracer": "trace" 0 "notrace" 0 "tracing" 0 "spy" 1 "nospy" 1 "nospyall" 0
         "debug" 0 "nodebug" 0 "debugging" 0 "$debug" 1 "$next_query" 1),

@@ -1,7 +1,8 @@
 % Proofs, and the reasons why there is none. The goal runs once, so its side effects happen once.
 %
 % A proof is proof(Goal, Clause, Proofs). A failure is failed(Goal, Reason), where the reason is `none`, a term
-% holds(Goal) or fails_for(Goal), tried(Indicator, Attempts), or skipping(Failure) for a long chain of calls.
+% holds(Goal) or fails_for(Goal), tried(Indicator, Attempts), skipping(Failure) for a long chain of calls, or
+% after(Done, Failure) for a goal that was written around others, such as a loop.
 :- module(why, [why/1]).
 :- meta_predicate why(0).
 
@@ -11,8 +12,9 @@ most_depth(5).
 most_unmatched(5).
 
 %! why(:Goal): Runs Goal, and draws the proof of each solution. If there is none, shows where each clause stopped.
-why(Module:Goal) :-
-    must_be(callable, Goal),
+why(Module:Given) :-
+    must_be(callable, Given),
+    '$hushed'(Module:Given, Goal),
     Progress = progress(0, none),
     (   body(Module, 1, Progress, Goal, Run, Proofs, []), call(Run)
     *-> draw(Proofs)
@@ -27,10 +29,11 @@ body(Module, Depth, Progress, Body, (Run, arg(5, Within, end(Rest))), Proofs, Re
     Within = within(Depth, Progress, Proofs, Count, end(Proofs)),
     '$map_body'(as_step(Within), site(Module, 0, []), Body, Run, 0, Count).
 
-as_step(Within, site(Module, _, _), Goal, Run, Count0, Count) :-
+as_step(_, _, Goal, Run, Count, Count) :- subsumes_term('$quiet'(_), Goal), !, arg(1, Goal, Run).
+as_step(Within, site(Module, _, _), Goal, Own:Step, Count0, Count) :-
     \+ is_seen_through(Module, Goal),
     Count is Count0 + 1,
-    '$qualified'(step(Module:Goal, Within, Count), Run).
+    strip_module(step(Module:Goal, Within, Count), Own, Step).
 
 is_seen_through(Module, Goal) :-
     ( Goal == true -> true ; '$role'(Module, Goal, Role), memberchk(Role, [cut, and, or, if, once, ignore, catch]) ).
@@ -44,7 +47,8 @@ step(Goal, Within, Position) :-
 
 plan(Qualified, Plan) :-
     strip_module(Qualified, Module, Goal),
-    (   '$definition'(Module:Goal, program, Own)
+    (   subsumes_term('$written'(_, _), Goal) -> arg(2, Goal, Main), plan(Module:Main, Inner), Plan = written(Goal, Inner)
+    ;   '$definition'(Module:Goal, program, Own)
     ->  '$matching_clauses'(Own, Clauses), maplist(try, Clauses, Tries), Plan = clauses(Own, Tries)
     ;   '$inner_goal'(Module:Goal, Inner) -> Plan = inner(Inner, progress(0, none))
     ;   compound(Goal), is_seen_through(Module, Goal) -> Plan = inner(Module:Goal, progress(0, none))
@@ -63,6 +67,9 @@ follow(clauses(Module:Goal, Tries), Depth, [Proof|Rest], Rest) :-
     '$try_clauses'(Tries, Goal, attempt(Module, Deeper, Goal, Proof)).
 follow(inner(Module:Goal, Progress), Depth, Proofs, Rest) :-
     body(Module, Depth, Progress, Goal, Run, Proofs, Rest), call(Run).
+follow(written(Goal, Plan), Depth, [proof(Goal, Reference, Below)|Rest], Rest) :-
+    follow(Plan, Depth, Proofs, []),
+    ( Plan = inner(_, _) -> Reference = none, Below = Proofs ; Proofs = [proof(_, Reference, Below)] ).
 follow(denial(Goal, []), _, [proof(Goal, none, [])|Rest], Rest).
 follow(call(Module:Goal), _, [proof(Goal, none, [])|Rest], Rest) :- call(Module:Goal).
 
@@ -84,6 +91,15 @@ proved(Proofs, Done) :-
     ).
 
 failure(call(_), _, Goal, failed(Goal, none)).
+failure(written('$written'(_, Main), Plan), Depth, Goal, Failure) :-
+    (   Plan \= inner(_, _) -> failure(Plan, Depth, Goal, Failure)
+    ;   Plan = inner(_, progress(_, stopped(_, Done, Inner))), Inner \= failed('...', _)
+    ->  (   most_depth(Most), Depth >= Most -> Failure = Inner
+        ;   Main = '$loop'(_, _, _) -> Failure = failed(Goal, after([], Inner))
+        ;   Failure = failed(Goal, after(Done, Inner))
+        )
+    ;   Failure = failed(Goal, none)
+    ).
 failure(denial(_, [Reason]), _, Goal, failed(Goal, Reason)).
 failure(inner(_, progress(_, Stop)), _, Goal, Failure) :- ( Stop = stopped(_, _, Failure) -> true ; Failure = failed(Goal, none) ).
 failure(clauses(Module:Own, Tries), Depth, Goal, failed(Goal, Reason)) :-
@@ -119,15 +135,17 @@ draw_children([Child|Children], Indent, Lines0, Lines) :-
     draw(Lead, Deeper, Child, Lines0, Lines1),
     draw_children(Children, Indent, Lines1, Lines).
 
-show(Goal) :- current_output(Out), '$show_goal'(Out, Goal).
+show(Goal) :- show(Goal, '').
+
+show(Goal, Verb) :- current_output(Out), '$show_goal'(Out, Goal, Verb).
 
 % Writes the line of a node, and gives the nodes below it.
 line(proof(Goal, Reference, Proofs), Proofs) :-
     show(Goal),
     ( Reference == none -> true ; '$place'(Reference, Place), format('  % ~w', [Place]) ).
-line(holds(Goal), []) :- show(Goal), write(' holds').
-line(fails_for(Goal), []) :- show(Goal), write(' fails').
-line(failed(Goal, Reason), Children) :- show(Goal), write(' fails'), reasons(Reason, Children).
+line(holds(Goal), []) :- show(Goal, ' holds').
+line(fails_for(Goal), []) :- show(Goal, ' fails').
+line(failed(Goal, Reason), Children) :- show(Goal, ' fails'), reasons(Reason, Children).
 line(skipping(Failure), [Failure]) :- write('more calls lead to').
 line(Reference-Stop, Children) :- '$place'(Reference, Place), format('~w ', [Place]), clause_line(Stop, Children).
 line(says(Format, Arguments), []) :- format(Format, Arguments).
@@ -142,6 +160,7 @@ clause_line(stopped(Position/Count, Done, Failure), Children) :-
 reasons(Reason, Children) :-
     (   Reason == none -> Children = []
     ;   Reason = tried(Indicator, Attempts) -> clause_nodes(Indicator, Attempts, Children)
+    ;   Reason = after(Done, Failure) -> append(Done, [Failure], Children)
     ;   Children = [Reason]
     ).
 

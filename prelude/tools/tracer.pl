@@ -70,9 +70,13 @@ set_mode(Mode) :-
 
 '$debug'(Goal) :-
     '$definition'(Goal, Kind, Module:Own),
+    ( Kind == library -> Shown = Own ; Shown = Module:Own ),
+    enter(Kind, Module:Own, Shown).
+
+enter(Kind, Module:Own, Shown) :-
     (   Module == 'library(tracer)' -> call(Module:Own)
-    ;   Kind == library -> through_ports(Own, Module:Own)
-    ;   through_ports(Module:Own, run_clauses(Module:Own))
+    ;   Kind == library -> through_ports(Shown, Module:Own)
+    ;   through_ports(Shown, run_clauses(Module:Own))
     ).
 
 run_clauses(Module:Goal) :-
@@ -85,17 +89,30 @@ try(clause(Head, Body, _), Head-Body).
 % Run is Body with its built-ins watched. The machine watches its other goals.
 watched(Module, Body, Run) :- '$map_body'(as_step, site(Module, 0, []), Body, Run, _, _).
 
-as_step(site(Module, _, _), Goal, Run) --> { \+ has_no_ports(Module, Goal), '$qualified'(step(Module:Goal), Run) }.
+as_step(_, Goal, Run) --> { subsumes_term('$quiet'(_), Goal), !, arg(1, Goal, Run) }.
+as_step(site(Module, _, _), Goal, Own:Step) --> { \+ has_no_ports(Module, Goal), strip_module(step(Module:Goal), Own, Step) }.
 
 has_no_ports(Module, Goal) :- ( Goal == true ; subsumes_term(\+ _, Goal) ; '$is_control'(Goal) ; '$role'(Module, Goal, cut) ).
 
 step(Module:Goal) :-
-    (   \+ mode(creep) -> call(Module:Goal)
+    (   subsumes_term('$written'(_, _), Goal) -> arg(2, Goal, Main), written_step(Module:Main, Goal)
+    ;   subsumes_term('$loop'(_, _, _), Goal) -> '$inner_goal'(Module:Goal, Inner), watched(Module, Inner, Run), call(Run)
+    ;   \+ mode(creep) -> call(Module:Goal)
     ;   '$definition'(Module:Goal, _, _) -> call(Module:Goal)
     ;   '$inner_goal'(Module:Goal, Inner) -> watched(Module, Inner, Run), call(Run)
     ;   '$role'(Module, Goal, _)
     ->  '$map_arguments'(as_step, site(Module, 0, []), Goal, Run, _, _), through_ports(Goal, Module:Run)
     ;   through_ports(Goal, Module:Goal)
+    ).
+
+written_step(Module:Goal, Shown) :-
+    (   Goal = '$quiet'(Plain) -> through_ports(Shown, Module:Plain)
+    ;   \+ mode(creep), Goal \= '$loop'(_, _, _), Goal \= call(_) -> call(Module:Goal)
+    ;   '$definition'(Module:Goal, Kind, Own) -> enter(Kind, Own, Shown)
+    ;   '$inner_goal'(Module:Goal, Inner) -> watched(Module, Inner, Run), through_ports(Shown, Run)
+    ;   '$role'(Module, Goal, _)
+    ->  '$map_arguments'(as_step, site(Module, 0, []), Goal, Run, _, _), through_ports(Shown, Module:Run)
+    ;   through_ports(Shown, Module:Goal)
     ).
 
 through_ports(Goal, Run) :-
@@ -133,6 +150,7 @@ stops(creep, _, _).
 stops(leap, _, Goal) :- is_spied(Goal).
 stops(skip(Skipped), Depth, _) :- Depth =< Skipped.
 
+is_spied(Goal) :- subsumes_term('$written'(_, _), Goal), !, arg(2, Goal, Main), is_spied(Main).
 is_spied(Goal) :- strip_module(Goal, _, Plain), callable(Plain), functor(Plain, Name, Arity), spied(Name/Arity).
 
 key(Code, creep) :- memberchk(Code, [-1, 0'c, 0' , 0'\n, 0'\r]).

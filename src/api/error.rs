@@ -7,7 +7,7 @@ use std::{fmt, io};
 use super::{Diagnostic, Frame, IntoTerm, Limit, Term};
 use crate::error::{self, Exception, Formal, Raised, Severity, Source};
 use crate::report::advice;
-use crate::report::{backtrace, describe};
+use crate::report::{backtrace, describe_raised};
 use crate::syntax::SyntaxError;
 use crate::system::Prolog;
 use crate::term::{Cell, Exhausted};
@@ -123,11 +123,12 @@ impl Error {
     }
 
     pub(super) fn thrown(m: &Prolog, ball: Cell) -> Error {
-        Error::described(m, ball, backtrace(m).into_iter().map(Frame).collect())
+        Error::described(m, ball, backtrace(m))
     }
 
-    fn described(m: &Prolog, ball: Cell, backtrace: Vec<Frame>) -> Error {
-        let (message, hint) = (describe(m, ball), advice(m, ball));
+    fn described(m: &Prolog, ball: Cell, backtrace: Vec<crate::error::Frame>) -> Error {
+        let (message, hint) = (describe_raised(m, ball, &backtrace), advice(m, ball));
+        let backtrace = backtrace.into_iter().map(Frame).collect();
         Error::Exception { ball: Term::from_heap(&m.store, ball), message, hint, backtrace }
     }
 

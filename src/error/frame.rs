@@ -27,6 +27,8 @@ pub struct GoalPlace {
     pub line: usize,
     pub column: usize,
     pub span: Span,
+    /// Whether it is only a subscript of the goal.
+    pub is_subscript: bool,
 }
 
 impl fmt::Display for Frame {

@@ -39,6 +39,10 @@ fn all(store: &Store, clause: Cell) -> Vec<(Cell, Mention)> {
 }
 
 impl Mention {
+    pub fn name(self) -> Atom {
+        self.name
+    }
+
     /// A reference to the same part of another form of the clause.
     pub fn within(self, store: &Store, clause: Cell) -> Option<Cell> {
         all(store, clause).into_iter().find(|&(_, other)| other == self).map(|(reference, _)| reference)

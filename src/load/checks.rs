@@ -9,7 +9,7 @@ use crate::db::{Clause, Mode, Origin, Parameter, Reference, Signature, Type};
 use crate::error::Result;
 use crate::program::{plain_clause, split_clause, stored_form, stored_functor};
 use crate::state::{self, Declaration, Mistake, Numbers, Problem, Refusal, Style, Translator};
-use crate::system::Prolog;
+use crate::system::{Prolog, syntax_of};
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Functor};
 
@@ -144,8 +144,10 @@ pub(super) fn directive_goal(m: &mut Prolog, module: Atom, item: &Item) -> Resul
         return Ok(Some(goal));
     }
     m.load_callees(module, goal)?;
-    let (store, db) = m.store_and_db();
-    let mut translation = Translator::new(store, db, module, Style::InPlace).query(written, &[], &[]);
+    let (syntax, (store, db)) = (syntax_of(m, module), m.store_and_db());
+    let translator =
+        Translator::new(store, db, module, Style::InPlace).written_with(item.names.clone(), syntax);
+    let mut translation = translator.query(written, &[], &[]);
     let (mistakes, goal) =
         (std::mem::take(&mut translation.mistakes), translation.into_goal(store, db, module, goal));
     Ok((!report_mistakes(m, item, mistakes)).then_some(goal))

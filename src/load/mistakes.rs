@@ -28,7 +28,7 @@ pub(super) fn report_mistakes(m: &mut Prolog, item: &Item, mistakes: Vec<Mistake
     for mistake in mistakes {
         let culprit = m.store.deref(mistake.place);
         let is_deliberate = !item.names.iter().any(|(name, var)| *var == culprit && !name.starts_with('_'));
-        if matches!(mistake.problem, Problem::UnboundOut(false)) && is_deliberate {
+        if matches!(mistake.problem, Problem::UnboundOut(false) | Problem::LeftInLoop) && is_deliberate {
             continue;
         }
         has_errors |= mistake.severity() == Severity::Error;

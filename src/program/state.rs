@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::state::{self, Style, Translator};
-use crate::system::Prolog;
+use crate::system::{Prolog, syntax_of};
 use crate::term::{Atom, Cell, Functor};
 
 /// A query in plain Prolog. Each of `variables` that is a state variable is replaced by its last value;
@@ -19,10 +19,11 @@ pub fn query_goal(
     }
     m.load_callees(module, goal)?;
     let cells: Vec<Cell> = variables.iter().map(|&(_, var)| var).collect();
-    let (store, db) = m.store_and_db();
-    let translation = Translator::new(store, db, module, Style::InPlace).query(goal, &cells, known);
+    let names: Vec<_> = variables.iter().map(|&(name, var)| (name.to_owned(), var)).collect();
+    let (syntax, (store, db)) = (syntax_of(m, module), m.store_and_db());
+    let translator = Translator::new(store, db, module, Style::InPlace).written_with(names.clone(), syntax);
+    let translation = translator.query(goal, &cells, known);
     if let Some(mistake) = translation.mistakes.iter().find(|mistake| mistake.is_fatal()) {
-        let names: Vec<_> = variables.iter().map(|&(name, var)| (name.to_owned(), var)).collect();
         return Err(mistake.to_exception(store, &names));
     }
     variables.iter_mut().zip(store.list_items(translation.head).0).for_each(|((_, var), last)| *var = last);

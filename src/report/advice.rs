@@ -1,6 +1,8 @@
 //! What to do about an error. This is worked out for a report, and never for a ball that is only thrown.
 
 use crate::program::{all_exports, indicator_of, is_autoloaded, stored_functor};
+use crate::state::LOOP_BRACKETS;
+use crate::syntax::LOOP_FORMS;
 use crate::system::{Prolog, show};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor};
@@ -70,6 +72,15 @@ pub fn distance(written: &str, meant: &str) -> Option<usize> {
 /// What a call of an unknown predicate may have been meant for.
 fn instead_of(m: &Prolog, module: Atom, functor: Functor) -> Option<String> {
     let (name, arity) = (m.store.text(functor.name()), functor.arity());
+    match (name, arity) {
+        ("for", 2) if !m.store.is_iso() => return Some(LOOP_FORMS.into()),
+        ("for", 6..) | ("while", 3..) if !m.store.is_iso() => return Some(LOOP_BRACKETS.into()),
+        // That of library(main) only calls the program's main/1.
+        ("main", 0) if !has_namesake(m, functor) => {
+            return Some("no clause for main/0 has been loaded; one that has an error is left out".into());
+        }
+        _ => {}
+    }
     let mut lines: Vec<String> = where_it_is(m, module, functor).into_iter().collect();
     let mut known = visible(m, module);
     known.retain(|&(_, other, count)| !other.starts_with('$') && (other, count) != (name, arity));
@@ -99,6 +110,12 @@ fn instead_of(m: &Prolog, module: Atom, functor: Functor) -> Option<String> {
     let best = listed(best.map(|it| (it.2, it.3)).collect(), " or ");
     lines.extend(best.map(|all| format!("did you mean {all}?")));
     (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+/// Whether the program defines a name, in any module and with any number of arguments.
+fn has_namesake(m: &Prolog, functor: Functor) -> bool {
+    let mut own = m.db().predicates().filter(|it| it.is_defined() && !m.db().is_library(it.key.module));
+    own.any(|it| it.key.functor.name() == functor.name())
 }
 
 /// The name and arity of all that a module can call, after whether it is the program's own.

@@ -40,5 +40,6 @@ fn goal_place(m: &Prolog, origin: Origin, goal: Mention) -> Option<GoalPlace> {
         Some((_, last)) => 1 + last.chars().count(),
         None => origin.column as usize + before.chars().count(),
     };
-    Some(GoalPlace { line: origin.line as usize + before.matches('\n').count(), column, span })
+    let line = origin.line as usize + before.matches('\n').count();
+    Some(GoalPlace { line, column, span, is_subscript: goal.name() == atom::SUBSCRIPT })
 }

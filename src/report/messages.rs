@@ -1,5 +1,6 @@
 //! Exceptions as sentences.
 
+use crate::error::Frame;
 use crate::system::{Prolog, show};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor};
@@ -28,6 +29,25 @@ pub fn describe(m: &Prolog, ball: Cell) -> String {
         text = format!("{}: {text}", show(m, context));
     }
     text
+}
+
+/// The same for the latest ball, after the subscript that raised it, if one did.
+pub fn describe_raised(m: &Prolog, ball: Cell, backtrace: &[Frame]) -> String {
+    let subscript = || {
+        let place = backtrace.first()?.place.as_ref()?;
+        let goal = place.goal.as_ref().filter(|goal| goal.is_subscript)?;
+        Some(
+            place
+                .source
+                .as_ref()?
+                .text
+                .get(goal.span.clone())?
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    };
+    subscript().map_or_else(|| describe(m, ball), |subscript| format!("{subscript}: {}", describe(m, ball)))
 }
 
 fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {

@@ -7,7 +7,7 @@ mod text;
 
 pub use advice::{advice, distance};
 pub use backtrace::backtrace;
-pub use messages::describe;
+pub use messages::{describe, describe_raised};
 pub use text::{
     deliver, heard, next_for_hook, report, report_at, report_exception, report_failed, report_plainly,
     report_raised, report_syntax,

@@ -1,6 +1,6 @@
 //! Telling the host what is wrong with the text that is being loaded.
 
-use super::{advice, backtrace, describe};
+use super::{advice, backtrace, describe_raised};
 use crate::error::{Diagnostic, Exception, Formal, Frame, Raised, Result, Severity, Span};
 use crate::syntax::SyntaxError;
 use crate::system::{Prolog, Purpose, show};
@@ -13,7 +13,10 @@ pub fn report_raised(m: &mut Prolog, ball: Cell) {
 }
 
 fn report_ball(m: &mut Prolog, ball: Cell, label: &str, backtrace: Vec<Frame>) {
-    let Some(found) = in_text(m, Severity::Error, describe(m, ball), span_in_hand(m)) else { return };
+    let Some(found) = in_text(m, Severity::Error, describe_raised(m, ball, &backtrace), span_in_hand(m))
+    else {
+        return;
+    };
     let (label, hint) = (Some(label.into()), advice(m, ball));
     announce(m, Diagnostic { label, hint, backtrace: backtrace.into(), ..found }, |_| ball);
 }

@@ -30,6 +30,7 @@ impl Mistake {
             Ambiguous(modules) => modules.map(Atom::cell),
             StateInUndeclaredHead(functor, modes) => [store.indicator(functor), modes],
             UnboundArgument(functor)
+            | LostInArgument(functor)
             | NotUpdatable(functor)
             | UpdatedTwice(functor)
             | NoClauses(functor)
@@ -143,6 +144,37 @@ impl Mistake {
                 format!("the value assigned to {it} is never read"),
                 "backtracking undoes this",
                 format!("backtracking undoes an assignment: to carry {root} from pass to pass, use `for`"),
+            ),
+            Unread => (
+                format!("the value assigned to {it} is never read"),
+                "nothing reads this",
+                format!("read {root} after this, or give it to the caller in an `inout` or `out` argument"),
+            ),
+            AssignedToItem => (
+                format!("the value assigned to {it} is never read"),
+                "this changes only the loop's own variable",
+                format!(
+                    "{root} is new in each pass: to update an array, loop over its indices and assign to its elements"
+                ),
+            ),
+            LostInArgument(_) => (
+                format!("the value assigned to {it} is never read"),
+                "this is lost when the goal ends",
+                format!(
+                    "state does not leave a goal argument of {detail}: to carry {root} from pass to pass, use `for`"
+                ),
+            ),
+            LeftInLoop => (
+                format!("{it} is bound only inside a loop, and has no value after it"),
+                "this is unbound",
+                format!(
+                    "keep its value in a state variable: `Last := none` before the loop, and `Last := {it}` inside"
+                ),
+            ),
+            GoalAsBound => (
+                format!("the goal {it} stands where the loop needs a number"),
+                "this is taken for a bound or a step",
+                LOOP_BRACKETS.into(),
             ),
             TooLarge => (
                 "this is too deep or too large for a clause that uses state".into(),
@@ -321,6 +353,9 @@ fn likely_type(name: &str) -> Option<&'static str> {
 fn capitalised(name: &str) -> String {
     name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
+
+pub const LOOP_BRACKETS: &str =
+    "put brackets around a loop's body if it has several goals, as in `for(I, 1, 3, ( write(I), nl ))`";
 
 const TYPES: &str = "a type is integer, float, number, atom, string, term, Lo..Hi, list(T), array(T), \
     array(Index, T), a declared name, or a compound of types";

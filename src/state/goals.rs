@@ -117,7 +117,7 @@ impl Goal {
     }
 
     /// The variables and elements that this goal itself assigns.
-    fn targets(&self) -> Vec<Cell> {
+    pub fn targets(&self) -> Vec<Cell> {
         match &self.meaning {
             Meaning::Assign => vec![self.args[0]],
             Meaning::Moded(signature) => {

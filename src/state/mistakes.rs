@@ -29,6 +29,12 @@ pub enum Problem {
     /// A type or a constant, and two of the modules that declare it.
     Ambiguous([Atom; 2]),
     Undone,
+    Unread,
+    AssignedToItem,
+    /// The predicate that is given the goal.
+    LostInArgument(Functor),
+    LeftInLoop,
+    GoalAsBound,
     TooLarge,
     MisplacedBreak,
     ConstantIsEvaluable,
@@ -70,10 +76,11 @@ impl Problem {
 
 impl Mistake {
     pub fn severity(&self) -> Severity {
-        if matches!(self.problem, Problem::Undone | Problem::ConstantIsEvaluable | Problem::DeclaredAgain) {
-            Severity::Warning
-        } else {
-            Severity::Error
+        use Problem::*;
+        match self.problem {
+            Undone | Unread | AssignedToItem | LostInArgument(_) | LeftInLoop => Severity::Warning,
+            ConstantIsEvaluable | DeclaredAgain => Severity::Warning,
+            _ => Severity::Error,
         }
     }
 
@@ -81,16 +88,11 @@ impl Mistake {
     /// wrong answer would show to be faulty.
     pub fn is_fatal(&self) -> bool {
         use Problem::*;
-        !matches!(
-            self.problem,
-            UnboundArgument(_)
-                | UnboundArray
-                | UnboundOut(_)
-                | Misfit(_)
-                | ArithmeticForCompound(_)
-                | Undone
-                | ConstantIsEvaluable
-        )
+        self.severity() == Severity::Error
+            && !matches!(
+                self.problem,
+                UnboundArgument(_) | UnboundArray | UnboundOut(_) | Misfit(_) | ArithmeticForCompound(_)
+            )
     }
 
     /// What two mistakes have in common if one fix mends both.

@@ -44,6 +44,8 @@ pub(super) enum Problem {
     UnfinishedClause,
     OperatorExpected,
     ConstraintOperator,
+    UpdateOperator,
+    InInLoop,
     SpaceBeforeArguments,
     VariableAsFunctor,
     StopWithoutSpace,
@@ -62,6 +64,9 @@ pub(super) enum Problem {
     OperatorAsOperand,
     Exhausted(Exhausted),
 }
+
+pub const LOOP_FORMS: &str =
+    "write `for(I, 0, 2, Goal)` to count, or `for(X, Items, Goal)` for a list or an array";
 
 /// A problem and its place, not yet put into words.
 #[derive(Clone, Debug)]
@@ -93,6 +98,8 @@ impl Problem {
             Problem::UnfinishedClause | Problem::StopForComma => "end_of_clause",
             Problem::OperatorExpected
             | Problem::ConstraintOperator
+            | Problem::UpdateOperator
+            | Problem::InInLoop
             | Problem::SpaceBeforeArguments
             | Problem::VariableAsFunctor
             | Problem::StopWithoutSpace
@@ -129,6 +136,8 @@ impl Problem {
             Problem::UnfinishedClause => "the clause ends where a term should follow",
             Problem::OperatorExpected => "an operator or a comma is expected before this",
             Problem::ConstraintOperator => "this is not an operator yet",
+            Problem::UpdateOperator => "there is no such operator",
+            Problem::InInLoop => "a loop has commas between its parts, and no `in`",
             Problem::SpaceBeforeArguments => "a space separates these arguments from their name",
             Problem::VariableAsFunctor => "a variable cannot take arguments",
             Problem::StopWithoutSpace => "this full stop has no space after it",
@@ -161,6 +170,8 @@ impl Problem {
             Problem::UnknownEscape => "a backslash itself is written \\\\",
             Problem::TermExpected | Problem::UnfinishedClause => "look for a spare comma or operator",
             Problem::ConstraintOperator => "for constraints, add `:- use_module(library(clpfd)).`",
+            Problem::UpdateOperator => "write the assignment in full, as in `X := X + 1`",
+            Problem::InInLoop => LOOP_FORMS,
             Problem::SpaceBeforeArguments => "write name(...), with nothing before the bracket",
             Problem::VariableAsFunctor => "start the name with a small letter, or use call/N",
             Problem::StopWithoutSpace => "a clause ends with a full stop and then a space or a new line",

@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use chars::{is_alphanumeric, is_symbol, is_variable_name, starts_variable, starts_word};
-pub use error::SyntaxError;
+pub use error::{LOOP_FORMS, SyntaxError};
 pub use number::write_float;
 pub use operators::{Fixity, Operator, OperatorTable, Operators, Specifier};
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};

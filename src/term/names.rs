@@ -93,6 +93,7 @@ atoms! {
     ARRAY "array"  SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
     IN "in"  OUT "out"  INOUT "inout"  SYMBOLIC "symbolic"  LIST "list"  TERM "term"  FOR "for"  WHILE "while"
     ARRAY_GET "array_get"  ARRAY_SET "array_set"  ARRAY_SIZE "array_size"  NEW_ARRAY "new_array"  BREAK "break"
+    WHY "why"
     BAGOF "bagof"  SETOF "setof"  AGGREGATE_ALL "aggregate_all"  TIME "time"
     AGGREGATE "aggregate"  FINDNSOLS "findnsols"  ORDER_BY "order_by"  GROUP_BY "group_by"  DISTINCT "distinct"
     REDUCED "reduced"  CATCH_WITH_BACKTRACE "catch_with_backtrace"  SETUP_CALL_CLEANUP "setup_call_cleanup"
@@ -122,7 +123,7 @@ functors! {
     DEPTH/1  DEPTH_AT/2  DEPTH_STEP/2  DEPTH_SWAP/2  DEPTH_BOUND/3
     TABLED/5  UNWRAPPED/1
     STREAM/1  STREAM_POSITION/4
-    SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0
+    SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0  WHY/1
     MODED/1  PASSING/2  UPDATE/4  OWN/2  SHARE_WITHIN/2  SHARED_ARGUMENT/1
     ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
     LOOP/3  ITEMS/2  COUNTED_ITEMS/3  STEP/1  CONSTRAIN/2

@@ -153,6 +153,9 @@ fn a_frame_knows_the_goal_that_its_clause_was_at() {
         ":- dynamic top/0.\ntop :- ok, «missing», ok.",
         ":- op(700, xfx, was).\ntop :- «a was b», ok.\n:- op(0, xfx, was).",
         "goal_expansion(short, ok).\ntop :- short, «missing», short.",
+        "top :- A = array(1), X is A[0] +\n «A[1]», write(X).",
+        "top :- A = array(array(1)), for(I, 0, 1, «A[I]»[0] := 2), write(A).",
+        "top :- A = array(array(1)), for(I, 0, 1, «A[0][I]» := 2), write(A).",
         "top :- N = 1, N := N + 1,\n for(I, 1, 2, «N := N / (I - 1)»), write(N).",
         "top :- N = 1, for(_, 1, 2, for(_, 1, 2, ( N := N + 1, «missing» ))), missing, write(N).",
     ] {

@@ -233,3 +233,34 @@ fn check_takes_directives_as_loading_does() {
     check(":- op(_, xfx, likes).").reports(&["unbound", "main.pl:1:1"]);
     check(":- type(readme).").reports(&["unknown predicate type/1"]);
 }
+
+#[test]
+fn an_error_in_a_subscript_shows_it_with_the_index_and_the_size() {
+    let program = "get(A, I) :-\n    print(A[I + 1]).\nset(I) :- A = array(1, 2), A[I] := 0, print(A).\n\
+                   plain(I) :- new_array(2, 0, A), array_get(A, I, V), print(V).\n";
+    for (goal, pieces) in [
+        ("get(array(1, 2), 4)", &["A[I + 1]: ", "found 5", "size 2", "main.pl:2:11"][..]),
+        ("get(none, 0)", &["A[I + 1]: ", "expected array", "main.pl:2:11"]),
+        ("set(7)", &["A[I]: ", "found 7", "size 2", "main.pl:3:28"]),
+        ("A = array(1), print(A[3])", &["found 3", "size 1"]),
+    ] {
+        assert!(!run(program, &["-g", goal]).reports(pieces).errors.contains("array_"), "{goal}");
+    }
+    run(program, &["-g", "plain(2)"]).reports(&["array_get/3: ", "found 2"]);
+    run(program, &["-g", "array_set(array, 0, 1, _)"]).reports(&["array_set/4: ", "found 0"]);
+}
+
+#[test]
+fn the_habits_of_other_languages_get_hints() {
+    for (program, hint) in [
+        ("main :- X := 0, X += 1, print(X).", "`X := X + 1`"),
+        ("main :- for(I in 0..2, print(I)).", "`for(I, 0, 2, Goal)`"),
+        (":- use_module(library(clpfd)).\nmain :- for(I in 0..2, print(I)).", "`for(I, 0, 2, Goal)`"),
+        ("main :- for(I, 0, 2, print(I), nl).", "put brackets around"),
+        ("main :- for(I, 0, 2, print(I), nl, nl).", "put brackets around"),
+        ("main :- while(fail, nl, nl).", "put brackets around"),
+    ] {
+        let outcome = run(&format!("{program}\n:- initialization(main).\n"), &["-g", "halt"]);
+        assert!(!outcome.reports(&[hint]).errors.contains("library("), "{}", outcome.errors);
+    }
+}

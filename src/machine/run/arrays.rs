@@ -1,7 +1,7 @@
 //! Instructions that read and assign elements of arrays, and take terms apart.
 
 use crate::arith::is_evaluable;
-use crate::code::{BuiltinId, Reg, Register};
+use crate::code::{BuiltinId, Reg, Register, Site};
 use crate::error::{Exception, Formal, Result};
 use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
@@ -55,7 +55,18 @@ impl<S: Services> Machine<S> {
             return self.enumerate(pc, index, 0, size as i64 - 1);
         }
         let element = self.find_element(array, index).map(|at| self.store.cell_at(at));
-        self.deliver(pc, to, element.map_err(|error| error.in_context(functor::ARRAY_GET)))
+        let element = element.map_err(|error| self.blame(pc, error, functor::ARRAY_GET));
+        self.deliver(pc, to, element)
+    }
+
+    /// Names a predicate in an error if the instruction is there for a call of it, and not for a subscript.
+    fn blame(&self, pc: Pc, error: Exception, predicate: Functor) -> Exception {
+        let is_call = |site: &Site| {
+            site.functor == predicate || site.goal.is_some_and(|it| it.name() == predicate.name())
+        };
+        let is_called =
+            self.links.locate(pc).is_some_and(|(code, offset)| code.sites_at(offset).any(is_call));
+        if is_called { error.in_context(predicate) } else { error }
     }
 
     /// Runs the instruction again for each value of an unbound index.
@@ -79,7 +90,8 @@ impl<S: Services> Machine<S> {
         }
         self.store.element_index(array, index).ok_or_else(|| {
             let range = self.store.compound(functor::RANGE, &[Cell::int(0), Cell::int(size as i64 - 1)]);
-            Formal::Term(self.store.named("domain_error", &[range, index])).into()
+            let error = Exception::from(Formal::Term(self.store.named("domain_error", &[range, index])));
+            error.because(format!("the index is outside an array of size {size}"))
         })
     }
 
@@ -92,7 +104,7 @@ impl<S: Services> Machine<S> {
                 self.put(pc, to, |_| array)
             }
             _ => {
-                let result = self.assign_slowly(array, index, value);
+                let result = self.assign_slowly(pc, array, index, value);
                 self.deliver(pc, to, result)
             }
         }
@@ -100,8 +112,9 @@ impl<S: Services> Machine<S> {
 
     #[cold]
     #[inline(never)]
-    fn assign_slowly(&mut self, array: Cell, index: Cell, value: Cell) -> Result<Cell> {
-        let at = self.find_element(array, index).map_err(|error| error.in_context(functor::ARRAY_SET))?;
+    fn assign_slowly(&mut self, pc: Pc, array: Cell, index: Cell, value: Cell) -> Result<Cell> {
+        let at =
+            self.find_element(array, index).map_err(|error| self.blame(pc, error, functor::ARRAY_SET))?;
         let owned = if self.store.is_owned(array) { array } else { self.store.owned_copy(array)? };
         self.store.set_element(owned, at - array.index() + owned.index(), value);
         Ok(owned)

@@ -18,7 +18,9 @@ impl Translator<'_> {
         let is_subscript = |term| self.store.is_struct(self.store.deref(term), functor::SUBSCRIPT);
         let uses: &[Use] = match (goal.functor.name(), &goal.args[..]) {
             (atom::UNIFY, &[element, value] | &[value, element])
-                if is_subscript(element) && self.store.deref(value).is_immediate() =>
+                if is_subscript(element)
+                    && self.store.deref(value).is_immediate()
+                    && !self.narration.is_marking =>
             {
                 self.term_into(element, Use::Borrow, Some(self.store.deref(value)));
                 return;
@@ -102,7 +104,8 @@ impl Translator<'_> {
     fn check_arguments(&mut self, signature: &Signature, args: &[Cell]) {
         let mut updated: Vec<(Cell, bool)> = Vec::new();
         for (&arg, parameter) in args.iter().zip(signature.parameters.iter()) {
-            if matches!(parameter.mode, Mode::In | Mode::InOut) {
+            let is_warned_of = parameter.mode == Mode::In && self.is_left_behind(self.store.deref(arg));
+            if matches!(parameter.mode, Mode::In | Mode::InOut) && !is_warned_of {
                 self.require_value(arg, Problem::UnboundArgument(signature.declared));
             }
             if parameter.mode == Mode::In && !self.is_evaluated_for(parameter, arg) {

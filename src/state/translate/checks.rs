@@ -1,9 +1,11 @@
 //! Checks that take a look of their own at a head or a body.
 
 use super::Translator;
+use super::warnings::prints;
+use crate::arith::is_evaluable;
 use crate::db::Mode;
-use crate::goals::Role;
-use crate::state::goals::{Goal, Meaning, parts};
+use crate::goals::{Construct, Role};
+use crate::state::goals::{Goal, Meaning, is_arithmetic, parts};
 use crate::state::mistakes::Problem;
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, Visits};
@@ -43,15 +45,63 @@ impl Translator<'_> {
     }
 
     /// One declaration mends all the state variables of a head, so only the first is a mistake.
-    pub(super) fn check_undeclared(&mut self, head: Cell, functor: Functor, args: &[Cell]) {
+    pub(super) fn check_undeclared(&mut self, [head, body]: [Cell; 2], functor: Functor, args: &[Cell]) {
         let Some(&first) = self.state_in(head).first() else { return };
-        let mode = |&arg: &Cell| match self.state_in(arg)[..] {
-            [] => atom::SYMBOLIC.cell(),
-            [place] if place == arg => atom::INOUT.cell(),
-            _ => atom::IN.cell(),
+        let mode = |&arg: &Cell| {
+            let vars = self.store.variables(arg);
+            let results: Vec<bool> = vars.iter().filter_map(|&var| self.is_result(var, body)).collect();
+            match self.state_in(arg)[..] {
+                _ if !results.is_empty() && !results.contains(&false) => atom::OUT.cell(),
+                [place] if place == arg => atom::INOUT.cell(),
+                [] if results.is_empty() => atom::SYMBOLIC.cell(),
+                _ => atom::IN.cell(),
+            }
         };
         let modes = self.build(functor, &args.iter().map(mode).collect::<Vec<_>>());
         self.complain(Problem::StateInUndeclaredHead(functor, modes), first);
+    }
+
+    /// Whether the first goal that has a variable looks as if it gives it its value. Nothing, if there is none.
+    fn is_result(&self, var: Cell, body: Cell) -> Option<bool> {
+        let has_it = |term: Cell| self.store.any_subterm(term, |part| part == var);
+        let (mut goal, mut steps) = (Goal::of(self.store, self.db, self.module, body)?, 0..MOST_GOALS);
+        let mut position = goal.args.iter().position(|&arg| has_it(arg))?;
+        while matches!(goal.meaning, Meaning::Control(role) if role.shares_cut()) && steps.next().is_some() {
+            goal = Goal::of(self.store, self.db, goal.module, goal.args[position])?;
+            position = goal.args.iter().position(|&arg| has_it(arg))?;
+        }
+        let is_alone = self.store.deref(goal.args[position]) == var
+            && !goal.args[position + 1..].iter().any(|&arg| has_it(arg));
+        let is_last = position > 0 && position + 1 == goal.args.len();
+        let gives = match &goal.meaning {
+            Meaning::Assign => position == 0,
+            Meaning::Moded(signature) => signature.parameters[position].mode == Mode::Out,
+            Meaning::Control(role) => *role == Role::AllSolutions && is_last,
+            _ if goal.functor == functor::IS || goal.functor == functor::UNIFY => position == 0,
+            _ => {
+                is_last
+                    && Construct::find(goal.functor).is_none()
+                    && !prints(self.store.text(goal.functor.name()))
+            }
+        };
+        Some(is_alone && gives)
+    }
+
+    /// Without brackets, the first goal of a loop's body is taken for its last bound or its step.
+    pub(super) fn check_brackets(&mut self, goal: &Goal) {
+        let [_, _, .., place, _] = goal.args[..] else { return };
+        let Some(bound) = Goal::of(self.store, self.db, goal.module, place) else { return };
+        let db = self.db.unnoted();
+        let is_goal = !matches!(bound.meaning, Meaning::Plain)
+            || Construct::find(bound.functor).is_some()
+            || db.builtin(bound.functor).is_some()
+            || db.home(bound.module, bound.functor).is_some();
+        let is_number = is_arithmetic(self.store, place)
+            || is_evaluable(bound.functor)
+            || bound.args.is_empty() && self.db.constant(bound.module, bound.functor.name()).is_ok();
+        if is_goal && !is_number {
+            self.complain(Problem::GoalAsBound, place);
+        }
     }
 
     /// Checks a variable of an `out` argument, after the body.
@@ -106,7 +156,7 @@ impl Translator<'_> {
                 )
             }
             (Meaning::Plain, _) if goal.functor == functor::IS => (vec![goal.args[0]], &[][..]),
-            (Meaning::Plain, "write" | "writeln" | "writeq" | "print" | "format") => return,
+            (Meaning::Plain, name) if prints(name) => return,
             (Meaning::Plain, "<" | ">" | "=<" | ">=" | "=:=" | "=\\=" | "==" | "\\==") => return,
             (Meaning::Plain | Meaning::Control(Role::AllSolutions), _) => (Vec::new(), &goal.args[..]),
             _ => return,

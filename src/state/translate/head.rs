@@ -45,7 +45,7 @@ impl Translator<'_> {
         self.state = usage.state;
         self.forbid_subscripts(head);
         let Some((number, signature)) = declared else {
-            self.check_undeclared(head, functor, &args);
+            self.check_undeclared([head, body], functor, &args);
             self.see_all(head);
             self.body(body, &[]);
             return self.finish(head);
@@ -142,7 +142,8 @@ impl Translator<'_> {
         exit.owed.into_iter().for_each(|(place, is_whole)| self.check_owed(place, is_whole, body));
         for (target, term) in exit.results {
             let value = self.term(term, Use::Any);
-            self.emit(functor::UNIFY, &[target, value]);
+            let goal = self.build(functor::UNIFY, &[target, value]);
+            if self.is_narrating() { self.narrated_result(term, goal) } else { self.goals.push(goal) }
         }
         for (value, check) in exit.checks {
             self.emit(functor::CHECK, &[value, check.to_cell()]);

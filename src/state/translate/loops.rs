@@ -202,7 +202,10 @@ impl Translator<'_> {
         let (test, before, after) = self.steer(driver, pattern, steering);
         let one_more = self.nested(|this| {
             this.goals.extend(before);
-            if this.usage(pass).has_cut {
+            if this.is_narrating() {
+                let own = if matches!(driver, Driver::While(_)) { Cell::NIL } else { pattern };
+                this.narrated_pass(own, |this| this.body(pass, &[]));
+            } else if this.usage(pass).has_cut {
                 let inner = this.nested(|this| this.body(pass, &[]));
                 this.emit(functor::CALL, &[inner]);
             } else {

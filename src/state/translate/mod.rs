@@ -7,8 +7,10 @@ mod control;
 mod goal_arguments;
 mod head;
 mod loops;
+mod narration;
 mod terms;
 mod updates;
+mod warnings;
 
 use foldhash::{HashMap, HashSet};
 
@@ -24,7 +26,9 @@ use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
 use loops::Breaks;
+use narration::Narration;
 use terms::Use;
+use warnings::Losses;
 
 /// How deep control constructs and lambdas may be nested. This bounds the translator's recursion;
 /// conjunctions and chains of branches do not count.
@@ -95,6 +99,8 @@ pub struct Translator<'a> {
     /// The assignments whose value is read somewhere, and those that backtracking is sure to undo.
     read: HashSet<Cell>,
     undone: Vars,
+    losses: Losses,
+    narration: Narration,
     mistakes: Vec<Mistake>,
     versions: Vec<(Cell, Cell)>,
     sources: Vec<(Cell, Cell)>,
@@ -119,6 +125,8 @@ impl<'a> Translator<'a> {
             depth,
             read,
             undone,
+            losses: Losses::default(),
+            narration: Narration::default(),
             mistakes,
             versions,
             sources,
@@ -138,8 +146,7 @@ impl<'a> Translator<'a> {
     }
 
     fn finish(mut self, head: Cell) -> Translation {
-        let unread = self.undone.iter().filter(|place| !self.read.contains(place));
-        self.mistakes.extend(unread.map(|&place| Problem::Undone.at(place)));
+        self.check_unread();
         let body = conjunction(self.store, &self.goals);
         Translation { head, body, mistakes: self.mistakes, versions: self.versions, sources: self.sources }
     }
@@ -159,6 +166,12 @@ impl<'a> Translator<'a> {
     fn emit(&mut self, functor: Functor, args: &[Cell]) {
         let goal = self.build(functor, args);
         self.goals.push(goal);
+    }
+
+    /// Emits a goal whose errors are those of a subscript.
+    fn emit_for(&mut self, subscript: Cell, functor: Functor, args: &[Cell]) {
+        self.emit(functor, args);
+        self.sources.extend(self.goals.last().map(|&goal| (goal, subscript)));
     }
 
     /// The conjunction of the goals that `write` emits.
@@ -235,7 +248,7 @@ impl<'a> Translator<'a> {
                 .filter(|wanted| !updated.contains(&wanted.var))
                 .for_each(|&wanted| self.deliver(wanted));
         }
-        let start = self.goals.len();
+        let (start, assignments, scene) = (self.goals.len(), self.before_goal(goal), self.open_scene(goal));
         match &goal.meaning {
             Meaning::Control(Role::And) => {}
             Meaning::Control(Role::Or | Role::If) => self.branches(term, wanted),
@@ -248,7 +261,10 @@ impl<'a> Translator<'a> {
             Meaning::Around(position) => self.around(goal, *position),
             Meaning::Control(Role::Not | Role::ForAll) => self.negation(goal),
             Meaning::Control(Role::AllSolutions) => self.all_solutions(goal),
-            Meaning::Control(Role::For | Role::While) => self.repeat(goal, wanted),
+            Meaning::Control(Role::For | Role::While) => {
+                self.check_brackets(goal);
+                self.repeat(goal, wanted)
+            }
             Meaning::Assign => self.assignment(args[0], args[1], wanted),
             Meaning::Moded(signature) => self.moded_call(signature, args, wanted),
             Meaning::Plain if self.is_break(goal) => self.leave_loop(term),
@@ -259,6 +275,8 @@ impl<'a> Translator<'a> {
             *made = if *made == self.store.deref(term) { term } else { *made };
             self.sources.push((*made, term));
         }
+        self.close_scene(scene, goal);
+        self.after_goal(term, goal, assignments);
         if goal.functor.arity() == 0 && matches!(goal.functor.name(), atom::FAIL | atom::FALSE) {
             self.undone.extend(self.scope.take_assignments());
         }

@@ -174,7 +174,7 @@ impl Translator<'_> {
             Style::InPlace | Style::Expansion => functor::ANY_ELEMENT,
             Style::Reading => functor::ARRAY_GET,
         };
-        self.emit(functor, &[array, index, element]);
+        self.emit_for(subscript, functor, &[array, index, element]);
         self.note_bound(written_index);
         element
     }

@@ -14,6 +14,8 @@ pub struct Target {
     indices: Vec<Cell>,
     /// The indices as the source has them.
     written: Vec<Cell>,
+    /// The subscript that ends in each of them.
+    subscripts: Vec<Cell>,
 }
 
 impl Target {
@@ -82,7 +84,11 @@ impl Translator<'_> {
         if !written.is_empty() || source.is_none() {
             self.term(root, Use::Borrow);
         }
-        let mut target = Target { var, indices: Vec::new(), written: written.clone() };
+        let array_of = |&it: &Cell| Some(self.store.args_of::<2>(it, functor::SUBSCRIPT)?[0]);
+        let mut subscripts: Vec<Cell> =
+            std::iter::successors(Some(self.store.deref(place)), array_of).take(written.len()).collect();
+        subscripts.reverse();
+        let mut target = Target { var, indices: Vec::new(), written: written.clone(), subscripts };
         for (n, &index) in written.iter().enumerate() {
             self.check_index(var, &written[..=n]);
             let source_var = self.store.deref(index);
@@ -108,19 +114,19 @@ impl Translator<'_> {
         Some(target)
     }
 
-    /// The arrays on the way to a target, and then its value.
-    fn rows(&mut self, var: Cell, indices: &[Cell]) -> Vec<Cell> {
+    /// A target's variable, and what is so many subscripts down from there.
+    fn rows(&mut self, target: &Target, depth: usize) -> Vec<Cell> {
         let get = if self.style != Style::Reading { functor::ELEMENT } else { functor::ARRAY_GET };
-        let mut rows = vec![self.scope.value(var)];
-        for (n, &index) in indices.iter().enumerate() {
+        let mut rows = vec![self.scope.value(target.var)];
+        for (n, &index) in target.indices[..depth].iter().enumerate() {
             rows.push(self.store.new_var());
-            self.emit(get, &[rows[n], index, rows[n + 1]]);
+            self.emit_for(target.subscripts[n], get, &[rows[n], index, rows[n + 1]]);
         }
         rows
     }
 
     pub(super) fn read_target(&mut self, target: &Target) -> Cell {
-        self.rows(target.var, &target.indices)[target.indices.len()]
+        self.rows(target, target.indices.len())[target.indices.len()]
     }
 
     /// Whether a value has to be checked before it is stored, given a type that it is known to have.
@@ -146,10 +152,10 @@ impl Translator<'_> {
         }
         if let Some((_, outer)) = target.indices.split_last() {
             let set = if self.style != Style::Reading { functor::SET_ELEMENT } else { functor::ARRAY_SET };
-            for (n, row) in self.rows(target.var, outer).into_iter().enumerate().rev() {
+            for (n, row) in self.rows(target, outer.len()).into_iter().enumerate().rev() {
                 let updated =
                     if n == 0 { self.next_version(target.var, wanted) } else { self.store.new_var() };
-                self.emit(set, &[row, target.indices[n], value, updated]);
+                self.emit_for(target.subscripts[n], set, &[row, target.indices[n], value, updated]);
                 value = updated;
             }
         }

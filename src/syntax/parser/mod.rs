@@ -291,12 +291,24 @@ impl<'t> Parser<'_, 't> {
                 Problem::VariableAsFunctor.at(last.span())
             }
             TokenKind::Name if &text[next.span()] == "." => Problem::StopWithoutSpace.at(next.span()),
+            TokenKind::Name if matches!(&text[next.span()], "+=" | "-=" | "*=" | "/=" | "//=" | "++") => {
+                Problem::UpdateOperator.at(next.span())
+            }
+            TokenKind::Name if &text[next.span()] == "in" && opens_loop(&text[..last.start]) => {
+                Problem::InInLoop.at(next.span())
+            }
             TokenKind::Name if is_constraint(&text[next.span()]) => {
                 Problem::ConstraintOperator.at(next.span())
             }
             _ => Problem::OperatorExpected.at(next.span()),
         }
     }
+}
+
+/// Whether a text ends in `for(`.
+fn opens_loop(text: &str) -> bool {
+    let before = text.trim_end().strip_suffix("for(");
+    before.is_some_and(|before| !before.ends_with(|c: char| c.is_alphanumeric() || c == '_'))
 }
 
 fn is_constraint(name: &str) -> bool {

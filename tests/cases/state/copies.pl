@@ -16,7 +16,7 @@ wipe(G) :- clear(G[0]), clear(G[1]).
 :- mode add(in(row), inout(row)), trade(inout(row), inout(row)), scratch(in(row)), spread(in(row), inout(term)).
 add(A, B) :- B[0] := B[0] + A[1].
 trade(A, B) :- T = A[0], A[0] := B[0], B[0] := T.
-scratch(A) :- A[0] := 1, A[1] := 1.
+scratch(A) :- A[0] := 1, A[1] := 1, A[1] > 0.
 spread(A, X) :- X := A[0].
 
 :- dynamic keep/1.

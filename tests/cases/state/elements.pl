@@ -30,7 +30,8 @@ unbound_elements :-
 errors :-
     A = array(a, b), unknown(U),
     try(_ = A[2]), try(_ = A[-1]), try(_ = A[x]), try(_ = A[1.0]), try(_ = A[1 << 70]), try(_ = A[0][0]),
-    try(_ = U[0]), try(A[U] := 1), try(A[U] := squares[U]), try(A[2] := 1), try(A[0][0] := 1),
+    try(_ = U[0]), try((A[U] := 1, show(A))), try((A[U] := squares[U], show(A))),
+    try((A[2] := 1, show(A))), try((A[0][0] := 1, show(A))),
     E = array, try(_ = E[0]), try(_ = E[_]),
     try(new_array(-1, 0, _)), try(new_array([2|_], 0, _)), try(array_size(f(x), _)),
     try(array_list(_, [a|_])), try(array_get(A, 2, _)), try(array_set(A, _, x, _)).

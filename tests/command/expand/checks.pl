@@ -22,7 +22,8 @@ try(Goal) :-
 
 main :-
     maplist(try, [pick(_, _), pick(3, _), pick(2, _), pick(1, _), first([7-a], _), first(none, _)]),
-    maplist(try, [put(0, 2, array(0, 0, 0), _), put(0, 1, array(0), _), put(3, 1, array(0, 0, 0), _)]),
+    maplist(try, [put(0, 2, array(0, 0, 0), _), put(0, 1, array(0), _)]),
+    catch(put(3, 1, array(0, 0, 0), _), error(Formal, _), ( print(Formal), nl )),
     maplist(try, [stride(0), each(none), each([a|_]), new_array(-1, 0, _), array_list(none, _)]),
     try(for(I, 1, 2, print(I))),
     set_prolog_flag(mode_checks, deep),

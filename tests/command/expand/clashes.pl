@@ -21,5 +21,5 @@ main :-
     for(I, 0, 1, for(_, 1, 2, tick(A[I]))),
     array_get(A, 0, Own), main_loop(Own), length(Own, _),
     print([A[0], A0, A1, Own, _Twice]), nl,
-    ( A[0] > 1 -> A[1] := 0, Unused = 1 ; Unused = 2 ),
+    ( A[0] > 1 -> A[1] := 0, Unused = 1 ; Unused = 2 ), A[1] >= 0,
     \+ early(Free), true ; \+ early(f(Free)), X = (-), print(X), nl.
