@@ -20,6 +20,9 @@
         "global_cardinality" 2 "global_cardinality" 3 "cumulative" 1 "cumulative" 2 "serialized" 2
         "disjoint2" 1 "label" 1 "labeling" 2 "indomain" 1 "fd_var" 1 "fd_dom" 2 "fd_inf" 2 "fd_sup" 2
         "fd_size" 2 "fd_degree" 2 "transpose" 2),
+    library_file!("library", "containers": "new_map" 1 "map_get" 3 "map_put" 3 "map_delete" 2 "map_size" 2
+        "map_pairs" 2 "new_deque" 1 "push_back" 2 "push_front" 2 "pop_back" 2 "pop_front" 2 "deque_size" 2
+        "deque_list" 2 "new_pqueue" 1 "pqueue_push" 3 "pqueue_pop" 3 "pqueue_size" 2),
     library_file!("library", "ctypes": "is_alnum" 1 "is_alpha" 1 "is_ascii" 1 "is_cntrl" 1 "is_csym" 1
         "is_csymf" 1 "is_digit" 1 "is_endline" 1 "is_graph" 1 "is_lower" 1 "is_newline" 1 "is_period" 1
         "is_print" 1 "is_punct" 1 "is_quote" 1 "is_space" 1 "is_upper" 1 "is_white" 1 "is_digit" 3
@@ -145,6 +148,7 @@
     library_file!("tools", "completion": "$completions" 3 "$meant_as" 2),
     library_file!("tools", "expansion": "$expand" 1),
     library_file!("tools", "layout": "$print_clause" 3),
+    library_file!("tools", "lessons": "$lesson" 2),
     library_file!("tools", "naming": "$name_variables" 6),
     library_file!("tools", "outline": "$outline_item" 3 "$outline" 1),
     library_file!("tools", "stepping": "$matching_clauses" 2 "$try_clauses" 3 "$inner_goal" 2 "$brief" 2

@@ -34,8 +34,7 @@ jumps(Left, Board, Moves) :-
         Board[Over] = 1, Board[To] = 0,
         Board[From] := 0, Board[Over] := 0, Board[To] := 1,
         Moves = [(From, Over, To)|Rest],
-        Next is Left - 1,
-        jumps(Next, Board, Rest)
+        jumps(Left - 1, Board, Rest)
     ;   Moves = []
     ).
 

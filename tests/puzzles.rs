@@ -43,11 +43,23 @@ fn the_triangle_is_drawn_with_one_peg_fewer_after_each_jump() {
 }
 
 #[test]
-fn the_copying_triangle_finds_the_same_solutions_in_the_same_order() {
+fn the_plain_triangles_find_the_same_solutions_in_the_same_order() {
     let goal = "forall((member(Hole, [0, 3]), limit(100, triangle(Hole, Moves))), (print(Moves), nl))";
     let in_place = output_of("programs/triangle.pl", goal);
     assert_eq!(in_place.lines().count(), 200);
     assert_eq!(output_of("programs/triangle_copying.pl", goal), in_place);
+    let uncopied = format!("{goal}, statistics(array_copies, 0)");
+    assert_eq!(output_of("programs/triangle_plain.pl", &uncopied), in_place);
+}
+
+#[test]
+fn the_cheapest_way_through_a_maze_is_drawn() {
+    let drawn =
+        |maze: &str| output_of("programs/maze.pl", &format!("( show({maze:?}) -> true ; write(none) )"));
+    assert_eq!(drawn("S9E\r\n...\r\n"), "S9E\n***\nThe cheapest way costs 4.\n");
+    assert_eq!(drawn("S2E\n..."), "S*E\n...\nThe cheapest way costs 3.\n");
+    assert_eq!(drawn("S#E\n."), "none");
+    assert!(output_of("programs/maze.pl", "show").ends_with("costs 34.\n"));
 }
 
 #[test]

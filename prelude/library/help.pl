@@ -10,16 +10,18 @@ tip('make.', 'Load the files that have changed again.').
 tip('[user].', 'Type facts and rules, up to Ctrl-D.').
 tip('listing(name).', 'Show the clauses of a predicate.').
 tip('help(append).', 'Describe a predicate, by Name or Name/Arity.').
+tip('help(mode).', 'Learn about state. So do help(array) and help(for).').
 tip('apropos(sort).', 'Find predicates by a word.').
 tip('why(Goal).', 'Show why a goal succeeds or fails.').
 tip('trace, Goal.', 'Follow a goal step by step.').
 tip('time(Goal).', 'Measure a goal.').
 tip('halt.', 'Leave, as Ctrl-D does. Ctrl-C stops a query, and Tab completes a name.').
 
-%! help(+What): Describes the built-in and library predicates that match Name, Name/Arity or Name//Arity.
+%! help(+What): Describes the predicates that match Name, Name/Arity or Name//Arity, or teaches `mode`, `array` or `for`.
 help(What) :-
     indicator(What, Name/Arity),
-    (   show_all(entry(Name/Arity, _, _, _)) -> true
+    (   atom(What), '$lesson'(What, Lesson) -> ( show_all(entry(Name/_, _, _, _)) -> nl ; true ), writeln(Lesson)
+    ;   show_all(entry(Name/Arity, _, _, _)) -> true
     ;   nonvar(Arity), entry(Name/_, _, _, _)
     ->  format('There is no ~q, but there is:~n~n', [What]),
         help(Name)

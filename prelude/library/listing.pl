@@ -47,6 +47,7 @@ own_predicate(Module, Name/Arity) :-
 
 list_predicate(Module, Name/Arity) :-
     functor(Head, Name, Arity),
+    ( declared_modes(Module:Name/Arity, Modes) -> format("% :- mode ~W.~n", [Modes, [quoted(true), spacing(next_argument)]]) ; true ),
     findall(Declaration, declaration(Module:Head, Name/Arity, Declaration), Declarations),
     term_variables(Declarations, Blanks), maplist(=('$VAR'('_')), Blanks),
     forall(member(Kind-What, Declarations), format(":- ~w ~q.~n", [Kind, What])),
@@ -56,6 +57,14 @@ list_predicate(Module, Name/Arity) :-
     foldl(list_clause(Name), Clauses, Names-Loops, _-[]),
     nl,
     forall(member(Loop, Loops), ( portray_clause(Loop), nl )).
+
+% A comment, since the clauses below it are those of the pair form.
+declared_modes(Indicator, Modes) :-
+    '$modes'(Indicator, Name/_, Parameters),
+    maplist(written_mode, Parameters, Arguments),
+    Modes =.. [Name|Arguments].
+
+written_mode(Mode-Type, Written) :- ( Type == term -> Written = Mode ; Written =.. [Mode, Type] ).
 
 declaration(Head, Indicator, Kind-Indicator) :- member(Kind, [(dynamic), (multifile)]), predicate_property(Head, Kind).
 declaration(Head, _, (meta_predicate)-Arguments) :- predicate_property(Head, meta_predicate(Arguments)).

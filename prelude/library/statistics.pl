@@ -2,12 +2,13 @@
 :- module(statistics, [time/1, statistics/0]).
 :- meta_predicate time(0).
 
-%! time(:Goal): Runs Goal, and reports the inferences and time so far whenever it succeeds, fails or raises.
+%! time(:Goal): Runs Goal, and reports the inferences, the time and any copies of arrays, whenever it succeeds, fails or raises.
 time(Goal) :-
+    copies(Copies),
     usage(Start),
-    (   catch(Goal, Ball, ( report(Start), throw(Ball) ))
-    *-> report(Start)
-    ;   report(Start),
+    (   catch(Goal, Ball, ( report(Start, Copies), throw(Ball) ))
+    *-> report(Start, Copies)
+    ;   report(Start, Copies),
         fail
     ).
 
@@ -29,3 +30,31 @@ report(usage(Inferences0, Cpu0, Wall0)) :-
     Cpu is Cpu1 - Cpu0,
     Wall is Wall1 - Wall0,
     format(user_error, "% ~D inferences, ~3f CPU in ~3f seconds~n", [Inferences, Cpu, Wall]).
+
+copies(Count-Sizes) :- statistics(array_copies, Count), '$copied'(Sizes).
+
+report(Start, Count0-Sizes0) :-
+    report(Start),
+    copies(Count1-Sizes1),
+    Count is Count1 - Count0,
+    (   Count =:= 0 -> true
+    ;   increases(Sizes1, Sizes0, Sizes),
+        sum_list(Sizes, Elements),
+        ( Count =:= 1 -> Copies = 'copy of an array' ; Copies = 'copies of arrays' ),
+        format(user_error, "% ~D ~w, ~D elements in all", [Count, Copies, Elements]),
+        (   busiest_line(Sizes, Most, File:Line)
+        ->  format(user_error, "; ~D of them at ~w:~d~n", [Most, File, Line])
+        ;   nl(user_error)
+        )
+    ).
+
+increases([], _, []).
+increases([New|News], Olds0, [Increase|Increases]) :-
+    ( Olds0 = [Old|Olds] -> Increase is New - Old ; Olds = [], Increase = New ),
+    increases(News, Olds, Increases).
+
+busiest_line(Sizes, Most, Name:Line) :-
+    aggregate(max(Sum, Place), aggregate(sum(Size), line_size(Sizes, Place, Size), Sum), max(Most, File:Line)),
+    file_base_name(File, Name).
+
+line_size(Sizes, File:Line, Size) :- nth0(Position, Sizes, Size), Size > 0, '$copier'(Position, File, Line).

@@ -5,8 +5,8 @@
 
 % '$expand'(-Text): Text is the reading of the file that has been loaded.
 '$expand'(Text) :-
-    '$outline'(Items),
-    '$support'(Support),
+    '$outline'(Outline),
+    partition(subsumes_term(library(_, _)), Outline, Libraries, Items),
     maplist(reading, Items, Readings),
     convlist(source_term, Items, Terms),
     functors(Terms, Mentioned),
@@ -14,11 +14,12 @@
     convlist(defined, Readings, Defined0),
     findall(Indicator, ( member(Term, Terms), declared(Term, dynamic, Indicator) ), Defined1, Defined0),
     sort(Defined1, Defined),
-    support_names(Support, Taken, Defined, Renaming),
     ( memberchk(mode_checks, Taken) -> Check = check_by_flag ; Check = check_type ),
+    support(Libraries, Check, Taken, Support, Public),
+    support_names(Support, Public, Taken, Defined, Renaming),
     predicates(Readings, context(Renaming, Check), Taken, [], Own),
     convlist(type_fact, Items, Types),
-    needed_support(Support, Types, Renaming, Own, Needed),
+    needed_support(Support, Public, Types, Renaming, Own, Needed),
     with_support(Own, Needed, Whole),
     preamble(Whole, Defined, Preamble),
     with_preamble(Whole, Preamble, Program),
@@ -289,19 +290,58 @@ followed_by(Body, Last, Both) :-
 
 % The support predicates. One that the program may call gives way to a definition, and any other to a mention.
 
-support_names(Support, Taken, Defined, Renaming) :-
+% Support has a Comments-Code for each clause, and Public the names that the program may call.
+support(Libraries, Check, Taken, Support, Public) :-
+    (   setof(Name, Imports^member(library(Name, Imports), Libraries), Names)
+    ->  foldl(library_support(Libraries, Check, Taken), Names, Support-Public, Own-Words),
+        support([], Check, Taken, Own, Words)
+    ;   '$support'(Terms),
+        maplist(plain_support, Terms, Support),
+        Public = [new_array, array_size, array_list, array_get, array_set, for, while, :=]
+    ).
+
+plain_support(source(Clause, Names, Before), Before-code(plain, Rule, Names, [], '')) :-
+    ( Clause = (_ :- _) -> Rule = Clause ; Rule = (Clause :- true) ).
+
+library_support(Libraries, Check, Taken, Library, Support-Public, MoreSupport-MorePublic) :-
+    '$library_source'(Library, Module, Terms),
+    maplist(library_reading(Module), Terms, Readings),
+    predicates(Readings, context([], Check), Taken, [], Parts),
+    commented_codes(Parts, '', Support, Aliases),
+    findall('\n'-code(plain, Alias, [], [], ''), alias(Libraries, Library, Module, Alias), Aliases, MoreSupport),
+    findall(Name,
+            (   '$documentation'(library(Library), Name/_, _, _, _)
+            ;   alias(Libraries, Library, Module, (Head :- _)), functor(Head, Name, _)
+            ),
+            Public, MorePublic).
+
+library_reading(Module, source(Term, Names, Before), Reading) :-
+    reading(item(clause, Module, Term, Names, text(Before, '', '')), Reading).
+
+commented_codes([], _, Rest, Rest).
+commented_codes([Part|Parts], Before, Codes, Rest) :-
+    (   Part = text(Text) -> commented_codes(Parts, Text, Codes, Rest)
+    ;   Codes = [Before-Part|More], commented_codes(Parts, '', More, Rest)
+    ).
+
+% A clause for each predicate that is imported under another name.
+alias(Libraries, Library, Module, (Head :- Goal)) :-
+    member(library(Library, [Imports]), Libraries),
+    ( Imports = except(List) -> true ; List = Imports ),
+    member(Name/Declared as New, List),
+    '$pair_form'(Module:Name/Declared, Arity),
+    length(Arguments, Arity),
+    Head =.. [New|Arguments], Goal =.. [Name|Arguments].
+
+support_names(Support, Public, Taken, Defined, Renaming) :-
     findall(Name/Arity-New,
-            (   member(support(Clause, _, _), Support),
-                support_indicator(Clause, Name/Arity),
-                (   is_public(Name) -> memberchk(Name/Arity, Defined) ; memberchk(Name, Taken) ),
+            (   member(_-code(_, Clause, _, _, _), Support),
+                indicator(Clause, Name/Arity),
+                (   memberchk(Name, Public) -> memberchk(Name/Arity, Defined) ; memberchk(Name, Taken) ),
                 ( Name == (:=) -> Stem = assign ; Stem = Name ),
                 '$unused_name'(Stem, [Name|Taken], New)
             ),
             Renaming).
-
-is_public(Name) :- memberchk(Name, [new_array, array_size, array_list, array_get, array_set, for, while, :=]).
-
-support_indicator(Clause, Name/Arity) :- ( Clause = (Head :- _) -> true ; Head = Clause ), functor(Head, Name, Arity).
 
 renamed(Renaming, Goal, Renamed) :-
     Goal =.. [Name|Arguments],
@@ -311,39 +351,39 @@ renamed(Renaming, Goal, Renamed) :-
 type_fact(item(declaration, Module, (:- type(Name = _)), _, _), declared_type(Name, Type)) :-
     '$named_type'(Module, Name, Type).
 
-needed_support(Support, Types, Renaming, Own, Needed) :-
+needed_support(Support, Public, Types, Renaming, Own, Needed) :-
     foldl(support_clauses(Types, Renaming), Support, Available, []),
     findall(Clause, member(code(_, Clause, _, _, _), Own), Clauses),
-    needs(Clauses, Available, [], Indicators),
+    functors(Clauses, Functors),
+    % The program itself may hand a predicate to call/N with fewer arguments.
+    findall(Name-Arity,
+            (   member(Name/Arity-_, Available), memberchk(Name, Public), \+ memberchk(Name, [for, while, :=]),
+                member(Name-Given, Functors), Given =< Arity
+            ),
+            Called, Functors),
+    needs(Called, Available, [], Indicators),
     findall(Part, ( member(Indicator-Parts, Available), memberchk(Indicator, Indicators), member(Part, Parts) ), Needed).
 
-support_clauses(Types, Renaming, support(Clause, Names, Before), Available, Rest) :-
+support_clauses(Types, Renaming, Before-code(Kind, Clause, Names, Stems, After), Available, Rest) :-
     (   Clause = (declared_type(_, _) :- _), Types = [First|Others]
-    ->  findall(support(Fact, [], ''), member(Fact, Others), Facts),
-        foldl(support_clauses([], Renaming), [support(First, [], Before)|Facts], Available, Rest)
-    ;   ( Clause = (_ :- _) -> Rule = Clause ; Rule = (Clause :- true) ),
-        rewrite(renamed(Renaming), Rule, Renamed),
+    ->  findall(source(Fact, [], ''), member(Fact, Others), Facts),
+        maplist(plain_support, [source(First, [], Before)|Facts], Support),
+        foldl(support_clauses([], Renaming), Support, Available, Rest)
+    ;   rewrite(renamed(Renaming), Clause, Renamed),
         indicator(Renamed, Indicator),
-        Available = [Indicator-[text(Before), code(plain, Renamed, Names, [], '')]|Rest]
+        Available = [Indicator-[text(Before), code(Kind, Renamed, Names, Stems, After)]|Rest]
     ).
 
-needs(Clauses, Available, Known, Indicators) :-
-    functors(Clauses, Functors),
-    findall(Indicator-Clause,
-            (   member(Indicator-[_, code(_, Clause, _, _, _)], Available),
-                \+ memberchk(Indicator, Known),
-                is_called(Indicator, Functors, Known)
+needs(Functors, Available, Known, Indicators) :-
+    findall(Name/Arity-Clause,
+            (   member(Name/Arity-[_, code(_, Clause, _, _, _)], Available),
+                \+ memberchk(Name/Arity, Known),
+                memberchk(Name-Arity, Functors)
             ),
             New),
     (   New == [] -> Indicators = Known
-    ;   pairs_keys_values(New, Added, More), append(Added, Known, All), needs(More, Available, All, Indicators)
-    ).
-
-% The program itself may hand an array predicate to call/N with fewer arguments.
-is_called(Name/Arity, Functors, Known) :-
-    (   Known == [], sub_atom(Name, _, _, _, array), is_public(Name)
-    ->  member(Name-Given, Functors), Given =< Arity, !
-    ;   memberchk(Name-Arity, Functors)
+    ;   pairs_keys_values(New, Added, Clauses), append(Added, Known, All),
+        functors(Clauses, More), needs(More, Available, All, Indicators)
     ).
 
 % The support comes last, unless a directive could call it sooner.

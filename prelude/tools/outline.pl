@@ -2,6 +2,7 @@
 %
 % An item is text(Comments) or item(Form, Module, Term, Names, text(Before, Own, After)). One of the form `declaration`
 % becomes a comment. A directive is translated where it stands, and has the form directive(Reading, Versions).
+% library(Name, Imports) stands for a library that is written with state, and so has a reading of its own.
 :- module(outline, ['$outline_item'/3, '$outline'/1]).
 :- dynamic noted/2.
 
@@ -61,6 +62,7 @@ outcome(Deeper, Effect-(Module:Goal), Outcome) :-
     '$obey'(Module:Goal),
     taken(Deeper, Inner),
     (   ( Effect == encoding ; Effect == loads, Goal =.. [_, library(arrays)] ) -> Outcome = replaced([])
+    ;   Effect == loads, Goal =.. [_, library(containers)|Imports] -> Outcome = replaced([library(containers, Imports)])
     ;   Effect == loads, arg(1, Goal, File), File \== user, is_path(File), \+ '$module_of'(File, _)
     ->  findall(Item, ( Goal \= include(_), restoring(Module, Inner, Item) ), Restoring),
         append(Inner, Restoring, Items),

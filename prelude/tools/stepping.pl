@@ -65,7 +65,6 @@ hush_argument(site(Module, _, _), Goal, New) --> { '$hushed'(Module:Goal, New) }
     (   Goal =.. [call, Closure|More]
     ->  strip_module(Module:Closure, Own, Plain), callable(Plain),
         Plain =.. Parts, append(Parts, More, All), Called =.. All, Inner = Own:Called
-    ;   Goal = '$direct'(Called) -> Inner = Module:Called
     ;   Goal = '$loop'(Head, Body, Start)
     ->  copy_term(Head-Body, Start-Pass),
         '$map_body'(looping(Head, Body), site(Module, 0, []), Pass, Called, _, _), Inner = Module:Called

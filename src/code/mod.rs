@@ -70,7 +70,7 @@ impl Site {
 }
 
 /// Where a clause was read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub file: Atom,
     pub line: u32,

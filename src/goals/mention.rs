@@ -10,7 +10,7 @@ const LARGEST: usize = 10_000;
 
 /// One of the atoms and structures of some name in a clause. Translating a grammar rule or expanding another goal
 /// changes neither number, so a clause needs to keep no places: they are found when its text is read again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mention {
     name: Atom,
     /// How many of that name come before it, and how many there are.

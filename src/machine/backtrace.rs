@@ -18,7 +18,7 @@ const MOST_ADDRESSES: usize = 48;
 const SAMPLE: usize = 256;
 
 /// A clause that was running.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Activation {
     pub module: Atom,
     pub functor: Functor,
@@ -28,8 +28,8 @@ pub struct Activation {
 }
 
 /// Where a clause has got to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Address {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Address {
     pc: Pc,
     /// Whether a call returns here, and so is what the clause is at.
     is_return: bool,
@@ -84,7 +84,7 @@ impl<S: Services> Machine<S> {
         self.trace.addresses = addresses;
     }
 
-    fn addresses(&self, site: Option<Pc>, level: usize) -> impl Iterator<Item = Address> {
+    pub(super) fn addresses(&self, site: Option<Pc>, level: usize) -> impl Iterator<Item = Address> {
         let returns = self.returns(self.caller(), level).map(|at| Address { pc: at.pc, is_return: true });
         site.map(|pc| Address { pc, is_return: false }).into_iter().chain(returns)
     }
@@ -119,7 +119,7 @@ impl<S: Services> Machine<S> {
 
     /// The clause at an address, after those that are inlined there. Nothing shows of the code that the machine
     /// makes for itself.
-    fn activations(&self, Address { pc, is_return }: Address) -> Vec<Activation> {
+    pub(super) fn activations(&self, Address { pc, is_return }: Address) -> Vec<Activation> {
         let Some((code, offset)) = self.links.locate(pc) else { return Vec::new() };
         let is_after_call =
             is_return && code.instructions[..offset].last().is_some_and(|last| last.is_call());
@@ -129,17 +129,13 @@ impl<S: Services> Machine<S> {
 
     /// Of the library, only exports show, and under the names that `user` calls them by.
     fn activation(&self, module: Atom, &Site { functor, origin, goal, .. }: &Site) -> Option<Activation> {
+        let functor =
+            self.db.declarations().pair_form(module, functor).map_or(functor, |(_, it)| it.declared);
         if self.db.is_library(module) {
             let is_public = self.db.modules().get(module)?.exports.contains(&functor)
                 && !self.store.text(functor.name()).starts_with('$');
             return is_public.then_some(Activation { module: atom::USER, functor, origin: None, goal: None });
         }
-        let moded = self.db.declarations().pair_form(module, functor);
-        Some(Activation {
-            module,
-            functor: moded.map_or(functor, |(_, signature)| signature.declared),
-            origin,
-            goal,
-        })
+        Some(Activation { module, functor, origin, goal })
     }
 }

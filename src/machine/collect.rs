@@ -90,9 +90,13 @@ impl<S: Services> Machine<S> {
         if sweep >= Sweep::Code {
             let mut running: HashSet<Pc> = self.choices().map(|choice| choice.alternative()).collect();
             running.extend(safe_points.into_keys().chain([next]).chain(self.trace.addresses()));
+            self.copies();
             self.links.keep_only(&Vec::from_iter(running));
         }
         self.purge_erased();
+        if sweep >= Sweep::Code {
+            self.links.forget_freed();
+        }
 
         let mut collector = Collector::new(&self.store);
         self.for_each_root(&roots, arity, |store, root| collector.mark(store, *root));

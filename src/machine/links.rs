@@ -1,7 +1,7 @@
 //! The code that a machine holds, and which of it each call goes to. Code is shared with forks, but links are not.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 
@@ -35,7 +35,7 @@ pub(super) struct Targets {
     entries: Vec<Option<Pc>>,
     /// Rules that are run from their stored clauses.
     pub rules: HashMap<(PredicateId, ClauseId), Pc>,
-    /// Control constructs and loops that were called as terms.
+    /// Control constructs, loops and lambdas that were called as terms.
     pub skeletons: HashMap<Box<[Cell]>, Pc>,
     pub loops: HashMap<Stored, Pc>,
 }
@@ -55,6 +55,8 @@ pub(super) struct Links {
     /// next changes, so a program that does not pays nothing.
     assumed: BTreeMap<Question, (Answer, Vec<Pc>)>,
     unlisted: Vec<Pc>,
+    /// Code that has been let go, with its size. It is counted for as long as the database keeps it.
+    released: HashMap<usize, (Weak<Compiled>, usize)>,
     bytes: usize,
 }
 
@@ -77,7 +79,8 @@ impl Links {
 
     /// The code must be right for the program as it is now.
     pub fn hold(&mut self, compiled: Arc<Compiled>) -> Pc {
-        *self.current.entry(Arc::as_ptr(&compiled).addr()).or_insert_with(|| {
+        *self.current.entry(Arc::as_ptr(&compiled).addr()).or_insert_with_key(|identity| {
+            self.bytes -= self.released.remove(identity).map_or(0, |(_, bytes)| bytes);
             let Code { instructions, patches, .. } = &compiled.code;
             let mut copy = if patches.is_empty() { Vec::new() } else { instructions.to_vec() };
             let entry =
@@ -175,6 +178,19 @@ impl Links {
             self.bytes += held.bytes();
             self.held.insert(held.entry.address(), Held { callers: Vec::new(), ..held });
         }
+        self.released = old.released;
+        for Held { compiled, .. } in old.held.into_values() {
+            let size = OVERHEAD + compiled.bytes();
+            self.released.insert(Arc::as_ptr(&compiled).addr(), (Arc::downgrade(&compiled), size));
+        }
+        self.bytes += self.released.values().map(|&(_, bytes)| bytes).sum::<usize>();
+    }
+
+    /// Stops counting the code that nothing keeps any more.
+    pub fn forget_freed(&mut self) {
+        let freed = self.released.extract_if(|_, (code, _)| code.strong_count() == 0);
+        self.bytes -= freed.map(|(_, (_, bytes))| bytes).sum::<usize>();
+        self.released.shrink_to_fit();
     }
 
     fn holder(&self, pc: Pc) -> Option<(&Held, usize)> {

@@ -6,11 +6,12 @@
 use super::pc::late;
 use super::{Machine, Pc, Services};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
-use crate::compile::{self, Definition, Skeleton};
+use crate::compile::{self, Definition, LambdaClause, Skeleton};
 use crate::db::{Entry, Inquiry, Key, Passing};
 use crate::error::{Exception, Result};
 use crate::goals;
-use crate::term::names::functor;
+use crate::state::Ownership;
+use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
 
 /// Buffers that are kept to save allocating them for each call.
@@ -81,6 +82,11 @@ impl<S: Services> Machine<S> {
             }
             let goal = if extra == 0 { goal } else { self.store.compound(functor, &self.registers[..arity]) };
             self.call_body(module, goal, self.choice, true)
+        } else if !passing.is_plain()
+            && partial == Functor::new(atom::SHIFT_RIGHT, 2)
+            && let Some(next) = self.call_lambda(module, goal, extra, passing)?
+        {
+            Ok(next)
         } else {
             let predicate = self.db.id(Key { module, functor, entry, passing });
             Ok(self.execute(pc, late(&predicate), late(&(arity as u16))))
@@ -137,28 +143,60 @@ impl<S: Services> Machine<S> {
         let [head, body, start] = [0, 1, 2].map(|n| self.registers[n]);
         let functor = compile::loop_functor(&self.store, head, start);
         let functor = functor.ok_or_else(|| Exception::type_error("callable", start))?;
-        let definition = self.store.compound(functor::LOOP, &[head, body, module.cell()]);
-        let definition = self.store.save(definition)?;
-        let entry = match self.links.targets.loops.get(&definition) {
-            Some(&entry) => entry,
-            None => {
-                let code = compile::compile(
-                    &mut self.store,
-                    &mut self.db,
-                    Key::new(module, functor),
-                    |store, _| {
-                        let copy = store.load(&definition)?;
-                        let [head, body, _] = store.args_of(copy, functor::LOOP).unwrap_or([copy; 3]);
-                        Ok(Definition::single([head, body]))
-                    },
-                )?;
-                let entry = self.links.hold(code);
-                self.links.targets.loops.insert(definition, entry);
-                entry
-            }
-        };
+        let entry = self.clause_entry(Key::new(module, functor), [head, body])?;
         let args = self.store.callable(start).map_or(&[][..], |(_, args)| args);
         self.registers[..args.len()].copy_from_slice(args);
         Ok(self.enter(entry, late(&(functor.arity() as u16))))
+    }
+
+    /// Calls a lambda as a clause, if it can. The registers have its two parts, and then the arguments.
+    #[inline(never)]
+    fn call_lambda(
+        &mut self,
+        module: Atom,
+        goal: Cell,
+        extra: usize,
+        passing: Passing,
+    ) -> Result<Option<Pc>> {
+        let called = Functor::new(atom::SHIFT_RIGHT, extra + 2);
+        if self.db.resolve(module, called).is_none() {
+            S::autoload(self, module, called)?;
+        }
+        let is_yall =
+            self.db.resolve(module, called).is_some_and(|(_, it)| self.db.is_library(it.key.module));
+        let is_allowed = is_yall && extra <= Passing::MOST && !self.db.counts_depth;
+        let Some(LambdaClause { clause, captured }) =
+            is_allowed.then(|| LambdaClause::of(&mut self.store, goal, extra)).flatten()
+        else {
+            return Ok(None);
+        };
+        let (arity, passes) = (captured.len() + extra, Vec::from_iter(passing.each(extra)));
+        let key = Key { passing: Passing::of(&passes), ..Key::new(module, Functor::new(atom::CALL, arity)) };
+        let entry = self.clause_entry(key, clause)?;
+        self.registers.copy_within(2..2 + extra, captured.len());
+        self.registers[..captured.len()].copy_from_slice(&captured);
+        Ok(Some(self.enter(entry, late(&(arity as u16)))))
+    }
+
+    /// The code of a clause that is no predicate's, which is compiled once for all its variants.
+    fn clause_entry(&mut self, key: Key, [head, body]: [Cell; 2]) -> Result<Pc> {
+        let context = self.store.qualified(key.module, key.passing.to_cell());
+        let definition = self.store.compound(functor::LOOP, &[head, body, context]);
+        let definition = self.store.save(definition)?;
+        if let Some(&entry) = self.links.targets.loops.get(&definition) {
+            return Ok(entry);
+        }
+        self.load_callees(key.module, body)?;
+        let code = compile::compile(&mut self.store, &mut self.db, key, |store, db| {
+            let copy = store.load(&definition)?;
+            let [head, body, _] = store.args_of(copy, functor::LOOP).unwrap_or([copy; 3]);
+            Ok(Definition::single(match key.passing.is_plain() {
+                true => [head, body],
+                false => Ownership::new(store, db, key.module).clause([head, body], key.passing),
+            }))
+        })?;
+        let entry = self.links.hold(code);
+        self.links.targets.loops.insert(definition, entry);
+        Ok(entry)
     }
 }

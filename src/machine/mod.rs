@@ -7,6 +7,7 @@ mod backtrace;
 mod call_out;
 mod clauses;
 mod collect;
+mod copies;
 mod depth;
 mod exceptions;
 mod limits;
@@ -142,6 +143,7 @@ pub struct Machine<S: Services> {
     query: query::Query,
     scratch: meta_call::Scratch,
     trace: backtrace::Trace,
+    copies: copies::Copies,
 }
 
 impl<S: Services> Machine<S> {
@@ -175,6 +177,7 @@ impl<S: Services> Machine<S> {
             query: query::Query::default(),
             scratch: meta_call::Scratch::default(),
             trace: backtrace::Trace::default(),
+            copies: copies::Copies::default(),
         });
         machine.push_choice(0, Pc::no_more_answers());
         machine

@@ -30,7 +30,7 @@ pub const WITHOUT_A_FILE: &str = "ansi_term apply_macros filesex prolog_stack pu
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
 pub fn is_autoloaded(name: &str) -> bool {
-    !name.starts_with("dcg/") && name != "clpfd"
+    !name.starts_with("dcg/") && !matches!(name, "clpfd" | "containers")
 }
 
 /// The file, name and arity of every export.

@@ -6,8 +6,10 @@ use std::path::Path;
 use super::catalogue::{FILES, File, WITHOUT_A_FILE, is_autoloaded};
 use super::define::{declare_meta, directive_of, indicator_of, library_module, plain_clause, split_clause};
 use super::modules::{exporting, import, import_all, path_of};
-use crate::db::{Clause, End, Module};
+use super::state::stored_form;
+use crate::db::{Clause, End, Module, Signature};
 use crate::error::{Exception, Result};
+use crate::state::{Declaration, Numbers, declarations_of};
 use crate::syntax::{Reader, Spans, Syntax};
 use crate::system::{Prolog, define_operators};
 use crate::term::names::{atom, functor};
@@ -113,7 +115,8 @@ fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
             syntax = syntax.beneath(m.db().modules().operators(module));
         } else {
             let clause = plain_clause(&mut m.store, read.term, &mut Spans::default())?;
-            let (_, functor, [head, body]) = split_clause(&mut m.store, module, clause)?;
+            let (_, functor, clause) = split_clause(&mut m.store, module, clause)?;
+            let (functor, [head, body]) = stored_form(m, module, functor, clause);
             let clause = Clause::new(&mut m.store, head, body, None)?;
             let predicate = m.edit(|db| db.define(module, functor).0);
             m.add_clause(predicate, clause, End::Back)?;
@@ -125,6 +128,16 @@ fn load_clauses(m: &mut Prolog, module: Atom, text: &str) -> Result<()> {
 
 /// The library's directives are declarations, so none needs the machine.
 fn directive(m: &mut Prolog, module: Atom, goal: Cell) -> Result<()> {
+    if let Some(declarations) = declarations_of(&m.store, module, &Numbers::default(), goal) {
+        for declaration in declarations {
+            let Ok(Declaration::Mode { declared, parameters, .. }) = declaration else {
+                return Err(Exception::domain("directive", goal));
+            };
+            let signature = Signature { module, declared, parameters };
+            m.edit(|db| db.declare(declared.name(), |all| all.add_signature(signature)));
+        }
+        return Ok(());
+    }
     let parts = m.store.callable(goal).and_then(|(functor, args)| Some((functor.name(), *args.last()?)));
     let (name, mut rest) = parts.ok_or_else(|| Exception::domain("directive", goal))?;
     let mut items = Vec::new();

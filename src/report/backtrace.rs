@@ -30,7 +30,7 @@ pub fn backtrace(m: &Prolog) -> Vec<Frame> {
 }
 
 /// Finds a goal in the text of its clause. That is read on a heap of its own, since the engine's may be full.
-fn goal_place(m: &Prolog, origin: Origin, goal: Mention) -> Option<GoalPlace> {
+pub fn goal_place(m: &Prolog, origin: Origin, goal: Mention) -> Option<GoalPlace> {
     let (loaded, mut store) = (&m.program.loaded, Store::with_atoms(m.store.atoms.fork()));
     let (clause, spans) = loaded.read_again(&mut store, origin)?;
     let (span, source) =

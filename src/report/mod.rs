@@ -6,7 +6,7 @@ mod messages;
 mod text;
 
 pub use advice::{advice, distance};
-pub use backtrace::backtrace;
+pub use backtrace::{backtrace, goal_place};
 pub use messages::{describe, describe_raised};
 pub use text::{
     deliver, heard, next_for_hook, report, report_at, report_exception, report_failed, report_plainly,

@@ -112,7 +112,6 @@ impl Store {
         self.reserve(functor.arity() + 1)?;
         let at = self.heap.push(|_| [Cell::from_bits(functor.header().bits() | OWNED)]);
         self.heap.cells_mut().extend_from_within(first..first + functor.arity());
-        self.array_copies += 1;
         Ok(Cell::pointer(Tag::Struct, at))
     }
 

@@ -55,7 +55,7 @@ atoms! {
     ONCE "once"  IGNORE "ignore"  NEGATION "not"  FORALL "forall"  FINDALL "findall"  CATCH "catch"
     DEBUG "$debug"  RETHROW "$rethrow"  THROW_AFTER_CLEANUP "$throw_after_cleanup"
     ABORTED "$aborted"  ABORT_AFTER "$abort_after"  DOLLAR "$"  DET "$det"  GUARD "guard"  PROPERTY "property"
-    THROW "throw"  BETWEEN "between"  MEMBER "member"  FUNCTOR "functor"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
+    THROW "throw"  BETWEEN "between"  MEMBER "member"  FUNCTOR "functor"  TERM_HASH "term_hash"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
 
     // Goals that compile to instructions
     UNIFY "="  DIFFERS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"  ARG "arg"
@@ -112,7 +112,7 @@ functors! {
     MINUS/2  SLASH/2  CARET/2
     TRUE/0  FALSE/0  FAIL/0  CUT/0  OR/2  IF/2  SOFT_IF/2  NOT/1  CALL/1
     CHECK_BAG/1
-    ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  MEMBER/2  FUNCTOR/3  WAKE/1  TRANSPARENT/1
+    ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  MEMBER/2  FUNCTOR/3  TERM_HASH/2  WAKE/1  TRANSPARENT/1
     RETHROW/1  THROW_AFTER_CLEANUP/1  ABORT_AFTER/1  DOLLAR/0  DET/3
     UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
     DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3

@@ -55,8 +55,6 @@ pub struct Store {
     pub occurs_check: OccursCheck,
     pub atoms: Atoms,
     pub budget: Budget,
-    /// How many shared arrays have been copied in order to assign to them.
-    pub array_copies: u64,
     /// Whether an owned array has ever been shared. Until then, no term holds an array that was updated in place.
     pub(super) has_taken_snapshots: bool,
     /// For the heap index of an array, where the trail said that it is set apart from its older versions.
@@ -96,7 +94,6 @@ impl Store {
             occurs_check: OccursCheck::Off,
             atoms,
             budget: Budget::default(),
-            array_copies: 0,
             has_taken_snapshots: false,
             set_apart: Default::default(),
         }

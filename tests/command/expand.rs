@@ -50,9 +50,11 @@ fn each_state_case_prints_the_same_when_expanded() {
 }
 
 #[test]
-fn the_triangle_is_solved_and_drawn_the_same_when_expanded() {
-    let (program, goal) = (project("programs/triangle.pl"), "show(0)");
-    assert_prints(&expanded(&program, &scratch("expand_triangle")), goal, &run(pegboard(), &program, goal));
+fn the_puzzles_are_solved_and_drawn_the_same_when_expanded() {
+    for (program, goal) in [("programs/triangle.pl", "show(0)"), ("programs/maze.pl", "show")] {
+        let (program, folder) = (project(program), scratch("expand_puzzle"));
+        assert_prints(&expanded(&program, &folder), goal, &run(pegboard(), &program, goal));
+    }
 }
 
 #[test]
@@ -177,4 +179,14 @@ fn what_loading_replaces_is_not_printed() {
     fs::write(folder.join("top.pl"), "p(old).\n:- consult(part).\n").unwrap();
     fs::write(folder.join("part.pl"), "p(new).\n").unwrap();
     assert_eq!(expand(&folder.join("top.pl")).stdout, b"% :- consult(part).\np(new).\n");
+}
+
+#[test]
+fn containers_are_printed_beside_names_that_clash_and_under_new_ones() {
+    let text = ":- use_module(library(containers), [new_map/1, map_put/3 as put, map_get/3]).\n\
+        map_size(_, own).\nkey_slot(mine).\n\
+        main :- new_map(M), for(I, 1, 40, put(M, I, I - 1)), maplist(map_get(M), [1, 40], Values),\n\
+        map_size(M, Size), key_slot(Slot), print(Values-Size-Slot).\n";
+    let reading = survives("expand_containers", &[("top.pl", text)], "[1-1,40-1]-own-mine");
+    assert!(!reading.contains("pqueue"));
 }

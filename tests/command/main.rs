@@ -14,6 +14,7 @@ mod manual;
 mod pipes;
 mod signals;
 mod snapshots;
+mod state;
 mod streams;
 mod system;
 mod terminal;

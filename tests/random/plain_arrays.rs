@@ -206,7 +206,9 @@ impl Generator {
             }
             format!("( p{number}({fuel}, {}) -> show({result}) ; true )", args.join(", "))
         } else if is_closure {
-            format!("foldl(p{number}, [{fuel}, 0], {}, {})", args[0], self.output(&outputs[0]))
+            let goal =
+                self.pick(&["p{}", "[_F, _A, _B]>>p{}(_F, _A, _B)"]).replace("{}", &number.to_string());
+            format!("foldl({goal}, [{fuel}, 0], {}, {})", args[0], self.output(&outputs[0]))
         } else {
             args.extend(outputs.iter().map(|kind| self.output(kind)));
             format!("p{number}({fuel}, {})", args.join(", "))

@@ -11,6 +11,7 @@ section('Atoms, strings and characters', [atoms, spelling, strings, char_types],
 section('The database', [database, references, predicates, properties], [database]).
 section('Assignment and global variables', [assignment], []).
 section('In-place state', [state], [arrays]).
+section('Containers', [], [containers]).
 section('Plans', [], [plans]).
 section('Coroutines', [], [coroutines, when, dif]).
 section('Attributed variables', [attributes], [attributes]).

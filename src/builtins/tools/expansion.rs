@@ -12,7 +12,8 @@ use crate::{load, program, state};
 pub const BUILTINS: &[Builtin] = &[
     test!("$expansion(+Module, +Term, -Reading, -Versions)", expansion, "Reading is Term in plain Prolog."),
     test!("$stored_places(-Places)", stored_places, "Places has the File-Offset of each clause from a file."),
-    test!("$support(-Clauses)", support, "Clauses define in plain Prolog what a reading may call."),
+    test!("$support(-Terms)", support, "Terms define in plain Prolog what a reading may call."),
+    test!("$library_source(+Name, -Module, -Terms)", library_source, "Terms are those of a library's file."),
     test!("$pair_form(:Indicator, -Arity)", pair_form, "Arity is that of the predicate's pair form."),
     test!(
         "$modes(:PairForm, -Declared, -Parameters)",
@@ -38,20 +39,31 @@ fn stored_places(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
     Ok(m.store.unify(list, places))
 }
 
-/// Each clause is `support(Clause, Names, CommentsBefore)`.
 fn support(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
-    const TEXT: &str = include_str!("expansion.pl");
-    let (syntax, mut reader) = (Syntax::new(&mut m.store, false), Reader::new(TEXT));
-    let (mut clauses, mut end) = (Vec::new(), TEXT.find("\n\n").unwrap_or_default());
+    let terms = source_terms(m, include_str!("expansion.pl"))?;
+    Ok(m.store.unify(list, terms))
+}
+
+fn library_source(m: &mut Prolog, [name, module, list]: [Cell; 3]) -> Result<bool> {
+    let name = m.store.text(args::atom(m, name)?);
+    let Some(file) = program::LIBRARY.iter().find(|file| file.name == name) else { return Ok(false) };
+    let (own, terms) = (program::load_library(m, file.name)?, source_terms(m, file.text)?);
+    Ok(m.store.unify(module, own.cell()) && m.store.unify(list, terms))
+}
+
+/// A list of `source(Term, Names, CommentsBefore)`, from the first empty line of a text on.
+fn source_terms(m: &mut Prolog, text: &str) -> Result<Cell> {
+    let text = &text[text.find("\n\n").unwrap_or_default()..];
+    let (syntax, mut reader) = (Syntax::new(&mut m.store, false), Reader::new(text));
+    let (mut terms, mut end) = (Vec::new(), 0);
     while let Some(read) = reader.read(&mut m.store, &syntax)? {
-        let comments = m.store.atom(&TEXT[end + 1..read.span.start]);
+        let comments = m.store.atom(&text[end + 1..read.span.start]);
         let parts =
             [read.term, load::variable_names(&mut m.store, &load::names_of(read.variables)), comments];
-        clauses.push(m.store.named("support", &parts));
+        terms.push(m.store.named("source", &parts));
         end = read.span.end;
     }
-    let clauses = m.store.list(&clauses);
-    Ok(m.store.unify(list, clauses))
+    Ok(m.store.list(&terms))
 }
 
 fn predicate_of(m: &Prolog, indicator: Cell) -> Result<(Atom, Functor)> {

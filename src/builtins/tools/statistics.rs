@@ -5,11 +5,22 @@ use std::time::Duration;
 use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::platform::clock;
+use crate::report::goal_place;
 use crate::system::{Builtin, Prolog};
 use crate::term::{Cell, Store};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("$uptime(-Seconds)", uptime, "The age of the engine. Unlike walltime, this starts no lap."),
+    test!(
+        "$copied(-Sizes)",
+        copied,
+        "Sizes tells how many elements of arrays each of some goals has copied."
+    ),
+    test!(
+        "$copier(+Position, -File, -Line)",
+        copier,
+        "The goal at Position in that list, from 0, stands here."
+    ),
     test!(
         "statistics(+Key, -Value)",
         statistics,
@@ -31,7 +42,10 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
         }
         "inferences" => m.store.integer(m.inferences().cast_signed()),
         "collections" => m.store.integer(m.collections().cast_signed()),
-        "array_copies" => m.store.integer(m.store.array_copies.cast_signed()),
+        "array_copies" => {
+            let count = m.copies().count;
+            m.store.integer(count.cast_signed())
+        }
         "epoch" | "process_epoch" => {
             let now = clock::since_1970();
             let start = now.saturating_sub(clock::since(clocks.start));
@@ -52,6 +66,20 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
 fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
     let age = m.store.float(clock::since(m.system.clocks.start).as_secs_f64());
     Ok(m.store.unify(seconds, age))
+}
+
+fn copied(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {
+    let sizes: Vec<Cell> = m.copies().elements.values().map(|&size| Cell::count(size as usize)).collect();
+    let sizes = m.store.list(&sizes);
+    Ok(m.store.unify(list, sizes))
+}
+
+fn copier(m: &mut Prolog, [position, file, line]: [Cell; 3]) -> Result<bool> {
+    let position = args::count(m, position)?;
+    let goal = m.copies().elements.get_index(position).and_then(|(&goal, _)| goal);
+    let Some((origin, goal)) = goal.and_then(|it| Some((it.origin?, it.goal))) else { return Ok(false) };
+    let own = goal.and_then(|goal| goal_place(m, origin, goal)).map_or(origin.line as usize, |it| it.line);
+    Ok(m.store.unify(file, origin.file.cell()) && m.store.unify(line, Cell::count(own)))
 }
 
 /// The list of what a clock shows and its advance since the last look.

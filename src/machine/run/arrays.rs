@@ -115,7 +115,11 @@ impl<S: Services> Machine<S> {
     fn assign_slowly(&mut self, pc: Pc, array: Cell, index: Cell, value: Cell) -> Result<Cell> {
         let at =
             self.find_element(array, index).map_err(|error| self.blame(pc, error, functor::ARRAY_SET))?;
-        let owned = if self.store.is_owned(array) { array } else { self.store.owned_copy(array)? };
+        let mut owned = array;
+        if !self.store.is_owned(array) {
+            owned = self.store.owned_copy(array)?;
+            self.note_copy(pc, self.store.array_size(array).unwrap_or_default());
+        }
         self.store.set_element(owned, at - array.index() + owned.index(), value);
         Ok(owned)
     }

@@ -144,9 +144,19 @@ impl Ownership<'_> {
         if !args.iter().enumerate().any(|(n, &arg)| is_goal(n) && self.store.any_subterm(arg, is_held)) {
             return false;
         }
-        let lent = |(n, &arg)| if is_goal(n) { self.lent_goal(arg, 0) } else { (self.escape(arg), arg).1 };
+        let lent = |(n, &arg)| if is_goal(n) { self.lent_goal(arg, 0) } else { arg };
         let args: Vec<Cell> = args.iter().enumerate().map(lent).collect();
-        self.emit(functor, &args);
+        let goal = self.store.compound(functor, &args);
+        let open = self.open_arguments(functor, args.len()).into_iter().enumerate();
+        let passes =
+            self.wanted(&args, goal, &open.map(|(n, is_open)| is_open && !is_goal(n)).collect::<Vec<_>>());
+        let data = (0..args.len()).filter(|&n| !is_goal(n)).map(|n| (args[n], passes[n]));
+        let (data, data_passes): (Vec<Cell>, Vec<Pass>) = data.unzip();
+        self.pass(&data, &data_passes, goal);
+        match Passing::of(&passes) {
+            passing if passing.is_plain() => self.goals.push(goal),
+            passing => self.emit(functor::PASSING, &[goal, passing.to_cell()]),
+        }
         true
     }
 

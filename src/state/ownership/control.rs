@@ -81,7 +81,7 @@ impl Ownership<'_> {
 
     /// A body that another follows.
     fn body_before(&mut self, first: Cell, second: Cell) -> Cell {
-        self.liveness.open(self.store, &[atom::TRUE.cell(), second]);
+        self.liveness.open(self.store, &[atom::TRUE.cell(), second], |_| false);
         let first = self.body(&[first]);
         self.liveness.close();
         first

@@ -310,7 +310,7 @@ fn only_looks(functor: Functor) -> bool {
     let tests =
         [atom::VAR, atom::NONVAR, atom::ATOM, atom::NUMBER, atom::INTEGER, atom::ATOMIC, atom::COMPOUND];
     compares(functor)
-        || matches!(functor, functor::FUNCTOR | functor::CHECK | functor::COUNTED_ITEMS)
+        || matches!(functor, functor::FUNCTOR | functor::TERM_HASH | functor::CHECK | functor::COUNTED_ITEMS)
         || functor.arity() == 1 && tests.contains(&functor.name())
 }
 

@@ -23,8 +23,9 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    /// Starts on some goals, and gives them with their conjunctions taken apart.
-    pub fn open(&mut self, store: &Store, goals: &[Cell]) -> Vec<Cell> {
+    /// Starts on some goals, and gives them with their conjunctions taken apart. It leaves out `New = Old` where nothing
+    /// uses `New`, as at the end of a branch that has state of its own.
+    pub fn open(&mut self, store: &Store, goals: &[Cell], is_new: impl Fn(Cell) -> bool) -> Vec<Cell> {
         let (mut work, mut goals, mut visits) =
             (Vec::from_iter(goals.iter().rev().copied()), Vec::new(), Visits::default());
         while let Some(goal) = work.pop() {
@@ -33,6 +34,12 @@ impl Liveness {
                 _ => goals.push(goal),
             }
         }
+        let mut uses = HashMap::<Cell, usize>::default();
+        goals.iter().for_each(|&goal| store.for_each_var(goal, |var| *uses.entry(var).or_default() += 1));
+        let is_unused = |var| is_new(var) && uses[&var] == 1 && !self.is_mentioned(var);
+        goals.retain(|&goal| {
+            !store.args_of(goal, functor::UNIFY).is_some_and(|[new, old]| old.is_var() && is_unused(new))
+        });
         let mut last = HashMap::default();
         for (at, &goal) in goals.iter().enumerate() {
             store.for_each_var(goal, |var| _ = last.insert(var, at));

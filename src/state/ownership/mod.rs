@@ -112,7 +112,7 @@ impl<'a> Ownership<'a> {
 
     /// Emits goals one after another.
     fn sequence(&mut self, goals: &[Cell]) {
-        let goals = self.liveness.open(self.store, goals);
+        let goals = self.liveness.open(self.store, goals, |var| self.holdings.is_new(var));
         for goal in goals {
             let start = self.goals.len();
             self.allowance = self.allowance.saturating_sub(1);

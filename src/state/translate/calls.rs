@@ -22,21 +22,16 @@ impl Translator<'_> {
                     && self.store.deref(value).is_immediate()
                     && !self.narration.is_marking =>
             {
-                self.term_into(element, Use::Borrow, Some(self.store.deref(value)));
+                self.term_into(element, Use::Any, Some(self.store.deref(value)));
                 return;
             }
-            (atom::IS, [_, _]) => &[Use::Borrow, Use::Evaluate],
+            (atom::IS, [_, _]) => &[Use::Any, Use::Evaluate],
             _ if compares(goal.functor) => &[Use::Evaluate; 2],
             (atom::NEW_ARRAY, &[size, element, array])
                 if self.db.keeps_builtin(self.module, goal.functor) =>
             {
                 let args = [self.sizes(size), self.term(element, Use::Any), self.term(array, Use::Any)];
                 return self.emit(goal.functor, &args);
-            }
-            (atom::IDENTICAL | atom::NOT_IDENTICAL, [_, _]) => &[Use::Borrow; 2],
-            (atom::VAR | atom::NONVAR | atom::INTEGER | atom::ATOM, [_]) => &[Use::Borrow],
-            (atom::ARRAY_SIZE, [_, _]) if self.db.keeps_builtin(self.module, goal.functor) => {
-                &[Use::Borrow, Use::Any]
             }
             _ => &[],
         };

@@ -129,7 +129,7 @@ impl Translator<'_> {
                 Driver::Counted(counted)
             }
             [_, items, _] => {
-                let (items, list) = (self.term(items, Use::Borrow), self.store.new_var());
+                let (items, list) = (self.term(items, Use::Any), self.store.new_var());
                 self.emit(functor::ITEMS, &[items, list]);
                 Driver::Items(list)
             }

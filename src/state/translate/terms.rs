@@ -20,8 +20,6 @@ pub enum Use {
     Any,
     /// The same, inside a clause that is data: a subscript stays as it is.
     Quoted,
-    /// It only looks at the top of the term, and only while it runs.
-    Borrow,
     /// It evaluates the term, which therefore binds nothing.
     Evaluate,
 }
@@ -115,9 +113,7 @@ impl Translator<'_> {
             return Some(self.variable(place, used));
         } else if let Some(name) = term.as_atom().filter(|_| used == Use::Evaluate) {
             return Some(self.named_number(place, name));
-        } else if let Some([parameters, body]) =
-            lambda(self.store, term).filter(|_| matches!(used, Use::Any | Use::Borrow))
-        {
+        } else if let Some([parameters, body]) = lambda(self.store, term).filter(|_| used == Use::Any) {
             return Some(self.lambda(term, parameters, body));
         }
         let Some((functor, args)) = parts(self.store, term).filter(|_| term.is_compound()) else {
@@ -127,18 +123,17 @@ impl Translator<'_> {
             return Some(element);
         } else if functor == functor::SUBSCRIPT && used != Use::Quoted {
             self.require_value(args[0], Problem::UnboundArray);
-            let index_use = if self.store.deref(args[1]).is_var() { Use::Borrow } else { Use::Evaluate };
+            let index_use = if self.store.deref(args[1]).is_var() { Use::Any } else { Use::Evaluate };
             steps.extend([
                 Step::Element(term),
                 Step::Visit(args[1], index_use),
-                Step::Visit(args[0], Use::Borrow),
+                Step::Visit(args[0], Use::Any),
             ]);
         } else if functor == SIZE_OF && used == Use::Evaluate {
-            steps.extend([Step::Size(args[0]), Step::Visit(args[0], Use::Borrow)]);
+            steps.extend([Step::Size(args[0]), Step::Visit(args[0], Use::Any)]);
         } else {
             let inside = match used {
                 _ if functor == functor::NECK => Use::Quoted,
-                Use::Borrow => Use::Any,
                 Use::Evaluate if !is_evaluable(functor) => Use::Any,
                 _ => used,
             };
@@ -155,9 +150,8 @@ impl Translator<'_> {
             self.scope.stranded.shift_remove(&var);
         }
         self.note_read(var);
-        match used {
-            Use::Evaluate => {}
-            Use::Any | Use::Borrow | Use::Quoted => self.see_all(var),
+        if used != Use::Evaluate {
+            self.see_all(var);
         }
         self.scope.value(var)
     }

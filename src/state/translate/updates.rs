@@ -82,7 +82,7 @@ impl Translator<'_> {
             self.require_value(root, Problem::UnboundArray);
         }
         if !written.is_empty() || source.is_none() {
-            self.term(root, Use::Borrow);
+            self.term(root, Use::Any);
         }
         let array_of = |&it: &Cell| Some(self.store.args_of::<2>(it, functor::SUBSCRIPT)?[0]);
         let mut subscripts: Vec<Cell> =
