@@ -138,7 +138,7 @@
     library_file!("system", "portray": "$portray" 5),
     library_file!("system", "streams": "copy_stream_data" 2 "copy_stream_data" 3 "stream_position_data" 3
         "get_single_char" 1 "prompt" 2 "prompt1" 1 "current_stream" 3 "read_clause" 3 "write_length" 3),
-    library_file!("system", "tabling": "table" 1 "untable" 1 "tnot" 1 "$tabled" 5),
+    library_file!("system", "tabling": "table" 1 "untable" 1 "tnot" 1 "$table_join" 4),
     library_file!("system", "toplevel": "initialization" 2 "at_halt" 1 "$goal_for" 2 "$take_goal_for" 2),
     library_file!("system", "tries": "trie_new" 1 "trie_destroy" 1 "is_trie" 1 "trie_insert" 2 "trie_insert" 3
         "trie_update" 3 "trie_lookup" 3 "trie_delete" 3 "trie_gen" 2 "trie_gen" 3),

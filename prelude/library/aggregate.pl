@@ -56,7 +56,7 @@ is_operation(set(_)).
 summary(count, Goal, Count) :- summary(sum(1), Goal, Count).
 summary(sum(X), Goal, Sum) :-
     State = sum(0),
-    findall([], ( call(Goal), arg(1, State, SoFar), Next is SoFar + X, nb_setarg(1, State, Next), fail ), _),
+    findall([], ( call(Goal), '$use_solution', arg(1, State, SoFar), Next is SoFar + X, nb_setarg(1, State, Next), fail ), _),
     arg(1, State, Sum).
 summary(max(X), Goal, Max) :- extreme(max, X, Goal, Max).
 summary(min(X), Goal, Min) :- extreme(min, X, Goal, Min).
@@ -68,7 +68,7 @@ summary(set(X), Goal, Set) :- findall(X, Goal, Bag), sort(Bag, Set).
 extreme(Which, X, Goal, Extreme) :-
     State = best(none),
     findall([],
-            (   call(Goal), arg(1, State, SoFar),
+            (   call(Goal), '$use_solution', arg(1, State, SoFar),
                 (   SoFar == none -> Next is X
                 ;   Which == max -> Next is max(SoFar, X)
                 ;   Next is min(SoFar, X)
@@ -80,7 +80,7 @@ extreme(Which, X, Goal, Extreme) :-
 witnessed(Which, X, Witness, Goal, Best) :-
     State = best(none),
     findall([],
-            (   call(Goal), arg(1, State, SoFar),
+            (   call(Goal), '$use_solution', arg(1, State, SoFar),
                 ( number(X) -> true ; must_be(number, X) ),
                 ( SoFar = Record-_ -> beats(Which, X, Record) ; true ),
                 nb_setarg(1, State, X-Witness), fail

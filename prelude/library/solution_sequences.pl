@@ -29,9 +29,12 @@ offset(Skipped, Goal) :-
     ;   numbered(Goal, Count), Count > Skipped
     ).
 
+% An incomplete table would give each solution to a copy of what has been noted so far. It refuses a condition.
+in_turn(Goal) :- ( call(Goal) *-> true ; fail ).
+
 numbered(Goal, Count) :-
     Counter = count(0),
-    call(Goal),
+    in_turn(Goal),
     arg(1, Counter, Before),
     Count is Before + 1,
     nb_setarg(1, Counter, Count).
@@ -43,7 +46,7 @@ distinct(Goal) :- distinct(Goal, Goal).
 distinct(Witness, Goal) :-
     term_variables(Witness, Variables),
     empty_nb_set(Seen),
-    call(Goal),
+    in_turn(Goal),
     add_nb_set(Variables, Seen, true).
 
 %! reduced(:Goal): As distinct/1 in bounded memory, so a solution may come again after many others.
@@ -54,7 +57,7 @@ reduced(Witness, Goal, Options) :-
     '$option'(size_limit(Most), nonneg, Options, 32768),
     term_variables(Witness, Variables),
     empty_nb_set(Empty), duplicate_term(seen(Empty), Memory),
-    call(Goal),
+    in_turn(Goal),
     arg(1, Memory, Seen),
     add_nb_set(Variables, Seen, true),
     size_nb_set(Seen, Size),

@@ -1,6 +1,8 @@
-% Proofs, and the reasons why there is none. The goal runs once, so its side effects happen once.
+% Proofs, and the reasons why there is none. The goal runs once, so its side effects happen once. Only the clauses of a
+% tabled predicate run again, to find how an answer that is drawn was derived.
 %
-% A proof is proof(Goal, Clause, Proofs). A failure is failed(Goal, Reason), where the reason is `none`, a term
+% A proof is proof(Goal, Clause, Proofs), where Clause may be `none`, `undefined` or tabled(Call, Answer, Time).
+% A failure is failed(Goal, Reason), where the reason is `none`, a term
 % holds(Goal) or fails_for(Goal), tried(Indicator, Attempts), skipping(Failure) for a long chain of calls, or
 % after(Done, Failure) for a goal that was written around others, such as a loop.
 :- module(why, [why/1]).
@@ -50,6 +52,7 @@ plan(Qualified, Plan) :-
     (   subsumes_term('$written'(_, _), Goal) -> arg(2, Goal, Main), plan(Module:Main, Inner), Plan = written(Goal, Inner)
     ;   '$definition'(Module:Goal, program, Own)
     ->  '$matching_clauses'(Own, Clauses), maplist(try, Clauses, Tries), Plan = clauses(Own, Tries)
+    ;   '$table_goal'(Module:Goal, time(_), Home:Call), Call = '$tabled'(_, _, _) -> Plan = tabled(Home:Call, Goal)
     ;   '$inner_goal'(Module:Goal, Inner) -> Plan = inner(Inner, progress(0, none))
     ;   compound(Goal), is_seen_through(Module, Goal) -> Plan = inner(Module:Goal, progress(0, none))
     ;   '$role'(Module, Goal, Role), denial(Role, Goal, Witness, Reason)
@@ -70,8 +73,31 @@ follow(inner(Module:Goal, Progress), Depth, Proofs, Rest) :-
 follow(written(Goal, Plan), Depth, [proof(Goal, Reference, Below)|Rest], Rest) :-
     follow(Plan, Depth, Proofs, []),
     ( Plan = inner(_, _) -> Reference = none, Below = Proofs ; Proofs = [proof(_, Reference, Below)] ).
+follow(tabled(Module:Call, Goal), _, [proof(Goal, Source, [])|Rest], Rest) :-
+    Call = '$tabled'(Head, Modes, time(Time)),
+    copy_term_nat(Head, Variant),
+    call_delays(Module:Call, Condition),
+    (   Condition \== true -> undefined, Source = undefined
+    ;   ( nb_current('$why_before', Limit) -> Time < Limit ; true ),
+        copy_term_nat(Head, Answer), without_values(Variant, Modes, General),
+        Source = tabled(Module:General, Answer, Time)
+    ).
 follow(denial(Goal, []), _, [proof(Goal, none, [])|Rest], Rest).
 follow(call(Module:Goal), _, [proof(Goal, none, [])|Rest], Rest) :- call(Module:Goal).
+
+without_values(Head, Modes, General) :-
+    (   Modes == [] -> General = Head
+    ;   Head =.. [Name|Arguments], maplist(without_value, Modes, Arguments, Open), General =.. [Name|Open]
+    ).
+
+without_value(Mode, Argument, Open) :- ( Mode == [] -> Open = Argument ; true ).
+
+% Each answer follows from some that were found before it, so a proof that keeps to those has no cycle.
+derivation(Module:Call, Answer, Time, Reference, Proofs) :-
+    b_setval('$why_before', Time),
+    '$matching_clauses'(Module:Call, Clauses), maplist(try, Clauses, Tries),
+    call_delays(follow(clauses(Module:Call, Tries), 1, [proof(_, Reference, Proofs)], []), true),
+    Call =@= Answer.
 
 attempt(Module, Depth, Goal, Proof, attempt(Reference, Body, Progress), (Run, Proof = proof(Goal, Reference, Proofs))) :-
     nb_setarg(2, Progress, none),
@@ -91,6 +117,7 @@ proved(Proofs, Done) :-
     ).
 
 failure(call(_), _, Goal, failed(Goal, none)).
+failure(tabled(_, _), _, Goal, failed(Goal, none)).
 failure(written('$written'(_, Main), Plan), Depth, Goal, Failure) :-
     (   Plan \= inner(_, _) -> failure(Plan, Depth, Goal, Failure)
     ;   Plan = inner(_, progress(_, stopped(_, Done, Inner))), Inner \= failed('...', _)
@@ -140,9 +167,14 @@ show(Goal) :- show(Goal, '').
 show(Goal, Verb) :- current_output(Out), '$show_goal'(Out, Goal, Verb).
 
 % Writes the line of a node, and gives the nodes below it.
-line(proof(Goal, Reference, Proofs), Proofs) :-
-    show(Goal),
-    ( Reference == none -> true ; '$place'(Reference, Place), format('  % ~w', [Place]) ).
+line(proof(Goal, Source, Proofs), Children) :-
+    (   Source = tabled(Call, Answer, Time)
+    ->  with_output_to(string(_), findall(Clause-Below, once(derivation(Call, Answer, Time, Clause, Below)), Found)),
+        ( Found = [Reference-Derived] -> line(proof(Goal, Reference, Derived), Children) ; show(Goal), Children = [] )
+    ;   Source == undefined -> show(Goal, ' is undefined'), Children = []
+    ;   show(Goal), Children = Proofs,
+        ( Source == none -> true ; '$place'(Source, Place), format('  % ~w', [Place]) )
+    ).
 line(holds(Goal), []) :- show(Goal, ' holds').
 line(fails_for(Goal), []) :- show(Goal, ' fails').
 line(failed(Goal, Reason), Children) :- show(Goal, ' fails'), reasons(Reason, Children).

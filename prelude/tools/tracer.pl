@@ -120,13 +120,19 @@ through_ports(Goal, Run) :-
     Depth is Outer + 1,
     port('Call', Depth, Goal),
     b_setval('$tracer_depth', Depth),
-    (   catch(call_cleanup(Run, IsLast = true), Ball, raised(Ball, Depth, Goal)),
-        (   IsLast == true -> !, port('Exit', Depth, Goal)
-        ;   ( port('Exit', Depth, Goal) ; port('Redo', Depth, Goal), fail )
-        ),
-        b_setval('$tracer_depth', Outer)
-    ;   port('Fail', Depth, Goal), fail
-    ).
+    ( '$is_filling_table' -> leave_often(Run, Depth, Goal) ; leave(Run, Depth, Goal) ),
+    b_setval('$tracer_depth', Outer).
+
+leave(Run, Depth, Goal) :-
+    catch(call_cleanup(Run, IsLast = true), Ball, raised(Ball, Depth, Goal)),
+    ( IsLast == true -> !, port('Exit', Depth, Goal) ; exit_and_redo(Depth, Goal) ).
+leave(_, Depth, Goal) :- port('Fail', Depth, Goal), fail.
+
+% A goal that waits for a table fails, and exits later. So no exit is known to be its last.
+leave_often(Run, Depth, Goal) :- catch(Run, Ball, raised(Ball, Depth, Goal)), exit_and_redo(Depth, Goal).
+leave_often(_, Depth, Goal) :- port('Fail', Depth, Goal), fail.
+
+exit_and_redo(Depth, Goal) :- ( port('Exit', Depth, Goal) ; port('Redo', Depth, Goal), fail ).
 
 raised(Ball, Depth, Goal) :- ( Ball == '$aborted' -> true ; port('Exception', Depth, Goal) ), '$rethrow'(Ball).
 

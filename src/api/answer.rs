@@ -39,7 +39,8 @@ impl Answer {
     ///
     /// They come from `dif/2`, `freeze/2`, `when/2`, constraints, and any module's `attribute_goals//1`. An
     /// attribute without that hook gives a `put_attr/3` goal. A variable has the same name in every goal and
-    /// value of one answer.
+    /// value of one answer. The atom `undefined` comes last if the answer is neither true nor false, as a tabled
+    /// one can be under `tnot/1`.
     ///
     /// ```
     /// use pegboard::{Engine, Term};

@@ -79,7 +79,7 @@ impl Engine {
     }
 
     /// An engine with the same program and settings, at a cost that does not grow with the program. Neither
-    /// sees the other's later changes. Open files and global variables are not passed on.
+    /// sees the other's later changes. They share the complete tables. Open files and global variables are not passed on.
     pub fn fork(&self) -> Engine {
         let system = self.machine.system.beside(self.settings.streams());
         Engine { limits: self.limits, ..Engine::with(self.machine.fork(system), self.settings.clone()) }
@@ -116,7 +116,7 @@ impl Engine {
     pub(super) fn roll_back(&mut self) {
         if self.machine.roll_back() {
             self.machine.system.loading = Default::default();
-            self.machine.system.tables.abolish(Vec::new());
+            self.machine.system.tables.abolish();
         }
     }
 
@@ -135,6 +135,7 @@ impl Engine {
     pub(super) fn reset(&mut self) {
         self.machine.reset();
         self.machine.limit(None, None);
+        self.machine.system.tables.end_query();
         self.machine.system.host_calls.open().clear();
         while load::abandon(&mut self.machine) {}
     }

@@ -44,7 +44,7 @@ impl<'e> Query<'e> {
         self.answers().first()
     }
 
-    /// Whether there is an answer.
+    /// Whether there is an answer that is true. One that is only undefined does not count.
     ///
     /// # Errors
     /// As for [`Query::first`].

@@ -49,8 +49,9 @@ mod tools;
 use crate::code::BuiltinId;
 use crate::db::{self, Database};
 use crate::error::{Exception, Result};
-use crate::machine::{Flow, Services};
+use crate::machine::{Flow, Services, Watcher};
 use crate::system::{Builtin, Program, Prolog, Run, System, Unknown, show};
+use crate::tabling::Source;
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Dialect, Functor, Store};
 
@@ -167,6 +168,7 @@ impl Services for System {
     }
 
     fn undefined(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
+        m.system.tables.read(Source::Flag(m.store.atoms.lasting_hash(atom::UNKNOWN)));
         let mut culprit = m.store.indicator(functor);
         if module != atom::USER && !m.db().is_library(module) {
             culprit = m.store.qualified(module, culprit);
@@ -187,6 +189,15 @@ impl Services for System {
 
     fn unwind(&mut self, level: usize) {
         self.tables.unwind(level);
+    }
+
+    #[inline(always)]
+    fn watcher(&mut self) -> &mut impl Watcher {
+        &mut self.tables
+    }
+
+    fn refused_cut(m: &mut Prolog) -> Exception {
+        control::tabling::refused_cut(m)
     }
 
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell)) {

@@ -301,6 +301,10 @@ instructions! {
     NeckCut => Next, SafeAfter;
     /// Cuts back to a noted choice point.
     Cut { level: Reg = Read } => Next, SafeAfter;
+    /// Does the `Cut` and the `Fail` that follow it, and that end a negation; or only fails, if the solution is undefined.
+    Refute { level: Reg = Read } => Next;
+    /// Makes the negation above a noted choice point undefined, if the solution in hand is.
+    Heed { level: Reg = Read } => Next;
     /// Disarms a noted choice point, and leaves the newer ones.
     SoftCut { level: Reg = Read } => Next;
     /// Pushes the choice point of `catch/3`, keeping in it a new variable that says "exited" when bound.
@@ -341,7 +345,9 @@ instructions! {
     NextClause { visit: Visit = Detail } => Unreached;
     /// The alternative of a built-in that has more solutions.
     RetryBuiltin => Unreached;
-    /// Follows `RetryBuiltin`, and runs the built-in again.
+    /// The continuation of a goal that a built-in has asked for, and waits for.
+    ReturnToBuiltin => Unreached;
+    /// Follows either of those, and runs the built-in again.
     RerunBuiltin => Unreached;
     /// The alternative of `setup_call_cleanup/3`, which runs the handler.
     Cleanup => Unreached;

@@ -35,6 +35,8 @@ pub struct Code {
     pub safe_points: Box<[SafePoint]>,
     /// The registers of all safe points, one after another.
     pub live: Box<[Reg]>,
+    /// What each of those holds.
+    pub holds: Box<[Holds]>,
     /// Every atom that the code needs, which may outlast its clauses.
     pub atoms: Box<[Atom]>,
     /// What replaces some instructions once the code is outdated, for the calls that are still running.
@@ -93,19 +95,31 @@ pub struct SafePoint {
     pub offset: u32,
     /// Whether the clause has its own frame here.
     pub has_frame: bool,
+    /// How many slots that has.
+    pub frame_size: u16,
     pub live: Range<u32>,
+}
+
+/// What a live register or slot holds: a term, or the level of a choice point, by the instruction that it is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    Term,
+    Cut,
+    SoftCut,
+    Catch,
 }
 
 impl Code {
     /// A few instructions that link a call to what it means.
     pub fn stub(module: Atom, functor: Functor, instructions: Vec<Instruction>) -> Code {
-        let (safe_points, live, patches, stretches, sites) = Default::default();
+        let (safe_points, live, holds, patches, stretches, sites) = Default::default();
         Code {
             module,
             functor,
             instructions: instructions.into(),
             safe_points,
             live,
+            holds,
             atoms: [module, functor.name()].into(),
             patches,
             stretches,
@@ -132,6 +146,23 @@ impl Code {
         &self.live[point.live.start as usize..point.live.end as usize]
     }
 
+    pub fn contents_at(&self, point: &SafePoint) -> impl Iterator<Item = (Reg, Holds)> {
+        self.live_at(point).iter().copied().zip(self.holds[point.live.start as usize..].iter().copied())
+    }
+
+    /// The predicates that it calls.
+    pub fn predicates(&self) -> Vec<PredicateId> {
+        let mut found = Vec::new();
+        for instruction in &self.instructions {
+            instruction.for_each_operand(|_, _, operand| {
+                if let Operand::Predicate(id) = operand {
+                    found.push(id);
+                }
+            });
+        }
+        found
+    }
+
     pub fn bytes(&self) -> usize {
         let mut literals = 0;
         for instruction in &self.instructions {
@@ -145,6 +176,7 @@ impl Code {
             + size_of_val(&*self.instructions)
             + size_of_val(&*self.safe_points)
             + size_of_val(&*self.live)
+            + size_of_val(&*self.holds)
             + size_of_val(&*self.patches)
             + size_of_val(&*self.stretches)
             + size_of_val(&*self.sites)

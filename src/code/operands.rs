@@ -88,7 +88,7 @@ impl Offset {
 pub struct PredicateId(pub u32);
 
 /// A predicate that is written in Rust.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BuiltinId(pub u16);
 
 /// What is done with each stored clause that matches.

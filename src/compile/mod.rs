@@ -21,4 +21,4 @@ pub use entries::{Entries, Watch, is_stored, procedure_text};
 pub use known::{is_inline, is_known, loop_functor};
 pub use lambda::LambdaClause;
 pub use skeleton::Skeleton;
-pub use wrappers::without_depth_limit;
+pub use wrappers::{tabled_call, without_depth_limit};

@@ -61,6 +61,12 @@ impl Skeleton {
         &self.key
     }
 
+    /// The names of its goals.
+    pub fn names(&self) -> impl Iterator<Item = Atom> {
+        let functors = self.key[1..].iter().map(|&header| Functor::from_header(header));
+        functors.filter(|&functor| !is_control(functor)).map(Functor::name)
+    }
+
     pub fn args(&self) -> &[Cell] {
         &self.args
     }

@@ -5,7 +5,7 @@ use crate::db::{AnswerModes, Database, Inquiry, Key, Pass, Passing};
 use crate::error::Result;
 use crate::state;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store};
+use crate::term::{Cell, Store};
 
 pub fn watching(store: &mut Store, db: Inquiry, call: Key, callee: Key) -> Definition {
     let prologue = state::prologue(store, db, callee.module, callee.functor);
@@ -49,19 +49,14 @@ impl Wrapping {
         db: Inquiry,
         Key { module, functor, .. }: Key,
     ) -> Result<Definition> {
-        let args: Vec<Cell> = (0..functor.arity()).map(|_| store.new_var()).collect();
-        let head = store.compound(functor, &args);
+        let head = store.most_general(functor);
         let (prologue, mut body) = match &self.modes {
             Some(modes) => (
                 state::prologue(store, db, module, functor),
-                tabled_call(store, module, functor, &args, modes)?,
+                tabled_call(store, db, head, modes, atom::TRUE.cell())?,
             ),
             None => (None, store.compound(functor::UNWRAPPED, &[head])),
         };
-        if self.modes.is_some() && db.counts_depth() {
-            // A table that the limit had cut short would pass for complete ever after.
-            body = without_depth_limit(store, body);
-        }
         if self.is_det {
             let name = store.indicator(db.pair_form(module, functor).map_or(functor, |(_, it)| it.declared));
             let culprit = if module == atom::USER { name } else { store.qualified(module, name) };
@@ -80,25 +75,19 @@ pub fn without_depth_limit(store: &mut Store, goal: Cell) -> Cell {
     store.compound(functor::COMMA, &[lift, rest])
 }
 
-/// The goal that hands a call to `'$tabled'/5`.
-fn tabled_call(
+/// The goal that hands a call to `'$tabled'/3`, with `[]` or a list that has an answer mode or `[]` for each argument.
+pub fn tabled_call(
     store: &mut Store,
-    module: Atom,
-    functor: Functor,
-    args: &[Cell],
+    db: Inquiry,
+    head: Cell,
     modes: &AnswerModes,
+    usage: Cell,
 ) -> Result<Cell> {
-    let (mut call, mut clauses) = (args.to_vec(), args.to_vec());
-    let [mut joins, mut found, mut values] = [(); 3].map(|()| Vec::new());
-    for (n, mode) in modes.iter().enumerate().filter_map(|(n, mode)| Some((n, mode.as_ref()?))) {
-        (call[n], clauses[n]) = (Cell::NIL, store.new_var());
-        joins.push(store.load(mode)?);
-        found.push(clauses[n]);
-        values.push(args[n]);
-    }
-    let [call, clauses] = [call, clauses].map(|args| store.compound(functor, &args));
-    let clauses = store.compound(functor::UNWRAPPED, &[clauses]);
-    let [call, clauses] = [call, clauses].map(|it| store.compound(functor::COLON, &[module.cell(), it]));
-    let [joins, found, values] = [joins, found, values].map(|items| store.list(&items));
-    Ok(store.compound(functor::TABLED, &[call, clauses, joins, found, values]))
+    let written = modes.iter().filter(|_| modes.iter().any(Option::is_some));
+    let written = written.map(|mode| mode.as_ref().map_or(Ok(Cell::NIL), |mode| store.load(mode)));
+    let written = written.collect::<std::result::Result<Vec<Cell>, _>>()?;
+    let modes = store.list(&written);
+    let call = store.compound(functor::TABLED, &[head, modes, usage]);
+    // A table that the limit had cut short would pass for complete ever after.
+    Ok(if db.counts_depth() { without_depth_limit(store, call) } else { call })
 }

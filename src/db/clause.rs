@@ -7,7 +7,7 @@ use super::index::Basis;
 use crate::code::Origin;
 use crate::goals::Mentions;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, AtomMarks, Cell, Exhausted, Functor, Part, Store, Stored};
+use crate::term::{Atom, AtomMarks, Atoms, Cell, Exhausted, Functor, Holes, Part, Store, Stored};
 
 pub struct Clause {
     /// `Head :- Body`, or the head alone for a fact.
@@ -64,8 +64,7 @@ impl Clause {
     pub fn unify_fact(&self, store: &mut Store, args: &[Cell]) -> Result<bool, Exhausted> {
         if self.is_flat {
             for (own, &arg) in self.args().iter().zip(args) {
-                let own = own.constant().unwrap_or_default();
-                if !store.unify_quickly(arg, own).unwrap_or_else(|| store.unify(arg, own)) {
+                if !store.unify_constant(arg, own.constant().unwrap_or_default()) {
                     return Ok(false);
                 }
             }
@@ -92,6 +91,16 @@ impl Clause {
             Basis::Argument(position) => self.term.key(self.args()[position]),
             Basis::AllBut(holes) => self.term.deep_key(self.positions(), holes),
         }
+    }
+
+    /// The key of an argument of the head, unless that is a variable.
+    pub fn argument_key(&self, position: usize) -> Option<Cell> {
+        self.term.key(*self.args().get(position)?)
+    }
+
+    /// The [`Store::lasting_deep_key`] of each call with these holes that matches the head, if they all have the same.
+    pub fn lasting_deep_key(&self, atoms: &Atoms, holes: Holes) -> Option<u64> {
+        self.term.lasting_deep_key(atoms, self.positions(), holes)
     }
 
     /// Whether the head could unify with a call whose arguments have these keys.

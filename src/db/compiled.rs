@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use super::declarations::{Signature, Type};
 use super::passing::Passing;
 use super::scoped::Unresolved;
-use crate::code::Code;
+use crate::code::{Code, PredicateId};
 use crate::goals::MetaArg;
-use crate::term::Atom;
+use crate::term::{Atom, Functor};
 
 /// Code is right for as long as each question has the answer that it had.
 pub struct Compiled {
@@ -34,6 +34,18 @@ pub struct Question {
 }
 
 impl Question {
+    /// What a call of a name means in a module.
+    pub fn meaning(module: Atom, functor: Functor) -> Question {
+        Question { name: functor.name(), width: functor.arity() as u32 + 1, topic: Topic::Meaning, module }
+    }
+
+    /// Whether another answer could change what code computes, and not only how. Loading the library changes none of
+    /// these.
+    pub fn decides_answers(self) -> bool {
+        use Topic::*;
+        matches!(self.topic, ChecksOccurs | KeepsBuiltin | PlainClauses | Signature | PairForm | Constant)
+    }
+
     /// All those about a name.
     pub fn about(name: Atom) -> impl RangeBounds<Question> {
         let edge = |width| Question { name, width, topic: Topic::ChecksOccurs, module: name };
@@ -57,6 +69,8 @@ pub enum Topic {
     Signature,
     PairForm,
     Constant,
+    /// This one is asked by no compiler, but of each call that a table may have made.
+    Meaning,
 }
 
 #[derive(Clone, PartialEq)]
@@ -64,6 +78,8 @@ pub enum Answer {
     Is(bool),
     Module(Option<Atom>),
     Clauses(Option<Identity>),
+    /// A predicate that is not left to the library, and the generation of its clauses unless it is dynamic.
+    Predicate(Option<(PredicateId, Option<u64>)>),
     Kinds(Option<Arc<[MetaArg]>>),
     /// These two come with what the names in their types mean.
     Modes(Option<Box<(u32, Signature, Vec<Type>)>>),

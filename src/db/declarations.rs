@@ -114,6 +114,8 @@ pub struct Declarations {
     pub types: Scoped<Type>,
     /// By the form that `table/1` named.
     pub tabled: HashMap<(Atom, Functor), AnswerModes>,
+    /// Those of them whose tables follow no change.
+    pub opaque: HashSet<(Atom, Functor)>,
     /// By the form that `det/1` named.
     pub det: HashSet<(Atom, Functor)>,
     /// The built-in names that the program defines for itself, in any module.
@@ -181,8 +183,17 @@ impl Declarations {
 
     /// Whether a predicate, as it is called at run time, is declared `det` in either form.
     pub fn is_det(&self, module: Atom, functor: Functor) -> bool {
+        self.is_among(&self.det, module, functor)
+    }
+
+    /// The same, for a table that is `opaque`.
+    pub fn is_opaque(&self, module: Atom, functor: Functor) -> bool {
+        !self.opaque.is_empty() && self.is_among(&self.opaque, module, functor)
+    }
+
+    fn is_among(&self, named: &HashSet<(Atom, Functor)>, module: Atom, functor: Functor) -> bool {
         let declared = self.pair_form(module, functor).map_or(functor, |(_, signature)| signature.declared);
-        self.det.contains(&(module, declared)) || self.det.contains(&(module, functor))
+        named.contains(&(module, declared)) || named.contains(&(module, functor))
     }
 
     pub fn add_constant(&mut self, module: Atom, name: Atom, constant: Constant) {

@@ -218,6 +218,10 @@ impl Database {
             Topic::PlainClauses => Answer::Clauses(
                 self.plain_clauses(module, functor).map(|it| Identity(Arc::downgrade(it) as _)),
             ),
+            Topic::Meaning => Answer::Predicate(
+                self.resolve_in_program(module, functor)
+                    .map(|(id, it)| (id, (!it.dynamic).then(|| it.clauses().generation()))),
+            ),
             Topic::ArgumentKinds => Answer::Kinds(db.argument_kinds(module, functor)),
             Topic::OwnArgumentKinds => Answer::Kinds(db.own_argument_kinds(module, functor)),
             Topic::Signature => modes(self.signature(module, functor)),

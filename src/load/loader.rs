@@ -83,12 +83,14 @@ fn take(m: &mut Prolog, form: Form, item: &mut Item) -> Result<Option<Cell>> {
     })
 }
 
-/// `(catch(Goal, Ball, '$load_raised'(Ball)) -> true ; '$load_failed'(Goal)), '$load'`
+/// `(catch(call_delays(Goal, true), Ball, '$load_raised'(Ball)) -> true ; '$load_failed'(Goal)), '$load'`
 fn run_then_advance(m: &mut Prolog, goal: Cell) -> Cell {
     let module = m.system.loading.module();
     let store = &mut m.store;
     let (qualified, ball) = (store.qualified(module, goal), store.new_var());
-    let parts = [qualified, ball, store.named("$load_raised", &[ball])];
+    // A goal that is only undefined has not succeeded.
+    let certain = store.compound(functor::CALL_DELAYS, &[qualified, atom::TRUE.cell()]);
+    let parts = [store.qualified(atom::SYSTEM, certain), ball, store.named("$load_raised", &[ball])];
     let parts = [store.compound(functor::CATCH, &parts), atom::TRUE.cell()];
     let parts = [store.compound(functor::IF, &parts), store.named("$load_failed", &[goal])];
     let parts = [store.compound(functor::OR, &parts), atom::LOAD.cell()];

@@ -18,9 +18,9 @@ pub(super) struct Detour {
 }
 
 /// The slots of a call-out's frame. The live registers follow.
-const BARRIER: usize = 0;
+pub(super) const BARRIER: usize = 0;
 /// `[]` to go on at the safe point; for a test, a variable that its failure binds.
-const VERDICT: usize = 1;
+pub(super) const VERDICT: usize = 1;
 pub(super) const FIXED_SLOTS: usize = 2;
 
 impl<S: Services> Machine<S> {

@@ -4,7 +4,7 @@
 use foldhash::HashSet;
 
 use super::view::may_hold_stored_clauses;
-use super::{Machine, Pc, Services};
+use super::{Machine, Pc, Services, Watcher};
 use crate::code::{PredicateId, Visit};
 use crate::db::{Clause, ClauseId, Cursor, End, Reference};
 use crate::error::{Exception, Result};
@@ -66,6 +66,7 @@ impl<S: Services> Machine<S> {
         if !self.db.has_arrays && !clause.is_fact() {
             self.db.has_arrays = clause.functors().any(state::makes_arrays);
         }
+        self.report_clause(predicate, &clause);
         let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause.into(), end)));
         self.cursors.last_added = added.map(|id| Reference { predicate, id });
         Ok(())
@@ -85,6 +86,12 @@ impl<S: Services> Machine<S> {
     }
 
     pub fn erase_clause(&mut self, predicate: PredicateId, id: ClauseId) {
+        if self.graph.is_some()
+            && let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses())
+            && let Some(clause) = clauses.get(id).filter(|_| clauses.is_live(id)).cloned()
+        {
+            self.report_clause(predicate, &clause);
+        }
         let newest = self.newest_walk(predicate);
         let lingers = self.edit(|db| {
             db.update(predicate, |clauses| {
@@ -175,6 +182,9 @@ impl<S: Services> Machine<S> {
             return self.fail();
         };
         let args = head_args(&self.store, &self.registers[..saved], visit);
+        if self.system.watcher().is_reading() {
+            self.system.watcher().read_clauses(&self.store, predicate, args);
+        }
         let mut cursor = clauses.cursor(&self.store, args, &self.cursors.keys);
         let Some((id, _)) = clauses.advance(&mut cursor, &self.cursors.keys) else { return self.fail() };
         if !cursor.is_done() {

@@ -43,6 +43,9 @@ impl<'m, S: Services> Walk<'m, S> {
                         self.roots.insert(slot_index(at.frame, slot.0.into()));
                     }
                 }
+                FrameKind::Builtin => {
+                    self.machine.builtin_in(at.frame).1.for_each(|at| _ = self.roots.insert(at))
+                }
                 FrameKind::CallOut => {
                     let (_, live) = self.live_at(self.machine.frame_at(at.frame).caller().pc);
                     for slot in 0..FIXED_SLOTS + live.iter().filter_map(|reg| reg.register()).count() {
@@ -91,6 +94,7 @@ impl<S: Services> Machine<S> {
             let mut running: HashSet<Pc> = self.choices().map(|choice| choice.alternative()).collect();
             running.extend(safe_points.into_keys().chain([next]).chain(self.trace.addresses()));
             self.copies();
+            self.points.iter_mut().for_each(|points| points.forget_addresses());
             self.links.keep_only(&Vec::from_iter(running));
         }
         self.purge_erased();
@@ -155,6 +159,8 @@ impl<S: Services> Machine<S> {
         self.db.forget_abolished();
         self.mark_program_atoms(&mut marks);
         self.system.mark_atoms(&mut marks);
+        self.graph.iter().for_each(|graph| graph.mark_atoms(&mut marks));
+        self.points.iter_mut().for_each(|points| points.sweep(&mut marks));
         self.store.atoms.sweep(&marks);
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! Each catch and each handler is a choice point, so cutting and backtracking remove them for free.
 
-use super::stack::{BASE, choice, saved_index};
+use super::stack::{BASE, choice, level, saved_index};
 use super::view::ChoiceKind;
-use super::{Machine, Outcome, Pc, Services};
+use super::{Flow, Machine, Outcome, Pc, Services};
 use crate::code::{Offset, Reg, Register};
 use crate::error::{Exception, Formal, Raised};
 use crate::term::names::{atom, functor};
@@ -12,7 +12,7 @@ use crate::term::{Cell, Exhausted, Stored};
 
 /// The registers that a cleanup choice point saves.
 const HANDLER: usize = 0;
-const OUTER_CLEANUP: usize = 1;
+pub(super) const OUTER_CLEANUP: usize = 1;
 const BALL: usize = 2;
 /// Whether a ball is on its way to it, and the catches before it that had exited are out of the way.
 const IS_DOOMED: usize = 3;
@@ -31,14 +31,16 @@ impl<S: Services> Machine<S> {
         let level = self.read(level).index();
         if level == self.choice {
             self.pop_choice();
-        } else if let Some(exited) = self.active_catch(level) {
+        } else if level >= BASE
+            && let Some(exited) = self.active_catch(level)
+        {
             self.store.bind_unchecked(exited, Cell::NIL);
         }
         pc.next()
     }
 
     /// If a choice point is that of a `catch/3` whose goal is running, the variable that its exit binds.
-    fn active_catch(&self, level: usize) -> Option<Cell> {
+    pub(super) fn active_catch(&self, level: usize) -> Option<Cell> {
         let choice = self.choice_at(level);
         let ChoiceKind::Catch { exited, .. } = choice.kind() else { return None };
         Some(self.store.deref(choice.saved(exited.0.into()))).filter(|exited| exited.is_var())
@@ -108,6 +110,7 @@ impl<S: Services> Machine<S> {
         self.system.unwind(level.unwrap_or(0));
         let Some(level) = level else { return self.stop(Outcome::Exception(ball)) };
         while self.bags.pop_if(|open| open.level >= level).is_some() {}
+        self.doubts.drop_above(level);
         self.drop_choices_to(level);
         self.disarm_exited_catches();
         let choice = self.choice_at(level);
@@ -195,8 +198,31 @@ impl<S: Services> Machine<S> {
     #[cold]
     #[inline(never)]
     pub(super) fn cut_through_cleanups(&mut self, pc: Pc, level: usize) -> Pc {
+        if level < BASE {
+            return self.cut_to_nothing(pc, level);
+        }
         let goal = self.cut_for_handlers(level);
         self.call_out(pc.next(), goal)
+    }
+
+    /// A cut of either kind, in a frame that has been put back.
+    #[cold]
+    pub(super) fn cut_to_nothing(&mut self, pc: Pc, level: usize) -> Pc {
+        if level != level::REFUSED {
+            return pc.next();
+        }
+        let refusal = S::refused_cut(self);
+        self.raise_at(pc, refusal)
+    }
+
+    /// Backtracks to a choice point, after the handlers of the newer ones.
+    pub fn fail_back_to(&mut self, level: usize) -> Flow {
+        let own = self.choices().map(|choice| choice.level).find(|&own| own <= level).unwrap_or(BASE);
+        self.doubts.drop_above(own);
+        match self.cut_for_handlers(own) {
+            none if none == atom::TRUE.cell() => Flow::Fail,
+            handlers => Flow::Call(self.store.compound(functor::COMMA, &[handlers, atom::FAIL.cell()])),
+        }
     }
 
     #[cold]

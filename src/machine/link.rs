@@ -38,6 +38,7 @@ impl<S: Services> Machine<S> {
         if is_due && S::autoload(self, key.module, key.functor)? {
             code = self.code_for(key)?;
         }
+        self.note_link(key.module, key.functor, code.as_deref());
         Ok(code.map(|code| self.links.link(predicate, key.functor.name(), code)))
     }
 
@@ -93,6 +94,7 @@ impl<S: Services> Machine<S> {
         let found = self.db.predicate(predicate).and_then(|p| Some((p.key, p.clauses().get(id)?.clone())));
         let Some((key, clause)) = found else { return Ok(self.fail()) };
         let code = self.rule_code(key, &clause)?;
+        self.note_link(key.module, key.functor, Some(&code));
         let entry = self.links.hold(code);
         self.links.targets.rules.insert((predicate, id), entry);
         Ok(entry)

@@ -93,6 +93,18 @@ impl Links {
         })
     }
 
+    /// Holds code that was running when the program may have been different.
+    pub fn hold_again(&mut self, db: &Database, compiled: Arc<Compiled>) -> Pc {
+        let is_current =
+            compiled.assumptions.iter().all(|(question, answer)| db.answer(*question) == *answer);
+        let entry = self.hold(compiled);
+        if !is_current {
+            self.unlisted.pop_if(|last| *last == entry);
+            self.outdate(entry);
+        }
+        entry
+    }
+
     /// Makes every call link afresh.
     pub fn forget(&mut self) {
         std::mem::take(&mut self.linked).into_values().for_each(|calls| self.unlink(calls));
@@ -139,7 +151,7 @@ impl Links {
         }
     }
 
-    fn forget_terms(&mut self) {
+    pub fn forget_terms(&mut self) {
         for targets in [&mut self.targets, &mut self.spare] {
             (targets.rules, targets.skeletons, targets.loops) = Default::default();
         }
@@ -197,6 +209,10 @@ impl Links {
         let (start, held) = self.held.range(..=pc.address()).next_back()?;
         let offset = (pc.address() - start) / size_of::<Instruction>();
         (offset < held.compiled.code.instructions.len()).then_some((held, offset))
+    }
+
+    pub fn compiled_at(&self, pc: Pc) -> Option<(&Arc<Compiled>, usize)> {
+        self.holder(pc).map(|(held, offset)| (&held.compiled, offset))
     }
 
     /// The code that an instruction is in, as it was compiled, and its offset there.

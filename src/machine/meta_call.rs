@@ -4,7 +4,7 @@
 //! its skeleton, which is compiled once, and the arguments of its goals.
 
 use super::pc::late;
-use super::{Machine, Pc, Services};
+use super::{Machine, Pc, Services, Watcher};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, LambdaClause, Skeleton};
 use crate::db::{Entry, Inquiry, Key, Passing};
@@ -88,8 +88,16 @@ impl<S: Services> Machine<S> {
         {
             Ok(next)
         } else {
+            self.read_names([functor.name()]);
             let predicate = self.db.id(Key { module, functor, entry, passing });
             Ok(self.execute(pc, late(&predicate), late(&(arity as u16))))
+        }
+    }
+
+    #[inline(always)]
+    fn read_names(&mut self, names: impl IntoIterator<Item = Atom>) {
+        if self.system.watcher().is_reading() {
+            names.into_iter().for_each(|name| self.system.watcher().read_name(&self.store.atoms, name));
         }
     }
 
@@ -114,6 +122,9 @@ impl<S: Services> Machine<S> {
             } else {
                 Exception::type_error("callable", goal)
             });
+        }
+        if self.system.watcher().is_reading() {
+            skeleton.names().for_each(|name| self.system.watcher().read_name(&self.store.atoms, name));
         }
         let arity = skeleton.args().len();
         self.registers[..arity].copy_from_slice(skeleton.args());
@@ -183,6 +194,7 @@ impl<S: Services> Machine<S> {
         let context = self.store.qualified(key.module, key.passing.to_cell());
         let definition = self.store.compound(functor::LOOP, &[head, body, context]);
         let definition = self.store.save(definition)?;
+        self.read_names(definition.functors().map(Functor::name).chain(definition.atoms()));
         if let Some(&entry) = self.links.targets.loops.get(&definition) {
             return Ok(entry);
         }

@@ -7,7 +7,9 @@ mod backtrace;
 mod call_out;
 mod clauses;
 mod collect;
+mod continuation;
 mod copies;
+mod delays;
 mod depth;
 mod exceptions;
 mod limits;
@@ -19,24 +21,28 @@ mod program;
 mod query;
 mod run;
 mod stack;
-mod tabled;
 mod view;
+mod watching;
+
+use std::sync::Arc;
 
 use crate::arith::Arith;
 use crate::code::{BuiltinId, PredicateId, REGISTERS, Visit};
 use crate::db::Database;
-use crate::error::Result;
+use crate::error::{Exception, Result};
 use crate::term::names::atom;
 use crate::term::{Atom, Bag, Cell, Functor, Store};
 
 pub use crate::compile::Watch;
 pub use backtrace::Activation;
 use clauses::Cursors;
+pub use continuation::{Captured, Cuts};
 use limits::Pace;
 use links::Links;
 use pc::Pc;
 pub use program::Holdings;
 pub use query::Outcome;
+pub use watching::Watcher;
 
 /// What the machine needs from the layers built on it. The type itself holds their part of the thread.
 pub trait Services: Holdings + Sized {
@@ -58,6 +64,11 @@ pub trait Services: Holdings + Sized {
     /// Says that an exception or the end of a query has given up all that began at or above a choice point.
     fn unwind(&mut self, _level: usize) {}
 
+    fn watcher(&mut self) -> &mut impl Watcher;
+
+    /// The error for a cut in a frame that was put back with [`Cuts::Refused`].
+    fn refused_cut(machine: &mut Machine<Self>) -> Exception;
+
     /// Shows the collector each heap term that the system keeps.
     fn roots(&mut self, visit: &mut dyn FnMut(&mut Cell));
 }
@@ -69,6 +80,8 @@ struct OpenBag {
     level: usize,
     /// The memory of the bags around it, which cannot grow while it is open.
     outer_bytes: usize,
+    /// Whether a solution that it has used is undefined.
+    is_undefined: bool,
     bag: Bag,
 }
 
@@ -78,6 +91,8 @@ pub enum Flow {
     Proceed,
     /// Calls a goal in the caller's module, as `call/1` would, in place of the built-in.
     Call(Cell),
+    /// The same for a plain goal, past the table of its predicate.
+    Unwrapped(Cell),
     /// Unifies a head and a body with each clause of a predicate in turn.
     Clauses {
         predicate: PredicateId,
@@ -117,8 +132,9 @@ pub struct Machine<S: Services> {
     open_args: usize,
     /// The heap top past which the machine polls.
     heap_limit: usize,
-    /// The newest choice point that has a cleanup handler, or zero.
+    /// The newest choice point that has a cleanup handler, or `level::NO_CLEANUP`.
     cleanup: usize,
+    doubts: delays::Doubts,
     stack: Vec<Cell>,
     links: Links,
     pub store: Store,
@@ -144,6 +160,10 @@ pub struct Machine<S: Services> {
     scratch: meta_call::Scratch,
     trace: backtrace::Trace,
     copies: copies::Copies,
+    /// There are none until a frame is captured.
+    points: Option<Box<continuation::Points>>,
+    /// There is none until the watcher wants to hear of changes.
+    graph: Option<Arc<watching::CallGraph>>,
 }
 
 impl<S: Services> Machine<S> {
@@ -156,7 +176,8 @@ impl<S: Services> Machine<S> {
             barrier: 0,
             open_args: 0,
             heap_limit: 0,
-            cleanup: 0,
+            cleanup: stack::level::NO_CLEANUP,
+            doubts: delays::Doubts::default(),
             stack: Vec::new(),
             links: Links::default(),
             pace: Pace::new(&store.atoms),
@@ -178,6 +199,8 @@ impl<S: Services> Machine<S> {
             scratch: meta_call::Scratch::default(),
             trace: backtrace::Trace::default(),
             copies: copies::Copies::default(),
+            points: None,
+            graph: None,
         });
         machine.push_choice(0, Pc::no_more_answers());
         machine
@@ -197,9 +220,25 @@ impl<S: Services> Machine<S> {
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Database) -> T) -> T {
         let result = change(&mut self.db);
         if let Some(changes) = self.db.take_changes() {
+            self.report_changes(&changes);
             self.links.review(&self.db, changes);
         }
         result
+    }
+
+    /// The newest choice point. A newer one, or a frame that is pushed after it, has a higher level.
+    pub fn level(&self) -> usize {
+        self.choice
+    }
+
+    /// How many of `findall/3` and its kin are running.
+    pub fn open_bags(&self) -> usize {
+        self.bags.len()
+    }
+
+    /// Whether one of them began after a choice point was made.
+    pub fn has_bag_since(&self, level: usize) -> bool {
+        self.bags.last().is_some_and(|open| open.level >= level)
     }
 
     /// The module that called the running built-in.

@@ -65,6 +65,7 @@ impl Pc {
         cleanup: Instruction::Cleanup;
         disarmed: Instruction::Disarmed;
         retry_builtin: Instruction::RetryBuiltin, Instruction::RerunBuiltin;
+        return_to_builtin: Instruction::ReturnToBuiltin, Instruction::RerunBuiltin;
         next_call: Instruction::NextClause { visit: Visit::Call };
         next_inspect: Instruction::NextClause { visit: Visit::Inspect };
         next_identify: Instruction::NextClause { visit: Visit::Identify };

@@ -1,6 +1,6 @@
 //! Starting, pausing and ending a query. A machine runs one at a time.
 
-use super::stack::BASE;
+use super::stack::{BASE, level};
 use super::{Machine, Pc, Services};
 use crate::db::Key;
 use crate::term::names::{atom, functor};
@@ -46,7 +46,8 @@ impl<S: Services> Machine<S> {
         self.drop_choices_to(BASE);
         self.restore_all();
         self.heed_depth_bound();
-        self.cleanup = 0;
+        self.cleanup = level::NO_CLEANUP;
+        self.doubts = Default::default();
         self.bags.clear();
         self.system.unwind(BASE);
         self.trace = Default::default();
@@ -78,6 +79,11 @@ impl<S: Services> Machine<S> {
         self.query.template
     }
 
+    /// Whether the answer just found is neither true nor false.
+    pub fn is_undefined(&self) -> bool {
+        self.store.delays() != Cell::NIL
+    }
+
     /// Whether the answer just found has left any choice point.
     pub fn has_alternatives(&self) -> bool {
         self.choice != BASE
@@ -90,7 +96,7 @@ impl<S: Services> Machine<S> {
             self.set_depth_bound(Cell::NIL);
         }
         let mut handlers = Vec::new();
-        while self.cleanup != 0 {
+        while self.cleanup != level::NO_CLEANUP {
             handlers.push(self.take_handler(self.cleanup));
         }
         let waiting = if self.query.is_handler { self.query.template } else { Cell::NIL };
@@ -98,6 +104,7 @@ impl<S: Services> Machine<S> {
         let Some([handler, waiting]) = self.store.args_of(due, functor::DOT) else { return false };
         self.drop_choices_to(BASE);
         self.bags.clear();
+        self.doubts.drop_above(BASE);
         self.system.unwind(BASE);
         self.store.budget.alarms.0.clear();
         self.start(atom::SYSTEM, handler, waiting);

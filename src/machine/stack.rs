@@ -28,6 +28,15 @@ pub(super) mod choice {
     pub const FIELDS: usize = 7;
 }
 
+/// Levels at which there is no choice point. The first two lie below the last, so a cut to them takes the slow way.
+pub(super) mod level {
+    /// In a frame that has been put back: a cut to it is an error.
+    pub const REFUSED: usize = 0;
+    /// In such a frame: there is nothing left to end.
+    pub const SPENT: usize = 1;
+    pub const NO_CLEANUP: usize = 2;
+}
+
 /// So many registers are saved whether or not they are needed, which is quicker than counting.
 const ALWAYS_SAVED: usize = 3;
 

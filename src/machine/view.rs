@@ -34,6 +34,8 @@ pub(super) enum FrameKind {
     Clause,
     /// It holds the registers of its caller, which waits for a goal in the middle of a clause.
     CallOut,
+    /// It holds the arguments on which a built-in is to run again.
+    Builtin,
 }
 
 /// Where a predicate returns to: an instruction, and the frame that it will find.
@@ -46,7 +48,11 @@ pub(super) struct Return {
 
 impl Return {
     pub fn frame_kind(self) -> FrameKind {
-        if self.pc == Pc::resume() { FrameKind::CallOut } else { FrameKind::Clause }
+        match self.pc.instruction() {
+            Instruction::Resume => FrameKind::CallOut,
+            Instruction::ReturnToBuiltin => FrameKind::Builtin,
+            _ => FrameKind::Clause,
+        }
     }
 }
 

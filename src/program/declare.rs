@@ -3,17 +3,27 @@
 use std::sync::Arc;
 
 use super::define::check_modifiable;
-use crate::db::AnswerModes;
+use crate::db::{AnswerModes, Declarations};
 use crate::error::Result;
 use crate::system::{Declared, Prolog};
 use crate::term::{Atom, Functor};
 
 /// Tables a predicate, until the file that says so is loaded again.
-pub fn declare_table(m: &mut Prolog, module: Atom, functor: Functor, modes: AnswerModes) -> Result<()> {
+pub fn declare_table(
+    m: &mut Prolog,
+    module: Atom,
+    functor: Functor,
+    modes: AnswerModes,
+    is_opaque: bool,
+) -> Result<()> {
     check_modifiable(m, module, functor)?;
-    if m.edit(|db| db.declare(functor.name(), |all| all.tabled.insert((module, functor), modes))).is_some() {
-        abolish_tables(m);
-    }
+    undeclare_table(m, module, functor);
+    m.edit(|db| {
+        db.declare(functor.name(), |all| {
+            all.tabled.insert((module, functor), modes);
+            all.opaque.extend(is_opaque.then_some((module, functor)));
+        })
+    });
     note_in_file(m, Declared::Table(module, functor));
     Ok(())
 }
@@ -26,8 +36,9 @@ fn note_in_file(m: &mut Prolog, declared: Declared) {
 
 pub fn undeclare_table(m: &mut Prolog, module: Atom, functor: Functor) {
     if m.db().declarations().tabled.contains_key(&(module, functor)) {
-        m.edit(|db| db.declare(functor.name(), |all| all.tabled.remove(&(module, functor))));
-        abolish_tables(m);
+        let own = (module, functor);
+        m.edit(|db| db.declare(functor.name(), |all| (all.tabled.remove(&own), all.opaque.remove(&own))));
+        m.system.tables.abolish();
     }
 }
 
@@ -39,28 +50,19 @@ pub fn declare_det(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()>
     Ok(())
 }
 
-pub fn abolish_tables(m: &mut Prolog) {
-    if m.system.tables.bytes() > 0 {
-        let maybe_read = m.saved_integers();
-        m.system.tables.abolish(maybe_read);
-    }
-}
-
-/// Withdraws what a file has declared, and the answers that may have come from it.
+/// Withdraws what a file has declared.
 pub fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) {
-    abolish_tables(m);
     let is_withdrawn =
         |declared: &Declared, (owner, _): &mut _| *owner == file && is_affected(declared.module());
     let own = Arc::make_mut(&mut m.program.loaded.declared).extract_if(is_withdrawn);
     for (declared, _) in own.collect::<Vec<_>>() {
-        m.edit(|db| {
-            db.declare_for_all(|all| match declared {
-                Declared::Mode(module, functor) => all.remove_signature(module, functor),
-                Declared::Table(module, functor) => _ = all.tabled.remove(&(module, functor)),
-                Declared::Det(module, functor) => _ = all.det.remove(&(module, functor)),
-                Declared::Type(module, name) => all.types.remove(module, name),
-                Declared::Const(module, name) => all.constant_names.remove(module, name),
-            })
-        });
+        let mut change = |change: &dyn Fn(&mut Declarations)| m.edit(|db| db.declare_for_all(change));
+        match declared {
+            Declared::Mode(module, functor) => change(&|all| all.remove_signature(module, functor)),
+            Declared::Det(module, functor) => change(&|all| _ = all.det.remove(&(module, functor))),
+            Declared::Type(module, name) => change(&|all| all.types.remove(module, name)),
+            Declared::Const(module, name) => change(&|all| all.constant_names.remove(module, name)),
+            Declared::Table(module, functor) => undeclare_table(m, module, functor),
+        }
     }
 }

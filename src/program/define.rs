@@ -55,7 +55,7 @@ fn is_reserved(m: &Prolog, functor: Functor) -> bool {
     let is_internal = || m.store.text(functor.name()).starts_with('$');
     match functor {
         functor::LOOP | functor::PASSING | functor::TRANSPARENT | functor::MODED => true,
-        functor::TABLED | functor::UNWRAPPED => true,
+        functor::TABLED | functor::UNWRAPPED | functor::HEED => true,
         _ if let Some(construct) = Construct::find(functor) => {
             construct.is_standard || role(functor).is_some_and(Role::shares_cut)
         }

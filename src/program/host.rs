@@ -53,6 +53,7 @@ pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Arc<
     }
     check_hiding(m, functor)?;
     let predicate = predicate_to_assert(m, module, state::stored_functor(m, module, functor))?;
+    facts.iter().for_each(|fact| m.report_clause(predicate, fact));
     let add = |clauses: &mut db::Clauses| facts.into_iter().for_each(|fact| _ = clauses.add(fact, End::Back));
     m.edit(|db| db.update(predicate, add));
     Ok(())

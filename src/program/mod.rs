@@ -12,7 +12,7 @@ mod modules;
 mod state;
 
 pub use catalogue::{FILES as LIBRARY, all_exports, is_autoloaded};
-pub use declare::{abolish_tables, declare_det, declare_table, forget_file, undeclare_table};
+pub use declare::{declare_det, declare_table, forget_file, undeclare_table};
 pub use define::{
     Storable, assert_clause, check_modifiable, check_not_library, check_owner, declare_meta, define,
     directive_of, indicator_of, is_closed, is_expansion_hook, plain_clause, split_clause,

@@ -45,6 +45,12 @@ pub fn advice(m: &Prolog, ball: Cell) -> Option<String> {
                 _ => return None,
             }
         }
+        ("permission_error", Some("negate"), _) => {
+            "negate a tabled goal with `tnot/1`; a cut or a condition belongs outside the recursion"
+        }
+        ("permission_error", Some("aggregate"), _) => {
+            "let an answer mode such as `min` or `lattice` do this, or move it outside the recursion"
+        }
         ("type_error", Some("callable"), _) => {
             "a head or a goal is a name, with or without arguments, as in `likes(ann, X)`"
         }

@@ -32,7 +32,7 @@ use crate::term::{Atom, AtomMarks, Cell};
 /// A whole engine, as a built-in sees it.
 pub type Prolog = Machine<System>;
 
-/// What belongs to the running thread. A fork starts with none of it but the clocks and the environment.
+/// What belongs to the running thread. A fork starts with none of it but the clocks, the environment and the tables.
 #[derive(Default)]
 pub struct System {
     pub streams: Streams,
@@ -42,6 +42,8 @@ pub struct System {
     /// The values of global variables. They lie on the heap, below its floor.
     pub globals: HashMap<Atom, Cell>,
     pub tables: Tables,
+    /// Empty between built-ins.
+    pub scratch: Vec<Cell>,
     pub loading: Loading,
     /// Errors and warnings about source text, until the host takes them.
     pub diagnostics: Vec<Diagnostic>,
@@ -50,9 +52,9 @@ pub struct System {
 impl System {
     /// That of a fork, which has other streams.
     pub fn beside(&self, streams: Streams) -> System {
-        let (host_calls, globals, tables, loading, diagnostics) = Default::default();
-        let (clocks, environment) = (self.clocks, self.environment.fork());
-        System { streams, clocks, environment, host_calls, globals, tables, loading, diagnostics }
+        let (host_calls, globals, scratch, loading, diagnostics) = Default::default();
+        let (clocks, environment, tables) = (self.clocks, self.environment.fork(), self.tables.fork());
+        System { streams, clocks, environment, host_calls, globals, tables, scratch, loading, diagnostics }
     }
 }
 

@@ -10,8 +10,8 @@ use crate::term::Image;
 /// The image of a term, and its hash.
 #[derive(Clone, Copy)]
 pub(super) struct Key<'t> {
-    image: &'t Image,
-    hash: u32,
+    pub image: &'t Image,
+    pub hash: u32,
 }
 
 /// The hash and the number of each term. With the hash at hand, it grows without a look at the terms.
@@ -35,9 +35,8 @@ impl Key<'_> {
 impl Index {
     /// The number of a term. `image_of` gives the term that has a number.
     #[inline]
-    pub fn find<'t>(&self, key: Key, image_of: impl Fn(usize) -> Option<&'t Image>) -> Option<usize> {
-        let is_it =
-            |&(hash, number): &(u32, u32)| hash == key.hash && image_of(number as usize) == Some(key.image);
+    pub fn find<'t>(&self, key: Key, image_of: impl Fn(usize) -> &'t Image) -> Option<usize> {
+        let is_it = |&(hash, number): &(u32, u32)| hash == key.hash && image_of(number as usize) == key.image;
         self.0.find(widened(key.hash), is_it).map(|&(_, number)| number as usize)
     }
 

@@ -1,209 +1,130 @@
-//! Tables, filled by linear tabling. The driver is `prelude/system/tabling.pl`.
+//! Tables, filled by SLG resolution. `builtins/control/tabling.rs` runs the clauses.
 //!
-//! The first call of a variant runs its clauses to the end, and then reads the table. A recursive call reads
-//! the answers so far. Calls that depend on each other form a component, whose oldest call, the leader, runs
-//! its clauses again until a pass in which no reader has missed an answer. Then they are all complete.
+//! The first call of a variant begins an *evaluation*, which runs its clauses once. A call of a table that is still
+//! incomplete leaves the rest of its clause there as a *consumer*, and fails. Tables that depend on each other form a
+//! component. The evaluation of the oldest, the leader, gives each answer to each consumer, and then all are complete.
 
-mod calls;
-mod id;
+mod catalogue;
+mod changes;
+mod cursors;
+mod evaluation;
+mod filling;
 mod index;
-mod progress;
+mod readers;
+mod residual;
 mod table;
 
-use foldhash::HashSet;
+use std::sync::Arc;
 
-use crate::term::{AtomMarks, Exhausted, Image, Stored};
-use calls::Calls;
-pub use id::TableId;
-use progress::Cursors;
-use table::Status;
-pub use table::{Answer, Table};
+use foldhash::HashMap;
 
-/// A call whose clauses are running.
+use crate::code::PredicateId;
+use crate::term::{Atom, AtomMarks, Holes, Stored};
+use catalogue::Catalogue;
+use changes::Journal;
+use cursors::Cursors;
+use filling::{Consumer, Filling};
+use readers::Readers;
+use residual::Support;
+use table::TableId;
+
+pub use changes::Assignments;
+pub use evaluation::{Delivery, Found, Step};
+pub use filling::Kind;
+pub use readers::Source;
+pub use residual::{Conditions, Literal};
+pub use table::{Answer, Table, Truth};
+
+/// A call whose clauses or consumers are running. A *place* is a position among the incomplete tables.
 struct Evaluation {
-    table: TableId,
-    /// The newest choice point when it began.
+    /// That of its own choice point, which is made anew in the same place for each consumer.
     level: usize,
-    /// Its place among the incomplete tables, and the lowest place that it depends on.
+    /// The place of its table, and the lowest that it depends on.
     place: usize,
     lowest: usize,
-    /// Whether a reader in its component has missed an answer in this pass.
-    has_missed: bool,
-    cursors: Cursors,
-    /// The tables of earlier passes, which a later one may not call again.
-    earlier: Vec<TableId>,
-}
-
-/// How a pass over the clauses of a call has ended.
-pub enum Pass {
-    Again,
-    Done,
-    /// The cursor of this incomplete table was cut short, so the answers cannot be trusted.
-    Pruned(TableId),
+    /// The place of the table whose clause is running.
+    owner: usize,
+    resumed: Option<Consumer>,
+    /// The consumers that it will resume next, last first.
+    batch: Vec<Consumer>,
+    /// Where its part of each list in [`Tables`] begins.
+    first_ready: usize,
+    first_negation: usize,
+    first_support: usize,
+    first_read: usize,
+    had_guessed: bool,
 }
 
 #[derive(Default)]
 pub struct Tables {
-    /// An abolished table stays here while it may have a reader.
-    calls: Calls,
-    /// Innermost last.
+    // A fork shares these, in constant time.
+    catalogue: Catalogue,
+    readers: Readers,
+    /// For each predicate, the patterns of bound and unbound parts in which tables have called its stored clauses.
+    patterns: Arc<HashMap<PredicateId, Vec<Holes>>>,
+    /// The global variables that tables have read, each as a list of the value that it had, if any.
+    globals: Arc<HashMap<Atom, Stored>>,
+    /// Counts the answers that have been offered.
+    clock: u64,
+    has_called_host: bool,
+
+    pub cursors: Cursors,
+    /// Innermost last, as are the lists below.
     evaluations: Vec<Evaluation>,
-    incomplete: Vec<TableId>,
-    /// Whether the tables were abolished while some were being filled.
-    is_outdated: bool,
+    incomplete: Vec<Filling>,
+    /// The consumers that have answers to get.
+    ready: Vec<Consumer>,
+    negations: Vec<Consumer>,
+    supports: Vec<Support>,
+    journal: Journal,
+    /// The table whose clause is running, unless it is opaque.
+    reader: Option<TableId>,
+    /// Whether a clause has gone past a condition or a cut as though an incomplete table had no answer.
+    has_guessed: bool,
+    filling_bytes: usize,
+    consumer_bytes: usize,
+    condition_bytes: usize,
 }
 
 impl Tables {
-    #[inline]
-    pub fn get(&self, id: TableId) -> Option<&Table> {
-        self.calls.get(id).map(|own| &own.table)
-    }
-
-    pub fn call(&self, id: TableId) -> Option<&Stored> {
-        self.calls.get(id).map(|own| &own.goal)
-    }
-
-    fn is_due(&self, id: TableId) -> bool {
-        self.get(id).is_some_and(|table| table.status == Status::Due)
-    }
-
-    /// The table of a call, and whether its evaluation has now begun, above the choice point at `level`.
-    pub fn open(&mut self, call: &Image, level: usize) -> (TableId, bool) {
-        let id = self.calls.table_of(call);
-        let is_due = self.is_due(id);
-        if is_due {
-            let (place, cursors, earlier) = (self.incomplete.len(), Cursors::default(), Vec::new());
-            self.calls.change(id, |it| (it.status, it.was_read_through) = (Status::Incomplete(place), false));
-            self.incomplete.push(id);
-            let evaluation =
-                Evaluation { table: id, level, place, lowest: place, has_missed: false, cursors, earlier };
-            self.evaluations.push(evaluation);
+    /// The same tables, unless some are half filled.
+    pub fn fork(&self) -> Tables {
+        if self.is_evaluating() {
+            return Tables::default();
         }
-        (id, is_due)
-    }
-
-    /// Adds an answer to the innermost evaluation, or replaces its values.
-    #[inline]
-    pub fn put(&mut self, bindings: &Image, values: Option<Stored>) -> Result<(), Exhausted> {
-        let put = |table: &mut Table| Ok(table.put(bindings, values)? && table.was_read_through);
-        if self.innermost().and_then(|id| self.calls.change(id, put)).transpose()? == Some(true)
-            && let Some(own) = self.evaluations.last_mut()
-        {
-            own.has_missed = true;
-        }
-        Ok(())
-    }
-
-    /// Whether the innermost evaluation sees an answer for the first time.
-    pub fn offer(&mut self, answer: Stored) -> bool {
-        self.innermost().and_then(|id| self.calls.change(id, |table| table.offer(answer))) == Some(true)
-    }
-
-    pub fn innermost(&self) -> Option<TableId> {
-        self.evaluations.last().map(|own| own.table)
-    }
-
-    /// The choice point below the innermost evaluation.
-    pub fn level(&self) -> Option<usize> {
-        self.evaluations.last().map(|own| own.level)
-    }
-
-    /// Notes that the innermost evaluation depends on an incomplete table. Gives the position to read it from.
-    pub fn open_cursor(&mut self, id: TableId) -> usize {
-        let Some(Status::Incomplete(place)) = self.get(id).map(|table| table.status) else { return 0 };
-        let Some(own) = self.evaluations.last_mut() else { return 0 };
-        own.lowest = own.lowest.min(place);
-        self.calls.change(own.table, |table| own.cursors.begin(id, &mut table.progress)).unwrap_or(0)
-    }
-
-    /// Notes the answer that the cursor of an incomplete table has come to.
-    pub fn advance(&mut self, position: usize) {
-        if let Some(own) = self.evaluations.last_mut() {
-            own.cursors.advance(position);
+        Tables {
+            catalogue: self.catalogue.fork(),
+            readers: self.readers.clone(),
+            patterns: self.patterns.clone(),
+            globals: self.globals.clone(),
+            clock: self.clock,
+            has_called_host: self.has_called_host,
+            ..Tables::default()
         }
     }
 
-    pub fn close_cursor(&mut self, id: TableId) {
-        let end = self.calls.change(id, |table| {
-            table.was_read_through = true;
-            table.end()
-        });
-        if let Some((own, end)) = self.evaluations.last_mut().zip(end) {
-            self.calls.change(own.table, |table| own.cursors.end(id, end, &mut table.progress));
-        }
-    }
-
-    /// Ends a pass of the innermost evaluation, and the evaluation too if it is done.
-    pub fn end_pass(&mut self) -> Pass {
-        if let Some(id) = self.evaluations.last().and_then(|own| own.cursors.unfinished()) {
-            return Pass::Pruned(id);
-        }
-        let Some(mut own) = self.evaluations.pop() else { return Pass::Done };
-        if let Some(outer) = self.evaluations.last_mut().filter(|_| own.lowest < own.place) {
-            outer.lowest = outer.lowest.min(own.lowest);
-            outer.has_missed |= own.has_missed;
-            outer.earlier.append(&mut own.earlier);
-        } else if std::mem::take(&mut own.has_missed) {
-            own.earlier.retain(|&id| self.is_due(id));
-            for id in self.incomplete.split_off(own.place + 1) {
-                self.calls.change(id, |table| table.status = Status::Due);
-                own.earlier.push(id);
-            }
-            self.calls.change(own.table, |table| table.was_read_through = false);
-            self.evaluations.push(Evaluation { cursors: Cursors::default(), ..own });
-            return Pass::Again;
-        } else {
-            while self.incomplete.len() > own.place {
-                if let Some(id) = self.incomplete.pop() {
-                    self.calls.change(id, Table::complete);
-                }
-            }
-            self.remove_due(own.earlier);
-        }
-        Pass::Done
-    }
-
-    /// Gives up the evaluations that began at or above a choice point, and drops what they have half filled.
-    pub fn unwind(&mut self, level: usize) {
-        while let Some(own) = self.evaluations.pop_if(|own| own.level >= level) {
-            // If it was part of an older component, that has now lost answers.
-            if let Some(outer) = self.evaluations.last_mut().filter(|_| own.lowest < own.place) {
-                outer.lowest = outer.lowest.min(own.lowest);
-                outer.cursors.lose(self.incomplete[own.lowest]);
-            }
-            self.incomplete.split_off(own.place).into_iter().for_each(|id| self.calls.remove(id));
-            self.remove_due(own.earlier);
-        }
-    }
-
-    fn remove_due(&mut self, mut ids: Vec<TableId>) {
-        ids.retain(|&id| self.is_due(id));
-        ids.into_iter().for_each(|id| self.calls.remove(id));
-    }
-
-    /// Forgets the complete tables. Those that may have a reader keep their answers for it.
-    pub fn abolish(&mut self, maybe_read: Vec<TableId>) {
-        self.is_outdated = !self.evaluations.is_empty();
-        let maybe_read: HashSet<_> = maybe_read.into_iter().collect();
-        let complete = self.calls.iter().filter(|own| own.table.is_complete());
-        for id in complete.map(|own| own.id).collect::<Vec<_>>() {
-            if maybe_read.contains(&id) { self.calls.hide(id) } else { self.calls.remove(id) }
-        }
-    }
-
-    /// Whether the tables that were being filled at the last abolition can now go too.
-    pub fn is_abolition_due(&self) -> bool {
-        self.is_outdated && self.evaluations.is_empty()
+    #[inline(always)]
+    pub fn is_evaluating(&self) -> bool {
+        !self.evaluations.is_empty()
     }
 
     pub fn bytes(&self) -> usize {
-        self.calls.bytes()
+        let lists = size_of_val(&*self.evaluations) + size_of_val(&*self.supports);
+        let running =
+            lists + self.filling_bytes + self.consumer_bytes + self.condition_bytes + self.journal.bytes();
+        let globals: usize = self.globals.values().map(Stored::bytes).sum();
+        running + self.catalogue.bytes() + self.readers.bytes() + self.cursors.bytes() + globals
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        for own in self.calls.iter() {
-            own.goal.mark_atoms(marks);
-            own.table.mark_atoms(marks);
+        self.catalogue.mark_atoms(marks);
+        self.cursors.mark_atoms(marks);
+        self.incomplete.iter().for_each(|filling| filling.mark_atoms(marks));
+        let in_hand = self.evaluations.iter().flat_map(|own| own.batch.iter().chain(&own.resumed));
+        in_hand.chain(&self.ready).chain(&self.negations).for_each(|it| it.continuation.mark_atoms(marks));
+        for (&name, value) in self.globals.iter() {
+            marks.mark(name);
+            value.mark_atoms(marks);
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Dialect;
 use super::names::{TEXTS, atom};
 use super::text::Text;
-use super::{Atom, BitSet, Cell, Indexed, SharedVec};
+use super::{Atom, BitSet, Cell, Functor, Indexed, SharedVec, Tag};
 
 /// One more than the number of a record.
 type Link = Option<NonZeroU32>;
@@ -92,6 +92,10 @@ impl AtomMarks {
         if let Some(number) = (atom.0 as usize).checked_sub(self.spared) {
             self.marked.insert(number);
         }
+    }
+
+    pub fn has(&self, atom: Atom) -> bool {
+        (atom.0 as usize).checked_sub(self.spared).is_none_or(|number| self.marked.contains(number))
     }
 
     /// Whether the atoms that a fork has from its base need no marks.
@@ -226,6 +230,20 @@ impl Atoms {
             next = record.next;
         }
         None
+    }
+
+    /// A hash that stays the same if the atom is freed and made again, here or in a fork.
+    #[inline]
+    pub fn lasting_hash(&self, atom: Atom) -> u32 {
+        self.records[atom.0 as usize].hash
+    }
+
+    /// The same, for the key of a term.
+    #[inline]
+    pub fn lasting_key(&self, key: Cell) -> u64 {
+        let arity = if key.tag() == Tag::Header { Functor::from_header(key).arity() as u64 } else { 0 };
+        key.named_atom()
+            .map_or(key.bits(), |name| u64::from(self.lasting_hash(name)) << u32::BITS | arity << 4 | 1)
     }
 
     pub fn opaque(&self, atom: Atom) -> Option<&Opaque> {

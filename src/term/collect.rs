@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::bit_set::WORD;
-use super::store::WOKEN;
+use super::store::{DELAYS, WOKEN};
 use super::{BitSet, Cell, Store, Tag};
 
 /// One collection. Call [`Collector::mark`] on each root, then [`Collector::compact`], and then replace
@@ -21,7 +21,7 @@ impl Collector {
     pub fn new(store: &Store) -> Collector {
         let live = BitSet::new(store.heap_top());
         let mut collector = Collector { live, live_before: Vec::new(), unfinished: Vec::new() };
-        collector.mark(store, Cell::pointer(Tag::Var, WOKEN));
+        [WOKEN, DELAYS].into_iter().for_each(|own| collector.mark(store, Cell::pointer(Tag::Var, own)));
         collector
     }
 

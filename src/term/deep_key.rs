@@ -17,7 +17,15 @@ impl Store {
     /// The key of a call's arguments, and the holes that it has: those given, and each variable. A head that
     /// unifies with the call has the same key for these holes, or none.
     pub fn deep_key(&self, args: &[Cell], holes: Holes) -> (Cell, Holes) {
-        deep_key_in(self.heap.cells(), args, holes, |term| self.deref(term))
+        deep_key_in(self.heap.cells(), args, holes, |term| self.deref(term), Cell::bits)
+    }
+
+    /// The same, in a form that outlasts its atoms.
+    #[inline]
+    pub fn lasting_deep_key(&self, args: &[Cell], holes: Holes) -> (u64, Holes) {
+        let bits = |key| self.atoms.lasting_key(key);
+        let (key, holes) = deep_key_in(self.heap.cells(), args, holes, |term| self.deref(term), bits);
+        (key.bits(), holes)
     }
 }
 
@@ -26,9 +34,20 @@ pub(super) fn deep_key_in(
     args: &[Cell],
     mut holes: Holes,
     deref: impl Fn(Cell) -> Cell,
+    bits: impl Fn(Cell) -> u64,
 ) -> (Cell, Holes) {
-    let (mut queue, mut end, mut parts) = ([Cell::NIL; REACH], 0, args);
     let mut hasher = FixedState::default().build_hasher();
+    // Flat arguments need no queue.
+    if args.len() <= REACH && !args.iter().any(|&arg| deref(arg).is_compound()) {
+        for (at, &arg) in args.iter().enumerate() {
+            match key_in(cells, deref(arg)).filter(|_| holes >> at & 1 == 0) {
+                Some(key) => hasher.write_u64(bits(key)),
+                None => holes |= 1 << at,
+            }
+        }
+        return (Cell::from_bits(hasher.finish()), holes);
+    }
+    let (mut queue, mut end, mut parts) = ([Cell::NIL; REACH], 0, args);
     for at in 0..REACH {
         let fitting = parts.len().min(REACH - end);
         queue[end..][..fitting].copy_from_slice(&parts[..fitting]);
@@ -41,7 +60,7 @@ pub(super) fn deep_key_in(
             holes |= 1 << at;
             continue;
         };
-        hasher.write_u64(key.bits());
+        hasher.write_u64(bits(key));
         parts = match term.tag() {
             Tag::Struct => &cells[term.index() + 1..][..Functor::from_header(key).arity()],
             Tag::List => &cells[term.index()..][..2],

@@ -37,6 +37,10 @@ impl Image {
         without_raw_words(&self.0).all(|cell| cell.tag() != Tag::Var)
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0)
+    }
+
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         marks.mark_cells(&self.0);
     }
@@ -72,9 +76,17 @@ impl ImageLog {
 
     #[inline]
     pub fn push(&mut self, image: &Image, number: usize) {
-        self.0.reserve(1 + image.0.len());
+        // Most logs have one image.
+        if self.0.is_empty() {
+            self.0.reserve_exact(1 + image.0.len());
+        }
         self.0.push(Cell::from_bits((number as u64) << u32::BITS | image.0.len() as u64));
         self.0.extend_from_slice(&image.0);
+    }
+
+    pub fn set_number(&mut self, position: usize, number: usize) {
+        let length = self.0[position].bits() as u32;
+        self.0[position] = Cell::from_bits((number as u64) << u32::BITS | u64::from(length));
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -111,11 +111,12 @@ impl Store {
     /// The functor and arguments of an atom or a compound term.
     #[inline]
     pub fn callable(&self, term: Cell) -> Option<(Functor, &[Cell])> {
-        match self.view(term) {
-            View::Atom(name) => Some((Functor::new(name, 0), &[])),
-            View::Compound(functor, args) => Some((functor, args)),
-            _ => None,
+        let term = self.deref(term);
+        if !term.is_compound() {
+            return term.as_atom().map(|name| (Functor::new(name, 0), &[][..]));
         }
+        let (functor, first) = self.open_unchecked(term);
+        Some((functor, &self.heap.cells()[first..][..functor.arity()]))
     }
 
     /// The functor and arguments of a dereferenced term, if it is a structure.

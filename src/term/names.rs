@@ -76,7 +76,9 @@ atoms! {
     DEPTH "$depth"  DEPTH_AT "$depth_at"  DEPTH_STEP "$depth_step"  DEPTH_SWAP "$depth_swap"  DEPTH_BOUND "$depth_bound"
 
     // Tabling
-    TABLED "$tabled"  UNWRAPPED "$unwrapped"
+    TABLED "$tabled"  UNWRAPPED "$unwrapped"  UNDEFINED "undefined"  TNOT "tnot"  HEED "$heed"  CALL_DELAYS "call_delays"
+    UNKNOWN "unknown"  FIRST "first"  LAST "last"  SUM "sum"
+    FRAME "$frame"  RESET "reset"  CALL_CONTINUATION "call_continuation"
 
     // Finite domains
     FD "$fd"  PROPAGATOR "$propagator"  FD_COMPARE "$fd_compare"  SUP "sup"  HASH "#"  QUESTION "?"
@@ -121,7 +123,7 @@ functors! {
     CLAUSE_REFERENCE/3
     FD/4  FD_COMPARE/1
     DEPTH/1  DEPTH_AT/2  DEPTH_STEP/2  DEPTH_SWAP/2  DEPTH_BOUND/3
-    TABLED/5  UNWRAPPED/1
+    TABLED/3  UNWRAPPED/1  TNOT/1  HEED/1  CALL_DELAYS/2  RESET/3  CALL_CONTINUATION/1
     STREAM/1  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0  WHY/1
     MODED/1  PASSING/2  UPDATE/4  OWN/2  SHARE_WITHIN/2  SHARED_ARGUMENT/1

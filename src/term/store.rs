@@ -11,6 +11,9 @@ use super::{Atom, AtomMarks, Atoms, Budget, Cell, Exhausted, Functor, Tag};
 /// assigned like any other cell, so backtracking forgets them.
 pub(super) const WOKEN: usize = 0;
 
+/// The one that holds the list of the conditions on which the goals so far have succeeded, newest first.
+pub(super) const DELAYS: usize = 1;
+
 /// So many cells can be built without a look at the time or the inferences.
 const UNPOLLED_CELLS: usize = 1024;
 
@@ -81,7 +84,7 @@ impl Store {
 
     pub fn with_atoms(atoms: Atoms) -> Store {
         let mut heap = Heap::default();
-        heap.push(|_| [Cell::NIL]);
+        heap.push(|_| [Cell::NIL; DELAYS + 1]);
         Store {
             boundary: heap.len(),
             floor: heap.len(),
@@ -258,6 +261,15 @@ impl Store {
         let woken = self.heap.get(WOKEN);
         self.assign_unchecked(WOKEN, Cell::NIL);
         woken
+    }
+
+    #[inline(always)]
+    pub fn delays(&self) -> Cell {
+        self.heap.get(DELAYS)
+    }
+
+    pub(in crate::trusted) fn set_delays(&mut self, delays: Cell) {
+        self.assign_unchecked(DELAYS, self.deref(delays));
     }
 
     /// Bytes in use on the heap and the trail.

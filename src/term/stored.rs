@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::atoms::without_raw_words;
 use super::deep_key::deep_key_in;
 use super::inspect::key_in;
-use super::{Atom, AtomMarks, Cell, Exhausted, Functor, Holes, Image, Part, Store, Tag, Visits};
+use super::{Atom, AtomMarks, Atoms, Cell, Exhausted, Functor, Holes, Image, Part, Store, Tag, Visits};
 
 /// One term, in its first cell. It is valid in any store that has the same atoms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -101,8 +101,15 @@ impl Stored {
 
     /// [`Store::deep_key`] for the parts at some positions, unless they have a variable outside the holes.
     pub fn deep_key(&self, positions: Range<usize>, holes: Holes) -> Option<Cell> {
-        let (key, needed) = deep_key_in(&self.0, &self.0[positions], holes, |part| part);
+        let (key, needed) = deep_key_in(&self.0, &self.0[positions], holes, |part| part, Cell::bits);
         (needed == holes).then_some(key)
+    }
+
+    /// The same, as [`Store::lasting_deep_key`] makes it.
+    pub fn lasting_deep_key(&self, atoms: &Atoms, positions: Range<usize>, holes: Holes) -> Option<u64> {
+        let (key, needed) =
+            deep_key_in(&self.0, &self.0[positions], holes, |part| part, |key| atoms.lasting_key(key));
+        (needed == holes).then_some(key.bits())
     }
 }
 
@@ -178,18 +185,25 @@ impl Store {
         Ok(true)
     }
 
+    #[inline(always)]
+    pub fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
+        self.unify_quickly(term, constant).unwrap_or_else(|| self.unify(term, constant))
+    }
+
     /// Unifies a term with a copy of the one in an image. A flat one is never built.
     #[inline]
     pub fn unify_image(&mut self, term: Cell, Image(image): &Image) -> Result<bool, Exhausted> {
         let term = self.deref(term);
         Ok(match *image {
-            [only] if only.is_immediate() => self.unify(term, only),
+            [only] if only.is_immediate() => self.unify_constant(term, only),
             [root, header, ref args @ ..]
                 if root.tag() == Tag::Struct
                     && self.is_struct(term, Functor::from_header(header))
                     && args.iter().all(|arg| arg.is_immediate()) =>
             {
-                args.iter().zip(term.index() + 1..).all(|(&arg, at)| self.unify(self.heap.get(at), arg))
+                args.iter()
+                    .zip(term.index() + 1..)
+                    .all(|(&arg, at)| self.unify_constant(self.heap.get(at), arg))
             }
             _ => {
                 let at = self.load_image(image)?;
@@ -225,7 +239,12 @@ impl Store {
     }
 
     pub fn load(&mut self, stored: &Stored) -> Result<Cell, Exhausted> {
-        self.load_image(&stored.0).map(|at| self.heap.get(at))
+        self.load_whole(stored.image())
+    }
+
+    #[inline]
+    pub fn load_whole(&mut self, Image(image): &Image) -> Result<Cell, Exhausted> {
+        self.load_image(image).map(|at| self.heap.get(at))
     }
 
     /// Loads a term without asking the memory account: one that must arrive, as an error must.

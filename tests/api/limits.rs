@@ -321,11 +321,10 @@ fn tables_count_as_memory() {
 }
 
 #[test]
-fn forks_and_reloaded_files_do_not_keep_tables() {
+fn a_reloaded_file_does_not_keep_its_tables() {
     let mut engine = engine(Limits::default());
     engine.consult_str("seen.pl", ":- table seen/1. seen(X) :- done(X).").unwrap();
-    assert!(engine.query("\\+ seen(_), assertz(done(1)), \\+ seen(_)").succeeds().unwrap());
-    assert!(engine.fork().query("seen(X), X == 1").succeeds().unwrap());
+    assert!(engine.query("\\+ seen(_), assertz(done(1)), seen(X), X == 1").succeeds().unwrap());
     engine.consult_str("seen.pl", ":- table seen/1. seen(2). seen(2).").unwrap();
     assert!(engine.query("findall(X, seen(X), [2])").succeeds().unwrap());
     engine.consult_str("seen.pl", "seen(2). seen(2).").unwrap();

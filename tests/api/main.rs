@@ -15,6 +15,7 @@ mod memory;
 mod mistakes;
 mod round_trips;
 mod sandbox;
+mod tables;
 mod terms;
 mod time_zones;
 mod tools;

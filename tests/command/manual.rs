@@ -26,6 +26,11 @@ fn the_page_on_search_runs() {
     check("search");
 }
 
+#[test]
+fn the_page_on_tabling_runs() {
+    check("tabling");
+}
+
 fn check(page: &str) {
     let (text, folder) = (fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap(), scratch(page));
     let mut commands = 0;

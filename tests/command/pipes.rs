@@ -345,6 +345,29 @@ fn a_query_that_is_not_utf8_is_refused() {
 }
 
 #[test]
+fn a_tabled_recursion_can_be_traced() {
+    let program =
+        ":- table reach/1. reach(X) :- via(X). reach(a). via(Y) :- reach(X), link(X, Y). link(a, b).";
+    let goal = "trace, findall(X, reach(X), All), notrace, msort(All, Sorted), print(Sorted)";
+    let Run { out, err, .. } =
+        run(beside("traced_table", program).args(["program.pl", "-g", goal, "-g", "halt"]), "");
+    assert_eq!(out, "[a,b]");
+    assert!(err.contains("Exit: (1) via(b)"), "{err}");
+}
+
+#[test]
+fn an_undefined_answer_is_shown_and_is_no_success() {
+    let outcome = |args: &[&str]| {
+        let Run { status, out, .. } = run(pegboard().args(args), "");
+        (status, out)
+    };
+    assert_eq!(outcome(&["-g", "undefined", "-g", "halt"]), (Some(1), String::new()));
+    assert_eq!(outcome(&["--query", "X = 1, undefined"]), (Some(1), "X = 1, undefined\n".into()));
+    assert_eq!(outcome(&["--query", "undefined ; true"]), (Some(0), "undefined\ntrue\n".into()));
+    assert_eq!(repl("X = 1, undefined.\n").out, "X = 1,\nundefined.\n\n");
+}
+
+#[test]
 fn each_option_has_its_effect_or_is_refused() {
     let outcome = |args: &[&str]| {
         let Run { status, out, .. } = run(beside("options", "f(Alone).").args(args), "");

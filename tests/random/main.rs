@@ -8,3 +8,4 @@ mod plain_arrays;
 mod programs;
 mod state_reading;
 mod updates;
+mod well_founded;

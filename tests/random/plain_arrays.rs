@@ -151,7 +151,7 @@ impl Generator {
             0 => format!("{} = {place}", self.result(&other, kind)),
             1 => format!("same({place}, {})", self.result(&other, kind)),
             2 => format!("{} = t({place}, 0)", self.result(&other, &format!("t{kind}"))),
-            3 => format!("freeze({place}, b_setval(kept, {place}))"),
+            3 if place.starts_with('_') => format!("freeze({place}, b_setval(kept, {place}))"),
             _ => return place,
         };
         self.emit(goal);

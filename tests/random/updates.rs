@@ -1,6 +1,7 @@
 //! What the searches for a visible update share: a program must write what one that always copies writes.
 //! `SEEDS` says how many programs to try, and `FROM` which is the first.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, thread};
@@ -53,11 +54,15 @@ pub struct Tally {
     pub copies: u64,
 }
 
+pub fn seeds(usual_count: u64) -> Range<u64> {
+    let setting = |name, usual| env::var(name).map_or(usual, |text: String| text.parse().unwrap());
+    setting("FROM", 0)..setting("FROM", 0) + setting("SEEDS", usual_count)
+}
+
 /// Runs the two texts that `generate` makes of each seed: a program, and the plain Prolog that it means.
 pub fn search(usual_seeds: u64, generate: fn(u64) -> [String; 2]) -> Tally {
-    let setting = |name, usual| env::var(name).map_or(usual, |text: String| text.parse().unwrap());
-    let next = AtomicU64::new(setting("FROM", 0));
-    let end = setting("FROM", 0) + setting("SEEDS", usual_seeds);
+    let Range { start, end } = seeds(usual_seeds);
+    let next = AtomicU64::new(start);
     let tally = Mutex::new(Tally::default());
     let work = || {
         let [runner, oracle] = [SUPPORT, &(copying(SUPPORT) + COPYING)].map(Runner::new);

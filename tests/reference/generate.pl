@@ -2,7 +2,7 @@
 
 % section(Heading, BuiltIns, Libraries): The files whose predicates stand under a heading. Any other file gets
 % a heading of its own.
-section('Control', [control, calls, determinism], [control, depth, alarms]).
+section('Control', [control, calls, continuations, determinism], [control, depth, alarms]).
 section('All solutions', [bags], [bags, batches]).
 section('Terms', [terms, structure, variables], [variables]).
 section('Length and sorting', [lists, sorting], [membership, sort]).
@@ -12,6 +12,7 @@ section('The database', [database, references, predicates, properties], [databas
 section('Assignment and global variables', [assignment], []).
 section('In-place state', [state], [arrays]).
 section('Containers', [], [containers]).
+section('Tabling', [tables], [tabling]).
 section('Plans', [], [plans]).
 section('Coroutines', [], [coroutines, when, dif]).
 section('Attributed variables', [attributes], [attributes]).

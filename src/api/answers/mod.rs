@@ -13,7 +13,7 @@ use super::{Answer, Engine, Error, Term};
 use crate::stream::Checkpoint;
 use crate::system::Prolog;
 use crate::term::Cell;
-use crate::term::names::functor;
+use crate::term::names::{atom, functor};
 
 /// The answers to a query, each found only when it is asked for. An error is the last item.
 ///
@@ -76,6 +76,7 @@ impl<'e> Answers<'e> {
         {
             (answer.values, answer.goals) = (values, goals.get().inspect_err(|_| _ = self.abandon(true))?);
         }
+        answer.goals.extend(self.engine.machine.is_undefined().then(|| Term::atom("undefined")));
         Ok(Step::Answer(answer))
     }
 
@@ -91,7 +92,7 @@ impl<'e> Answers<'e> {
     /// The answer that was just given, as a REPL shows it: a binding on each line, written with the engine's
     /// operators so that it reads back, or `true`. It has no full stop. Without an answer, this is `None`.
     ///
-    /// The goals left on attributed variables come last. A grid is written as rows. A value of more than a
+    /// The goals left on attributed variables come last, with `undefined` if the answer is. A grid is written as rows. A value of more than a
     /// million bytes is cut short, after a comment that says so.
     ///
     /// # Errors
@@ -105,6 +106,8 @@ impl<'e> Answers<'e> {
         let text = constrained.and_then(|constrained| {
             let parts = constrained.and_then(|term| m.store.args_of(term, functor::DOT));
             let [template, goals] = parts.unwrap_or([m.template(), Cell::NIL]);
+            let mut goals = m.store.list_items(goals).0;
+            goals.extend(m.is_undefined().then_some(atom::UNDEFINED.cell()));
             Ok(text::answer_text(m, &self.names, template, goals)?)
         });
         self.clock.stop(m);
@@ -159,7 +162,9 @@ impl<'e> Answers<'e> {
 
     /// Unlike `first`, this does not build the answer.
     pub(super) fn succeeds(mut self) -> Result<bool, Error> {
-        while self.search(u64::MAX)? {}
+        while self.search(u64::MAX)?
+            || matches!(self.state, State::Answered) && self.engine.machine.is_undefined()
+        {}
         let succeeded = matches!(self.state, State::Answered);
         self.close().map(|()| succeeded)
     }

@@ -28,19 +28,18 @@ impl Group {
     }
 }
 
-/// The text of an answer: a template with an argument for each name, and the list of the goals that are left.
+/// The text of an answer: a template with an argument for each name, and the goals that are left.
 pub(super) fn answer_text(
     m: &mut Prolog,
     names: &[String],
     template: Cell,
-    goals: Cell,
+    goals: Vec<Cell>,
 ) -> Result<String, Exhausted> {
     let syntax = &m.program.syntax;
     let taken: HashSet<&String> = names.iter().collect();
     m.store.tentatively(|store| {
         let mut groups = groups(store, names, template);
-        let goals = store.list_items(goals).0.into_iter();
-        groups.extend(goals.map(|goal| Group { names: Vec::new(), value: store.deref(goal) }));
+        groups.extend(goals.into_iter().map(|goal| Group { names: Vec::new(), value: store.deref(goal) }));
         let unbound = groups.iter().filter(|group| group.value.is_var() && !group.names.is_empty());
         let mut variable_names: Vec<_> = unbound.map(|group| (group.last_name(), group.value)).collect();
         let spare = (1..).map(|n| format!("_S{n}")).filter(|name| !taken.contains(name));

@@ -7,14 +7,15 @@ use pegboard::{Answer, Engine, Error, Term};
 use crate::json;
 use crate::options::Query;
 
-/// Prints the answers. Returns whether there was one.
+/// Prints the answers. Returns whether one was true.
 pub fn print_answers(engine: &mut Engine, query: &Query) -> Result<bool, Error> {
     let mut checker = Engine::builder().stack_limit(usize::MAX).build();
-    let (mut answers, mut count) = (engine.query(&query.goal).answers(), 0);
+    let (mut answers, mut count, mut is_true) = (engine.query(&query.goal).answers(), 0, false);
     while count < query.limit
         && let Some(answer) = answers.next().transpose()?
     {
         count += 1;
+        is_true |= answer.goals().last() != Some(&Term::atom("undefined"));
         answers.finish_line()?;
         if query.as_json {
             print_json(&answer, &mut checker)?;
@@ -28,7 +29,7 @@ pub fn print_answers(engine: &mut Engine, query: &Query) -> Result<bool, Error> 
     if count == 0 && !query.as_json {
         print_line("false")?;
     }
-    answers.close().map(|()| count > 0)
+    answers.close().map(|()| is_true)
 }
 
 fn print_line(text: &str) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
+use crate::tabling::Source;
 use crate::term::Cell;
 use crate::term::names::atom;
 
@@ -14,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn call(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<Flow> {
     let Some((functor, _)) = m.store.callable(goal) else { return Ok(Flow::Fail) };
+    m.system.tables.read(Source::Host);
     let Some(predicate) = m.program.host_predicates.get(&functor) else { return Ok(Flow::Fail) };
     let mut solutions = predicate(&mut m.store, goal)?;
     if solutions.is_ending() {

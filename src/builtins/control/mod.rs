@@ -2,9 +2,11 @@
 
 topics! {
     calls,
+    continuations,
     depth,
     determinism,
     goals,
     host,
+    tables,
     tabling,
 }

@@ -74,6 +74,9 @@ fn retract(m: &mut Prolog, [clause]: [Cell; 1]) -> Result<Flow> {
     let module = m.module();
     let (module, functor, [head, body]) = program::split_clause(&mut m.store, module, clause)?;
     let found = changeable(m, module, functor)?;
+    if found.is_none() {
+        m.read_meaning(module, functor);
+    }
     Ok(found.map_or(Flow::Fail, |predicate| Flow::Clauses { predicate, visit: Visit::Retract, head, body }))
 }
 
@@ -134,6 +137,7 @@ pub fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<(Predic
     if !body.is_var() && m.store.callable(body).is_none() {
         return Err(Exception::type_error("callable", body));
     }
+    m.read_meaning(module, functor);
     let is_open = |it: &Predicate| it.dynamic || !m.store.is_iso() || it.labels.contains(&Label::Public);
     // A body of the library runs in the library, so its goal arguments need their module.
     let lent = |it: &Predicate| it.meta.clone().filter(|_| m.db().is_library(it.key.module));

@@ -12,6 +12,7 @@ use crate::machine::Flow;
 use crate::program;
 use crate::syntax::Quotes;
 use crate::system::{Builtin, Prolog, Unknown};
+use crate::tabling::Source;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, OccursCheck};
 
@@ -213,6 +214,7 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     if value.is_var() {
         return Err(Exception::instantiation());
     }
+    note_change(m, name);
     if let Some(module) = module_of_unknown(m, name) {
         let action = meaning(m, value, UNKNOWN).ok_or_else(|| Exception::domain("unknown", value))?;
         set_unknown(m, module, action);
@@ -230,13 +232,25 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
 
 fn create_flag(m: &mut Prolog, [name, value, options]: [Cell; 3]) -> Result<bool> {
     let (atom, creation) = (args::atom(m, name)?, Creation::of(m, options)?);
+    note_change(m, name);
     match find(m, atom) {
         Ok(Some(_)) => Ok(creation.keeps_value || set_flag(m, [name, value])?),
         _ => creation.create(m, atom, value).map(|()| true),
     }
 }
 
+/// What a table reads with a flag, or with all of them.
+fn source(m: &Prolog, name: Cell) -> Source {
+    let name = m.store.strip_module(atom::USER, name).1.as_atom();
+    name.map_or(Source::Program, |name| Source::Flag(m.store.atoms.lasting_hash(name)))
+}
+
+fn note_change(m: &mut Prolog, name: Cell) {
+    [source(m, name), Source::Program].into_iter().for_each(|source| m.system.tables.change(source));
+}
+
 fn current_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
+    m.system.tables.read(source(m, name));
     if let Some(module) = module_of_unknown(m, name) {
         let action = m.store.atom(name_of(unknown(m, module), UNKNOWN));
         return Ok(m.store.unify(value, action).into());

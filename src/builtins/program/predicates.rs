@@ -10,6 +10,7 @@ use crate::goals::CONSTRUCTS;
 use crate::machine::Flow;
 use crate::program;
 use crate::system::{Builtin, Prolog};
+use crate::tabling::Source;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, View};
 
@@ -51,6 +52,12 @@ fn pattern_and_answers(m: &mut Prolog, indicator: Cell) -> Result<(Cell, Cell)> 
         return Err(Exception::type_error("predicate_indicator", indicator));
     }
     let hidden = if of_grammar.is_some() { 2 } else { 0 };
+    match (module.as_atom(), name.as_atom(), arity.as_int().map(|it| it as usize + hidden)) {
+        (Some(module), Some(name), Some(arity @ ..=MAX_PREDICATE_ARITY)) => {
+            m.read_meaning(module, Functor::new(name, arity))
+        }
+        _ => m.system.tables.read(Source::Program),
+    }
     let mut answers = Vec::new();
     for Key { module, functor, .. } in
         candidates(m, module, name, arity.as_int().map(|it| it + hidden as i64))

@@ -50,6 +50,7 @@ fn predicate_property(m: &mut Prolog, [qualified, property]: [Cell; 2]) -> Resul
             return Ok(Flow::Call(goal));
         }
     };
+    m.read_meaning(module, functor);
     let Some(definition) = definition(m, module, functor)? else { return Ok(Flow::Fail) };
     let subject = Subject { module, functor, definition };
     if let Some((wanted, _)) = m.store.callable(property) {

@@ -3,8 +3,9 @@
 use crate::builtins::alternatives::each_row;
 use crate::builtins::args;
 use crate::error::{Exception, Result};
-use crate::machine::Flow;
+use crate::machine::{Flow, Watcher};
 use crate::system::{Builtin, Prolog};
+use crate::tabling::{Assignments, Source};
 use crate::term::{Atom, Attributes, Cell, Place, Store, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -71,8 +72,9 @@ fn copy_of(store: &mut Store, value: Cell) -> Result<Cell> {
 }
 
 /// The place of a global variable. It lies below the floor, and is unbound while the variable is not set.
-fn global_slot(m: &mut Prolog, name: Cell) -> Result<Place> {
+fn global_slot(m: &mut Prolog, name: Cell, kind: Assignments) -> Result<Place> {
     let name = args::atom(m, name)?;
+    m.system.tables.note_assignment(&m.store.atoms, name, kind);
     let holder = m.system.globals.entry(name).or_insert_with(|| {
         let holder = m.store.new_var();
         m.store.raise_floor();
@@ -82,7 +84,7 @@ fn global_slot(m: &mut Prolog, name: Cell) -> Result<Place> {
 }
 
 fn b_setval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
-    let slot = global_slot(m, name)?;
+    let slot = global_slot(m, name, Assignments::Undoable)?;
     m.store.assign(slot, value);
     Ok(true)
 }
@@ -98,7 +100,7 @@ fn nb_linkval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
 }
 
 fn set_global_for_good(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
-    let slot = global_slot(m, name)?;
+    let slot = global_slot(m, name, Assignments::Lasting)?;
     m.store.assign_for_good(slot, value);
     Ok(true)
 }
@@ -108,16 +110,43 @@ fn global_value(m: &Prolog, name: Atom) -> Option<Cell> {
     Some(m.store.get(Place::of(holder)?)).filter(|&found| found != holder)
 }
 
+/// The same, for a goal whose result depends on it.
+#[inline]
+fn read_global(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
+    if m.system.tables.is_reading() {
+        review_globals(m)?;
+        if !m.system.tables.has_seen_global(name) {
+            show_to_tables(m, name)?;
+        }
+        m.system.tables.read(Source::Global(m.store.atoms.lasting_hash(name)));
+    }
+    Ok(global_value(m, name))
+}
+
+/// Drops the tables that have read a global variable whose value is now another.
+#[inline]
+pub fn review_globals(m: &mut Prolog) -> Result<()> {
+    m.system.tables.globals_to_review().into_iter().try_for_each(|name| show_to_tables(m, name))
+}
+
+fn show_to_tables(m: &mut Prolog, name: Atom) -> Result<()> {
+    let value = m.store.list_with_tail(global_value(m, name), Cell::NIL);
+    let value = m.store.save(value)?;
+    m.system.tables.see_global(&m.store.atoms, name, value);
+    Ok(())
+}
+
 fn getval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     let found =
-        global_value(m, args::atom(m, name)?).ok_or_else(|| Exception::existence("variable", name))?;
+        read_global(m, args::atom(m, name)?)?.ok_or_else(|| Exception::existence("variable", name))?;
     Ok(m.store.unify(value, found))
 }
 
 fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
     if let Some(name) = name.as_atom() {
-        return Ok(global_value(m, name).is_some_and(|found| m.store.unify(value, found)).into());
+        return Ok(read_global(m, name)?.is_some_and(|found| m.store.unify(value, found)).into());
     }
+    m.system.tables.doom();
     let mut rows: Vec<_> =
         m.system.globals.keys().filter_map(|&own| Some([own.cell(), global_value(m, own)?])).collect();
     rows.sort_by(|a, b| m.store.compare(a[0], b[0]));
@@ -125,6 +154,8 @@ fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
 }
 
 fn nb_delete(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
-    m.system.globals.remove(&args::atom(m, name)?);
+    let name = args::atom(m, name)?;
+    m.system.tables.note_assignment(&m.store.atoms, name, Assignments::Lasting);
+    m.system.globals.remove(&name);
     Ok(true)
 }

@@ -28,7 +28,12 @@ fn flaw(instructions: &[Instruction], points: &[(u32, bool, &[Reg])]) -> Option<
     let mut live = Vec::new();
     let safe_points = points.iter().map(|&(offset, has_frame, own)| {
         live.extend(own);
-        SafePoint { offset, has_frame, live: (live.len() - own.len()) as u32..live.len() as u32 }
+        SafePoint {
+            offset,
+            has_frame,
+            frame_size: 0,
+            live: (live.len() - own.len()) as u32..live.len() as u32,
+        }
     });
     let stub = Code::stub(atom::USER, Functor::new(atom::TRUE, 1), instructions.to_vec());
     verify(&Code { safe_points: safe_points.collect(), live: live.into(), ..stub }).err()

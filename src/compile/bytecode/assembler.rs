@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::peephole::{fuse, with_proceed};
-use crate::code::{Code, Instruction, Offset, Patch, Reg, SafePoint, Stretch};
+use crate::code::{Code, Holds, Instruction, Offset, Patch, Reg, SafePoint, Stretch};
 use crate::term::{Atom, Functor};
 
 /// A place in the code. Until the block is finished, an instruction's `Offset` holds a label's number.
@@ -18,6 +18,7 @@ enum Item {
     Label(Label),
     SafePoint {
         has_frame: bool,
+        frame_size: u16,
         live: Range<usize>,
     },
     Patch(Label),
@@ -28,7 +29,7 @@ pub struct Assembler {
     items: Vec<Item>,
     /// Number zero is `Offset::FAIL`.
     labels: usize,
-    live: Vec<Reg>,
+    live: Vec<(Reg, Holds)>,
     /// That of the next instructions.
     pub site: u32,
 }
@@ -62,11 +63,11 @@ impl Assembler {
 
     /// Makes the next instruction a safe point. Where paths meet, the last word holds for all of them; but what a
     /// patch needs stays live.
-    pub fn safe_point(&mut self, has_frame: bool, live: impl Iterator<Item = Reg>) {
+    pub fn safe_point(&mut self, has_frame: bool, live: impl Iterator<Item = (Reg, Holds)>) {
         if !is_patched(&self.items) {
             let start = self.live.len();
             self.live.extend(live);
-            self.items.push(Item::SafePoint { has_frame, live: start..self.live.len() });
+            self.items.push(Item::SafePoint { has_frame, frame_size: 0, live: start..self.live.len() });
         }
     }
 
@@ -89,7 +90,9 @@ impl Assembler {
     /// Gives a size to each frame that was allocated from `start` on.
     pub fn set_frame_size(&mut self, start: usize, slots: u16) {
         for item in &mut self.items[start..] {
-            if let Item::Instruction { instruction: Instruction::Allocate { size }, .. } = item {
+            if let Item::Instruction { instruction: Instruction::Allocate { size }, .. }
+            | Item::SafePoint { frame_size: size, .. } = item
+            {
                 *size = slots;
             }
         }
@@ -151,13 +154,13 @@ impl Assembler {
                     instructions.push(instruction);
                 }
                 Item::Label(label) => positions[label.0 as usize] = offset as i32,
-                Item::SafePoint { has_frame, live: regs } => {
+                Item::SafePoint { has_frame, frame_size, live: regs } => {
                     if let Some(earlier) = points.pop_if(|point: &mut SafePoint| point.offset == offset) {
                         live.truncate(earlier.live.start as usize);
                     }
                     let start = live.len() as u32;
                     live.extend_from_slice(&self.live[regs]);
-                    points.push(SafePoint { offset, has_frame, live: start..live.len() as u32 });
+                    points.push(SafePoint { offset, has_frame, frame_size, live: start..live.len() as u32 });
                 }
                 Item::Patch(target) => {
                     patches.push(Patch { offset, instruction: Instruction::Jump { target } })
@@ -179,7 +182,8 @@ impl Assembler {
         patches.iter_mut().for_each(|patch| resolve(&mut patch.instruction, patch.offset as i32));
         Code {
             safe_points: points.into(),
-            live: live.into(),
+            live: live.iter().map(|&(reg, _)| reg).collect(),
+            holds: live.iter().map(|&(_, holds)| holds).collect(),
             stretches: stretches.into(),
             patches: patches.into(),
             ..Code::stub(module, functor, instructions)

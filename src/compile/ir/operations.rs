@@ -59,7 +59,7 @@ pub enum Callee {
     Goal(Atom),
 }
 
-/// A `level` is a variable that holds a choice point.
+/// A `level` is a variable that holds a choice point. One that is for `SoftCut` or `ExitCatch` is for nothing else.
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
 pub enum Op<T = Term> {
@@ -112,6 +112,8 @@ pub enum Op<T = Term> {
     MarkBarrier { level: T },
     MarkChoice { level: T },
     Cut { level: T },
+    Refute { level: T },
+    Heed { level: T },
     SoftCut { level: T },
     ExitCatch { level: T },
     NeckCut,
@@ -183,6 +185,8 @@ impl<T: Copy> Op<T> {
             MarkBarrier { level } => MarkBarrier { level: f(level) },
             MarkChoice { level } => MarkChoice { level: f(level) },
             Cut { level } => Cut { level: f(level) },
+            Refute { level } => Refute { level: f(level) },
+            Heed { level } => Heed { level: f(level) },
             SoftCut { level } => SoftCut { level: f(level) },
             ExitCatch { level } => ExitCatch { level: f(level) },
             NeckCut => NeckCut,

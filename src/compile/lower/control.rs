@@ -54,10 +54,16 @@ impl Lowering<'_, '_> {
                 self.if_then_else([test, then, otherwise], context);
             }
             (functor::FORALL, &[generator, test]) => {
-                let parts = [self.build(functor::CALL, &[generator]), self.build(functor::NOT, &[test])];
+                let before = self.new_var();
+                self.negations.push(before);
+                let next = [self.build(functor::HEED, &[before]), FAIL];
+                let holds = [self.argument(test), self.build(functor::COMMA, &next)];
+                let refutes = [self.build(functor::IF, &holds), TRUE];
+                let parts = [self.build(functor::CALL, &[generator]), self.build(functor::OR, &refutes)];
                 let counterexample = self.build(functor::COMMA, &parts);
-                self.if_then_else([counterexample, FAIL, TRUE], context);
+                self.choose([counterexample, FAIL, TRUE], before, context);
             }
+            (functor::HEED, &[level]) if self.negations.contains(&level) => self.emit(Op::Heed { level }),
             (functor::CALL, &[goal]) if is_fixed_body(self.compiler.store, goal) => {
                 let level = self.new_var();
                 self.then([
@@ -139,16 +145,23 @@ impl Lowering<'_, '_> {
         let soft = self.compiler.store.references_in(either, functor::SOFT_IF);
         self.branches(soft.map_or(either, |[_, then]| then), context.emit(Op::Else(other)), or, context);
         if let Some([test, _]) = soft {
-            let level = self.new_var();
+            let (level, cut) = (self.new_var(), self.new_var());
             self.then([
                 context.emit(Op::MarkChoice { level }),
-                Task::Goal(test, context.opaque(level)),
+                context.emit(Op::MarkChoice { level: cut }),
+                Task::Goal(test, context.opaque(cut)),
                 context.emit(Op::SoftCut { level }),
             ]);
         }
     }
 
-    fn if_then_else(&mut self, [test, then, otherwise]: [Cell; 3], context: Context) {
+    fn if_then_else(&mut self, parts: [Cell; 3], context: Context) {
+        let before = self.new_var();
+        self.choose(parts, before, context);
+    }
+
+    /// `before` is for the level at the start.
+    fn choose(&mut self, [test, then, otherwise]: [Cell; 3], before: Cell, context: Context) {
         let (other, start) = (self.new_point(), self.steps.len());
         self.emit(Op::Fork(other));
         if self.depth.is_none() && self.tests(test, context, other).is_some() {
@@ -156,7 +169,7 @@ impl Lowering<'_, '_> {
         }
         self.steps.truncate(start);
         self.site = context.site;
-        let (before, level) = (self.new_var(), self.new_var());
+        let level = self.new_var();
         if self.compiler.store.deref(otherwise) == FAIL {
             self.emit(Op::MarkChoice { level: before });
             self.then([
@@ -167,11 +180,11 @@ impl Lowering<'_, '_> {
         } else {
             self.emit(Op::Try { otherwise: other, level: before });
             self.branches(then, context.emit(Op::Else(other)), otherwise, context);
-            self.then([
-                context.emit(Op::MarkChoice { level }),
-                Task::Goal(test, context.opaque(level)),
-                context.emit(Op::Cut { level: before }),
-            ]);
+            self.then([context.emit(Op::Cut { level: before })]);
+            if self.compiler.store.deref(then) == FAIL {
+                self.then([context.emit(Op::Refute { level: before })]);
+            }
+            self.then([context.emit(Op::MarkChoice { level }), Task::Goal(test, context.opaque(level))]);
         }
     }
 
@@ -204,7 +217,7 @@ impl Lowering<'_, '_> {
 
     fn catch(&mut self, goal: Cell, catcher: Cell, recovery: Cell, context: Context) {
         let (caught, goal) = (self.new_point(), self.argument(goal));
-        let [exited, level, ball] = [(); 3].map(|()| self.new_var());
+        let [exited, level, cut, ball] = [(); 4].map(|()| self.new_var());
         let parts = [self.build(functor::UNIFY, &[ball, catcher]), self.recovery(catcher, recovery, ball)];
         let parts = [self.build(functor::IF, &parts), self.build(functor::RETHROW, &[ball])];
         let handler = self.build(functor::OR, &parts);
@@ -212,7 +225,8 @@ impl Lowering<'_, '_> {
         self.branches(TRUE, context.emit(Op::Caught { point: caught, exited, ball }), handler, context);
         self.then([
             context.emit(Op::MarkChoice { level }),
-            Task::Goal(goal, context.opaque(level)),
+            context.emit(Op::MarkChoice { level: cut }),
+            Task::Goal(goal, context.opaque(cut)),
             context.emit(Op::ExitCatch { level }),
         ]);
     }

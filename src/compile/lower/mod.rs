@@ -105,6 +105,8 @@ struct Lowering<'c, 'a> {
     /// Whether the machine's barrier register is still the clause's.
     is_at_neck: bool,
     again: Option<(Functor, usize)>,
+    /// The levels at which each `forall/2` began.
+    negations: Vec<Cell>,
     checks_occurs: bool,
     /// The variable that holds the depth of the clause, in code that counts that.
     depth: Option<Cell>,
@@ -205,6 +207,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
             seen,
             is_at_neck: true,
             again: None,
+            negations: Vec::new(),
             may_have_dollar: false,
             site,
             allowance: inline::ALLOWANCE,

@@ -1,6 +1,7 @@
 //! Instructions that call and return.
 
 use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
+use crate::db::Entry;
 use crate::machine::pc::{Late, late};
 use crate::machine::view::ChoiceKind;
 use crate::machine::{Flow, Machine, Pc, Running, Services};
@@ -145,7 +146,7 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(never)]
-    pub(super) fn run_builtin(&mut self, pc: Pc) -> Pc {
+    pub(in crate::trusted::machine) fn run_builtin(&mut self, pc: Pc) -> Pc {
         let Running { id, arity, module } = self.running;
         let mut args = std::mem::take(&mut self.scratch.args);
         args.clear();
@@ -157,6 +158,10 @@ impl<S: Services> Machine<S> {
             Ok(Flow::Fail) => self.fail(),
             Ok(Flow::Proceed) => self.wake_and_proceed(),
             Ok(Flow::Call(goal)) => self.wake_and_call(module, goal),
+            Ok(Flow::Unwrapped(goal)) => {
+                self.registers[0] = goal;
+                self.call_goal(pc, module, 0, Entry::Unwrapped)
+            }
             Ok(Flow::Clauses { predicate, visit, head, body }) => {
                 self.visit_clauses(predicate, visit, head, body)
             }

@@ -2,9 +2,10 @@
 
 use crate::code::{Instruction, Offset, Part, Reg, Register};
 use crate::machine::OpenBag;
+use crate::machine::stack::BASE;
 use crate::machine::{Machine, Pc, Services};
-use crate::term::names::functor;
-use crate::term::{Bag, Cell, Tag, keep_rolled};
+use crate::term::names::{atom, functor};
+use crate::term::{Cell, Tag, keep_rolled};
 
 impl<S: Services> Machine<S> {
     #[inline(always)]
@@ -142,6 +143,9 @@ impl<S: Services> Machine<S> {
     pub(super) fn take_else(&mut self, pc: Pc, saved: u16) -> Pc {
         self.restore(saved.into());
         self.pop_choice();
+        if self.doubts.has_begun {
+            self.carry_doubt();
+        }
         self.count_step(pc.next())
     }
 
@@ -167,9 +171,28 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
+    pub(super) fn refute(&mut self, pc: Pc, level: Reg) -> Pc {
+        let own = self.read(level).index();
+        if self.doubts.has_begun || own < self.cleanup {
+            return self.refute_slowly(pc, level);
+        }
+        self.drop_choices_to(own);
+        self.fail()
+    }
+
+    #[inline(always)]
+    pub(super) fn heed(&mut self, pc: Pc, level: Reg) -> Pc {
+        if self.doubts.has_begun {
+            self.doubt_negation(level);
+        }
+        pc.next()
+    }
+
+    #[inline(always)]
     pub(super) fn soft_cut(&mut self, pc: Pc, level: Reg) -> Pc {
         match self.read(level).index() {
             level if level == self.choice => self.pop_choice(),
+            level if level < BASE => return self.cut_to_nothing(pc, level),
             level => self.set_alternative(level, Pc::disarmed()),
         }
         pc.next()
@@ -177,13 +200,14 @@ impl<S: Services> Machine<S> {
 
     #[inline(never)]
     pub(super) fn open_bag(&mut self, pc: Pc) -> Pc {
-        self.bags.push(OpenBag { level: self.choice, outer_bytes: self.bag_bytes(), bag: Bag::default() });
+        self.bags.push(OpenBag { level: self.choice, outer_bytes: self.bag_bytes(), ..OpenBag::default() });
         pc.next()
     }
 
     #[inline(never)]
     pub(super) fn add_to_bag(&mut self, pc: Pc, term: Reg) -> Pc {
         let term = self.read(term);
+        self.use_solution();
         match self.bags.last_mut().map(|open| self.store.add_to_bag(&mut open.bag, term)) {
             Some(Err(exhausted)) => self.raise_at(pc, exhausted.into()),
             _ => self.fail(),
@@ -192,7 +216,10 @@ impl<S: Services> Machine<S> {
 
     #[inline(never)]
     pub(super) fn close_bag(&mut self, pc: Pc, to: Register, tail: Reg) -> Pc {
-        let bag = self.bags.pop().unwrap_or_default().bag;
+        let OpenBag { bag, is_undefined, .. } = self.bags.pop().unwrap_or_default();
+        if is_undefined {
+            self.delay(atom::UNDEFINED.cell());
+        }
         let list = self.store.load_bag(bag, self.read(tail));
         self.deliver(pc, to, list.map_err(Into::into))
     }

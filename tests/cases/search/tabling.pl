@@ -59,5 +59,4 @@ main :-
     call_cleanup(far(k, _), writeln(deterministic)),
     Cyclic = f(Cyclic), refused(path(Cyclic, _)),
     refused(table(_)), refused(table(p(_, best))), refused(table(atom_length/2)),
-    listing(path/2),
-    why(path(a, d)).
+    listing(path/2).

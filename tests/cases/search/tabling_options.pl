@@ -22,10 +22,12 @@ unreached(N) :- between(0, 5, N), tnot(reach(N)).
 liar :- tnot(liar).
 noisy :- writeln(computing).
 
-try(Goal) :- catch(( findall(Goal, Goal, All), msort(All, Result) ), error(Result, _), true), print(Result), nl.
+try(Goal) :-
+    call_delays(catch(( findall(Goal, Goal, All), msort(All, Result) ), error(Result, _), true), Condition),
+    print(Result), ( Condition == true -> nl ; writeln(' is undefined') ).
 
 main :-
-    maplist(try, [twice(_), word([a, a], []), fact(_), table(other/1 as incremental), table(other/1 as fast)]),
+    maplist(try, [twice(_), word([a, a], []), fact(_), table(other/1 as opaque), table(other/1 as fast)]),
     maplist(try, [total(_, _), ways(20, _), circular(_), least(_, _), both(_, _)]),
     maplist(try, [unreached(_), liar, tnot(below(1, 2)), tnot(_)]),
     maplist(try, [predicate_property(twice(1), tabled), predicate_property(below(_, _), tabled)]),

@@ -32,7 +32,7 @@ cheapest([Pair-C, Pair-_|Rest], Best) :- !, cheapest([Pair-C|Rest], Best).
 cheapest([First|Rest], [First|Best]) :- cheapest(Rest, Best).
 
 agrees(Seed) :-
-    set_random(seed(Seed)), retractall(edge(_, _, _)), abolish_all_tables,
+    set_random(seed(Seed)), retractall(edge(_, _, _)),
     random_between(1, 8, Nodes), Most is 2 * Nodes, random_between(0, Most, Edges),
     forall(between(1, Edges, _),
            ( random_between(1, Nodes, A), random_between(1, Nodes, B), random_between(0, 9, C), assertz(edge(A, B, C)) )),

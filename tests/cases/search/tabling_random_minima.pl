@@ -1,5 +1,5 @@
 % scale: seeded random rules for least values agree with a plain fixpoint. Which calls a rule makes depends on the
-% values so far, so a table may leave its component, and be complete, between two passes.
+% values so far, so a component may grow while its consumers run.
 :- table least(_, min).
 :- dynamic rule/2.
 
@@ -23,7 +23,7 @@ random_step(Step) :-
     random_member(Step, [add(N), use(Key), use(Key), below(Key, Bound), glance(Key, Bound, Other)]).
 
 agrees(Seed) :-
-    set_random(seed(Seed)), retractall(rule(_, _)), abolish_all_tables,
+    set_random(seed(Seed)), retractall(rule(_, _)),
     forall(( between(1, 9, _), random_between(1, 6, Key), random_between(1, 3, Length), length(Steps, Length) ),
            ( maplist(random_step, Steps), assertz(rule(Key, Steps)) )),
     fixpoint([30, 30, 30, 30, 30, 30], Final),

@@ -21,7 +21,7 @@ fixpoint(Rules, Known, All) :-
 among(Known, Goal) :- member(Goal, Known).
 
 agrees(Seed) :-
-    set_random(seed(Seed)), maplist(retractall, [p(_, _), q(_, _), r(_, _), e(_, _)]), abolish_all_tables,
+    set_random(seed(Seed)), maplist(retractall, [p(_, _), q(_, _), r(_, _), e(_, _)]),
     findall(e(A, B), ( between(1, 6, _), random_between(1, 5, A), random_between(1, 5, B) ), Edges),
     findall(Rule, ( between(1, 7, _), rule(Rule) ), Rules),
     maplist(assertz, Edges),
@@ -32,7 +32,7 @@ agrees(Seed) :-
 
 conjoin(Goal, Before, (Before, Goal)).
 
-% Each pass goes on from where the last one ended.
+% Each answer goes to each consumer once.
 :- table even/1, odd/1.
 even(0).
 even(N) :- odd(M), M < 200, N is M + 1.

@@ -89,3 +89,17 @@ relay_after(Kind, X, Y) :- once(redefine(Kind)), relay(X, Y).
 % The libraries are loaded once, and not by each fork.
 :- foldl([_, X, X]>>true, [a], 0, _), freeze(_, true), when(nonvar(_), true), aggregate_all(count, member(_, []), _),
    bagof(Y, member(Y, [a]), _), tabled_same(a, _), copy_term(_, _, _).
+
+put_paused(A0, V, A) :- array_set(A0, 0, V, A1), array_get(A1, 1, W), shift(A1), array_set(A1, 0, W, A).
+
+% The inner frame gives the outer an array, which it has to keep as it was for a second run.
+paused_twice(A0, V, A) :- array_set(A0, 0, V, A1), pause_and_swap(A1, A2), peek(A2), array_set(A2, 1, V, A).
+
+pause_and_swap(A0, A) :- shift(paused), array_get(A0, 0, V), array_get(A0, 1, W), array_set(A0, 0, W, A1), array_set(A1, 1, V, A).
+
+% An array of its own waits with the clause for each answer.
+:- table tabled_growth/3.
+tabled_growth(A, _, A).
+tabled_growth(A0, V, A) :-
+    array_set(A0, 0, V, Own), tabled_growth(A0, V, Earlier), array_get(Earlier, 0, W), array_get(Own, 1, U),
+    array_set(Own, 1, W, A1), array_set(A1, 0, U, A).

@@ -15,7 +15,7 @@ mod terms;
 use foldhash::HashMap;
 
 use super::assembler::{Assembler, Label};
-use crate::code::{BuiltinId, Instruction, Offset, Reg, Register, Slot};
+use crate::code::{BuiltinId, Holds, Instruction, Offset, Reg, Register, Slot};
 use crate::compile::analyse::Flow;
 use crate::compile::ir::{Clause, Op, Or, Point, Step, Term, Terms, Test, TooLarge};
 use crate::db::Database;
@@ -74,6 +74,7 @@ struct Generator<'a> {
     /// How often each variable has yet to be used by the operation in hand.
     uses_left: Vec<usize>,
     slots: Vec<Option<Slot>>,
+    holds: Vec<Holds>,
     frame_size: u16,
     /// Whether goals may have been woken since the last safe point.
     may_wake: bool,
@@ -103,6 +104,7 @@ impl Block<'_> {
             deferred: Vec::new(),
             uses_left: vec![0; vars],
             slots: vec![None; vars],
+            holds: what_variables_hold(clause),
             frame_size: 0,
             may_wake: false,
             has_overflowed: false,
@@ -117,6 +119,22 @@ impl Block<'_> {
         generator.assembler.set_frame_size(start, generator.frame_size);
         if generator.has_overflowed { Err(TooLarge) } else { Ok(()) }
     }
+}
+
+fn what_variables_hold(clause: &Clause) -> Vec<Holds> {
+    let mut all = vec![Holds::Term; clause.variables];
+    for Step { op, .. } in &clause.steps {
+        let (level, holds) = match *op {
+            Op::MarkBarrier { level } | Op::MarkChoice { level } | Op::Try { level, .. } => {
+                (level, Holds::Cut)
+            }
+            Op::SoftCut { level } => (level, Holds::SoftCut),
+            Op::ExitCatch { level } => (level, Holds::Catch),
+            _ => continue,
+        };
+        level.var().into_iter().for_each(|var| all[var] = holds);
+    }
+    all
 }
 
 impl Generator<'_> {
@@ -221,6 +239,8 @@ impl Generator<'_> {
                 self.with_operand(level, |level| Instruction::Cut { level });
                 self.safe_point();
             }
+            Op::Refute { level } => self.with_operand(level, |level| Instruction::Refute { level }),
+            Op::Heed { level } => self.with_operand(level, |level| Instruction::Heed { level }),
             Op::SoftCut { level } => self.with_operand(level, |level| Instruction::SoftCut { level }),
             Op::ExitCatch { level } => self.with_operand(level, |level| Instruction::ExitCatch { level }),
 
@@ -256,7 +276,7 @@ impl Generator<'_> {
 
     fn safe_point(&mut self) {
         self.may_wake = false;
-        self.assembler.safe_point(self.places.has_frame, self.places.live(&self.slots));
+        self.assembler.safe_point(self.places.has_frame, self.places.live(&self.slots, &self.holds));
     }
 
     fn mark(&mut self, level: Term, instruction: impl FnOnce(Register) -> Instruction) {

@@ -1,7 +1,7 @@
 //! Where each variable is, and handing out registers.
 
 use super::Generator;
-use crate::code::{Instruction, REGISTERS, Reg, Register, Slot};
+use crate::code::{Holds, Instruction, REGISTERS, Reg, Register, Slot};
 use crate::compile::ir::{Term, Var};
 
 const MOST_SLOTS: u16 = 1024;
@@ -100,12 +100,16 @@ impl Places {
             .map_or(0, |last| last as u16 + 1)
     }
 
-    /// Each register and slot that holds a term.
-    pub fn live<'a>(&'a self, slots: &'a [Option<Slot>]) -> impl Iterator<Item = Reg> + 'a {
+    /// Each register and slot that is in use, with what it holds.
+    pub fn live(&self, slots: &[Option<Slot>], holds: &[Holds]) -> impl Iterator<Item = (Reg, Holds)> {
         let registers =
-            (0..self.registers.len()).filter(|&at| !self.is_free(at)).map(|at| Register(at as u16).into());
-        let saved = self.vars.iter().zip(slots).filter(|(place, _)| place.is_saved);
-        registers.chain(saved.filter_map(|(_, slot)| slot.map(Reg::from)))
+            (0..).map(Register).zip(&self.registers).filter_map(|(at, occupant)| match *occupant {
+                Occupant::Free => None,
+                Occupant::Temporary => Some((at.into(), Holds::Term)),
+                Occupant::Var(var) => Some((at.into(), holds[var])),
+            });
+        let saved = self.vars.iter().zip(slots).zip(holds).filter(|((place, _), _)| place.is_saved);
+        registers.chain(saved.filter_map(|((_, slot), &holds)| Some(((*slot)?.into(), holds))))
     }
 }
 
