@@ -1,8 +1,5 @@
 //! A hash index of terms that are kept elsewhere.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use crate::term::Image;
@@ -27,8 +24,7 @@ fn widened(hash: u32) -> u64 {
 impl Key<'_> {
     #[inline]
     pub fn new(image: &Image) -> Key<'_> {
-        let hash = FixedState::default().hash_one(image);
-        Key { image, hash: (hash >> u32::BITS) as u32 }
+        Key { image, hash: image.local_hash() }
     }
 }
 

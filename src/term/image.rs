@@ -2,6 +2,10 @@
 //!
 //! A pointer in an image means nothing on a heap, so the other modules never get one as a [`Cell`].
 
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::FixedState;
+
 use super::atoms::without_raw_words;
 use super::{AtomMarks, Cell, Tag};
 
@@ -35,6 +39,18 @@ impl Image {
     #[inline]
     pub fn is_ground(&self) -> bool {
         without_raw_words(&self.0).all(|cell| cell.tag() != Tag::Var)
+    }
+
+    /// A hash whose low bits are close for images that differ only a little in their last cell. Answers often come in
+    /// such runs, and a large hash table then finds them in the cache.
+    #[inline]
+    pub fn local_hash(&self) -> u32 {
+        const RUN: usize = 32;
+        let Some((last, rest)) = self.0.split_last() else { return 0 };
+        let mut hasher = FixedState::default().build_hasher();
+        rest.iter().for_each(|cell| hasher.write_u64(cell.bits()));
+        hasher.write_usize(last.index() / RUN);
+        ((hasher.finish() >> u32::BITS) as u32).wrapping_add((last.index() % RUN) as u32 * (1 << 25 | 1))
     }
 
     pub fn bytes(&self) -> usize {
