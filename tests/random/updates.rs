@@ -73,8 +73,11 @@ pub fn search(usual_seeds: u64, generate: fn(u64) -> [String; 2]) -> Tally {
             assert!(!expected.contains("error"), "seed {seed} wrote\n{expected}\nfrom\n{plain}");
             let [copies, _] = ["true", "set_prolog_flag(gc, always)"].map(|setup| {
                 let (written, copies) = runner.run(&program, setup, "statistics(array_copies, N)");
+                // A rare program comes to use something else as an array, and has to raise an error just there.
+                let is_same =
+                    |(start, _)| written.strip_prefix(start).is_some_and(|it| it.starts_with("error("));
                 assert!(
-                    written == expected,
+                    expected.split_once("misused").map_or(written == expected, is_same),
                     "seed {seed}, after {setup}:\n{program}\nwrote\n{written}\n\nand not\n{expected}"
                 );
                 copies
