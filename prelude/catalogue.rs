@@ -117,9 +117,9 @@
     library_file!("system", "control": "setup_call_cleanup" 3 "call_cleanup" 2 "setup_call_catcher_cleanup" 4
         "call_cleanup" 3 "catch_with_backtrace" 3 "apply" 2 "abort" 0 "$" 1 "$abort_after" 1 "$not_det" 2),
     library_file!("system", "coroutines": "freeze" 2 "frozen" 2 "$wait" 2 "$deciding" 2),
-    library_file!("system", "database": "abolish" 2 "current_predicate" 2 "nth_clause" 3 "instance" 2
-        "clause_property" 2 "recorda" 2 "recorda" 3 "recordz" 2 "recordz" 3 "recorded" 2 "recorded" 3 "flag" 3
-        "get_flag" 2 "set_flag" 2 "$each_predicate_property" 3),
+    library_file!("system", "database": "dynamic" 2 "abolish" 2 "current_predicate" 2 "nth_clause" 3
+        "instance" 2 "clause_property" 2 "recorda" 2 "recorda" 3 "recordz" 2 "recordz" 3 "recorded" 2
+        "recorded" 3 "flag" 3 "get_flag" 2 "set_flag" 2 "$each_predicate_property" 3),
     library_file!("system", "edinburgh": "see" 1 "seeing" 1 "seen" 0 "tell" 1 "append" 1 "telling" 1 "told" 0
         "get0" 1 "get0" 2 "get" 1 "get" 2 "skip" 1 "skip" 2 "put" 1 "put" 2 "display" 1 "display" 2 "flush" 0
         "ttyflush" 0),

@@ -11,10 +11,11 @@ findnsols(Size, Template, Goal, List, Tail) :-
     (   Most =:= 0
     ->  List = Tail
     ;   copy_term(Template-Goal, Solution-Copy),
-        Batch = batch(0, slots(_)),
+        Batch = batch(0, slots(_), true),
         fill(Batch, Size, Solution, Copy),
-        Batch = batch(Count, Slots),
-        nb_setarg(1, Batch, 0),
+        Batch = batch(Count, Slots, Truth),
+        nb_setarg(1, Batch, 0), nb_setarg(3, Batch, true),
+        call(Truth),
         first_slots(Count, Slots, Tail, List)
     ).
 
@@ -25,13 +26,14 @@ batch_size(Size, Most) :-
 
 % Succeeds each time that the batch is full, and when the goal has no more solutions.
 fill(Batch, Size, Solution, Goal) :-
-    call_cleanup(Goal, IsLast = true),
+    call_cleanup(call_delays(Goal, Condition), IsLast = true),
+    ( Condition == true -> true ; nb_setarg(3, Batch, undefined) ),
     keep(Batch, Solution, Count),
     ( IsLast == true -> ! ; batch_size(Size, Most), Count >= Most ).
 fill(_, _, _, _).
 
 keep(Batch, Solution, Count) :-
-    Batch = batch(Before, Slots),
+    Batch = batch(Before, Slots, _),
     Count is Before + 1,
     (   functor(Slots, _, Before)
     ->  length(Spare, Before), first_slots(Before, Slots, Spare, Doubled),

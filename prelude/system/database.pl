@@ -1,11 +1,26 @@
 % More of the database: clauses by reference, records and counters.
 :- module(database, [
-    abolish/2, current_predicate/2, nth_clause/3, instance/2, clause_property/2,
+    (dynamic)/2, abolish/2, current_predicate/2, nth_clause/3, instance/2, clause_property/2,
     recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, flag/3, get_flag/2, set_flag/2,
     '$each_predicate_property'/3
 ]).
-:- meta_predicate abolish(:, +), current_predicate(?, :), nth_clause(:, ?, ?).
+:- meta_predicate dynamic(:, +), abolish(:, +), current_predicate(?, :), nth_clause(:, ?, ?).
 :- dynamic record/2, flag_value/2.
+
+%! dynamic(:Indicators, +Options): As dynamic/1. The options are `multifile`, `discontiguous`, `volatile` and `incremental`, each `true` or `false`, and `thread(local)` or `thread(shared)`.
+dynamic(Indicators, Options) :-
+    must_be(list, Options),
+    findall(Declaration, ( member(Option, Options), declaration(Option, Declaration) ), Declarations),
+    forall(member(Declaration, [(dynamic)|Declarations]), call(Declaration, Indicators)).
+
+% Tables follow every predicate, so `incremental` declares nothing.
+declaration(Option, Declaration) :-
+    must_be(ground, Option),
+    (   Option =.. [Name, Value], memberchk(Name, [(multifile), (discontiguous), (volatile), incremental])
+    ->  must_be(boolean, Value), Value == true, Name \== incremental, Declaration = Name
+    ;   Option == thread(local) -> Declaration = (thread_local)
+    ;   Option \== thread(shared), domain_error(dynamic_option, Option)
+    ).
 
 %! abolish(:Name, +Arity): The same as abolish(Name/Arity).
 abolish(Name, Arity) :- abolish(Name/Arity).

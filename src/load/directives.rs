@@ -48,7 +48,8 @@ impl Effect {
                 _ => Effect::Setting,
             },
             ("encoding", 1) => Effect::Encoding,
-            ("dynamic" | "thread_local" | "discontiguous" | "multifile" | "meta_predicate", 1)
+            ("dynamic", 1 | 2)
+            | ("thread_local" | "discontiguous" | "multifile" | "meta_predicate", 1)
             | ("table" | "det" | "public" | "volatile" | "non_terminal" | "import" | "export", 1) => {
                 Effect::Declares
             }

@@ -136,6 +136,11 @@ impl Subject {
         let origin = || clauses?.iter().next()?.1.origin;
         // The program did not write the clause that follows its `=>` rules.
         let added = usize::from(counted.is_some_and(program::has_matching_rules));
+        if counted.is_some_and(|it| it.dynamic)
+            && matches!(name, "file" | "line_count" | "number_of_clauses" | "number_of_rules")
+        {
+            m.system.tables.doom();
+        }
         match name {
             "imported_from" if self.predicate().is_some_and(|it| it.key.module == self.module) => None,
             "imported_from" | "implementation_module" => {

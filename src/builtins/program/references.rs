@@ -56,6 +56,8 @@ fn clause(m: &mut Prolog, [head, body, reference]: [Cell; 3]) -> Result<Flow> {
 }
 
 fn clause_at(m: &mut Prolog, head: Cell, body: Cell, reference: Cell) -> Result<bool> {
+    // No call stands for this read, so no change could be matched against it.
+    m.system.tables.doom();
     let Some((predicate, clause)) = reference_of(m, reference)?.follow(m.db()) else { return Ok(false) };
     let (key, clause) = (predicate.key, clause.clone());
     if m.store.is_iso() && !predicate.dynamic {

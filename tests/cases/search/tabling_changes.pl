@@ -34,7 +34,9 @@ matched :-
     after(assertz(fresh(1)), clause(fresh(_), true)), after(assertz(listed(1)), current_predicate(listed/_)),
     after(set_flag(own, 1), get_flag(own, 0)), after(recorda(key, 1), recorded(key, _)),
     after(create_prolog_flag(own, 1, []), current_prolog_flag(own, 1)), after(set_prolog_flag(unknown, fail), absent),
-    set_prolog_flag(unknown, error).
+    set_prolog_flag(unknown, error),
+    after(assertz(fresh(2), Reference), predicate_property(fresh(_), number_of_clauses(2))),
+    after(erase(Reference), catch(clause(_, true, Reference), _, fail)).
 
 % An atom that nothing else names may be freed, and come back under another number.
 renumbered :-

@@ -23,6 +23,7 @@ main :-
     maplist(show, [loop, unfounded, barber(barber, _), late(_), guarded(_), fewest(_)]),
     maplist(show, [\+ win(a), \+ \+ win(a), \+ ( member(X, [a, c]), win(X) ), \+ ( win(a), fail ), ( \+ win(a), fail ; true )]),
     maplist(show, [findall(X, win(X), _), findall(X, ( win(X), X == c ), _), setof(X, win(X), _), findall(C, call_delays(win(a), C), _)]),
+    show(findnsols(1, X, ( member(X, [a, c]), win(X) ), _)),
     maplist(show, [aggregate_all(count, win(_), _), aggregate_all(max(1), win(a), _), aggregate_all(count, win(c), _)]),
     maplist(show, [forall(win(_), true), forall(member(X, [a, c]), ( win(X), write(X) )), forall(member(X, [a, d]), win(X)),
                    forall(win(a), fail), forall(win(c), true)]),
