@@ -69,7 +69,8 @@ impl Translator<'_> {
         let results: Vec<Cell> = carried.iter().map(|&var| self.next_version(var, wanted)).collect();
         let breaks = Breaks { places: self.last_breaks(pass), flag: self.store.new_var() };
         let outer_breaks = self.breaks.replace(breaks);
-        let body = self.passes(&driver, [pattern, pass], &carried, &results, &mut steering);
+        let body =
+            self.nested(|this| this.passes(&driver, [pattern, pass], &carried, &results, &mut steering));
         self.breaks = outer_breaks;
         let after = std::mem::replace(&mut self.scope, before);
         self.typed = typed;
@@ -188,7 +189,7 @@ impl Translator<'_> {
         self.scope.reusable = self.scope.stranded.clone();
     }
 
-    /// `( Go on -> Pass, again ; Results = Values )`
+    /// Emits `( Go on -> Pass, again ; Results = Values )`
     fn passes(
         &mut self,
         driver: &Driver,
@@ -196,7 +197,7 @@ impl Translator<'_> {
         carried: &[Cell],
         results: &[Cell],
         steering: &mut Steering,
-    ) -> Cell {
+    ) {
         let firsts: Vec<Cell> = carried.iter().map(|&var| self.scope.value(var)).collect();
         let done = self.last_values(carried, results);
         let (test, before, after) = self.steer(driver, pattern, steering);
@@ -229,7 +230,7 @@ impl Translator<'_> {
             }
         });
         let go_on = self.build(functor::IF, &[test, one_more]);
-        self.build(functor::OR, &[go_on, done])
+        self.emit(functor::OR, &[go_on, done]);
     }
 
     /// The goals that end a loop with the present values.
@@ -313,14 +314,22 @@ impl Translator<'_> {
         }
     }
 
-    /// The test that a counter has not passed its last value.
+    /// The test that a counter has not passed its last value. It only compares, since arithmetic could overflow or round.
     fn within(&mut self, counter: Cell, last: Cell, step: Cell) -> Cell {
         if let Some(step) = step.as_int() {
             return self
                 .build(binary(if step > 0 { atom::AT_MOST } else { atom::AT_LEAST }), &[counter, last]);
         }
-        let distance = self.build(functor::MINUS, &[last, counter]);
-        let ahead = self.build(binary(atom::STAR), &[distance, step]);
-        self.build(binary(atom::AT_LEAST), &[ahead, Cell::int(0)])
+        let (low, high) = (self.store.new_var(), self.store.new_var());
+        let [upwards, downwards] = [[counter, last], [last, counter]].map(|[lower, higher]| {
+            self.nested(|this| {
+                this.emit(functor::UNIFY, &[low, lower]);
+                this.emit(functor::UNIFY, &[high, higher]);
+            })
+        });
+        let rises = self.build(binary(atom::GREATER), &[step, Cell::int(0)]);
+        let rising = self.build(functor::IF, &[rises, upwards]);
+        self.emit(functor::OR, &[rising, downwards]);
+        self.build(binary(atom::AT_MOST), &[low, high])
     }
 }
