@@ -185,10 +185,18 @@ impl Cell {
         !self.is_immediate() && self.0 & TAG_MASK != Tag::Header as u64
     }
 
-    /// This pointer, after its target has moved up by `cells`.
+    /// This cell, after all that it could point to has moved up by `cells`. A table is quicker here than a branch.
     #[inline(always)]
-    pub(super) const fn shifted(self, cells: usize) -> Cell {
-        Cell(self.0 + ((cells as u64) << TAG_BITS))
+    pub(super) const fn relocated(self, cells: usize) -> Cell {
+        const POINTERS: [u64; 16] = {
+            let (mut masks, mut tag) = ([0; 16], 0);
+            while tag < masks.len() {
+                masks[tag] = if Cell(tag as u64).is_pointer() { u64::MAX } else { 0 };
+                tag += 1;
+            }
+            masks
+        };
+        Cell(self.0 + ((cells as u64) << TAG_BITS & POINTERS[(self.0 & TAG_MASK) as usize]))
     }
 
     pub(super) const fn raw_header(kind: Raw, bytes: usize) -> Cell {

@@ -46,6 +46,27 @@ impl Heap {
         at
     }
 
+    /// Appends an image, with its pointers moved to its new place, and returns its first index.
+    #[inline]
+    pub fn append_image(&mut self, image: &[Cell]) -> usize {
+        let (base, mut at) = (self.len(), 0);
+        self.0.reserve(image.len());
+        let copy = &mut self.0.spare_capacity_mut()[..image.len()];
+        while let Some(&cell) = image.get(at) {
+            copy[at].write(cell.relocated(base));
+            at += 1;
+            if cell.is_raw_header() {
+                std::hint::cold_path();
+                let words = at..at + cell.raw_words();
+                at = words.end;
+                copy[words.clone()].write_copy_of_slice(&image[words]);
+            }
+        }
+        // SAFETY: the loop has written each of the new cells.
+        unsafe { self.0.set_len(base + image.len()) };
+        base
+    }
+
     #[cold]
     #[inline(never)]
     fn grow(&mut self, cells: usize) {

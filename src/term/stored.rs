@@ -248,8 +248,9 @@ impl Store {
     }
 
     /// Loads a term without asking the memory account: one that must arrive, as an error must.
+    #[inline(never)]
     pub fn load_regardless(&mut self, stored: &Stored) -> Cell {
-        let at = self.append_image(&stored.0);
+        let at = self.heap.append_image(&stored.0);
         self.heap.get(at)
     }
 
@@ -302,23 +303,7 @@ impl Store {
         if image.len() > KEPT_SCRATCH {
             self.reserve(image.len())?;
         }
-        Ok(self.append_image(image))
-    }
-
-    fn append_image(&mut self, image: &[Cell]) -> usize {
-        let base = self.heap_top();
-        let mut raw_words = 0;
-        self.heap.cells_mut().extend(image.iter().map(|&cell| {
-            if raw_words > 0 {
-                raw_words -= 1;
-            } else if cell.is_pointer() {
-                return cell.shifted(base);
-            } else if cell.is_raw_header() {
-                raw_words = cell.raw_words();
-            }
-            cell
-        }));
-        base
+        Ok(self.heap.append_image(image))
     }
 
     /// Turns the heap term in `image[root]` into a term of the image, appending its parts.

@@ -37,6 +37,7 @@ impl Generator {
         let arities = (0..PREDICATES).map(|_| rng.usize(1..=4)).collect();
         let mut this = Generator { rng, arities, callable: 0, module: "user" };
         let (mut clauses, mut queries) = (this.search(), Vec::new());
+        clauses.extend(this.table());
         for n in 0..PREDICATES {
             this.callable = n;
             clauses.extend(this.predicate(n));
@@ -104,7 +105,7 @@ impl Generator {
     }
 
     fn simple_goal(&mut self) -> String {
-        match self.rng.u8(..33) {
+        match self.rng.u8(..35) {
             0..=4 | 27 if self.callable > 0 => self.call(),
             0..=6 => format!("say({})", self.term(1)),
             7..=9 => self.test(),
@@ -147,6 +148,10 @@ impl Generator {
                 self.pick(&["[]", "a"])
             ),
             31 => format!("pick({}, [{}], {})", self.term(1), self.terms(4, 1).join(","), self.term(0)),
+            32 | 33 => {
+                let new = self.rng.u32(..);
+                format!("prow({}, V{new}, W{new}), say(V{new}), W{new} = {}", self.term(1), self.term(1))
+            }
             _ => self.pick(&["true", "true", "fail"]),
         }
     }
@@ -202,6 +207,14 @@ impl Generator {
             format!("pick(A, [{element}|_], B) :- {body}"),
             "pick(A, [_|T], B) :- pick(A, T, B)".into(),
         ]
+    }
+
+    /// Ground facts, whose keys are mostly distinct.
+    fn table(&mut self) -> Vec<String> {
+        let keys = ["0", "1", "[]", &self.constant(), &self.constant()].map(String::from);
+        let count = self.rng.usize(2..=5);
+        let row = |key: &String| format!("prow({key}, {}, {}) :- true", self.constant(), self.constant());
+        keys[..count].iter().map(row).collect()
     }
 
     /// Clauses often share most of a head and compare the same terms, as they do in real programs.

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use super::peephole::{fuse, with_proceed};
 use crate::code::{Code, Holds, Instruction, Offset, Patch, Reg, SafePoint, Stretch};
-use crate::term::{Atom, Functor};
+use crate::term::{Atom, Cell, Functor};
+
+/// So many keys are compared in turn. A hash would make the misses of a counting loop hard to predict.
+const MOST_SCANNED: usize = 3;
 
 /// A place in the code. Until the block is finished, an instruction's `Offset` holds a label's number.
 pub type Label = Offset;
@@ -59,6 +62,17 @@ impl Assembler {
 
     pub fn emit(&mut self, instruction: Instruction) {
         self.items.push(Item::Instruction { instruction, site: self.site });
+    }
+
+    pub fn switch(
+        &mut self,
+        arg: u8,
+        [var, list, other]: [Label; 3],
+        cases: impl ExactSizeIterator<Item = (Cell, Label)>,
+    ) {
+        let (mask, table) = hash_table(cases);
+        self.emit(Instruction::Switch { arg, mask, var, list, other });
+        table.into_iter().for_each(|(key, target)| self.emit(Instruction::Case { key, target }));
     }
 
     /// Makes the next instruction a safe point. Where paths meet, the last word holds for all of them; but what a
@@ -189,4 +203,19 @@ impl Assembler {
             ..Code::stub(module, functor, instructions)
         }
     }
+}
+
+/// The mask and the entries of a switch's table. One that is at most a quarter full seldom needs a second look.
+fn hash_table(cases: impl ExactSizeIterator<Item = (Cell, Label)>) -> (u16, Vec<(Cell, Label)>) {
+    let size = if cases.len() > MOST_SCANNED { (4 * cases.len()).next_power_of_two() } else { 1 };
+    let (empty, mask) = ((Instruction::NO_KEY, Offset::FAIL), (size - 1) as u16);
+    let mut table = vec![empty; size + cases.len()];
+    for (key, target) in cases {
+        if let Some(free) =
+            table[Instruction::first_case(key, mask)..].iter_mut().find(|case| **case == empty)
+        {
+            *free = (key, target);
+        }
+    }
+    (mask, table)
 }

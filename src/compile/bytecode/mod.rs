@@ -7,13 +7,10 @@ mod peephole;
 use super::ir::{Body, Filter, Next, Node, Procedure, TooLarge};
 use crate::code::{Code, Instruction, Offset};
 use crate::db::Database;
-use crate::term::{Cell, Store};
+use crate::term::Store;
 
 use assembler::{Assembler, Label};
 use generate::{Block, Exits};
-
-/// So many keys are compared in turn. A hash would make the misses of a counting loop hard to predict.
-const MOST_SCANNED: usize = 3;
 
 /// The heap is used as scratch space, and the database gives predicates their numbers.
 pub fn emit(store: &mut Store, db: &mut Database, procedure: Procedure) -> Result<Code, TooLarge> {
@@ -53,12 +50,8 @@ fn selection(block: &mut Block, nodes: &[Node], saved: u16) -> Result<(), TooLar
             Node::Clause { ref clause, next_clause, undecided } => block
                 .generate(clause, Exits { next_clause: label(next_clause), undecided: label(undecided) })?,
             Node::Switch { arg, var, list, other, ref cases } => {
-                let (mask, table) = hash_table(cases.iter().map(|&(key, next)| (key, label(next))));
-                let [var, list, other] = [var, list, other].map(label);
-                block.assembler.emit(Instruction::Switch { arg: arg as u8, mask, var, list, other });
-                table
-                    .into_iter()
-                    .for_each(|(key, target)| block.assembler.emit(Instruction::Case { key, target }));
+                let cases = cases.iter().map(|&(key, next)| (key, label(next)));
+                block.assembler.switch(arg as u8, [var, list, other].map(label), cases);
             }
             Node::Tries { filter, ref clauses } => {
                 if let Some((filter, next)) = filter {
@@ -83,19 +76,4 @@ fn filtering(filter: Filter, or: Label) -> Instruction {
         Filter::Alike { part, arg } => Instruction::TryIfAlike { part, arg, or },
         Filter::Along { list, position, arg } => Instruction::TryAlong { list, position, arg, or },
     }
-}
-
-/// The mask and the entries of a switch's table. One that is at most a quarter full seldom needs a second look.
-fn hash_table(cases: impl ExactSizeIterator<Item = (Cell, Label)>) -> (u16, Vec<(Cell, Label)>) {
-    let size = if cases.len() > MOST_SCANNED { (4 * cases.len()).next_power_of_two() } else { 1 };
-    let (empty, mask) = ((Instruction::NO_KEY, Offset::FAIL), (size - 1) as u16);
-    let mut table = vec![empty; size + cases.len()];
-    for (key, target) in cases {
-        if let Some(free) =
-            table[Instruction::first_case(key, mask)..].iter_mut().find(|case| **case == empty)
-        {
-            *free = (key, target);
-        }
-    }
-    (mask, table)
 }

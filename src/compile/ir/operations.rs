@@ -69,6 +69,8 @@ pub enum Op<T = Term> {
     /// A copy of a whole term, with new variables.
     Copy { result: T, term: Arc<Stored> },
     Constant { result: T, number: u32 },
+    /// Gives new variables the row of `values` that belongs to a key, which is bound.
+    Lookup { key: T, results: Vec<T>, keys: Vec<Cell>, values: Vec<T> },
     Element { array: T, index: T, result: T, enumerates: bool },
     /// Gives a new variable each index, or each at which a value may be.
     Scan { array: T, index: T, value: Option<Cell> },
@@ -153,6 +155,10 @@ impl<T: Copy> Op<T> {
             Test(test, or) => Test(test.map(f), or),
             Copy { result, ref term } => Copy { result: f(result), term: term.clone() },
             Constant { result, number } => Constant { result: f(result), number },
+            Lookup { key, ref results, ref keys, ref values } => {
+                let [results, values] = [results, values].map(|terms| terms.iter().copied().map(&mut f).collect());
+                Lookup { key: f(key), results, keys: keys.clone(), values }
+            }
             Element { array, index, result, enumerates } =>
                 Element { array: f(array), index: f(index), result: f(result), enumerates },
             Scan { array, index, value } => Scan { array: f(array), index: f(index), value },

@@ -3,10 +3,11 @@
 use super::{Compiler, Context, Lowering, Task};
 use crate::code::Site;
 use crate::compile::ir::Op;
+use crate::db::{Clause, Inquiry, Origin};
 use crate::goals::may_cut;
 use crate::state;
 use crate::term::names::atom;
-use crate::term::{Cell, Functor};
+use crate::term::{Cell, Functor, Store};
 
 /// The most subterms of a clause that is inlined, and of all those that are inlined in one clause.
 const LARGEST: usize = 100;
@@ -20,7 +21,30 @@ pub(super) struct Inlining {
     pub site: u32,
 }
 
+/// The place of a call, as far as it decides which clauses may be put there.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    origin: Option<Origin>,
+    is_library: bool,
+}
+
+impl Caller {
+    /// Only a clause of the same file is inlined, which changes when its caller does.
+    pub fn may_take(self, store: &Store, db: Inquiry, clause: &Clause) -> bool {
+        let is_near =
+            clause.origin.zip(self.origin).map_or(self.is_library, |(its, own)| its.file == own.file);
+        is_near && clause.cells() <= 2 * LARGEST && !state::may_be_used(store, db, clause)
+    }
+}
+
 impl Lowering<'_, '_> {
+    pub(super) fn caller(&self, context: Context) -> Option<Caller> {
+        let Compiler { db, key, sites, .. } = &*self.compiler;
+        let origin = Site::chain(sites, context.site).next()?.origin;
+        (context.module == key.module && !self.checks_occurs)
+            .then(|| Caller { origin, is_library: db.is_library(context.module) })
+    }
+
     /// Lowers a call as the clause that it means. Returns whether it did.
     pub(super) fn inline(&mut self, functor: Functor, args: &[Cell], context: Context) -> bool {
         let Some(Inlining { pairs, body, site }) = self.inlining(functor, args, context) else {
@@ -37,21 +61,15 @@ impl Lowering<'_, '_> {
         true
     }
 
-    /// Only a predicate of the same file is inlined, which changes when its caller does.
     pub(super) fn inlining(&mut self, functor: Functor, args: &[Cell], context: Context) -> Option<Inlining> {
-        let Compiler { store, db, key, mentions, sites, .. } = &mut *self.compiler;
-        let own = Site::chain(sites, context.site).next()?.origin;
-        let is_running = Site::chain(sites, context.site).any(|site| site.functor == functor);
-        if is_running || context.module != key.module || self.checks_occurs {
+        let caller = self.caller(context)?;
+        let Compiler { store, db, mentions, sites, .. } = &mut *self.compiler;
+        if Site::chain(sites, context.site).any(|site| site.functor == functor) {
             return None;
         }
         let (origin, [head, body]) = db.with_plain_clauses(context.module, functor, |clauses| {
             let (_, clause) = clauses.iter().next().filter(|_| clauses.len() == 1)?;
-            let is_neighbour = match clause.origin.zip(own) {
-                Some((its, own)) => its.file == own.file,
-                None => db.is_library(context.module),
-            };
-            if !is_neighbour || clause.cells() > 2 * LARGEST || state::may_be_used(store, *db, clause) {
+            if !caller.may_take(store, *db, clause) {
                 return None;
             }
             let [head, body] = clause.load_noting(store, mentions).ok()?;

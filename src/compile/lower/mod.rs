@@ -6,6 +6,7 @@ mod control;
 mod depth;
 mod dollar;
 mod inline;
+mod lookup;
 mod occurs;
 mod simple;
 
@@ -342,7 +343,7 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn own_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
-        if !self.inline(functor, args, context) {
+        if !self.inline(functor, args, context) && !self.look_up(functor, args, context) {
             self.call(Key::new(context.module, functor), args, context);
         }
     }

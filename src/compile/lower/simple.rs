@@ -99,7 +99,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether an argument is a new variable that no other mentions.
-    fn is_only_result(&self, args: &[Cell], var: Cell) -> bool {
+    pub(super) fn is_only_result(&self, args: &[Cell], var: Cell) -> bool {
         let has_it = |&&arg: &&Cell| self.compiler.store.any_subterm(arg, |part| part == var);
         self.is_new(var) && args.iter().filter(has_it).count() == 1
     }

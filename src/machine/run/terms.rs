@@ -1,12 +1,15 @@
 //! Instructions that move, build and unify terms.
 
-use crate::code::{Offset, Reg, Register, Slot};
+use crate::code::{Instruction, Offset, Reg, Register, Slot};
 use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
 use crate::term::{Cell, Functor, Store, Stored, Tag};
 
 /// `open_args` while the arguments of a term are being built. No term has arguments at this index.
 const BUILDING: usize = 0;
+
+/// So many cells are no more than a few instructions could build, so the heap's limit can wait for the next poll.
+const SMALL_LITERAL: usize = 32;
 
 impl<S: Services> Machine<S> {
     #[inline(always)]
@@ -47,8 +50,18 @@ impl<S: Services> Machine<S> {
         pc.next()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn put_literal(&mut self, pc: Pc, to: Register, term: &Stored) -> Pc {
+        if term.cells() > SMALL_LITERAL {
+            return self.put_large_literal(pc, to, term);
+        }
+        let next = self.put(pc, to, |store| store.load_regardless(term));
+        // A row of a table ends with a jump, and a branch for that beats a dispatch.
+        if let Instruction::Jump { target } = *next.instruction() { next.jump(target) } else { next }
+    }
+
+    #[inline(never)]
+    fn put_large_literal(&mut self, pc: Pc, to: Register, term: &Stored) -> Pc {
         let term = self.store.load(term);
         self.deliver(pc, to, term.map_err(Into::into))
     }

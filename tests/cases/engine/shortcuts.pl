@@ -39,6 +39,11 @@ case(products_of_any_numbers, P, ( member(Fs, [[2, 3, 4, 5], [1, 1, 1, 100000000
     [576460752303423487, 2, -3, 576460752303423487], [0.1, 3, 3, 7], [3, 3, 7, 0.1], [1+1, 2, 3, 4]]), product(Fs, P) )).
 case(a_product_of_no_number, P, product([0, 0, a, 1], P)).
 case(a_new_clause_outdates_inlining, Xs, ( settings(Before), abolish(setting/1), assertz(setting(new)), settings(After), Xs = Before-After )).
+case(a_table_is_looked_up, N, ( member(Key, [b, z, f(a), [a], 1.5, a]), neighbours(Key, N) )).
+case(a_table_gives_each_row_for_a_variable, Key-N, ( dif(Key, a), neighbours(Key, N) )).
+case(a_row_is_a_copy, N, ( neighbours(a, Old), nb_setarg(1, Old, changed), neighbours(a, N) )).
+case(a_cut_after_a_table_cuts_its_rows, Key, first_key(Key)).
+case(a_table_can_change_under_its_caller, X, colour_after_change(sky, X)).
 
 count(Low, High, X) :- between(Low, High, Y), X = Y.
 has(X, List) :- member(X, List).
@@ -82,3 +87,12 @@ shape(X, Shape) :- ( X = [_|_] -> Shape = list ; X = f(_, _) -> Shape = pair ; S
 
 setting(old).
 settings(X) :- setting(X).
+
+edges(a, [b, c], 2). edges(b, [c], 1). edges(c, [], 0).
+neighbours(Key, Nodes) :- edges(Key, Found, Count), length(Found, Count), Nodes = Found.
+first_key(Key) :- edges(Key, _, _), !.
+first_key(none).
+
+colour(sky, blue). colour(grass, green).
+colour_after_change(Thing, Old-New) :-
+    colour(Thing, Before), abolish(colour/2), assertz(colour(sky, grey)), colour(Thing, After), Old-New = Before-After.

@@ -8,6 +8,7 @@ mod branches;
 mod calls;
 mod expressions;
 mod generators;
+mod lookup;
 mod places;
 mod shortcuts;
 mod terms;
@@ -184,6 +185,7 @@ impl Generator<'_> {
             Op::Constant { result, number } => {
                 self.define(result, |this, to| this.emit(Instruction::PutConstant { to, constant: number }))
             }
+            Op::Lookup { key, ref results, ref keys, ref values } => self.look_up(key, results, keys, values),
             Op::Element { array, index, result, enumerates } => {
                 self.element(array, index, result, enumerates)
             }
