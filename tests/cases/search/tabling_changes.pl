@@ -1,6 +1,6 @@
 % Each line shows the answers to a call, and how many tabled clauses it took to get them.
 :- table follows/2, read_by/2, kept/1 as opaque, above/1, counted/1, auditing/0, audited/1, risky/0, safe/1, scoped/1.
-:- dynamic fact/2, deep/1, rule/1, count/1, seen/1, is_broken/0.
+:- dynamic fact/2, deep/1, rule/1, count/1, seen/1, is_broken/0, reference/1.
 
 ran :- nb_getval(runs, Runs), Next is Runs + 1, nb_setval(runs, Next).
 
@@ -36,7 +36,9 @@ matched :-
     after(create_prolog_flag(own, 1, []), current_prolog_flag(own, 1)), after(set_prolog_flag(unknown, fail), absent),
     set_prolog_flag(unknown, error),
     after(assertz(fresh(2), Reference), predicate_property(fresh(_), number_of_clauses(2))),
-    after(erase(Reference), catch(clause(_, true, Reference), _, fail)).
+    assertz(reference(Reference)), after(erase(Reference), is_there).
+
+is_there :- reference(Reference), clause(_, true, Reference).
 
 % An atom that nothing else names may be freed, and come back under another number.
 renumbered :-
