@@ -27,7 +27,7 @@ outdate.
 
 say(_) :- outdate, fail.
 say(Term) :- cyclic_term(Term), !, write('cyclic ').
-say(Term) :- findall(Term, true, [Copy]), numbervars(Copy, 0, _), writeq(Copy), write(' ').
+say(Term) :- copy_term_nat(Term, Copy), numbervars(Copy, 0, _), writeq(Copy), write(' ').
 
 add(End, Key, Value) :- add(End, Key, Value, true).
 
