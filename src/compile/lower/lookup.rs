@@ -55,10 +55,11 @@ impl Lowering<'_, '_> {
         let caller = self.caller(context)?;
         let Compiler { store, db, .. } = &mut *self.compiler;
         db.with_plain_clauses(context.module, functor, |clauses| {
-            let size = clauses.len() * functor.arity();
-            if !(2..=MOST_ROWS).contains(&clauses.len()) || size > self.allowance {
+            if !(2..=MOST_ROWS).contains(&clauses.len()) {
                 return None;
             }
+            let size = clauses.iter().map(|(_, clause)| clause.cells()).sum();
+            let allowance = self.allowance.checked_sub(size)?;
             let (mut keys, mut values) = (Vec::new(), Vec::new());
             for (_, clause) in clauses.iter() {
                 let key = clause.argument_key(0).filter(|key| key.is_immediate() && !keys.contains(key))?;
@@ -69,7 +70,7 @@ impl Lowering<'_, '_> {
                 keys.push(key);
                 values.extend_from_slice(&store.callable(head)?.1[1..]);
             }
-            self.allowance -= size;
+            self.allowance = allowance;
             Some((keys, values))
         })
     }
