@@ -30,12 +30,15 @@ pub(super) type Support = (Literal, Conditions);
 impl Literal {
     /// As a small integer, which can stand among the delays.
     pub fn to_cell(self) -> Cell {
-        Cell::count(self.place << u32::BITS | self.answer.unwrap_or(u32::MAX) as usize)
+        Cell::int((self.place as i64) << u32::BITS | i64::from(self.answer.unwrap_or(u32::MAX)))
     }
 
     pub fn from_cell(cell: Cell) -> Option<Literal> {
-        let bits = usize::try_from(cell.as_int()?).ok()?;
-        Some(Literal { place: bits >> u32::BITS, answer: Some(bits as u32).filter(|&it| it != u32::MAX) })
+        let bits = u64::try_from(cell.as_int()?).ok()?;
+        Some(Literal {
+            place: (bits >> u32::BITS) as usize,
+            answer: Some(bits as u32).filter(|&it| it != u32::MAX),
+        })
     }
 }
 
