@@ -88,16 +88,9 @@ impl<S: Services> Machine<S> {
         {
             Ok(next)
         } else {
-            self.read_names([functor.name()]);
+            self.system.watcher().read_names(&self.store.atoms, [functor.name()]);
             let predicate = self.db.id(Key { module, functor, entry, passing });
             Ok(self.execute(pc, late(&predicate), late(&(arity as u16))))
-        }
-    }
-
-    #[inline(always)]
-    fn read_names(&mut self, names: impl IntoIterator<Item = Atom>) {
-        if self.system.watcher().is_reading() {
-            names.into_iter().for_each(|name| self.system.watcher().read_name(&self.store.atoms, name));
         }
     }
 
@@ -123,9 +116,7 @@ impl<S: Services> Machine<S> {
                 Exception::type_error("callable", goal)
             });
         }
-        if self.system.watcher().is_reading() {
-            skeleton.names().for_each(|name| self.system.watcher().read_name(&self.store.atoms, name));
-        }
+        self.system.watcher().read_names(&self.store.atoms, skeleton.names());
         let arity = skeleton.args().len();
         self.registers[..arity].copy_from_slice(skeleton.args());
         let entry = match self.links.targets.skeletons.get(skeleton.key()) {
@@ -194,7 +185,10 @@ impl<S: Services> Machine<S> {
         let context = self.store.qualified(key.module, key.passing.to_cell());
         let definition = self.store.compound(functor::LOOP, &[head, body, context]);
         let definition = self.store.save(definition)?;
-        self.read_names(definition.functors().map(Functor::name).chain(definition.atoms()));
+        self.system.watcher().read_names(
+            &self.store.atoms,
+            definition.functors().map(Functor::name).chain(definition.atoms()),
+        );
         if let Some(&entry) = self.links.targets.loops.get(&definition) {
             return Ok(entry);
         }

@@ -18,8 +18,8 @@ pub trait Watcher {
     /// Whether it wants to hear of reads now.
     fn is_reading(&self) -> bool;
 
-    /// A goal of this name is called, and may reach all that its code calls.
-    fn read_name(&mut self, atoms: &Atoms, name: Atom);
+    /// Goals of these names are called, and may reach all that their code calls.
+    fn read_names(&mut self, atoms: &Atoms, names: impl IntoIterator<Item = Atom>);
 
     /// The stored clauses that match these arguments are looked up.
     fn read_clauses(&mut self, store: &Store, predicate: PredicateId, args: &[Cell]);
@@ -91,7 +91,7 @@ impl<S: Services> Machine<S> {
     pub fn read_meaning(&mut self, module: Atom, functor: Functor) {
         if self.system.watcher().is_reading() {
             self.note_link(module, functor, None);
-            self.system.watcher().read_name(&self.store.atoms, functor.name());
+            self.system.watcher().read_names(&self.store.atoms, [functor.name()]);
         }
     }
 

@@ -68,8 +68,11 @@ impl Watcher for Tables {
         self.reader.is_some()
     }
 
-    fn read_name(&mut self, atoms: &Atoms, name: Atom) {
-        self.read(Source::Name(atoms.lasting_hash(name)));
+    #[inline(always)]
+    fn read_names(&mut self, atoms: &Atoms, names: impl IntoIterator<Item = Atom>) {
+        if self.is_reading() {
+            names.into_iter().for_each(|name| self.read(Source::Name(atoms.lasting_hash(name))));
+        }
     }
 
     fn read_clauses(&mut self, store: &Store, predicate: PredicateId, args: &[Cell]) {
@@ -277,7 +280,8 @@ impl Tables {
             return;
         }
         let (is_evaluating, globals) = (self.is_evaluating(), Arc::make_mut(&mut self.globals));
-        if if is_evaluating { globals.insert(name, value) } else { globals.remove(&name) }.is_some() {
+        let old = if is_evaluating { globals.insert(name, value) } else { globals.remove(&name) };
+        if old.is_some() {
             self.outdate(Read::from(Source::Global(atoms.lasting_hash(name))).alone());
         }
     }

@@ -119,7 +119,9 @@ impl Tables {
         let truth = if conditions.is_some() { Truth::Pending } else { Truth::True };
         let mut position = 0;
         self.fill(place, |filling, time| {
-            filling.put(image, truth, time).map(|(at, is_new)| (position = at, is_new).1)
+            let is_new;
+            (position, is_new) = filling.put(image, truth, time)?;
+            Ok(is_new)
         })?;
         if let Some(conditions) = conditions.filter(|_| self.incomplete(place).at(position).truth == truth) {
             self.condition_bytes += size_of_val(&*conditions.pending);
@@ -230,7 +232,10 @@ impl Tables {
                     return Some(consumer);
                 }
                 false if source.table.next(consumer.position).is_some() => return Some(consumer),
-                false => return (source.idle.push(consumer), None).1,
+                false => {
+                    source.idle.push(consumer);
+                    return None;
+                }
                 true => {}
             }
         }

@@ -218,7 +218,10 @@ fn join(m: &mut Prolog, key: Cell, found: Cell, modes: Cell, bests: &mut Vec<Cel
         }
         let best = match mode.as_atom() {
             // The values may share variables with the other arguments.
-            Some(atom::NIL) => (m.store.unify(old, new), old).1,
+            Some(atom::NIL) => {
+                m.store.unify(old, new);
+                old
+            }
             Some(atom::MIN) if m.store.compare(new, old).is_lt() => new,
             Some(atom::MAX) if m.store.compare(new, old).is_gt() => new,
             Some(atom::MIN | atom::MAX | atom::FIRST) => old,
@@ -339,18 +342,16 @@ fn negate(m: &mut Prolog, table: &Table, call: Call) -> Flow {
     Flow::Proceed
 }
 
+#[inline]
+fn read_on_retry(m: &mut Prolog, call: Call, cursor: usize, position: usize) {
+    m.retry_with(&[READ, call.wanted, call.head, call.usage, Cell::count(cursor), Cell::count(position)]);
+}
+
 fn begin_reading(m: &mut Prolog, table: Arc<Table>, call: Call) -> Result<Flow> {
     let Some(answer) = table.next(0) else { return Ok(Flow::Fail) };
     if answer.end < table.end() {
         let cursor = m.system.tables.cursors.open(m.level(), table.clone());
-        m.retry_with(&[
-            READ,
-            call.wanted,
-            call.head,
-            call.usage,
-            Cell::count(cursor),
-            Cell::count(answer.end),
-        ]);
+        read_on_retry(m, call, cursor, answer.end);
     }
     let unifies = m.store.unify_image(call.wanted, answer.image)?;
     Ok((unifies && accept(m, call, answer.truth, answer.time)).into())
@@ -366,7 +367,7 @@ fn read(m: &mut Prolog, call: Call, cursor: usize, position: usize) -> Result<Fl
         .and_then(|table| Some((table.next(position)?.end, table.end())));
     let Some((end, last)) = extent else { return Ok(Flow::Fail) };
     if end < last {
-        m.retry_with(&[READ, call.wanted, call.head, call.usage, Cell::count(cursor), Cell::count(end)]);
+        read_on_retry(m, call, cursor, end);
     }
     let answer = m.system.tables.cursors.table(cursor).and_then(|table| table.next(position));
     let Some(Answer { image, truth, time, .. }) = answer else { return Ok(Flow::Fail) };

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Context, Lowering};
 use crate::code::Kinds;
-use crate::compile::ir::{Op, Or, Test};
+use crate::compile::ir::{Op, Test};
 use crate::term::{Cell, Functor};
 
 /// Each call that is replaced gets its own copy of the table.
@@ -22,7 +22,8 @@ impl Lowering<'_, '_> {
         let needs_keys = !self.is_bound(key);
         let shortcut = self.start_shortcut(functor, args, context);
         if needs_keys {
-            self.each_key_if_unbound(key, &keys);
+            let list = self.compiler.store.list(&keys);
+            self.only_if(Test::Kind(Kinds::VAR, key), |this| this.emit(Op::Member { result: key, list }));
         }
         self.emit(Op::Lookup { key, results: results.into(), keys, values });
         self.end_shortcut(shortcut);
@@ -37,17 +38,6 @@ impl Lowering<'_, '_> {
             || ops.any(|op| {
                 matches!(*op, Op::Is { result: it, .. } | Op::Between { result: it, .. } | Op::Element { index: it, .. } if it == term)
             })
-    }
-
-    /// `( var(Key) -> member(Key, Keys) ; true )`
-    fn each_key_if_unbound(&mut self, key: Cell, keys: &[Cell]) {
-        let (bound, end, list) = (self.new_point(), self.new_point(), self.compiler.store.list(keys));
-        self.emit(Op::Fork(bound));
-        self.emit(Op::Test(Test::Kind(Kinds::VAR, key), Or::Point(bound)));
-        self.emit(Op::Member { result: key, list });
-        for op in [Op::Jump(end), Op::Otherwise(bound), Op::Jump(end), Op::Join(end)] {
-            self.emit(op);
-        }
     }
 
     /// The first arguments of some ground facts, if they are distinct constants, and the other arguments row by row.

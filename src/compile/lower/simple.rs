@@ -76,13 +76,7 @@ impl Lowering<'_, '_> {
             (functor::CHECK, &[value, check], Some(id))
                 if let Some(shape) = Check::from_cell(check).and_then(|check| db.shape(check)) =>
             {
-                let (fits, end) = (self.new_point(), self.new_point());
-                self.emit(Op::Fork(fits));
-                self.emit(Op::Test(Test::Misfits(shape, value), Or::Point(fits)));
-                self.builtin(id, args, context);
-                for op in [Op::Jump(end), Op::Otherwise(fits), Op::Jump(end), Op::Join(end)] {
-                    self.emit(op);
-                }
+                self.only_if(Test::Misfits(shape, value), |this| this.builtin(id, args, context));
             }
             (.., Some(id)) => self.builtin(id, args, context),
             _ if let Some((_, number)) = self.again.filter(|&(again, _)| again == functor) => {
@@ -92,6 +86,17 @@ impl Lowering<'_, '_> {
             _ => return self.own_goal(functor, args, context),
         }
         self.end_goal(context);
+    }
+
+    /// `( Test -> Then ; true )`
+    pub(super) fn only_if(&mut self, test: Test<Cell>, then: impl FnOnce(&mut Self)) {
+        let (other, end) = (self.new_point(), self.new_point());
+        self.emit(Op::Fork(other));
+        self.emit(Op::Test(test, Or::Point(other)));
+        then(self);
+        for op in [Op::Jump(end), Op::Otherwise(other), Op::Jump(end), Op::Join(end)] {
+            self.emit(op);
+        }
     }
 
     pub(super) fn builtin(&mut self, id: BuiltinId, args: &[Cell], context: Context) {
