@@ -60,8 +60,8 @@ use trusted::{machine, term};
 
 pub use api::{
     Answer, Answers, Array, Builder, Completion, Diagnostic, Engine, Error, Flusher, Frame, FromTerm, Handle,
-    HostFunction, HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, ProgramPart, Query, Row,
-    Scan, Severity, Step, Term,
+    HostFunction, HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Native, ProgramPart,
+    Query, Row, Scan, Severity, Step, Term,
 };
 
 /// The code of the README and of the guide runs as tests.

@@ -56,7 +56,7 @@ fn check(case: &Path, setup: &str) -> Result<(), String> {
         fs::read_to_string(case.with_extension("out")).map_err(|error| format!("no output file: {error}"))?;
     let iso = fs::read_to_string(case).unwrap().lines().next() == Some("% iso");
     let (output, errors) = (Capture::default(), Capture::default());
-    let builder = Engine::builder().iso(iso).allow_files(true).allow_environment(true);
+    let builder = common::builder().iso(iso).allow_files(true).allow_environment(true);
     let engine = builder.output(output.clone()).error_output(errors.clone()).build();
 
     let outcome = run(engine, case, setup);

@@ -25,16 +25,21 @@ fn goal_files() -> Vec<PathBuf> {
 }
 
 #[test]
-fn goals_do_the_same_when_collecting_at_every_chance() {
+fn goals_do_the_same_in_native_code_and_when_collecting_at_every_chance() {
     for file in &goal_files() {
-        let [plain, collecting] = ["true", "always"].map(|gc| {
+        let run = |native: &str, gc: &str| {
             let mut pegboard = Command::new(env!("CARGO_BIN_EXE_pegboard"));
-            pegboard.args(["-g", &format!("set_prolog_flag(gc, {gc})")]);
+            pegboard.args(["--native", native, "-g", &format!("set_prolog_flag(gc, {gc})")]);
             outcomes(pegboard, file, "differential_collecting")
-        });
-        assert!(!plain.is_empty() && plain.len() == collecting.len(), "{}", file.display());
-        for (n, (plain, collecting)) in plain.iter().zip(&collecting).enumerate() {
-            assert_eq!(plain, collecting, "goal {} of {}", n + 1, file.display());
+        };
+        let plain = run("off", "true");
+        for (native, gc) in [("hot", "always"), ("always", "true"), ("always", "always"), ("erratic", "true")]
+        {
+            let (other, place) = (run(native, gc), format!("{}, with {native} and {gc}", file.display()));
+            assert!(!plain.is_empty() && plain.len() == other.len(), "{place}");
+            for (n, (plain, other)) in plain.iter().zip(&other).enumerate() {
+                assert_eq!(plain, other, "goal {} of {place}", n + 1);
+            }
         }
     }
 }

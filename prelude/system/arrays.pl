@@ -19,7 +19,7 @@ filled(Size, Element, Array) :-
 
 %! array_size(+Array, -Size): Array has Size elements.
 array_size(Array, Size) :-
-    (   nonvar(Array), functor(Array, array, Arity)
+    (   nonvar(Array), functor(Array, Name, Arity), Name == array
     ->  Size = Arity
     ;   expected(array, Array, array_size/2)
     ).

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Diagnostic;
 use crate::builtins::boot;
+use crate::machine::Native;
 use crate::stream::{Buffering, Stream, StreamId, Streams};
 use crate::system::{Grants, Prolog};
 use crate::term::Dialect;
@@ -23,6 +24,7 @@ type Listener = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 #[must_use]
 pub struct Builder {
     dialect: Dialect,
+    native: Native,
     grants: Grants,
     stdin: bool,
     input: Option<Shared<dyn Read + Send>>,
@@ -40,6 +42,11 @@ impl Builder {
     /// Follows the ISO standard, where the default dialect follows SWI-Prolog.
     pub fn iso(self, iso: bool) -> Builder {
         Builder { dialect: if iso { Dialect::Iso } else { Dialect::Everyday }, ..self }
+    }
+
+    /// Says when predicates are compiled to machine code, which is [`Native::Hot`] unless set.
+    pub fn native(self, native: Native) -> Builder {
+        Builder { native, ..self }
     }
 
     /// Lets Prolog code read, write and load any file that the process can.
@@ -107,6 +114,7 @@ impl Builder {
 
     pub(super) fn machine(&self) -> Box<Prolog> {
         let mut machine = boot(self.dialect);
+        machine.set_native(self.native);
         machine.program.grants = self.grants;
         machine.program.flags.is_quiet = self.quiet;
         machine.program.flags.argv.clone_from(&self.argv);

@@ -25,6 +25,7 @@ mod term;
 mod term_text;
 mod toplevel;
 
+pub use crate::machine::Native;
 pub use answer::Answer;
 pub use answers::{Answers, Step};
 pub use builder::Builder;

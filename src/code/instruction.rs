@@ -2,7 +2,7 @@
 //!
 //! A `value: Cell` is an atom or a small integer. A test goes on if it holds, and otherwise jumps to `or`. In a
 //! name, `Var` is an argument that is read into a register, or made as a new variable; `Val` is one that is
-//! unified with a register.
+//! unified with a register. Fields lie in their written order, so a wide one comes last.
 
 use std::sync::Arc;
 
@@ -16,6 +16,9 @@ const _: () = assert!(size_of::<Instruction>() == 16);
 type Literal = Arc<Stored>;
 
 instructions! {
+    /// Stands for another instruction, which has native code at `address`. That code knows it by its number, zero.
+    Twin { is_start: bool = Detail, address: usize = Detail } => Unreached;
+
     // Moving terms
 
     /// Copies a term to a register.
@@ -51,9 +54,9 @@ instructions! {
     /// Starts a structure, which the next arguments complete.
     OpenStruct { to: Register = Write, functor: Functor = Functor } => Next;
     /// The same, with its first arguments, which are known terms.
-    OpenStruct1 { to: u8 = Write, functor: Functor = Functor, from: [Reg; 1] = Read } => Next;
-    OpenStruct2 { to: u8 = Write, functor: Functor = Functor, from: [Reg; 2] = Read } => Next;
-    OpenStruct3 { to: u8 = Write, functor: Functor = Functor, from: [Reg; 3] = Read } => Next;
+    OpenStruct1 { to: u8 = Write, from: [Reg; 1] = Read, functor: Functor = Functor } => Next;
+    OpenStruct2 { to: u8 = Write, from: [Reg; 2] = Read, functor: Functor = Functor } => Next;
+    OpenStruct3 { to: u8 = Write, from: [Reg; 3] = Read, functor: Functor = Functor } => Next;
     /// The next argument is a new variable.
     SetVar { to: Register = Write } => Next;
     /// The next two arguments are new variables.
@@ -73,7 +76,7 @@ instructions! {
     /// `GetValue` and the `Proceed` that follows it.
     GetValueProceed { term: Register = Read, other: Reg = Read } => Next then Proceed, Wakes;
     /// If the term is unbound, binds it to a copy of a ground term and skips the code that matches that.
-    GetGround { term: Register = Read, ground: Literal = Literal, matched: Offset = Target } => Next;
+    GetGround { term: Register = Read, matched: Offset = Target, ground: Literal = Literal } => Next;
     /// Starts to read a list cell, or to build one if the term is unbound.
     GetList { term: Register = Read } => Next, Wakes;
     /// Starts to read a structure, or to build one if the term is unbound.
@@ -84,15 +87,15 @@ instructions! {
     GetListValVar { term: Register = Read, args: [Register; 2] = Read Write } => Next, Wakes;
     GetListValVal { term: Register = Read, args: [Register; 2] = Read } => Next, Wakes;
     /// `GetStruct` and its first argument.
-    GetStructVar { term: Register = Read, functor: Functor = Functor, arg: Register = Write } => Next, Wakes;
-    GetStructVal { term: Register = Read, functor: Functor = Functor, arg: Register = Read } => Next, Wakes;
+    GetStructVar { term: Register = Read, arg: Register = Write, functor: Functor = Functor } => Next, Wakes;
+    GetStructVal { term: Register = Read, arg: Register = Read, functor: Functor = Functor } => Next, Wakes;
     /// `GetStruct` and its first two arguments.
-    GetStructVarVar { term: Register = Read, functor: Functor = Functor, args: [Register; 2] = Write } => Next, Wakes;
-    GetStructVarVal { term: Register = Read, functor: Functor = Functor, args: [Register; 2] = Write Read }
+    GetStructVarVar { term: Register = Read, args: [Register; 2] = Write, functor: Functor = Functor } => Next, Wakes;
+    GetStructVarVal { term: Register = Read, args: [Register; 2] = Write Read, functor: Functor = Functor }
         => Next, Wakes;
-    GetStructValVar { term: Register = Read, functor: Functor = Functor, args: [Register; 2] = Read Write }
+    GetStructValVar { term: Register = Read, args: [Register; 2] = Read Write, functor: Functor = Functor }
         => Next, Wakes;
-    GetStructValVal { term: Register = Read, functor: Functor = Functor, args: [Register; 2] = Read } => Next, Wakes;
+    GetStructValVal { term: Register = Read, args: [Register; 2] = Read, functor: Functor = Functor } => Next, Wakes;
     /// The argument at `position` of the term that is being read or built.
     UnifyVar { position: u16 = Detail, arg: Register = Write } => Next;
     UnifyVal { position: u16 = Detail, arg: Register = Read } => Next, Wakes;
@@ -105,7 +108,7 @@ instructions! {
     UnifyValVar { position: u16 = Detail, args: [Register; 2] = Read Write } => Next, Wakes;
     UnifyValVal { position: u16 = Detail, args: [Register; 2] = Read } => Next, Wakes;
     UnifyVarConst { position: u16 = Detail, arg: Register = Write, value: Cell = Constant } => Next, Wakes;
-    UnifyConstVar { position: u16 = Detail, value: Cell = Constant, arg: Register = Write } => Next, Wakes;
+    UnifyConstVar { position: u16 = Detail, arg: Register = Write, value: Cell = Constant } => Next, Wakes;
 
     // Arithmetic. An operand that is not a number is evaluated first.
 
@@ -139,7 +142,7 @@ instructions! {
     AtMost { a: Reg = Read, b: Reg = Read, or: Offset = Or } => Next;
     Equal { a: Reg = Read, b: Reg = Read, or: Offset = Or } => Next;
     Unequal { a: Reg = Read, b: Reg = Read, or: Offset = Or } => Next;
-    CompareInt { accept: Accept = Detail, a: Reg = Read, value: Cell = Constant, or: Offset = Or } => Next;
+    CompareInt { accept: Accept = Detail, a: Reg = Read, or: Offset = Or, value: Cell = Constant } => Next;
     /// Compares two small integers ahead of the rest of a head. Any other terms go to `undecided`.
     Guard { accept: Accept = Detail, a: Reg = Read, b: Reg = Read, or: Offset = Or, undecided: Offset = Target }
         => Next;
@@ -148,20 +151,20 @@ instructions! {
     /// `==/2` if `wanted`, and otherwise `\==/2`.
     Identical { wanted: bool = Detail, a: Reg = Read, b: Reg = Read, or: Offset = Or } => Next;
     /// `Identical` with a constant.
-    IsConst { wanted: bool = Detail, a: Reg = Read, value: Cell = Constant, or: Offset = Or } => Next;
+    IsConst { wanted: bool = Detail, a: Reg = Read, or: Offset = Or, value: Cell = Constant } => Next;
     IsKind { kinds: Kinds = Detail, a: Reg = Read, or: Offset = Or } => Next;
     /// `IsKind` ahead of the rest of a head. A variable goes to `undecided`.
     GuardKind { kinds: Kinds = Detail, a: Reg = Read, or: Offset = Or, undecided: Offset = Target } => Next;
     /// Unifies with a constant, as the last goal of a condition.
-    Matches { a: Reg = Read, value: Cell = Constant, or: Offset = Or } => Next, SafeAt;
+    Matches { a: Reg = Read, or: Offset = Or, value: Cell = Constant } => Next, SafeAt;
     /// The same, for any two terms.
     Unifies { a: Reg = Read, b: Reg = Read, or: Offset = Or } => Next, SafeAt;
     /// Holds if a term will unify with the most general one of a functor, as it does next.
-    Fits { a: Reg = Read, functor: Functor = Functor, or: Offset = Or } => Next, SafeAt;
+    Fits { a: Reg = Read, or: Offset = Or, functor: Functor = Functor } => Next, SafeAt;
     /// `\=/2`.
     Differs { a: Reg = Read, b: Reg = Read, or: Offset = Or } => Next, SafeAt;
     /// Holds if a term lacks a shape. The full check of its type follows, and is usually jumped over.
-    Misfits { shape: Shape = Detail, a: Reg = Read, or: Offset = Or } => Next;
+    Misfits { a: Reg = Read, shape: Shape = Detail, or: Offset = Or } => Next;
 
     // Arrays and arguments
 
@@ -219,35 +222,35 @@ instructions! {
     /// Pops the frame.
     Deallocate => Next, PopsFrame;
     /// Calls a predicate, which returns to the next instruction.
-    Call { predicate: PredicateId = Predicate, arity: u16 = Arguments } => Calls, SafeAfter;
+    Call { arity: u16 = Arguments, predicate: PredicateId = Predicate } => Calls, SafeAfter;
     /// Calls a predicate as the last goal of a clause.
-    Execute { predicate: PredicateId = Predicate, arity: u16 = Arguments } => Leaves;
-    DeallocateExecute { predicate: PredicateId = Predicate, arity: u16 = Arguments } => Leaves, PopsFrame;
+    Execute { arity: u16 = Arguments, predicate: PredicateId = Predicate } => Leaves;
+    DeallocateExecute { arity: u16 = Arguments, predicate: PredicateId = Predicate } => Leaves, PopsFrame;
     /// The same three, after one move or two.
     MoveCall {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 1] = Write, from: [Reg; 1] = Read
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 1] = Write, from: [Reg; 1] = Read
     } => Calls, SafeAfter;
     Move2Call {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 2] = Write, from: [Reg; 2] = Read
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 2] = Write, from: [Reg; 2] = Read
     } => Calls, SafeAfter;
     MoveExecute {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 1] = Write, from: [Reg; 1] = Read
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 1] = Write, from: [Reg; 1] = Read
     } => Leaves;
     Move2Execute {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 2] = Write, from: [Reg; 2] = Read
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 2] = Write, from: [Reg; 2] = Read
     } => Leaves;
     MoveDeallocateExecute {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 1] = Write, from: [Reg; 1] = Read
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 1] = Write, from: [Reg; 1] = Read
     } => Leaves, PopsFrame;
     Move2DeallocateExecute {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 2] = Write, from: [Reg; 2] = Read
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 2] = Write, from: [Reg; 2] = Read
     } => Leaves, PopsFrame;
     /// `PutSavedVar` or `PutSavedVar2`, and `Call`.
     SavedVarCall {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: Register = Write, slot: Slot = Write
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: Register = Write, slot: Slot = Write
     } => Calls, SafeAfter;
     SavedVar2Call {
-        predicate: PredicateId = Predicate, arity: u16 = Arguments, to: [Register; 2] = Write, slots: [Slot; 2] = Write
+        arity: u16 = Arguments, predicate: PredicateId = Predicate, to: [Register; 2] = Write, slots: [Slot; 2] = Write
     } => Calls, SafeAfter;
     /// Calls a loop that is in the same block of code.
     CallLocal { target: Offset = Start, arity: u16 = Arguments } => Calls, SafeAfter;
@@ -263,7 +266,7 @@ instructions! {
     /// Calls a goal without disturbing the registers that are live at the safe point which follows.
     CallOut { goal: Reg = Read, module: Atom = Module } => Next, SafeAfter;
     /// Runs a deterministic built-in without disturbing the registers.
-    Builtin { id: BuiltinId = Builtin, arity: u8 = Detail, module: Atom = Module, args: [Reg; 4] = Read[..arity] }
+    Builtin { arity: u8 = Detail, id: BuiltinId = Builtin, module: Atom = Module, args: [Reg; 4] = Read[..arity] }
         => Next, SafeAfter;
 
     // Choosing
@@ -274,13 +277,13 @@ instructions! {
     Switch { arg: u8 = Read, mask: u16 = Detail, var: Offset = Target, list: Offset = Or, other: Offset = Or }
         => Jumps then Case;
     /// An entry of a `Switch` table, with its target counted from the switch. Never run.
-    Case { key: Cell = Constant, target: Offset = Target } => Unreached;
+    Case { target: Offset = Target, key: Cell = Constant } => Unreached;
     /// Pushes a choice point for the next instruction, and enters a clause.
     Try { saved: u16 = Saved, target: Offset = Target } => Tries;
     /// Does the `Try` that follows, unless two parts of the call clash that its clause would unify.
     TryIfAlike { part: Part = Detail, arg: u8 = Read, or: Offset = Target } => Next [Read(part.arg.into())] then Try;
     /// The same, where the clause would unify a part with a term that has this key.
-    TryIfKey { part: Part = Detail, key: Cell = Constant, or: Offset = Target }
+    TryIfKey { part: Part = Detail, or: Offset = Target, key: Cell = Constant }
         => Next [Read(part.arg.into())] then Try;
     /// `TryIfAlike` on the first element of a list, or on its argument at a `position` from 1. The other clause
     /// only calls the predicate again on the tail, so this goes along the list for as long as they clash.
@@ -337,7 +340,7 @@ instructions! {
     /// Runs a built-in as a predicate.
     CallBuiltin { id: BuiltinId = Builtin, arity: u16 = Arguments, module: Atom = Module } => Leaves;
     /// Runs a predicate from its stored clauses.
-    CallClauses { predicate: PredicateId = Predicate, arity: u16 = Arguments } => Leaves;
+    CallClauses { arity: u16 = Arguments, predicate: PredicateId = Predicate } => Leaves;
 
     // The machine's own
 
@@ -361,6 +364,8 @@ instructions! {
     Answer => Unreached;
     /// The last alternative of a query.
     NoMoreAnswers => Unreached;
+    /// Goes on one instruction at a time, for the native tier to watch.
+    Observe => Unreached;
     /// Leaves the run loop.
     Stop => Unreached;
 }
@@ -369,6 +374,20 @@ impl Instruction {
     /// Whether it calls something that returns to the next instruction.
     pub fn is_call(&self) -> bool {
         self.control() == Control::Calls
+    }
+
+    /// The operands in the order in which the machine uses them, each with its index in its array.
+    pub fn operands(&self) -> Vec<(Option<usize>, Operand<'_>)> {
+        let mut all = Vec::new();
+        self.for_each_operand(|_, index, operand| all.push((index, operand)));
+        all.sort_by_key(|&(index, operand)| match (operand, index) {
+            (Operand::FrameSize(_), _) | (Operand::Read(_), None) => (0, 0, false),
+            (Operand::WriteLast(_), _) => (5, 0, false),
+            (_, Some(index)) => (1, index, matches!(operand, Operand::Write(_))),
+            (Operand::Write(_), None) => (2, 0, false),
+            _ => (if operand.offset().is_some() { 4 } else { 3 }, 0, false),
+        });
+        all
     }
 
     /// This instruction, without doing the work of the next one as well.

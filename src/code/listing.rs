@@ -44,8 +44,15 @@ pub fn listing(code: &Code, names: &mut impl Names) -> String {
     let mut text = String::new();
     for (at, origin, instruction) in rows {
         let mut line = format!("{:<5} {}", label(at), instruction.name());
-        instruction.for_each_operand(|field, index, operand| {
-            let Some(field) = field else { return };
+        let mut operands = Vec::new();
+        instruction
+            .for_each_operand(|field, index, operand| operands.extend(field.map(|it| (it, index, operand))));
+        operands.sort_by_key(|&(_, index, operand)| match operand {
+            Operand::Predicate(_) | Operand::Builtin(_) => 0,
+            Operand::Or(_) | Operand::Target(_) => 3,
+            _ => 1 + u8::from(index.is_some()),
+        });
+        for (field, index, operand) in operands {
             let value =
                 destination(origin, operand).map_or_else(|| value(operand, code.module, names), label);
             match index {
@@ -53,7 +60,7 @@ pub fn listing(code: &Code, names: &mut impl Names) -> String {
                 Some(1..) => line.extend([",", &value]),
                 _ => line.extend([" ", field, "=", &value]),
             }
-        });
+        }
         if let Some(point) = code.safe_point_at(at) {
             line.push_str("  % safe");
             line.extend(code.live_at(point).iter().map(|reg| format!(" {reg}")));

@@ -15,11 +15,11 @@ pub use listing::{Names, listing};
 pub use operands::{
     Accept, BuiltinId, Kinds, Offset, Part, PredicateId, REGISTERS, Reg, Register, Shape, Slot, Visit,
 };
+pub use table::{Control, Effect, Operand};
 pub use verifier::verified;
 
 use crate::goals::Mention;
 use crate::term::{Atom, Functor};
-use table::Operand;
 
 /// The most arguments that a predicate may have.
 pub const MAX_PREDICATE_ARITY: usize = 512;

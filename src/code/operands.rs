@@ -103,7 +103,7 @@ pub enum Visit {
 
 /// The outcomes of a comparison that let a test succeed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Accept(u8);
+pub struct Accept(pub u8);
 
 impl Accept {
     pub const LESS: Accept = Accept(1);
@@ -159,7 +159,7 @@ impl Kinds {
     pub const VAR: Kinds = Kinds::PLAIN_VAR.or(Kinds::tag(Tag::Attributed));
     pub const NONVAR: Kinds = Kinds(!Kinds::VAR.0);
     pub const ATOM: Kinds = Kinds::tag(Tag::Atom);
-    const BIG: Kinds = Kinds(1 << 8);
+    pub const BIG: Kinds = Kinds(1 << 8);
     pub const FLOAT: Kinds = Kinds(1 << 9);
     pub const STRING: Kinds = Kinds(1 << 10);
     const EMPTY_LIST: Kinds = Kinds(1 << 11);
@@ -169,12 +169,16 @@ impl Kinds {
     pub const COMPOUND: Kinds = Kinds::tag(Tag::Struct).or(Kinds::tag(Tag::List));
     pub const CALLABLE: Kinds = Kinds::COMPOUND.or(Kinds::ATOM);
 
-    const fn tag(tag: Tag) -> Kinds {
+    pub const fn tag(tag: Tag) -> Kinds {
         Kinds(1 << tag as u8)
     }
 
     const fn or(self, other: Kinds) -> Kinds {
         Kinds(self.0 | other.0)
+    }
+
+    pub fn includes(self, other: Kinds) -> bool {
+        self.0 & other.0 == other.0
     }
 
     /// Whether a dereferenced term is of one of these kinds.

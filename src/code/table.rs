@@ -108,6 +108,7 @@ macro_rules! instructions {
     )*) => {
         /// One step of the machine.
         #[derive(Clone, Debug)]
+        #[repr(u8)]
         pub enum Instruction {
             $($(#[$doc])* $name $({ $($field: $type),+ })?,)*
         }

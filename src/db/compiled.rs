@@ -108,6 +108,11 @@ impl CodeCache {
         all.as_ref()?.iter().find(|(own, _)| *own == passing).map(|(_, code)| code.clone())
     }
 
+    pub fn holds(&self, code: &Arc<Compiled>) -> bool {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().flat_map(|all| all.iter()).any(|(_, own)| Arc::ptr_eq(own, code))
+    }
+
     pub(super) fn set(&self, passing: Passing, code: Arc<Compiled>) {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let all = all.get_or_insert_default();

@@ -185,10 +185,11 @@ impl<'a> Inquiry<'a> {
 impl Database {
     /// The code in a cache, if all that it assumes still holds.
     pub fn current(&self, cache: &CodeCache, passing: Passing) -> Option<Arc<Compiled>> {
-        cache.get(passing).filter(|code| {
-            !self.counts_depth
-                && code.assumptions.iter().all(|(question, answer)| self.answer(*question) == *answer)
-        })
+        cache.get(passing).filter(|code| !self.counts_depth && self.is_as_assumed(code))
+    }
+
+    pub fn is_as_assumed(&self, code: &Compiled) -> bool {
+        code.assumptions.iter().all(|(question, answer)| self.answer(*question) == *answer)
     }
 
     /// Keeps new code in a cache. Code that counts depth is rare, and only its machine's links keep it.

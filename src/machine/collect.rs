@@ -84,6 +84,9 @@ impl<'m, S: Services> Walk<'m, S> {
 
 impl<S: Services> Machine<S> {
     pub(super) fn collect(&mut self, next: Pc, arity: usize, sweep: Sweep) {
+        if sweep >= Sweep::Code {
+            self.forget_native_code();
+        }
         let levels: Vec<usize> = self.choices().map(|choice| choice.level).collect();
         let (roots, frames) = (BitSet::new(self.stack_top()), BitSet::new(self.stack_top()));
         let mut walk = Walk { machine: self, roots, frames, safe_points: HashMap::default() };
@@ -135,7 +138,7 @@ impl<S: Services> Machine<S> {
     fn for_each_root(&mut self, on_stack: &BitSet, arity: usize, mut visit: impl FnMut(&Store, &mut Cell)) {
         let mut visit = |root: &mut Cell| visit(&self.store, root);
         on_stack.for_each(|index| visit(&mut self.stack[index]));
-        self.registers[..arity].iter_mut().chain(self.constants.iter_mut().flatten()).for_each(&mut visit);
+        self.registers[..arity].iter_mut().chain(&mut self.constants).for_each(&mut visit);
         visit(&mut self.query.template);
         if let Some(holder) = &mut self.depth_holder {
             visit(holder);

@@ -5,7 +5,7 @@
 use super::stack::{BASE, choice, level, saved_index};
 use super::view::ChoiceKind;
 use super::{Flow, Machine, Outcome, Pc, Services};
-use crate::code::{Offset, Reg, Register};
+use crate::code::{Instruction, Offset, Reg, Register};
 use crate::error::{Exception, Formal, Raised};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Exhausted, Stored};
@@ -37,6 +37,18 @@ impl<S: Services> Machine<S> {
             self.store.bind_unchecked(exited, Cell::NIL);
         }
         pc.next()
+    }
+
+    /// Pushes the choice point of a `catch/3` in a continuation, and gives its level. One more keeps the end of the catch
+    /// from popping it, so that a cut in the continuation has somewhere to go back to, before that and after.
+    pub(super) fn catch_again(&mut self, alternative: Pc, saved: usize) -> usize {
+        if let Instruction::Caught { exited, .. } = *alternative.instruction() {
+            let var = self.store.new_var();
+            self.set(exited, var);
+        }
+        self.push_choice(saved, alternative);
+        self.push_choice(0, Pc::disarmed());
+        self.previous_choice()
     }
 
     /// If a choice point is that of a `catch/3` whose goal is running, the variable that its exit binds.

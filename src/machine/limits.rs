@@ -30,6 +30,8 @@ pub(super) struct Pace {
     low_room: Option<usize>,
     /// The inference before which a full memory is no error.
     recovers_until: u64,
+    /// Whether the fuel has been taken back for the sake of a poll.
+    is_called_for: bool,
     collects_always: bool,
     collections: u64,
 }
@@ -44,6 +46,7 @@ impl Pace {
             code: CODE_GROWTH,
             low_room: None,
             recovers_until: 0,
+            is_called_for: false,
             collects_always: false,
             collections: 0,
         }
@@ -130,6 +133,7 @@ impl<S: Services> Machine<S> {
     /// Takes back the fuel that is left, so that the next call polls.
     #[cold]
     pub(super) fn poll_soon(&mut self) {
+        self.pace.is_called_for = true;
         let budget = &mut self.store.budget;
         let unspent = budget.fuel.get().max(0);
         *budget.fuel.get_mut() -= unspent;
@@ -149,7 +153,12 @@ impl<S: Services> Machine<S> {
     /// Looks at the budget if built-ins have done much more work than there was fuel for.
     #[inline(always)]
     pub(super) fn mind_debt(&self) -> Result<(), Exhausted> {
-        if self.store.budget.fuel.get() < -(SLICE as isize) { self.store.budget.keep_going() } else { Ok(()) }
+        if self.has_debt() { self.store.budget.keep_going() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_debt(&self) -> bool {
+        self.store.budget.fuel.get() < -(SLICE as isize)
     }
 
     pub(super) fn allow_steps(&mut self, steps: u64) {
@@ -162,12 +171,21 @@ impl<S: Services> Machine<S> {
         self.bags.last().map_or(0, |open| open.outer_bytes + size_of_val(open) + open.bag.bytes())
     }
 
+    /// What only makes the program quicker, and is given up when memory is short.
+    pub fn dispensable_bytes(&self) -> usize {
+        self.native.bytes()
+    }
+
+    fn code_bytes(&self) -> usize {
+        self.links.bytes() + self.native.bytes()
+    }
+
     /// Brings the memory account up to date, and gives its total.
     pub fn count_memory(&mut self) -> usize {
         self.store.budget.outside = self.stack_top() * size_of::<Cell>()
             + self.bag_bytes()
             + self.program_bytes()
-            + self.links.bytes()
+            + self.code_bytes()
             + self.system.bytes();
         self.store.used_bytes()
     }
@@ -177,6 +195,8 @@ impl<S: Services> Machine<S> {
     #[cold]
     #[inline(never)]
     pub(super) fn poll(&mut self, next: Pc, arity: usize) -> Pc {
+        let next = self.native.original(next);
+        self.pace.is_called_for = false;
         if let Err(exhausted) = self.store.budget.keep_going() {
             return self.raise(exhausted.into());
         }
@@ -188,16 +208,31 @@ impl<S: Services> Machine<S> {
         let assured = self.store.budget.backing.assured().saturating_sub(self.store.used_bytes());
         let room = self.store.headroom().min(assured);
         self.heap_limit = self.pace.heap.min(self.store.heap_top() + room / size_of::<Cell>());
+        if !self.refuel() {
+            self.query.next = next;
+            return self.stop(Outcome::Paused);
+        }
+        self.after_poll(next)
+    }
+
+    /// Does what a poll would, if that is only to hand out fuel. Returns whether it has.
+    pub(super) fn refuel_in_place(&mut self) -> bool {
+        if self.pace.is_called_for || self.store.budget.obstacle().is_some() {
+            return false;
+        }
+        let used = self.count_memory();
+        self.store.budget.backing.follow(used);
+        self.due_sweep().is_none() && self.refuel()
+    }
+
+    /// Hands out fuel if there is none. Returns whether the run had any steps left for that.
+    fn refuel(&mut self) -> bool {
         let budget = &mut self.store.budget;
         if budget.fuel.get() < 0 {
             // Long built-ins may have run up a debt, beside this call's own inference.
             let debt = std::mem::replace(budget.fuel.get_mut(), -1).unsigned_abs() as u64 - 1;
             budget.granted += debt;
             self.pace.allowance = self.pace.allowance.saturating_sub(debt);
-            if self.pace.allowance == 0 {
-                self.query.next = next;
-                return self.stop(Outcome::Paused);
-            }
             let slice = self.pace.allowance.min(if self.pace.collects_always { 1 } else { SLICE });
             let last = budget.last_inference.min(budget.alarms.last_inference());
             let slice = slice.min(last.saturating_sub(budget.granted).max(1));
@@ -205,23 +240,29 @@ impl<S: Services> Machine<S> {
             budget.granted += slice;
             *budget.fuel.get_mut() += slice as isize;
         }
-        next
+        budget.fuel.get() >= 0
+    }
+
+    fn low_room(&self) -> usize {
+        self.pace.low_room.unwrap_or(self.store.budget.capacity() / 4)
+    }
+
+    fn due_sweep(&self) -> Option<Sweep> {
+        let (Pace { heap, trail, atoms, code, .. }, store) = (&self.pace, &self.store);
+        if store.headroom() <= self.low_room() || store.atoms.bytes() > *atoms || store.atoms.nearly_full() {
+            Some(Sweep::Atoms)
+        } else if self.code_bytes() > *code {
+            Some(Sweep::Code)
+        } else {
+            (store.heap_top() > *heap || store.trail_top() > *trail).then_some(Sweep::Terms)
+        }
     }
 
     /// Returns whether there is enough memory to go on.
     fn collect_if_due(&mut self, next: Pc, arity: usize) -> bool {
-        let Pace { heap, trail, atoms, code, collects_always, .. } = self.pace;
-        let low_room = self.pace.low_room.unwrap_or(self.store.budget.capacity() / 4);
+        let Some(sweep) = self.due_sweep() else { return true };
+        let (low_room, collects_always) = (self.low_room(), self.pace.collects_always);
         let is_full = self.store.headroom() <= low_room;
-        let sweep = if is_full || self.store.atoms.bytes() > atoms || self.store.atoms.nearly_full() {
-            Sweep::Atoms
-        } else if self.links.bytes() > code {
-            Sweep::Code
-        } else if self.store.heap_top() > heap || self.store.trail_top() > trail {
-            Sweep::Terms
-        } else {
-            return true;
-        };
         self.collect(next, arity, sweep);
         self.pace.collections += 1;
 
@@ -237,7 +278,7 @@ impl<S: Services> Machine<S> {
             self.pace.atoms = self.store.atoms.bytes() + growth(ATOM_GROWTH, total);
         }
         if sweep >= Sweep::Code {
-            self.pace.code = self.links.bytes() + growth(CODE_GROWTH, total);
+            self.pace.code = self.code_bytes() + growth(CODE_GROWTH, total);
         }
         self.pace.low_room = Some(if is_full { room / 4 } else { low_room.max(room / 4) });
         self.store.release_beyond(self.pace.heap);

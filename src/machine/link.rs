@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pc::late;
 use super::{Machine, Pc, Services};
-use crate::code::PredicateId;
+use crate::code::{Instruction, PredicateId};
 use crate::compile::{self, Entries, Watch};
 use crate::db::{Clause, ClauseId, Compiled, Key, Passing, Predicate};
 use crate::error::Result;
@@ -18,7 +18,7 @@ impl<S: Services> Machine<S> {
     pub(super) fn link_and_enter(&mut self, site: Pc, predicate: PredicateId, arity: u16) -> Pc {
         let key = self.db.key(predicate);
         let outcome = self.link(predicate).and_then(|entry| match entry {
-            Some(entry) => Ok(self.enter(entry, late(&arity))),
+            Some(entry) => Ok(self.enter::<false>(entry, late(&arity))),
             None => S::undefined(self, key.module, key.functor).map(|()| self.fail()),
         });
         outcome.unwrap_or_else(|exception| self.raise_at(site, exception))
@@ -39,7 +39,18 @@ impl<S: Services> Machine<S> {
             code = self.code_for(key)?;
         }
         self.note_link(key.module, key.functor, code.as_deref());
+        code.iter().for_each(|compiled| self.place_constants(compiled));
         Ok(code.map(|code| self.links.link(predicate, key.functor.name(), code)))
+    }
+
+    /// A constant raises the floor of the heap, below which each update is trailed. So it is best there before the arrays
+    /// that its code makes. If there is no room now, its first use will say so.
+    fn place_constants(&mut self, compiled: &Compiled) {
+        for instruction in &compiled.code.instructions {
+            if let Instruction::PutConstant { constant, .. } = *instruction {
+                _ = self.constant(constant);
+            }
+        }
     }
 
     fn entries(&mut self) -> Entries<'_> {

@@ -19,6 +19,8 @@ struct Held {
     /// If it has patches, the machine runs a copy of its instructions, so that no fork sees them applied.
     copy: Vec<Instruction>,
     entry: Pc,
+    /// What calls go to instead, while it has native code.
+    twin: Option<Pc>,
     /// The calls that have been linked to it.
     callers: Vec<PredicateId>,
 }
@@ -58,6 +60,8 @@ pub(super) struct Links {
     /// Code that has been let go, with its size. It is counted for as long as the database keeps it.
     released: HashMap<usize, (Weak<Compiled>, usize)>,
     bytes: usize,
+    /// Whether a call has been unlinked or some code outdated, since native code was last checked against them.
+    pub is_shaken: bool,
 }
 
 impl Links {
@@ -66,15 +70,41 @@ impl Links {
         *self.targets.entries.get(predicate.0 as usize)?
     }
 
+    /// The address and the length of the table of entries, in which a call that is not linked has zero.
+    #[inline(always)]
+    pub fn table(&self) -> [usize; 2] {
+        [self.targets.entries.as_ptr().expose_provenance(), self.targets.entries.len()]
+    }
+
     pub fn link(&mut self, predicate: PredicateId, name: Atom, code: Arc<Compiled>) -> Pc {
         let (at, entry) = (predicate.0 as usize, self.hold(code));
+        let held = self.held.get_mut(&entry.address());
+        let entry = held.as_ref().and_then(|held| held.twin).unwrap_or(entry);
         self.targets.entries.resize(self.targets.entries.len().max(at + 1), None);
         self.targets.entries[at] = Some(entry);
-        let callers = self.held.get_mut(&entry.address()).map(|held| &mut held.callers);
+        let callers = held.map(|held| &mut held.callers);
         for list in callers.into_iter().chain([self.linked.entry(name).or_default()]) {
             list.extend((list.last() != Some(&predicate)).then_some(predicate));
         }
         entry
+    }
+
+    /// Sends the calls of some code to a twin of its entry, or else back to that.
+    pub fn redirect(&mut self, entry: Pc, twin: Option<Pc>) {
+        let Some(held) = self.held.get_mut(&entry.address()) else { return };
+        let old = std::mem::replace(&mut held.twin, twin).unwrap_or(entry);
+        for call in &held.callers {
+            let links = [&mut self.targets, &mut self.spare]
+                .into_iter()
+                .filter_map(|it| it.entries.get_mut(call.0 as usize));
+            links.filter(|link| **link == Some(old)).for_each(|link| *link = twin.or(Some(entry)));
+        }
+    }
+
+    /// Whether the code with an entry is not outdated.
+    pub fn is_current(&self, entry: Pc) -> bool {
+        let identity = self.held.get(&entry.address()).map(|held| Arc::as_ptr(&held.compiled).addr());
+        identity.and_then(|identity| self.current.get(&identity)) == Some(&entry)
     }
 
     /// The code must be right for the program as it is now.
@@ -85,7 +115,7 @@ impl Links {
             let mut copy = if patches.is_empty() { Vec::new() } else { instructions.to_vec() };
             let entry =
                 if copy.is_empty() { Pc::start_of(instructions) } else { Pc::start_of_own(&mut copy) };
-            let held = Held { compiled, copy, entry, callers: Vec::new() };
+            let held = Held { compiled, copy, entry, twin: None, callers: Vec::new() };
             self.bytes += held.bytes();
             self.bytes -= self.held.insert(entry.address(), held).map_or(0, |same| same.bytes());
             self.unlisted.push(entry);
@@ -95,8 +125,7 @@ impl Links {
 
     /// Holds code that was running when the program may have been different.
     pub fn hold_again(&mut self, db: &Database, compiled: Arc<Compiled>) -> Pc {
-        let is_current =
-            compiled.assumptions.iter().all(|(question, answer)| db.answer(*question) == *answer);
+        let is_current = db.is_as_assumed(&compiled);
         let entry = self.hold(compiled);
         if !is_current {
             self.unlisted.pop_if(|last| *last == entry);
@@ -146,7 +175,7 @@ impl Links {
                 .into_iter()
                 .filter_map(|it| it.entries.get_mut(call.0 as usize))
             {
-                *entry = None;
+                self.is_shaken |= entry.take().is_some();
             }
         }
     }
@@ -159,12 +188,10 @@ impl Links {
 
     /// Keeps new calls out of some code, and sends those that are running round its shortcuts.
     fn outdate(&mut self, entry: Pc) {
-        let Some(held) = self.held.get_mut(&entry.address()) else { return };
-        let identity = Arc::as_ptr(&held.compiled).addr();
-        if self.current.get(&identity) != Some(&entry) {
-            return;
-        }
-        self.current.remove(&identity);
+        let is_current = self.is_current(entry);
+        let Some(held) = self.held.get_mut(&entry.address()).filter(|_| is_current) else { return };
+        self.current.remove(&Arc::as_ptr(&held.compiled).addr());
+        self.is_shaken = true;
         let callers = std::mem::take(&mut held.callers);
         for patch in &held.compiled.code.patches {
             // SAFETY: code with patches runs from its copy, to which no reference is live while the program changes.

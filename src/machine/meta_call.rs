@@ -31,7 +31,7 @@ impl<S: Services> Machine<S> {
 
     pub(super) fn call_term(&mut self, module: Atom, goal: Cell) -> Pc {
         self.registers[0] = goal;
-        self.call_goal(self.continuation, module, 0, Entry::Public)
+        self.call_goal(self.caller().pc, module, 0, Entry::Public)
     }
 
     /// Calls the goal in the first register, with the `extra` registers after it as more arguments.
@@ -90,7 +90,7 @@ impl<S: Services> Machine<S> {
         } else {
             self.system.watcher().read_names(&self.store.atoms, [functor.name()]);
             let predicate = self.db.id(Key { module, functor, entry, passing });
-            Ok(self.execute(pc, late(&predicate), late(&(arity as u16))))
+            Ok(self.execute::<false>(pc, late(&predicate), late(&(arity as u16))))
         }
     }
 
@@ -130,7 +130,7 @@ impl<S: Services> Machine<S> {
                 entry
             }
         };
-        let next = self.enter(entry, late(&(arity as u16)));
+        let next = self.enter::<false>(entry, late(&(arity as u16)));
         self.barrier = barrier;
         Ok(next)
     }
@@ -148,7 +148,7 @@ impl<S: Services> Machine<S> {
         let entry = self.clause_entry(Key::new(module, functor), [head, body])?;
         let args = self.store.callable(start).map_or(&[][..], |(_, args)| args);
         self.registers[..args.len()].copy_from_slice(args);
-        Ok(self.enter(entry, late(&(functor.arity() as u16))))
+        Ok(self.enter::<false>(entry, late(&(functor.arity() as u16))))
     }
 
     /// Calls a lambda as a clause, if it can. The registers have its two parts, and then the arguments.
@@ -177,7 +177,7 @@ impl<S: Services> Machine<S> {
         let entry = self.clause_entry(key, clause)?;
         self.registers.copy_within(2..2 + extra, captured.len());
         self.registers[..captured.len()].copy_from_slice(&captured);
-        Ok(Some(self.enter(entry, late(&(arity as u16)))))
+        Ok(Some(self.enter::<false>(entry, late(&(arity as u16)))))
     }
 
     /// The code of a clause that is no predicate's, which is compiled once for all its variants.

@@ -16,6 +16,7 @@ mod limits;
 mod link;
 mod links;
 mod meta_call;
+mod native;
 mod pc;
 mod program;
 mod query;
@@ -39,6 +40,7 @@ use clauses::Cursors;
 pub use continuation::{Captured, Cuts};
 use limits::Pace;
 use links::Links;
+pub use native::{Native, NativeCounts};
 use pc::Pc;
 pub use program::Holdings;
 pub use query::Outcome;
@@ -134,6 +136,7 @@ pub struct Machine<S: Services> {
     heap_limit: usize,
     /// The newest choice point that has a cleanup handler, or `level::NO_CLEANUP`.
     cleanup: usize,
+    native: native::Tier,
     doubts: delays::Doubts,
     stack: Vec<Cell>,
     links: Links,
@@ -150,8 +153,8 @@ pub struct Machine<S: Services> {
     /// Innermost last.
     bags: Vec<OpenBag>,
     cursors: Cursors,
-    /// The heap copies of the constants that have been used, by number.
-    constants: Vec<Option<Cell>>,
+    /// The heap copies of the constants that have been used, by number. The others have [`Cell::NO_KEY`].
+    constants: Vec<Cell>,
     /// Refers to the heap cell that holds the bound on depth, once there has been one.
     depth_holder: Option<Cell>,
     detour: call_out::Detour,
@@ -177,6 +180,7 @@ impl<S: Services> Machine<S> {
             open_args: 0,
             heap_limit: 0,
             cleanup: stack::level::NO_CLEANUP,
+            native: native::Tier::new(Native::default()),
             doubts: delays::Doubts::default(),
             stack: Vec::new(),
             links: Links::default(),
@@ -204,6 +208,15 @@ impl<S: Services> Machine<S> {
         });
         machine.push_choice(0, Pc::no_more_answers());
         machine
+    }
+
+    /// Only for a machine that has not run yet.
+    pub fn set_native(&mut self, mode: Native) {
+        self.native = native::Tier::new(mode);
+    }
+
+    pub fn native_counts(&self) -> NativeCounts {
+        self.native.counts()
     }
 
     pub fn db(&self) -> &Database {

@@ -7,13 +7,14 @@ use crate::code::{Instruction, Offset, Visit};
 use crate::term::Cell;
 use crate::term::names::atom;
 
-/// The address of an instruction. It is static, in the machine's detour, or in code that the machine's
+/// The address of an instruction. It is static, in the machine's detour, in a native unit that it has adopted, or in code that its
 /// links hold; and they let go of code only when no frame or choice point refers to it.
 ///
 /// Polling may free code, and linking or a built-in may change it. So no reference into code is live across any of
 /// the three: an instruction that does one takes its operands by value or as [`Late`], and the others leave the
 /// goals that they need to the next instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub(super) struct Pc(NonNull<Instruction>);
 
 // SAFETY: shared instructions never change, and whatever keeps them alive moves with the machine.
@@ -59,6 +60,7 @@ impl Pc {
         answer: Instruction::Answer;
         no_more_answers: Instruction::NoMoreAnswers;
         stop: Instruction::Stop;
+        observe: Instruction::Observe;
         fail: Instruction::Fail;
         call_goal: Instruction::CallGoal { extra: 0, module: atom::SYSTEM };
         resume: Instruction::Resume;

@@ -57,6 +57,7 @@ impl<S: Services> Machine<S> {
         store.budget.backing = self.store.budget.backing.for_fork(self.store.used_bytes());
         let mut fork = Machine::new(store, self.db.fork(), self.program.clone(), system);
         fork.adopt(self.settings());
+        fork.native = self.native.fork();
         (fork.points, fork.graph) = (self.points.as_ref().map(|it| it.fork()), self.graph.clone());
         fork
     }

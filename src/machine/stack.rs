@@ -38,7 +38,7 @@ pub(super) mod level {
 }
 
 /// So many registers are saved whether or not they are needed, which is quicker than counting.
-const ALWAYS_SAVED: usize = 3;
+pub(super) const ALWAYS_SAVED: usize = 3;
 
 /// The choice point at the bottom of the stack, which ends a query and is never popped.
 pub(super) const BASE: usize = choice::FIELDS + ALWAYS_SAVED;
@@ -155,7 +155,7 @@ impl<S: Services> Machine<S> {
 
     #[cold]
     #[inline(never)]
-    fn grow_stack(&mut self, top: usize) {
+    pub(super) fn grow_stack(&mut self, top: usize) {
         self.stack.resize(top + top / 8 + 256, Cell::NIL);
         self.set_frame(self.frame);
         self.poll_soon();

@@ -1,7 +1,7 @@
 //! What the stack holds, for all that looks at it from outside the run loop.
 //!
 //! A record has no tag, which would cost a store for each call. Its kind follows from the instruction that goes on
-//! with it, and is decided only here.
+//! with it, and is decided only here. Each address is given as the original, where the stack has a twin.
 
 use super::stack::{BASE, choice, frame, saved_index};
 use super::{Machine, Pc, Services};
@@ -64,7 +64,7 @@ pub(super) struct Frame<'m, S: Services> {
 impl<S: Services> Frame<'_, S> {
     pub fn caller(&self) -> Return {
         let Frame { machine, top } = *self;
-        Return { pc: machine.pc_field(top, frame::CONTINUATION), frame: machine.field(top, frame::PARENT) }
+        Return { pc: machine.original_in(top, frame::CONTINUATION), frame: machine.field(top, frame::PARENT) }
     }
 }
 
@@ -91,14 +91,14 @@ impl<S: Services> Choice<'_, S> {
 
     /// Where backtracking goes on.
     pub fn alternative(&self) -> Pc {
-        self.machine.pc_field(self.level, choice::ALTERNATIVE)
+        self.machine.original_in(self.level, choice::ALTERNATIVE)
     }
 
     /// The machine's continuation and frame when it was made.
     pub fn caller(&self) -> Return {
         let Choice { machine, level } = *self;
         Return {
-            pc: machine.pc_field(level, choice::CONTINUATION),
+            pc: machine.original_in(level, choice::CONTINUATION),
             frame: machine.field(level, choice::FRAME),
         }
     }
@@ -120,6 +120,10 @@ impl<S: Services> Choice<'_, S> {
 }
 
 impl<S: Services> Machine<S> {
+    fn original_in(&self, record: usize, field: usize) -> Pc {
+        self.native.original(self.pc_field(record, field))
+    }
+
     pub(super) fn choice_at(&self, level: usize) -> Choice<'_, S> {
         Choice { machine: self, level }
     }
@@ -131,7 +135,7 @@ impl<S: Services> Machine<S> {
 
     /// Where the running predicate returns to.
     pub(super) fn caller(&self) -> Return {
-        Return { pc: self.continuation, frame: self.frame }
+        Return { pc: self.native.original(self.continuation), frame: self.frame }
     }
 
     /// A return and those after it, as long as their frames lie above a level.

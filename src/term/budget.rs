@@ -34,6 +34,7 @@ pub struct Quota {
 
 /// A counter that reading a term can lower. It is atomic only so that threads can share an idle engine.
 #[derive(Default)]
+#[repr(transparent)]
 pub struct Fuel(AtomicIsize);
 
 impl Fuel {
@@ -131,16 +132,23 @@ impl Budget {
 
     /// An interrupt is reported once.
     pub fn keep_going(&self) -> Result<(), Exhausted> {
-        if self.interrupt.load(Ordering::Relaxed) && self.interrupt.swap(false, Ordering::Relaxed) {
-            Err(Exhausted::Interrupted)
+        let obstacle = self.obstacle();
+        if obstacle == Some(Exhausted::Interrupted) {
+            self.interrupt.store(false, Ordering::Relaxed);
+        }
+        obstacle.map_or(Ok(()), Err)
+    }
+
+    /// What [`Budget::keep_going`] would report.
+    pub fn obstacle(&self) -> Option<Exhausted> {
+        if self.interrupt.load(Ordering::Relaxed) {
+            Some(Exhausted::Interrupted)
         } else if self.inferences() > self.last_inference {
-            Err(Exhausted::Inferences)
+            Some(Exhausted::Inferences)
         } else if self.deadline.is_some_and(|deadline| clock::now() >= deadline) {
-            Err(Exhausted::Time)
-        } else if self.alarms.due(self.inferences()).is_some() {
-            Err(Exhausted::Alarm)
+            Some(Exhausted::Time)
         } else {
-            Ok(())
+            self.alarms.due(self.inferences()).map(|_| Exhausted::Alarm)
         }
     }
 

@@ -29,8 +29,7 @@ impl Store {
 
     #[inline(always)]
     pub fn float(&mut self, value: f64) -> Cell {
-        let header = Cell::raw_header(Raw::Float, size_of::<f64>());
-        Cell::pointer(Tag::Boxed, self.heap.push(|_| [header, Cell::from_bits(value.to_bits())]))
+        Cell::pointer(Tag::Boxed, self.heap.push(|_| [Cell::FLOAT_HEADER, Cell::from_bits(value.to_bits())]))
     }
 
     /// The bytes of a long string are followed by its ruler, and then by their number.

@@ -46,16 +46,16 @@ pub(super) enum Raw {
     String,
 }
 
-const TAG_BITS: u32 = 4;
-const TAG_MASK: u64 = 15;
+pub(in crate::trusted) const TAG_BITS: u32 = 4;
+pub(in crate::trusted) const TAG_MASK: u64 = 15;
 
 // A header is `arity:30 name:27 flags:2 0 tag:4`, or `bytes:57 kind:2 1 tag:4` before raw words.
 const IS_RAW: u64 = 1 << 4;
-pub(super) const OWNED: u64 = 1 << 5;
-pub(super) const HOLDS_OWNED: u64 = 1 << 6;
+pub(in crate::trusted) const OWNED: u64 = 1 << 5;
+pub(in crate::trusted) const HOLDS_OWNED: u64 = 1 << 6;
 const KIND_SHIFT: u32 = 5;
-const NAME_SHIFT: u32 = 7;
-const ARITY_SHIFT: u32 = 34;
+pub(in crate::trusted) const NAME_SHIFT: u32 = 7;
+pub(in crate::trusted) const ARITY_SHIFT: u32 = 34;
 
 impl Cell {
     pub const MAX_INT: i64 = i64::MAX >> TAG_BITS;
@@ -63,6 +63,8 @@ impl Cell {
     pub const NIL: Cell = atom::NIL.cell();
     /// Unlike the index key of any term.
     pub const NO_KEY: Cell = Cell::pointer(Tag::Var, 0);
+
+    pub(in crate::trusted) const FLOAT_HEADER: Cell = Cell::raw_header(Raw::Float, size_of::<f64>());
 
     /// An integer that is known to fit, such as a length. `Store::integer` takes any.
     #[inline(always)]
@@ -181,7 +183,7 @@ impl Cell {
     }
 
     #[inline(always)]
-    pub(super) const fn is_pointer(self) -> bool {
+    pub(in crate::trusted) const fn is_pointer(self) -> bool {
         !self.is_immediate() && self.0 & TAG_MASK != Tag::Header as u64
     }
 
@@ -204,7 +206,7 @@ impl Cell {
     }
 
     #[inline(always)]
-    pub(super) const fn is_raw_header(self) -> bool {
+    pub(in crate::trusted) const fn is_raw_header(self) -> bool {
         self.0 & (IS_RAW | TAG_MASK) == IS_RAW | Tag::Header as u64
     }
 
@@ -225,7 +227,7 @@ impl Cell {
 
     /// How many raw words follow this header.
     #[inline(always)]
-    pub(super) const fn raw_words(self) -> usize {
+    pub(in crate::trusted) const fn raw_words(self) -> usize {
         self.raw_bytes().div_ceil(size_of::<Cell>())
     }
 

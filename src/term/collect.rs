@@ -29,6 +29,13 @@ impl Collector {
         let mut cells = self.targets(store, root);
         loop {
             while let Some(at) = cells.next() {
+                if cells.len() >= WORD
+                    && at.is_multiple_of(WORD)
+                    && is_plain(&store.heap.cells()[at..at + WORD])
+                {
+                    (self.live.0[at / WORD], cells.start) = (u64::MAX, at + WORD);
+                    continue;
+                }
                 let cell = store.heap.get(at);
                 if self.live.insert(at) && cell.is_pointer() {
                     let rest = std::mem::replace(&mut cells, self.targets(store, cell));
@@ -121,6 +128,12 @@ impl Collector {
             if raw_words >= WORD {
                 store.heap.cells_mut().copy_within(start..start + WORD, top);
                 (top, raw_words, word) = (top + WORD, raw_words - WORD, 0);
+            } else if (word, raw_words) == (u64::MAX, 0) && is_plain(&store.heap.cells()[start..start + WORD])
+            {
+                if top != start {
+                    store.heap.cells_mut().copy_within(start..start + WORD, top);
+                }
+                (top, word) = (top + WORD, 0);
             }
             while word != 0 {
                 let mut cell = store.heap.get(start + word.trailing_zeros() as usize);
@@ -137,6 +150,13 @@ impl Collector {
         }
         store.heap.cut_back(top);
     }
+}
+
+/// Whether some cells are all small integers and atoms, as most of a large array's are.
+#[inline]
+fn is_plain(cells: &[Cell]) -> bool {
+    cells[0].is_immediate()
+        && Cell::from_bits(cells.iter().fold(0, |bits, cell| bits | cell.bits())).is_immediate()
 }
 
 /// Lets `choose` list the entries to keep from each choice point's part of the trail.

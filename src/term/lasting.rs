@@ -94,6 +94,28 @@ impl Store {
         entries
     }
 
+    /// A term in which each array is a copy of what it was when the trail had an earlier top.
+    pub(in crate::trusted) fn with_older_arrays(
+        &mut self,
+        term: Cell,
+        trail_top: usize,
+    ) -> Result<Cell, Exhausted> {
+        if self.trail[trail_top..].iter().all(|entry| entry.old.is_var() && entry.old.index() == entry.index)
+        {
+            return Ok(term);
+        }
+        let exchange = |store: &mut Store, at: usize| {
+            let TrailEntry { index, old } = store.trail[at];
+            store.trail[at].old = store.heap.get(index);
+            store.heap.set(index, old);
+        };
+        (trail_top..self.trail.len()).rev().for_each(|at| exchange(self, at));
+        self.has_taken_snapshots = true;
+        let copy = self.with_own_arrays(term);
+        (trail_top..self.trail.len()).for_each(|at| exchange(self, at));
+        copy
+    }
+
     /// A term in which backtracking changes no array. Only the arrays, and the structures above them, are copies.
     pub fn with_own_arrays(&mut self, term: Cell) -> Result<Cell, Exhausted> {
         let is_array = |part| self.is_full_array(part);

@@ -33,6 +33,7 @@ mod inspect;
 mod lasting;
 pub mod names;
 mod place;
+pub(in crate::trusted) mod raw;
 mod shared_vec;
 mod store;
 mod stored;

@@ -19,6 +19,7 @@ const UNPOLLED_CELLS: usize = 1024;
 
 /// A heap cell, and what backtracking puts back in it.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct TrailEntry {
     pub index: usize,
     pub old: Cell,
@@ -46,14 +47,14 @@ pub struct Store {
     pub(super) heap: Heap,
     pub(super) trail: Vec<TrailEntry>,
     /// Cells below this outlive the newest choice point, so changes to them are trailed.
-    pub(super) boundary: usize,
+    pub(in crate::trusted) boundary: usize,
     /// Backtracking frees nothing below this; only the collector does.
-    pub(super) floor: usize,
+    pub(in crate::trusted) floor: usize,
     /// Scratch space, kept to save allocating it for each unification or copy.
     pub(super) unfinished: Vec<(usize, usize, usize)>,
     pub(super) image: Vec<Cell>,
     pub(super) copied_vars: Vec<Cell>,
-    /// The last binding that failed the occurs check. It is no root, so it must be read at once.
+    /// The last binding that was refused, as by the occurs check. It is no root, so it must be read at once.
     pub(super) refused_binding: Option<[Cell; 2]>,
     pub occurs_check: OccursCheck,
     pub atoms: Atoms,

@@ -51,6 +51,11 @@ impl Stored {
         self.0.len() - 1
     }
 
+    /// The term, and then its parts.
+    pub(in crate::trusted) fn raw_cells(&self) -> &[Cell] {
+        &self.0
+    }
+
     #[inline(always)]
     pub fn image(&self) -> &Image {
         Image::of(&self.0)

@@ -13,6 +13,7 @@ mod limits;
 mod loading;
 mod memory;
 mod mistakes;
+mod native;
 mod round_trips;
 mod sandbox;
 mod tables;

@@ -8,16 +8,34 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
-use pegboard::{Builder, Engine};
+use pegboard::{Builder, Engine, Native};
 
 /// A sandbox, as [`build`] makes it.
 pub fn new_engine() -> Engine {
     build(Engine::builder())
 }
 
-/// The engine collects garbage at every chance if `COLLECT` is set.
+pub const HAS_NATIVE_CODE: bool = cfg!(all(feature = "native", unix, target_arch = "x86_64"));
+
+/// When to compile to machine code: `NATIVE` may be `off`, `always` or `erratic`.
+pub fn native() -> Native {
+    match env::var("NATIVE").as_deref() {
+        Ok("off") => Native::Off,
+        Ok("always") => Native::Always,
+        Ok("erratic") => Native::Erratic,
+        Ok(other) => panic!("NATIVE is {other}"),
+        Err(_) => Native::Hot,
+    }
+}
+
+/// A builder that heeds [`native`].
+pub fn builder() -> Builder {
+    Engine::builder().native(native())
+}
+
+/// The engine heeds [`native`], and collects garbage at every chance if `COLLECT` is set.
 pub fn build(builder: Builder) -> Engine {
-    let mut engine = builder.build();
+    let mut engine = builder.native(native()).build();
     if env::var_os("COLLECT").is_some() {
         assert!(engine.query("set_prolog_flag(gc, always)").succeeds().unwrap());
     }

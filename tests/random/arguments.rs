@@ -221,7 +221,7 @@ fn may_run_out(predicate: &Predicate, call: &Call) -> bool {
 }
 
 fn base(iso: bool, is_granted: bool) -> Engine {
-    let builder = Engine::builder().iso(iso).allow_files(is_granted).allow_environment(is_granted);
+    let builder = crate::common::builder().iso(iso).allow_files(is_granted).allow_environment(is_granted);
     let mut engine = builder.output(io::sink()).error_output(io::sink()).build();
     engine.consult_str("driver.pl", DRIVER).unwrap();
     let load = "setof(L, I^H^T^N^'$documentation'(library(L), I, H, T, N), All), \

@@ -7,5 +7,6 @@ mod arguments;
 mod plain_arrays;
 mod programs;
 mod state_reading;
+mod tiers;
 mod updates;
 mod well_founded;

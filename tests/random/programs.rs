@@ -287,7 +287,7 @@ struct Runner {
 impl Runner {
     fn new() -> Runner {
         let output = Capture::default();
-        let mut base = Engine::builder().output(output.clone()).build();
+        let mut base = crate::common::builder().output(output.clone()).build();
         base.consult_str("driver.pl", DRIVER).unwrap();
         assert!(base.query("member(_, [a]), put_attr(_, user, _)").succeeds().unwrap());
         Runner { base, output }

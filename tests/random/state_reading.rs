@@ -5,7 +5,6 @@
 
 use crate::common::project;
 use crate::updates::search;
-use pegboard::Engine;
 
 /// The reading of an assignment to a place with a list of subscripts.
 const SET: &str = "
@@ -615,7 +614,7 @@ fn programs_write_what_their_readings_write() {
 
 #[test]
 fn long_loops_fit_in_a_small_memory() {
-    let mut engine = Engine::builder().stack_limit(2 << 20).output(std::io::sink()).build();
+    let mut engine = crate::common::builder().stack_limit(2 << 20).output(std::io::sink()).build();
     engine.consult_file(project("tests/cases/state/constant_memory.pl")).unwrap();
     assert!(engine.query("main").succeeds().unwrap());
 }

@@ -26,7 +26,7 @@ struct Runner {
 impl Runner {
     fn new(support: &str) -> Runner {
         let output = Capture::default();
-        let mut base = Engine::builder().output(output.clone()).error_output(std::io::sink()).build();
+        let mut base = crate::common::builder().output(output.clone()).error_output(std::io::sink()).build();
         base.consult_str("support.pl", support).unwrap();
         Runner { base, output }
     }

@@ -202,7 +202,7 @@ fn try_program(base: &Engine, seed: u64, collects: bool) -> usize {
 
 #[test]
 fn tabled_programs_have_their_well_founded_model() {
-    let mut base = Engine::builder().error_output(std::io::sink()).build();
+    let mut base = crate::common::builder().error_output(std::io::sink()).build();
     base.consult_str(
         "base.pl",
         ":- table ready/0. ready :- nth_clause(ready, _, _). :- tnot(ready) -> fail ; true.",

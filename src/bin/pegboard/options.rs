@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, Command, value_parser};
+use pegboard::Native;
 
 pub struct Options {
     pub iso: bool,
+    pub native: Native,
     pub quiet: bool,
     pub stack_limit: Option<usize>,
     pub expand: Option<String>,
@@ -65,6 +67,7 @@ impl Options {
             on_error: matches.remove_one("on-error").unwrap_or(Reaction::Status),
             on_warning: matches.remove_one("on-warning").unwrap_or(Reaction::Print),
             iso: matches.get_flag("iso"),
+            native: matches.remove_one("native").unwrap_or_default(),
             quiet: matches.get_flag("quiet"),
             stack_limit: matches.remove_one("stack-limit"),
             expand: matches.remove_one("expand"),
@@ -129,6 +132,11 @@ fn command() -> Command {
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
             flag("quiet").short('q').help("Print no greeting or informational message"),
             Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),
+            Arg::new("native")
+                .long("native")
+                .value_name("WHEN")
+                .value_parser(native)
+                .help("Compile to machine code: off, hot or always [default: hot]"),
             on("on-error").hide(true),
             on("on-warning").hide(true),
             Arg::new("stack-limit")
@@ -145,6 +153,16 @@ fn reaction(text: &str) -> Result<Reaction, &'static str> {
         "status" => Ok(Reaction::Status),
         "halt" => Ok(Reaction::Halt),
         _ => Err("expected print, status or halt"),
+    }
+}
+
+fn native(text: &str) -> Result<Native, &'static str> {
+    match text {
+        "off" => Ok(Native::Off),
+        "hot" => Ok(Native::Hot),
+        "always" => Ok(Native::Always),
+        "erratic" => Ok(Native::Erratic),
+        _ => Err("expected off, hot or always"),
     }
 }
 

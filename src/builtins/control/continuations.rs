@@ -42,7 +42,7 @@ fn shift(m: &mut Prolog, [ball]: [Cell; 1]) -> Result<Flow> {
     } else if waiting.args[2] != Cell::count(m.open_bags()) {
         return Err(refusal("a continuation cannot leave findall/3 or the like"));
     }
-    let (frames, mut steps, mut tail) = (m.capture(waiting.level()).frames, Vec::new(), Cell::NIL);
+    let (frames, mut steps, mut tail) = (m.capture(waiting.level())?.frames, Vec::new(), Cell::NIL);
     for (left, &captured) in (0..frames.len()).rev().zip(&frames) {
         share_arrays(m, captured);
         match m.builtin_of(captured) {
@@ -52,6 +52,16 @@ fn shift(m: &mut Prolog, [ball]: [Cell; 1]) -> Result<Flow> {
                 steps.push(m.store.compound(functor::RESET, &[inner, ball, continuation]));
             }
             Some((id, &[later])) if Some(id) == rest && left == 0 => tail = later,
+            // So has a catch. It goes back with the frame of its clause, to which the inner steps return.
+            _ if m.is_recovery(captured) => {
+                let last = steps.pop().unwrap_or(Cell::NIL);
+                let mut parts = Vec::from_iter(m.store.places(last).iter().map(|place| m.store.get(place)));
+                if !m.store.is_struct(parts[0], functor::CALL_CONTINUATION) {
+                    parts = vec![continuation_of(m, std::mem::take(&mut steps), Cell::NIL), last];
+                }
+                parts.insert(1, captured);
+                steps.push(m.store.compound(Functor::new(atom::FRAME, parts.len()), &parts));
+            }
             _ => steps.push(captured),
         }
     }
@@ -86,10 +96,16 @@ fn call_continuation(m: &mut Prolog, [steps]: [Cell; 1]) -> Result<Flow> {
     if m.store.callable(step).is_none_or(|(functor, _)| functor.name() != atom::FRAME) {
         return Ok(Flow::Call(step));
     }
-    // The step before may have given it one.
-    share_arrays(m, step);
-    if m.reinstate(m.store.places(steps).iter().take(1), Cuts::Local) {
-        Ok(Flow::Proceed)
+    let inner = m.store.places(step).iter().next().map(|first| m.store.deref(m.store.get(first)));
+    let inner = inner.filter(|&inner| m.store.is_struct(inner, functor::CALL_CONTINUATION));
+    let frames = match inner {
+        Some(_) => Vec::from_iter(m.store.places(step).iter().skip(1)),
+        None => Vec::from_iter(m.store.places(steps).iter().take(1)),
+    };
+    // The step before may have given one of them an array.
+    frames.iter().for_each(|&frame| share_arrays(m, m.store.deref(m.store.get(frame))));
+    if m.reinstate(frames.into_iter(), Cuts::Local) {
+        Ok(inner.map_or(Flow::Proceed, Flow::Call))
     } else {
         Err(Exception::domain("continuation", step))
     }

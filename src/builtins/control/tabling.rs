@@ -314,7 +314,7 @@ fn suspend(m: &mut Prolog, place: usize, is_negative: bool, wanted: Cell) -> Res
     if m.has_bag_since(level) || m.system.tables.is_summing() {
         return Err(needs_all_answers(m, Some(place), "aggregate", "findall/3, a sum or the like"));
     }
-    let Captured { mut frames, may_cut, is_guarded } = m.capture(level);
+    let Captured { mut frames, may_cut, is_guarded } = m.capture(level)?;
     if is_guarded {
         return Err(needs_all_answers(m, Some(place), "aggregate", "a goal with a cleanup handler"));
     }

@@ -176,7 +176,8 @@ fn set_stack_limit(m: &mut Prolog, bytes: Cell) -> Result<Option<()>> {
     let (wanted, limit, ceiling) =
         (args::count(m, bytes)?, m.store.budget.memory_limit, m.program.flags.memory_ceiling);
     let refusal = |why: String| Err(Exception::permission("limit", "stacks", bytes).because(why));
-    if wanted < limit && wanted < limit - m.store.headroom() + LEAST_ROOM {
+    let needed = (limit - m.store.headroom()).saturating_sub(m.dispensable_bytes());
+    if wanted < limit && wanted < needed + LEAST_ROOM {
         return refusal("too little would be left".into());
     }
     // A query whose own limit comes first could not tell the difference.

@@ -42,6 +42,9 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
         }
         "inferences" => m.store.integer(m.inferences().cast_signed()),
         "collections" => m.store.integer(m.collections().cast_signed()),
+        "native_units" => m.store.integer(m.native_counts().units.cast_signed()),
+        "native_bytes" => Cell::count(m.native_counts().bytes),
+        "native_exits" => m.store.integer(m.native_counts().exits.cast_signed()),
         "array_copies" => {
             let count = m.copies().count;
             m.store.integer(count.cast_signed())

@@ -63,22 +63,9 @@ fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(flaw) }
 }
 
-/// The operands in the order in which the machine uses them, each with its index in its array.
-fn operands(instruction: &Instruction) -> Vec<(Option<usize>, Operand<'_>)> {
-    let mut all = Vec::new();
-    instruction.for_each_operand(|_, index, operand| all.push((index, operand)));
-    all.sort_by_key(|&(index, operand)| match (operand, index) {
-        (Operand::FrameSize(_), _) | (Operand::Read(_), None) => (0, 0, false),
-        (Operand::WriteLast(_), _) => (5, 0, false),
-        (_, Some(index)) => (1, index, matches!(operand, Operand::Write(_))),
-        (Operand::Write(_), None) => (2, 0, false),
-        _ => (if operand.offset().is_some() { 4 } else { 3 }, 0, false),
-    });
-    all
-}
-
 fn saved_by(instruction: &Instruction) -> Option<u16> {
-    operands(instruction)
+    instruction
+        .operands()
         .iter()
         .find_map(|it| if let Operand::Saved(saved) = it.1 { Some(saved) } else { None })
 }
@@ -120,7 +107,7 @@ impl Walk<'_> {
     fn detour(&self, start: usize) -> Result<(), Flaw> {
         let end = self.code.safe_point_from(start).ok_or(Flaw::NoSafePoint)?.offset as usize;
         for (at, instruction) in (start..).zip(&self.code.instructions[start..end]) {
-            let mut offsets = operands(instruction).into_iter().filter_map(|(_, operand)| operand.offset());
+            let mut offsets = instruction.operands().into_iter().filter_map(|(_, operand)| operand.offset());
             let stays = offsets.all(|offset| (1..=(end - at) as i32).contains(&offset.0));
             require(stays && instruction.control() == Control::Next, Flaw::NoSafePoint)?;
             if instruction.has(Effect::Wakes) {
@@ -147,7 +134,7 @@ impl Walk<'_> {
             self.go(at + 2, &state)?;
         }
         let (mut arguments, mut saved) = (0, 0);
-        for (index, operand) in operands(instruction) {
+        for (index, operand) in instruction.operands() {
             use Operand::*;
             match operand {
                 Read(reg) => state.read(reg)?,

@@ -1,5 +1,6 @@
 //! Instructions that read and assign elements of arrays, and take terms apart.
 
+use super::COMPOSED_ARITIES;
 use crate::arith::is_evaluable;
 use crate::code::{BuiltinId, Reg, Register, Site};
 use crate::error::{Exception, Formal, Result};
@@ -141,11 +142,16 @@ impl<S: Services> Machine<S> {
 
     #[inline(always)]
     pub(super) fn put_constant(&mut self, pc: Pc, to: Register, constant: u32) -> Pc {
-        if let Some(&Some(value)) = self.constants.get(constant as usize) {
+        if let Some(value) = self.copy_of_constant(constant) {
             return self.put(pc, to, |_| value);
         }
         let value = self.constant(constant);
         self.deliver(pc, to, value)
+    }
+
+    #[inline(always)]
+    fn copy_of_constant(&self, number: u32) -> Option<Cell> {
+        self.constants.get(number as usize).copied().filter(|&copy| copy != Cell::NO_KEY)
     }
 
     /// The value of a constant. It goes on the heap at its first use, and stays there.
@@ -153,15 +159,15 @@ impl<S: Services> Machine<S> {
     #[inline(never)]
     pub fn constant(&mut self, number: u32) -> Result<Cell> {
         let at = number as usize;
-        if let Some(&Some(value)) = self.constants.get(at) {
+        if let Some(value) = self.copy_of_constant(number) {
             return Ok(value);
         }
         let constant = self.db.declarations().constant(number);
         let constant = constant.ok_or_else(|| Exception::existence("constant", Cell::count(at)))?;
         let value = self.store.load(&constant.value)?;
         self.store.raise_floor();
-        self.constants.resize(self.constants.len().max(at + 1), None);
-        self.constants[at] = Some(value);
+        self.constants.resize(self.constants.len().max(at + 1), Cell::NO_KEY);
+        self.constants[at] = value;
         Ok(value)
     }
 
@@ -172,7 +178,9 @@ impl<S: Services> Machine<S> {
         for (number, copy) in (0..).zip(&mut self.constants) {
             let cells =
                 || self.db.declarations().constant(number).map_or(0, |constant| constant.value.cells());
-            copy.take_if(|root| root.is_compound() && slot >= root.index() && slot - root.index() < cells());
+            if copy.is_compound() && slot >= copy.index() && slot - copy.index() < cells() {
+                *copy = Cell::NO_KEY;
+            }
         }
     }
 
@@ -198,7 +206,7 @@ impl<S: Services> Machine<S> {
     pub(super) fn compose(&mut self, pc: Pc, id: BuiltinId, to: Register, name: Reg, arity: Reg) -> Pc {
         let (name, arity) = (self.value(name), self.value(arity));
         match (name.as_atom(), arity.as_int()) {
-            (Some(name), Some(arity @ 0..64)) => {
+            (Some(name), Some(arity)) if (0..COMPOSED_ARITIES as i64).contains(&arity) => {
                 self.put(pc, to, |store| store.most_general(Functor::new(name, arity as usize)))
             }
             _ => self.functor_slowly(pc, id, to, [name, arity]),

@@ -2,6 +2,7 @@
 
 use crate::code::{BuiltinId, Instruction, Offset, PredicateId, Reg, Register, Slot};
 use crate::db::Entry;
+use crate::error::Result;
 use crate::machine::pc::{Late, late};
 use crate::machine::view::ChoiceKind;
 use crate::machine::{Flow, Machine, Pc, Running, Services};
@@ -25,9 +26,14 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(super) fn call(&mut self, pc: Pc, predicate: Late<PredicateId>, arity: Late<u16>) -> Pc {
+    pub(super) fn call<const ON: bool>(
+        &mut self,
+        pc: Pc,
+        predicate: Late<PredicateId>,
+        arity: Late<u16>,
+    ) -> Pc {
         self.continuation = pc.next();
-        self.execute(pc, predicate, arity)
+        self.execute::<ON>(pc, predicate, arity)
     }
 
     #[inline(always)]
@@ -43,47 +49,51 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(super) fn call_local(&mut self, pc: Pc, target: Offset, arity: Late<u16>) -> Pc {
+    pub(super) fn call_local<const ON: bool>(&mut self, pc: Pc, target: Offset, arity: Late<u16>) -> Pc {
         self.continuation = pc.next();
-        self.enter(pc.jump(target), arity)
+        self.enter::<ON>(pc.jump(target), arity)
     }
 
     #[inline(always)]
-    pub(super) fn deallocate_execute(
+    pub(super) fn deallocate_execute<const ON: bool>(
         &mut self,
         pc: Pc,
         predicate: Late<PredicateId>,
         arity: Late<u16>,
     ) -> Pc {
         self.pop_frame();
-        self.execute(pc, predicate, arity)
+        self.execute::<ON>(pc, predicate, arity)
     }
 
     #[inline(always)]
-    pub(in crate::trusted::machine) fn execute(
+    pub(in crate::trusted::machine) fn execute<const ON: bool>(
         &mut self,
         pc: Pc,
         predicate: Late<PredicateId>,
         arity: Late<u16>,
     ) -> Pc {
         match self.links.entry(predicate.get()) {
-            Some(entry) => self.enter(entry, arity),
+            Some(entry) => self.enter::<ON>(entry, arity),
             None => self.link_and_enter(pc, predicate.get(), arity.get()),
         }
     }
 
     /// Starts a predicate. One branch covers the step limit, interrupts and the collector.
     #[inline(always)]
-    pub(in crate::trusted::machine) fn enter(&mut self, entry: Pc, arity: Late<u16>) -> Pc {
+    pub(in crate::trusted::machine) fn enter<const ON: bool>(&mut self, entry: Pc, arity: Late<u16>) -> Pc {
         self.barrier = self.choice;
         if self.burn_fuel() {
             return self.poll(entry, usize::from(arity.get()));
         }
-        if matches!(entry.instruction(), Instruction::Switch { .. }) { self.switch(entry) } else { entry }
+        if ON && matches!(entry.instruction(), Instruction::Switch { .. }) {
+            self.switch::<ON>(entry)
+        } else {
+            entry
+        }
     }
 
     #[inline(always)]
-    pub(super) fn recur_on_list(
+    pub(super) fn recur_on_list<const ON: bool>(
         &mut self,
         pc: Pc,
         arg: u8,
@@ -93,8 +103,8 @@ impl<S: Services> Machine<S> {
         args: Late<[Register; 2]>,
     ) -> Pc {
         let list = self.store.deref(self.registers[usize::from(arg)]);
-        if list.tag() != Tag::List {
-            return self.enter(pc.jump(entry.get()), arity);
+        if !ON || list.tag() != Tag::List {
+            return self.enter::<ON>(pc.jump(entry.get()), arity);
         }
         self.barrier = self.choice;
         if self.burn_fuel() {
@@ -117,7 +127,14 @@ impl<S: Services> Machine<S> {
     /// Counts a step of backtracking within a clause, which could otherwise go on for ever without a call.
     #[inline(always)]
     pub(super) fn count_step(&mut self, safe_point: Pc) -> Pc {
-        if self.burn_fuel() { self.call_out(safe_point, atom::TRUE.cell()) } else { safe_point }
+        if self.burn_fuel() { self.poll_within_clause(safe_point) } else { safe_point }
+    }
+
+    /// Makes a call, which polls. That counts for the step, so that no count depends on where the fuel runs out.
+    #[cold]
+    pub(super) fn poll_within_clause(&mut self, safe_point: Pc) -> Pc {
+        *self.store.budget.fuel.get_mut() += 1;
+        self.call_out(safe_point, atom::TRUE.cell())
     }
 
     #[inline(never)]
@@ -129,6 +146,11 @@ impl<S: Services> Machine<S> {
         }
         self.running.module = module;
         let outcome = S::test(self, id, values);
+        self.after_builtin(pc, outcome)
+    }
+
+    #[inline(always)]
+    pub(in crate::trusted::machine) fn after_builtin(&mut self, pc: Pc, outcome: Result<bool>) -> Pc {
         self.mind_heap();
         match outcome {
             // A clause may run many long built-ins between two calls.
@@ -205,6 +227,6 @@ impl<S: Services> Machine<S> {
         let id = BuiltinId(self.registers[arity].index() as u16);
         self.running =
             Running { id, arity, module: self.registers[arity + 1].as_atom().unwrap_or(atom::USER) };
-        self.enter(pc.next(), late(&(arity as u16 + 2)))
+        self.enter::<false>(pc.next(), late(&(arity as u16 + 2)))
     }
 }

@@ -9,7 +9,7 @@ use crate::term::{Cell, Tag, keep_rolled};
 
 impl<S: Services> Machine<S> {
     #[inline(always)]
-    pub(super) fn switch(&mut self, pc: Pc) -> Pc {
+    pub(super) fn switch<const ON: bool>(&mut self, pc: Pc) -> Pc {
         let Instruction::Switch { arg, mask, var, list, other } = pc.instruction() else { return pc };
         let mut term = self.registers[usize::from(*arg)];
         if term.is_var() {
@@ -22,7 +22,7 @@ impl<S: Services> Machine<S> {
             }
             // Most clauses that recurse start by reading the list cell, and a branch for that beats a dispatch.
             return match pc.jump(*list).instruction() {
-                Instruction::GetListVarVar { term: read, args } if read.0 == u16::from(*arg) => {
+                Instruction::GetListVarVar { term: read, args } if ON && read.0 == u16::from(*arg) => {
                     self.read_pair::<true, true>(pc.jump(*list), term.index(), args)
                 }
                 _ => pc.jump(*list),
@@ -46,9 +46,9 @@ impl<S: Services> Machine<S> {
 
     /// Reads a list cell at once if a clause starts with that, as `switch` does.
     #[inline(always)]
-    fn start_clause(&mut self, pc: Pc) -> Pc {
+    fn start_clause<const ON: bool>(&mut self, pc: Pc) -> Pc {
         match pc.instruction() {
-            Instruction::GetListVarVar { term, args } if self.get(*term).tag() == Tag::List => {
+            Instruction::GetListVarVar { term, args } if ON && self.get(*term).tag() == Tag::List => {
                 self.read_pair::<true, true>(pc, self.get(*term).index(), args)
             }
             _ => pc,
@@ -62,13 +62,20 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(super) fn try_if_alike(&mut self, pc: Pc, part: Part, arg: u8, or: &Offset) -> Pc {
+    pub(super) fn try_if_alike<const ON: bool>(&mut self, pc: Pc, part: Part, arg: u8, or: &Offset) -> Pc {
         let arg = self.store.deref(self.registers[usize::from(arg)]);
-        self.try_unless(pc, !arg.is_var() && self.store.clash(arg, self.part(part)), or)
+        self.try_unless::<ON>(pc, !arg.is_var() && self.store.clash(arg, self.part(part)), or)
     }
 
     #[inline(always)]
-    pub(super) fn try_along(&mut self, pc: Pc, list: u8, position: u8, arg: u8, or: &Offset) -> Pc {
+    pub(super) fn try_along<const ON: bool>(
+        &mut self,
+        pc: Pc,
+        list: u8,
+        position: u8,
+        arg: u8,
+        or: &Offset,
+    ) -> Pc {
         let (arg, position) = (self.store.deref(self.registers[usize::from(arg)]), usize::from(position));
         let (store, mut rest) = (&mut self.store, self.registers[usize::from(list)]);
         let clashes = loop {
@@ -88,18 +95,18 @@ impl<S: Services> Machine<S> {
             (rest, *fuel) = (tail, *fuel - 1);
         };
         self.registers[usize::from(list)] = rest;
-        self.try_unless(pc, clashes, or)
+        self.try_unless::<ON>(pc, clashes, or)
     }
 
     #[inline(always)]
-    pub(super) fn try_if_key(&mut self, pc: Pc, part: Part, key: Cell, or: &Offset) -> Pc {
+    pub(super) fn try_if_key<const ON: bool>(&mut self, pc: Pc, part: Part, key: Cell, or: &Offset) -> Pc {
         let part = self.part(part);
         let own = if part.tag() == Tag::List {
             Some(functor::DOT.header())
         } else {
             self.store.key_unless_list(part)
         };
-        self.try_unless(pc, own.is_some_and(|own| own != key), or)
+        self.try_unless::<ON>(pc, own.is_some_and(|own| own != key), or)
     }
 
     #[inline(always)]
@@ -109,10 +116,11 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    fn try_unless(&mut self, pc: Pc, clashes: bool, or: &Offset) -> Pc {
+    fn try_unless<const ON: bool>(&mut self, pc: Pc, clashes: bool, or: &Offset) -> Pc {
         match *pc.next().instruction() {
-            Instruction::Try { saved, target } if !clashes => self.try_clause(pc.next(), saved, target),
-            _ => self.start_clause(pc.jump(*or)),
+            _ if clashes => self.start_clause::<ON>(pc.jump(*or)),
+            Instruction::Try { saved, target } if ON => self.try_clause(pc.next(), saved, target),
+            _ => pc.next(),
         }
     }
 
@@ -125,11 +133,11 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(super) fn trust_clause(&mut self, pc: Pc, saved: u16, target: Offset) -> Pc {
+    pub(super) fn trust_clause<const ON: bool>(&mut self, pc: Pc, saved: u16, target: Offset) -> Pc {
         self.restore(saved.into());
         self.pop_choice();
         self.barrier = self.choice;
-        self.start_clause(pc.jump(target))
+        self.start_clause::<ON>(pc.jump(target))
     }
 
     #[inline(always)]

@@ -15,15 +15,18 @@ pub fn keep_block() {
 }
 
 macro_rules! dispatch {
-    ($pc:ident, $($group:lifetime: { $($pattern:pat => $next:expr,)* })*) => {
+    ($pc:ident, $goes_on:ident, $($group:lifetime: { $($pattern:pat => $next:expr,)* })*) => {
         'top: loop {
             dispatch!(@within 'top [$($group)*] match *$pc.instruction() {
                 $($($pattern => {
                     $pc = $next;
+                    if !$goes_on {
+                        return $pc;
+                    }
                     dispatch::keep_block();
                     break $group;
                 })*)*
-                Stop => return,
+                Stop => return $pc,
             })
         }
     };

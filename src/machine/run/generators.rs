@@ -100,7 +100,7 @@ impl<S: Services> Machine<S> {
     #[inline(always)]
     fn next_candidate(&self, array: Cell, size: usize, from: usize, value: Cell) -> Option<Cell> {
         let found = (from..size).find(|index| {
-            let element = self.store.cell_at(array.index() + 1 + index);
+            let element = self.store.deref(self.store.cell_at(array.index() + 1 + index));
             element == value || element.is_var() || !value.is_immediate()
         });
         found.map(Cell::count)
@@ -134,7 +134,7 @@ impl<S: Services> Machine<S> {
         let size = Functor::from_header(self.store.cell_at(array.index())).arity();
         self.keep_rest(to, self.next_candidate(array, size, index.index() + 1, value));
         if self.burn_fuel() {
-            return self.call_out(pc.next(), atom::TRUE.cell());
+            return self.poll_within_clause(pc.next());
         }
         self.after_scan(pc.next(), array, index, value)
     }

@@ -19,16 +19,29 @@ use crate::code::Accept;
 use crate::code::Instruction::*;
 use crate::db::Entry;
 
+/// `Compose` makes terms of so many arities itself.
+pub const COMPOSED_ARITIES: usize = 64;
+
 /// How an instruction treats an argument of a compound term.
 const VAR: bool = true;
 const VAL: bool = false;
 
 impl<S: Services> Machine<S> {
     /// Runs until an instruction says to stop.
+    pub(super) fn run_from(&mut self, pc: Pc) {
+        self.interpret::<true>(pc);
+    }
+
+    /// Runs one instruction, and gives the next.
+    pub(super) fn step(&mut self, pc: Pc) -> Pc {
+        self.interpret::<false>(pc)
+    }
+
+    /// With `ON` it runs on, and an instruction may save a dispatch by doing the work of the one that it leads to.
     #[rustfmt::skip]
     #[inline(never)]
-    pub(super) fn run_from(&mut self, mut pc: Pc) {
-        dispatch! { pc,
+    fn interpret<const ON: bool>(&mut self, mut pc: Pc) -> Pc {
+        dispatch! { pc, ON,
             'moving: {
                 Move { to, from } => self.moves(pc, &[to], &[from]),
                 Move2 { ref to, ref from } => self.moves(pc, to, from),
@@ -41,7 +54,7 @@ impl<S: Services> Machine<S> {
             'building: {
                 PutConst { to, value } => self.put(pc, to, |_| value),
                 PutFloat { to, value } => self.put(pc, to, |store| store.float(value)),
-                PutLiteral { to, ref term } => self.put_literal(pc, to, term),
+                PutLiteral { to, ref term } => self.put_literal::<ON>(pc, to, term),
                 PutConstant { to, constant } => self.put_constant(pc, to, constant),
                 PutVar { to } | SetVar { to } => self.put(pc, to, |store| store.new_var()),
                 PutSavedVar { to, slot } => self.put_saved_var(pc, to, slot),
@@ -61,9 +74,9 @@ impl<S: Services> Machine<S> {
             }
             'getting: {
                 GetConst { term, value } => self.get_const(pc, self.get(term), value, pc.next()),
-                GetConstProceed { term, value } => self.get_const(pc, self.get(term), value, self.continuation),
+                GetConstProceed { term, value } => self.get_const(pc, self.get(term), value, if ON { self.continuation } else { pc.next() }),
                 GetValue { term, other } => self.unify_then(pc, self.get(term), self.read(other), pc.next()),
-                GetValueProceed { term, other } => self.unify_then(pc, self.get(term), self.read(other), self.continuation),
+                GetValueProceed { term, other } => self.unify_then(pc, self.get(term), self.read(other), if ON { self.continuation } else { pc.next() }),
                 GetGround { term, ref ground, matched } => self.get_ground(pc, term, ground, matched),
                 GetList { term } => self.get_list(pc, term),
                 GetStruct { term, ref functor } => self.get_struct(pc, term, functor),
@@ -160,32 +173,32 @@ impl<S: Services> Machine<S> {
                 Proceed => self.continuation,
             }
             'calling: {
-                Call { ref predicate, ref arity } => self.call(pc, late(predicate), late(arity)),
-                Execute { ref predicate, ref arity } => self.execute(pc, late(predicate), late(arity)),
-                DeallocateExecute { ref predicate, ref arity } => self.deallocate_execute(pc, late(predicate), late(arity)),
-                MoveCall { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, late(predicate), late(arity)),
-                Move2Call { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call(pc, late(predicate), late(arity)),
-                MoveExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(pc, late(predicate), late(arity)),
-                Move2Execute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute(pc, late(predicate), late(arity)),
-                MoveDeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, late(predicate), late(arity)),
-                Move2DeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute(pc, late(predicate), late(arity)),
-                SavedVarCall { ref predicate, ref arity, to, slot } => self.with_saved_var(pc, to, slot).call(pc, late(predicate), late(arity)),
-                SavedVar2Call { ref predicate, ref arity, ref to, ref slots } => self.with_saved_vars(pc, to, slots).call(pc, late(predicate), late(arity)),
-                CallLocal { target, ref arity } => self.call_local(pc, target, late(arity)),
-                ExecuteLocal { target, ref arity } => self.enter(pc.jump(target), late(arity)),
-                RecurOnList { arg, ref arity, ref entry, ref read, ref args } => self.recur_on_list(pc, arg, late(arity), late(entry), late(read), late(args)),
+                Call { ref predicate, ref arity } => self.call::<ON>(pc, late(predicate), late(arity)),
+                Execute { ref predicate, ref arity } => self.execute::<ON>(pc, late(predicate), late(arity)),
+                DeallocateExecute { ref predicate, ref arity } => self.deallocate_execute::<ON>(pc, late(predicate), late(arity)),
+                MoveCall { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call::<ON>(pc, late(predicate), late(arity)),
+                Move2Call { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).call::<ON>(pc, late(predicate), late(arity)),
+                MoveExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute::<ON>(pc, late(predicate), late(arity)),
+                Move2Execute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).execute::<ON>(pc, late(predicate), late(arity)),
+                MoveDeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute::<ON>(pc, late(predicate), late(arity)),
+                Move2DeallocateExecute { ref predicate, ref arity, ref to, ref from } => self.moved(to, from).deallocate_execute::<ON>(pc, late(predicate), late(arity)),
+                SavedVarCall { ref predicate, ref arity, to, slot } => self.with_saved_var(pc, to, slot).call::<ON>(pc, late(predicate), late(arity)),
+                SavedVar2Call { ref predicate, ref arity, ref to, ref slots } => self.with_saved_vars(pc, to, slots).call::<ON>(pc, late(predicate), late(arity)),
+                CallLocal { target, ref arity } => self.call_local::<ON>(pc, target, late(arity)),
+                ExecuteLocal { target, ref arity } => self.enter::<ON>(pc.jump(target), late(arity)),
+                RecurOnList { arg, ref arity, ref entry, ref read, ref args } => self.recur_on_list::<ON>(pc, arg, late(arity), late(entry), late(read), late(args)),
                 Builtin { id, arity, module, args } => self.builtin(pc, id, module, args, arity),
             }
             'choosing: {
                 Jump { target } => pc.jump(target),
                 Fail | Case { .. } => self.fail(),
-                Switch { .. } => self.switch(pc),
+                Switch { .. } => self.switch::<ON>(pc),
                 Try { saved, target } => self.try_clause(pc, saved, target),
-                TryIfAlike { part, arg, ref or } => self.try_if_alike(pc, part, arg, or),
-                TryIfKey { part, key, ref or } => self.try_if_key(pc, part, key, or),
-                TryAlong { list, position, arg, ref or } => self.try_along(pc, list, position, arg, or),
+                TryIfAlike { part, arg, ref or } => self.try_if_alike::<ON>(pc, part, arg, or),
+                TryIfKey { part, key, ref or } => self.try_if_key::<ON>(pc, part, key, or),
+                TryAlong { list, position, arg, ref or } => self.try_along::<ON>(pc, list, position, arg, or),
                 Retry { saved, target } => self.retry_clause(pc, saved, target),
-                Trust { saved, target } => self.trust_clause(pc, saved, target),
+                Trust { saved, target } => self.trust_clause::<ON>(pc, saved, target),
                 TryElse { saved, alternative, level } => self.try_else(pc, saved, alternative, level),
                 Else { saved } => self.take_else(pc, saved),
             }
@@ -223,6 +236,9 @@ impl<S: Services> Machine<S> {
                 Resume => self.resume(),
                 Answer => self.answer(),
                 NoMoreAnswers => self.no_more_answers(),
+            }
+            'native: {
+                Twin { .. } | Observe => self.run_natively(pc),
             }
         }
     }

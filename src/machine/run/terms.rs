@@ -51,13 +51,13 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    pub(super) fn put_literal(&mut self, pc: Pc, to: Register, term: &Stored) -> Pc {
+    pub(super) fn put_literal<const ON: bool>(&mut self, pc: Pc, to: Register, term: &Stored) -> Pc {
         if term.cells() > SMALL_LITERAL {
             return self.put_large_literal(pc, to, term);
         }
         let next = self.put(pc, to, |store| store.load_regardless(term));
         // A row of a table ends with a jump, and a branch for that beats a dispatch.
-        if let Instruction::Jump { target } = *next.instruction() { next.jump(target) } else { next }
+        if ON && let Instruction::Jump { target } = *next.instruction() { next.jump(target) } else { next }
     }
 
     #[inline(never)]

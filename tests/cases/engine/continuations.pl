@@ -24,6 +24,16 @@ case(condition) :- once(reset(( shift(a) -> write(then) ; write(else) ), _, Rest
 case(soft_cut) :- once(reset(( shift(a) *-> write(then) ; write(else) ), _, Rest)), forall(( member(_, [1, 2]), call(Rest) ), true).
 case(negation) :- once(reset(\+ shift(a), _, Rest)), \+ call(Rest), write(fails).
 case(catch_has_ended) :- catch(( reset(catch(shift(a), _, write(inner)), _, Rest), call(Rest), throw(late) ), late, write(outer)).
+case(catch_goes_on) :- reset(( catch(( shift(a), throw(x) ), x, write(caught)), write(' after') ), a, Rest), call(Rest).
+case(catch_around_a_caller) :-
+    reset(( catch(catch(shift_then_throw(y), x, write(inner)), y, write(outer)), shift(b), write(' later') ), _, Rest),
+    reset(Rest, b, Last), call(Last).
+case(catch_ends_when_resumed) :-
+    reset(( catch(( shift(a), member(N, [1, 2]), ! ), _, write(inner)), write(N), throw(late) ), a, Rest),
+    catch(Rest, late, write(' outer')).
+case(catch_shifts_twice) :-
+    reset(catch(( shift(a), shift(b), throw(x) ), x, write(caught)), a, Rest), reset(Rest, b, Last), call(Last), call(Last).
+case(catch_keeps_state) :- reset(recovering, a, Rest), call(Rest).
 case(cleanup) :- once(reset(call_cleanup(shift(a), write(cleaned)), _, Rest)), call(Rest), write(' once').
 case(woken) :- freeze(X, shift(woken)), reset(( f(X, Y) = f(1, 2), Z is X + Y, write(Z) ), _, Rest), call(Rest), call(Rest).
 case(stored) :-
@@ -41,3 +51,10 @@ case(forged) :- call_continuation(['$frame'(made_up, 1)]).
 case(altered) :-
     reset(cutting(_), _, call_continuation([Frame|_])), Frame =.. Parts, append(Parts, [more], Longer), Other =.. Longer,
     catch(call_continuation([Other]), error(domain_error(What, _), _), print(What)).
+
+shift_then_throw(Ball) :- shift(a), throw(Ball).
+
+recovering :-
+    new_array(2, 0, Row), Row[0] := 1,
+    catch(( Row[0] := 2, shift(a), Row[1] := 3, throw(x) ), x, true),
+    write(Row).

@@ -16,6 +16,10 @@ caught(1).
 caught(X) :- catch(thrower(X), oops, fail).
 thrower(X) :- caught(X), throw(oops).
 
+:- table recovers/1.
+recovers(1).
+recovers(Y) :- catch(( recovers(X), X == 1, throw(x) ), x, Y = recovered).
+
 nth(1).
 nth(N) :- call_nth(nth(_), N).
 guarded(1).
@@ -47,6 +51,7 @@ try(Goal) :-
 
 main :-
     maplist(try, [liar, liar, win(a), win(b), win(c), win(d), cut(_), choose(_), soft(_), bag(_), count(_), caught(_)]),
+    try(recovers(_)),
     maplist(try, [nth(_), guarded(_), mixed, other, delayed(_), best(_), lone(_), wrapped(_)]),
     maplist(try, [even(10), even(7)]),
     assertz(is_broken), maplist(try, [risky(_), inner(_), safe(_)]),
