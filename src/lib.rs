@@ -23,8 +23,8 @@
 //! program. No Prolog program makes the library panic, and a panic of the host's own function ends the query
 //! with [`Error::Panic`]. `docs/embedding.md` is the guide.
 //!
-//! The default feature `cli` builds the `pegboard` command. The library needs none of it. The feature `serde`
-//! maps any struct or enum to a [`Term`] and back.
+//! The default feature `cli` builds the `pegboard` command. The library needs none of it. The default feature
+//! `native` compiles hot predicates to machine code, as [`Native`] describes. The feature `serde` maps any struct or enum to a [`Term`] and back.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]

@@ -8,4 +8,6 @@ use std::sync::LazyLock;
 
 static TIERS: LazyLock<two_tiers::Tiers> = LazyLock::new(Default::default);
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = TIERS.compare(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    TIERS.compare(bytes);
+});

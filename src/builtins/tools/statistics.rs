@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!(
         "statistics(+Key, -Value)",
         statistics,
-        "Reads cputime, runtime, walltime, real_time, epoch, inferences, memory, stack, stack_limit, collections or array_copies."
+        "Reads cputime, runtime, walltime, real_time, epoch, inferences, memory, stack, stack_limit, collections, array_copies, native_units, native_bytes or native_exits."
     ),
 ];
 
