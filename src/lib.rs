@@ -24,7 +24,8 @@
 //! with [`Error::Panic`]. `docs/embedding.md` is the guide.
 //!
 //! The default feature `cli` builds the `pegboard` command. The library needs none of it. The default feature
-//! `native` compiles hot predicates to machine code, as [`Native`] describes. The feature `serde` maps any struct or enum to a [`Term`] and back.
+//! `native` compiles hot predicates to machine code, as [`Native`] describes. The feature `serde` maps any
+//! struct or enum to a [`Term`] and back.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]

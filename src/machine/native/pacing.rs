@@ -1,7 +1,8 @@
 //! When to compile, and what.
 //!
-//! A sample is a poll by the interpreter, or one in so many of its turns to native code. Enough of them start a *session*, in which instructions
-//! run one at a time and are watched. When that has stopped showing anything new, what it has seen is compiled.
+//! A sample is a poll by the interpreter, or one in so many of its turns to native code. Enough of them start a
+//! *session*, in which instructions run one at a time and are watched. When that has stopped showing anything new, what
+//! it has seen is compiled.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -42,8 +43,9 @@ const LONGEST_SESSION: u64 = 1 << 20;
 const CROSSING_COST: i64 = 7;
 /// An instruction is hot if it has had this part of all that is compiled with it.
 const HOT_SHARE: u64 = 400;
-/// A unit gets no more members once it has this many instructions. One with little code is compiled again with its new callers.
-const FULL_UNIT: usize = 1200;
+/// A unit gets no more members once it has this many instructions, since compiling each takes about a kilobyte.
+const FULL_UNIT: usize = 600;
+/// A unit with little code is compiled again with its new callers.
 const SMALL_UNIT_BYTES: usize = 48 << 10;
 /// How often some code is compiled again because of its exits.
 const LAST_GENERATION: u8 = 5;
@@ -214,7 +216,8 @@ impl<S: Services> Machine<S> {
             }
             (Status::Interpreted, Native::Erratic) if tier.rng.u8(..24) == 0 => {
                 let hot = [0, 0, 2, u32::MAX][tier.rng.usize(..4)];
-                let group = self.group_from(code, &mut |machine, own| {
+                let mut group = Vec::new();
+                self.gather(&mut group, code, &mut |machine, own| {
                     machine.native.watched[own].status == Status::Interpreted
                 });
                 self.compile_unit(&group, hot);
@@ -314,9 +317,7 @@ impl<S: Services> Machine<S> {
                 let mut take = |machine: &Self, own: usize| {
                     machine.is_shared(&machine.native.watched[own].compiled) == is_shared && left.remove(&own)
                 };
-                unit.extend(self.group_from(code, &mut take));
-                let size: usize = unit.iter().map(|&own| self.native.watched[own].size()).sum();
-                if size > FULL_UNIT / 2 || unit.len() > Place::MOST_MEMBERS / 2 {
+                if self.gather(&mut unit, code, &mut take) {
                     self.compile_unit(&std::mem::take(&mut unit), hot);
                 }
             }
@@ -364,18 +365,25 @@ impl<S: Services> Machine<S> {
         chosen
     }
 
-    /// Some code and what that calls, as far as `take` takes them and a unit has room.
-    fn group_from(&self, first: usize, take: &mut dyn FnMut(&Self, usize) -> bool) -> Vec<usize> {
-        let (mut group, mut size, mut waiting) = (Vec::new(), 0, vec![first]);
-        while let Some(code) =
-            waiting.pop().filter(|_| size < FULL_UNIT && group.len() < Place::MOST_MEMBERS / 2)
-        {
-            if !group.contains(&code) && take(self, code) {
-                group.push(code);
+    /// Adds some code to a unit, and what that calls, as far as `take` takes them. Returns whether the unit is full.
+    fn gather(
+        &self,
+        unit: &mut Vec<usize>,
+        first: usize,
+        take: &mut dyn FnMut(&Self, usize) -> bool,
+    ) -> bool {
+        let mut size: usize = unit.iter().map(|&own| self.native.watched[own].size()).sum();
+        let mut waiting = vec![first];
+        while let Some(code) = waiting.pop() {
+            if !unit.contains(&code) && take(self, code) {
+                unit.push(code);
                 size += self.native.watched[code].size();
+                if size >= FULL_UNIT || unit.len() == Place::MOST_MEMBERS {
+                    return true;
+                }
                 waiting.extend(self.callees_of(code).into_iter().map(|it| it.1));
             }
         }
-        group
+        false
     }
 }

@@ -108,6 +108,7 @@ impl Translator<'_> {
         for (number, term) in self.path.state.now.registers.clone().into_iter().enumerate() {
             variables.extend(term.map(|term| (self.home(number), self.cell_of(term))));
         }
+        variables.shrink_to_fit();
         self.end(End::Go { pc, instead, variables });
     }
 

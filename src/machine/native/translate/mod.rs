@@ -40,7 +40,7 @@ use versions::{Kind, Version};
 const LONGEST_PATH: u32 = 450;
 
 /// Past so many values, a unit gets no more special versions; and past fifty times as many it is given up.
-const AMPLE_VALUES: usize = 4000;
+const AMPLE_VALUES: usize = 3000;
 
 pub struct Member<'a> {
     pub code: &'a Code,

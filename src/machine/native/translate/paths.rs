@@ -142,7 +142,9 @@ impl<'a> Translator<'a> {
         if !matches!(end, End::Exit(_)) {
             self.check_floats();
         }
-        self.graph[self.block].end = end;
+        let block = &mut self.graph[self.block];
+        block.ops.shrink_to_fit();
+        block.end = end;
     }
 
     /// The outcome of a test, if the path has settled it.
