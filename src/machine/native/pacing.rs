@@ -16,8 +16,10 @@ use crate::code::Instruction;
 use crate::machine::{Machine, Pc, Services};
 use crate::platform::clock;
 
-/// How many samples start a session. That doubles whenever one compiles nothing.
+/// How many samples start a session. That doubles whenever one compiles nothing, and is then at least so many for each
+/// stretch of that session.
 const PATIENCE: u32 = 12;
+const STRETCH: u64 = 2000;
 /// Backtracking makes few inferences, so a sample that was long in coming counts for several.
 const MICROSECONDS_PER_SAMPLE: u128 = 200;
 const HEAVIEST_SAMPLE: u128 = 6;
@@ -38,6 +40,8 @@ const CREDIT: u32 = 256;
 const QUIET: u64 = 1500;
 const QUIET_FOR_EACH: u64 = 12;
 const LONGEST_SESSION: u64 = 1 << 20;
+/// A program that keeps making new code would never stop showing it.
+const LARGEST_SESSION: u64 = 8000;
 
 /// Going from one tier to the other costs about what native code saves on so many instructions.
 const CROSSING_COST: i64 = 7;
@@ -102,6 +106,7 @@ impl Session {
 
     fn is_over(&self) -> bool {
         self.steps > LONGEST_SESSION.min(self.latest_news + QUIET + QUIET_FOR_EACH * self.size)
+            || self.size > LARGEST_SESSION
     }
 }
 
@@ -292,10 +297,8 @@ impl<S: Services> Machine<S> {
             }
         }
         let disappointments = &self.native.pool.disappointments;
-        disappointments.store(
-            if chosen.is_empty() { disappointments.load(Relaxed).saturating_add(1) } else { 0 },
-            Relaxed,
-        );
+        let more = disappointments.load(Relaxed).saturating_add(1).max((1 + session.steps / STRETCH).ilog2());
+        disappointments.store(if chosen.is_empty() { more } else { 0 }, Relaxed);
         // A callee that is in the same unit can be inlined.
         for (_, callee) in Vec::from_iter(chosen.iter().flat_map(|&code| self.callees_of(code))) {
             if let Status::Native(key) = self.native.watched[callee].status
