@@ -126,7 +126,7 @@ impl Flow {
                 edges.push(Edge { from: patch.offset, to, lost: Live::default(), is_patch: true });
             }
         }
-        flow.starts.sort_unstable();
+        flow.starts.sort_unstable_by_key(|start| start.0);
         flow.starts.dedup();
         for &(start, arity) in &flow.starts {
             flow.live[start as usize] |= Live::arguments(arity)?;

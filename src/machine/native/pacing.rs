@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use super::Native;
 use super::profile::{Seen, needs_interpreter};
 use super::translate::Place;
+use super::unit::Pool;
 use super::watched::Status;
 use crate::code::Instruction;
 use crate::machine::{Machine, Pc, Services};
@@ -102,6 +103,13 @@ impl Session {
             }
         }
         firsts
+    }
+
+    /// Says how long the next is to wait.
+    pub fn report(&self, pool: &Pool, is_fruitful: bool) {
+        let more =
+            pool.disappointments.load(Relaxed).saturating_add(1).max((1 + self.steps / STRETCH).ilog2());
+        pool.disappointments.store(if is_fruitful { 0 } else { more }, Relaxed);
     }
 
     fn is_over(&self) -> bool {
@@ -296,9 +304,7 @@ impl<S: Services> Machine<S> {
                 chosen.extend(codes);
             }
         }
-        let disappointments = &self.native.pool.disappointments;
-        let more = disappointments.load(Relaxed).saturating_add(1).max((1 + session.steps / STRETCH).ilog2());
-        disappointments.store(if chosen.is_empty() { more } else { 0 }, Relaxed);
+        session.report(&self.native.pool, !chosen.is_empty());
         // A callee that is in the same unit can be inlined.
         for (_, callee) in Vec::from_iter(chosen.iter().flat_map(|&code| self.callees_of(code))) {
             if let Status::Native(key) = self.native.watched[callee].status

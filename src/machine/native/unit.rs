@@ -327,8 +327,8 @@ impl<S: Services> Machine<S> {
     pub(in crate::trusted::machine) fn forget_native_code(&mut self) {
         self.retire(&Vec::from_iter(self.native.units.keys().copied()), Pc::stop());
         let tier = &mut self.native;
-        (tier.entries, tier.watched, tier.spots, tier.session, tier.debtor, tier.samples, tier.bytes) =
-            Default::default();
+        tier.session.take().into_iter().for_each(|session| session.report(&tier.pool, false));
+        (tier.entries, tier.watched, tier.spots, tier.debtor, tier.samples, tier.bytes) = Default::default();
         tier.pool.units().retain(|_, unit| unit.is_alive());
     }
 }
