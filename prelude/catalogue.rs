@@ -19,7 +19,12 @@
         "lex_chain" 1 "all_different" 1 "all_distinct" 1 "element" 3 "tuples_in" 2 "circuit" 1
         "global_cardinality" 2 "global_cardinality" 3 "cumulative" 1 "cumulative" 2 "serialized" 2
         "disjoint2" 1 "label" 1 "labeling" 2 "indomain" 1 "fd_var" 1 "fd_dom" 2 "fd_inf" 2 "fd_sup" 2
-        "fd_size" 2 "fd_degree" 2 "transpose" 2),
+        "fd_size" 2 "fd_degree" 2 "transpose" 2 "automaton" 3 "automaton" 8 "in_set" 2 "fd_set" 2 "is_fdset" 1
+        "empty_fdset" 1 "fdset_parts" 4 "empty_interval" 2 "fdset_interval" 3 "fdset_singleton" 2
+        "fdset_min" 2 "fdset_max" 2 "fdset_size" 2 "list_to_fdset" 2 "fdset_to_list" 2 "range_to_fdset" 2
+        "fdset_to_range" 2 "fdset_add_element" 3 "fdset_del_element" 3 "fdset_disjoint" 2 "fdset_intersect" 2
+        "fdset_intersection" 3 "fdset_member" 2 "fdset_eq" 2 "fdset_subset" 2 "fdset_subtract" 3
+        "fdset_union" 2 "fdset_union" 3 "fdset_complement" 2),
     library_file!("library", "containers": "new_map" 1 "map_get" 3 "map_put" 3 "map_delete" 2 "map_size" 2
         "map_pairs" 2 "new_deque" 1 "push_back" 2 "push_front" 2 "pop_back" 2 "pop_front" 2 "deque_size" 2
         "deque_list" 2 "new_pqueue" 1 "pqueue_push" 3 "pqueue_pop" 3 "pqueue_size" 2),
@@ -87,7 +92,7 @@
     library_file!("library", "solution_sequences": "call_nth" 2 "limit" 2 "offset" 2 "distinct" 1 "distinct" 2
         "reduced" 1 "reduced" 3 "order_by" 2 "group_by" 4),
     library_file!("library", "sort": "predsort" 3),
-    library_file!("library", "statistics": "time" 1 "statistics" 0),
+    library_file!("library", "statistics": "time" 1 "profile" 1 "statistics" 0),
     library_file!("library", "strings": "string_lines" 2 "dedent_lines" 3 "indent_lines" 3),
     library_file!("library", "terms": "mapargs" 3 "mapsubterms" 3 "mapsubterms_var" 3 "foldsubterms" 4
         "foldsubterms" 5 "same_functor" 2 "same_functor" 3 "same_functor" 4 "subsumes" 2 "subsumes_chk" 2
@@ -106,8 +111,8 @@
         "/" 5 "/" 6 "/" 7 "/" 8 "/" 9 "is_lambda" 1),
     library_file!("system", "alarms": "call_with_inference_limit" 3 "$alarmed" 3),
     library_file!("system", "any_text": "text_concat" 3 "text_length" 2 "atomics_to_string" 2
-        "get_string_code" 3 "normalize_space" 2 "sub_atom_icasechk" 3 "term_to_atom" 2 "term_string" 2
-        "term_string" 3 "atom_to_term" 3),
+        "get_string_code" 3 "sub_atom_icasechk" 3 "term_to_atom" 2 "term_string" 2 "term_string" 3
+        "atom_to_term" 3),
     library_file!("system", "arrays": "new_array" 3 "array_size" 2 "array_list" 2 "array_get" 3 "array_set" 4),
     library_file!("system", "attributes": "put_attr" 3 "get_attr" 3 "del_attr" 2 "put_attrs" 2 "get_attrs" 2
         "del_attrs" 1 "copy_term" 3 "$wake" 1 "$left_over_goals" 2),
@@ -140,8 +145,6 @@
         "get_single_char" 1 "prompt" 2 "prompt1" 1 "current_stream" 3 "read_clause" 3 "write_length" 3),
     library_file!("system", "tabling": "table" 1 "untable" 1 "tnot" 1 "$table_join" 4),
     library_file!("system", "toplevel": "initialization" 2 "at_halt" 1 "$goal_for" 2 "$take_goal_for" 2),
-    library_file!("system", "tries": "trie_new" 1 "trie_destroy" 1 "is_trie" 1 "trie_insert" 2 "trie_insert" 3
-        "trie_update" 3 "trie_lookup" 3 "trie_delete" 3 "trie_gen" 2 "trie_gen" 3),
     library_file!("system", "variables": "numbervars" 4 "functor" 4 "rational" 1 "blob" 2),
     library_file!("system", "wildcards": "expand_file_name" 2 "wildcard_match" 2 "wildcard_match" 3),
     library_file!("tools", "check": "$check_item" 4 "$check" 0),

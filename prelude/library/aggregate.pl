@@ -120,9 +120,20 @@ foreach(Generator, Goal) :-
     term_variables(Own-Goal, All),
     append(Own, Shared, All),
     findall(Own, Generator, Solutions),
-    maplist(call_instance(Own-Shared-Goal, Shared), Solutions).
+    '$rename_except'(Shared, Own-Goal, Fresh-Renamed),
+    (   acyclic_term(Goal) -> outline(Goal, Renamed, Outline, Fixed, []), pairs_keys_values(Fixed, Holes, Parts)
+    ;   Outline = Renamed, Holes = Shared, Parts = Shared
+    ),
+    maplist(call_instance(Holes-Fresh-Outline, Parts), Solutions).
 
-call_instance(Pattern, Shared, Solution) :- copy_term(Pattern, Solution-Shared-Goal), call(Goal).
+% Outline has a variable for each part that is the same for all solutions, so that none of those is copied.
+outline(Term, Renamed, Outline) -->
+    (   { same_term(Term, Renamed) } -> ( { atomic(Term) } -> { Outline = Term } ; [Outline-Term] )
+    ;   { var(Term) } -> { Outline = Renamed }
+    ;   { Term =.. [Name|Olds], Renamed =.. [Name|News] }, foldl(outline, Olds, News, Outlines), { Outline =.. [Name|Outlines] }
+    ).
+
+call_instance(Pattern, Parts, Solution) :- copy_term_nat(Pattern, Parts-Solution-Goal), call(Goal).
 
 %! free_variables(@Goal, @Bound, +Known, -Free): Free is the variables of Goal that neither Bound nor the goal itself binds, followed by Known.
 free_variables(Goal, Bound, Known, Free) :-

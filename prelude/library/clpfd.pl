@@ -4,12 +4,18 @@
 :- module(clpfd, [
     op(760, yfx, #<==>), op(750, xfy, #==>), op(750, yfx, #<==), op(740, yfx, #\/), op(730, yfx, #\),
     op(720, yfx, #/\), op(710, fy, #\), op(700, xfx, #>), op(700, xfx, #<), op(700, xfx, #>=), op(700, xfx, #=<),
-    op(700, xfx, #=), op(700, xfx, #\=), op(700, xfx, in), op(700, xfx, ins), op(450, xfx, ..),
+    op(700, xfx, #=), op(700, xfx, #\=), op(700, xfx, in), op(700, xfx, ins), op(700, xfx, in_set),
+    op(450, xfx, ..),
     (#=)/2, (#\=)/2, (#<)/2, (#>)/2, (#=<)/2, (#>=)/2, (in)/2, (ins)/2,
     (#<==>)/2, (#==>)/2, (#<==)/2, (#\/)/2, (#/\)/2, (#\)/2, (#\)/1, zcompare/3,
     sum/3, scalar_product/4, chain/2, lex_chain/1, all_different/1, all_distinct/1, element/3, tuples_in/2,
     circuit/1, global_cardinality/2, global_cardinality/3, cumulative/1, cumulative/2, serialized/2, disjoint2/1,
-    label/1, labeling/2, indomain/1, fd_var/1, fd_dom/2, fd_inf/2, fd_sup/2, fd_size/2, fd_degree/2, transpose/2
+    label/1, labeling/2, indomain/1, fd_var/1, fd_dom/2, fd_inf/2, fd_sup/2, fd_size/2, fd_degree/2, transpose/2,
+    automaton/3, automaton/8, (in_set)/2, fd_set/2, is_fdset/1, empty_fdset/1, fdset_parts/4, empty_interval/2,
+    fdset_interval/3, fdset_singleton/2, fdset_min/2, fdset_max/2, fdset_size/2, list_to_fdset/2, fdset_to_list/2,
+    range_to_fdset/2, fdset_to_range/2, fdset_add_element/3, fdset_del_element/3, fdset_disjoint/2, fdset_intersect/2,
+    fdset_intersection/3, fdset_member/2, fdset_eq/2, fdset_subset/2, fdset_subtract/3, fdset_union/2, fdset_union/3,
+    fdset_complement/2
 ]).
 
 % Arithmetic
@@ -121,6 +127,7 @@ holds(Formula) :-
 
 reify(Formula, Truth, Posted) :-
     (   ( var(Formula) ; Formula == 0 ; Formula == 1 ) -> '$fd_in'([Formula], 0..1), Truth = Formula
+    ;   Formula = (Var in_set Set) -> fdset_to_range(Set, Domain), '$fd_reify'(Var in Domain, Truth, Posted)
     ;   Formula = (P #<==> Q), Truth == 1 -> reify(P, Both, Posted), reify(Q, Both, Posted)
     ;   connective(Formula, Parts, Truths, Comparison)
     ->  maplist(reified(Posted), Parts, Truths), '$fd_reify'(Comparison, Truth, Posted)
@@ -314,6 +321,51 @@ clear(A, B, Across #\/ Down) :-
     apart(AX-AWidth, BX-BWidth, Across),
     apart(AY-AHeight, BY-BHeight, Down).
 
+%! automaton(+Labels, +Nodes, +Arcs): Labels lead from a `source(Node)` of Nodes to a `sink(Node)`, along the `arc(From, Label, To)` of Arcs.
+automaton(Labels, Nodes, Arcs) :- automaton(Labels, _, Labels, Nodes, Arcs, [], [], _).
+
+%! automaton(?Items, ?Template, +Labels, +Nodes, +Arcs, +Counters, +Initials, ?Finals): As automaton/3, with counters that go from Initials to Finals. An `arc(From, Label, To, Values)` gives them new values, by expressions of Counters and of the Template of each item.
+automaton(Items, Template, Labels, Nodes, Arcs, Counters, Initials, Finals) :-
+    maplist(must_be(list), [Labels, Nodes, Arcs, Counters, Initials]),
+    ( var(Items) -> Items = Labels ; must_be(list, Items) ),
+    maplist(transition(Counters), Arcs, Moves, Updates),
+    findall(Node, ( member(End, Nodes), end_node(End, Node) ; member(From-_-To, Moves), member(Node, [From, To]) ), Named),
+    sort(Named, Names),
+    findall(Name-Number, nth1(Number, Names, Name), Pairs),
+    list_to_assoc(Pairs, Numbers),
+    foldl(transition_row(Numbers), Moves, Rows, 1, _),
+    maplist(end_domain(Nodes, Numbers), [source, sink], [First, Last]),
+    same_length(Labels, Taken),
+    foldl(step(Rows), Labels, Taken, First, Last),
+    ( Counters == [] -> Finals = Initials ; foldl(count(Template-Counters-Updates), Items, Taken, Initials, Finals) ).
+
+end_node(End, Node) :- ( nonvar(End), ( End = source(Node) ; End = sink(Node) ) -> true ; domain_error(automaton_node, End) ).
+
+transition(Counters, Arc, From-Label-To, Values) :-
+    (   nonvar(Arc), ( Arc = arc(From, Label, To), Values = Counters ; Arc = arc(From, Label, To, Values) ),
+        is_list(Values), same_length(Values, Counters)
+    ->  must_be(integer, Label)
+    ;   domain_error(automaton_arc, Arc)
+    ).
+
+transition_row(Numbers, From-Label-To, [Before, Label, After, Arc], Arc, Next) :-
+    get_assoc(From, Numbers, Before), get_assoc(To, Numbers, After), Next is Arc + 1.
+
+end_domain(Nodes, Numbers, Kind, State) :-
+    findall(Number, ( member(End, Nodes), End =.. [Kind, Node], get_assoc(Node, Numbers, Number) ), Keys),
+    foldl(unite, Keys, 1..0, Domain),
+    State in Domain.
+
+step(Rows, Label, Arc, Before, After) :- tuple_in(Rows, [Before, Label, After, Arc]).
+
+% Each counter gets the value that the arc which was taken has for it.
+count(Pattern, Item, Arc, Before, After) :-
+    copy_term_nat(Pattern, Item-Before-Updates),
+    transpose(Updates, Columns),
+    maplist(chosen(Arc), Columns, After).
+
+chosen(Arc, Expressions, Value) :- maplist(#=, Values, Expressions), element(Arc, Values, Value).
+
 % Search
 
 %! indomain(?Var): Var takes each of its values in turn, from the least up.
@@ -327,10 +379,16 @@ labeling(Options, Vars) :-
     must_be(list, Options),
     operands(Vars, List),
     maplist(finite, List),
-    Strategy = strategy(Rule, Order, Split),
+    Strategy = strategy(Rule, Order, Split, Improving),
     foldl(labeling_option(Options, Strategy), Options, Costs, []),
     maplist(default, [Rule, Order, Split], [leftmost, up, step]),
-    cheapest_first(Costs, List, Strategy).
+    (   var(Improving) -> cheapest_first(Costs, List, Strategy, none)
+    ;   Improving = improving(Expression),
+        Cost #= Expression,
+        Best = best(Cost, none),
+        cheapest_first(Costs, List, Strategy, Best),
+        note_cost(Best)
+    ).
 
 finite(Var) :-
     '$fd_range'(Var, _, _, Size),
@@ -353,35 +411,23 @@ labeling_option(All, Strategy, Option) -->
 option_place(leftmost, 1).  option_place(ff, 1).  option_place(ffc, 1).  option_place(min, 1).  option_place(max, 1).
 option_place(up, 2).  option_place(down, 2).
 option_place(step, 3).  option_place(enum, 3).  option_place(bisect, 3).
+option_place(improving(_), 4).
 
-cheapest_first([], Vars, Strategy) :- search(Vars, Strategy, none).
-cheapest_first([Expression|Costs], Vars, Strategy) :-
+cheapest_first([], Vars, Strategy, Best) :- '$fd_search'(Strategy, Best, Vars, 0).
+cheapest_first([Expression|Costs], Vars, Strategy, Best) :-
     Cost #= Expression,
     each_cost(Cost, Vars, Strategy),
-    cheapest_first(Costs, Vars, Strategy).
+    cheapest_first(Costs, Vars, Strategy, Best).
 
-% Branch and bound: each solution makes the rest of the search look for a cheaper one.
 each_cost(Cost, Vars, Strategy) :-
     Best = best(Cost, none),
-    forall(search(Vars, Strategy, Best), ( must_be(integer, Cost), nb_setarg(2, Best, Cost) )),
+    forall('$fd_search'(Strategy, Best, Vars, 0), note_cost(Best)),
     arg(2, Best, Least),
     Least \== none,
     ( Cost = Least ; Cost #> Least, each_cost(Cost, Vars, Strategy) ).
 
-search(Vars, Strategy, Best) :-
-    ( Best = best(Cost, Least), Least \== none -> Cost #< Least ; true ),
-    Strategy = strategy(Rule, Order, Split),
-    ( '$fd_select'(Rule, Vars, Var, Open) -> split(Split, Order, Var), search(Open, Strategy, Best) ; true ).
-
-split(step, Order, Var) :- first_value(Order, Var, Value), ( '$fd_fix'(Var, Value) ; '$fd_remove'(Var, Value) ).
-split(enum, Order, Var) :- split(step, Order, Var), ( var(Var) -> split(enum, Order, Var) ; true ).
-split(bisect, Order, Var) :-
-    '$fd_range'(Var, Low, High, _),
-    Middle is min((Low + High) // 2, High - 1),
-    ( Order == up -> ( Var #=< Middle ; Var #> Middle ) ; ( Var #> Middle ; Var #=< Middle ) ).
-
-first_value(up, Var, Value) :- '$fd_range'(Var, Value, _, _).
-first_value(down, Var, Value) :- '$fd_range'(Var, _, Value, _).
+% Branch and bound: each solution makes the rest of the search look for a cheaper one.
+note_cost(Best) :- arg(1, Best, Cost), must_be(integer, Cost), nb_setarg(2, Best, Cost).
 
 % Reflection
 
@@ -411,3 +457,108 @@ transpose(Rows, Columns) :-
 column(_, Column, Rows, Rests) :- maplist(first_and_rest, Rows, Column, Rests).
 
 first_and_rest([First|Rest], First, Rest).
+
+% Sets of integers. One is fdset(Ranges), with its Low..High in order.
+
+%! in_set(?Var, +Set): Var is in Set.
+Var in_set Set :- fdset_to_range(Set, Domain), Var in Domain.
+
+%! fd_set(?Var, -Set): Set has the values that Var may still take.
+fd_set(Var, Set) :- fd_dom(Var, Domain), range_to_fdset(Domain, Set).
+
+%! is_fdset(@Term): Term is a set of integers.
+is_fdset(Term) :- ground(Term), catch(( fdset_to_range(Term, Domain), range_to_fdset(Domain, Term) ), error(_, _), fail).
+
+%! range_to_fdset(+Domain, -Set): Set has the values of Domain, which is written as for in/2.
+range_to_fdset(Domain, Set) :- '$fd_ranges'(Domain, Ranges), Set = fdset(Ranges).
+
+%! fdset_to_range(+Set, -Domain): Domain has the values of Set, and is `1..0` if there are none.
+fdset_to_range(Set, Domain) :-
+    ranges(Set, Ranges),
+    maplist(written_range, Ranges, Parts),
+    ( Parts = [First|Rest] -> foldl(unite, Rest, First, Domain) ; Domain = 1..0 ).
+
+written_range(Low..High, Part) :- ( Low == High -> Part = Low ; Part = Low..High ).
+
+ranges(Set, Ranges) :- ( nonvar(Set), Set = fdset(Own), is_list(Own) -> Ranges = Own ; must_be(nonvar, Set), type_error(fdset, Set) ).
+
+%! empty_fdset(?Set): Set has no value.
+empty_fdset(fdset([])).
+
+%! empty_interval(+Low, +High): No integer lies from Low to High.
+empty_interval(Low, High) :- ( ( Low == sup ; High == inf ) -> true ; '$fd_ranges'(Low..High, []) ).
+
+%! fdset_interval(?Set, ?Low, ?High): Set has all the values from Low to High, and that is at least one.
+fdset_interval(Set, Low, High) :- fdset_parts(Set, Low, High, fdset([])).
+
+%! fdset_singleton(?Set, ?Value): Set has only this value.
+fdset_singleton(Set, Value) :- fdset_interval(Set, Value, Value).
+
+%! fdset_parts(?Set, ?Low, ?High, ?Rest): Set has the values from Low to High, and after a gap those of Rest.
+fdset_parts(Set, Low, High, Rest) :-
+    (   nonvar(Set) -> ranges(Set, [Low..High|Ranges]), Rest = fdset(Ranges)
+    ;   \+ empty_interval(Low, High),
+        ranges(Rest, Ranges),
+        ( Ranges = [Next.._|_] -> integer(High), integer(Next), Next > High + 1 ; true ),
+        Set = fdset([Low..High|Ranges])
+    ).
+
+%! fdset_min(+Set, -Low): Low is the least value of Set, or `inf`.
+fdset_min(Set, Low) :- ranges(Set, [Low.._|_]).
+
+%! fdset_max(+Set, -High): High is the greatest value of Set, or `sup`.
+fdset_max(Set, High) :- ranges(Set, Ranges), last(Ranges, _..High).
+
+%! fdset_size(+Set, -Size): Set has Size values, or `sup`.
+fdset_size(Set, Size) :- ( Var in_set Set -> fd_size(Var, Size) ; Size = 0 ).
+
+%! list_to_fdset(+Values, -Set): Set has the integers of a list.
+list_to_fdset(Values, Set) :- must_be(list(integer), Values), foldl(unite, Values, 1..0, Domain), range_to_fdset(Domain, Set).
+
+%! fdset_to_list(+Set, -Values): Values are those of a finite set, in order.
+fdset_to_list(Set, Values) :- \+ fdset_size(Set, sup), findall(Value, fdset_member(Value, Set), Values).
+
+%! fdset_member(?Value, +Set): Value is in Set. If it is unbound, it takes each value of a finite set in turn.
+fdset_member(Value, Set) :-
+    (   nonvar(Value) -> integer(Value), Value in_set Set
+    ;   \+ fdset_size(Set, sup), ranges(Set, Ranges), member(Low..High, Ranges), between(Low, High, Value)
+    ).
+
+%! fdset_add_element(+Set, +Value, -Larger): Larger has the values of Set, and Value.
+fdset_add_element(Set, Value, Larger) :- list_to_fdset([Value], One), fdset_union(Set, One, Larger).
+
+%! fdset_del_element(+Set, +Value, -Smaller): Smaller has the values of Set other than Value.
+fdset_del_element(Set, Value, Smaller) :- list_to_fdset([Value], One), fdset_subtract(Set, One, Smaller).
+
+%! fdset_union(+Sets, -Union): Union has the values that are in any of a list of sets.
+fdset_union(Sets, Union) :-
+    must_be(list, Sets),
+    maplist(fdset_to_range, Sets, Domains),
+    foldl(unite, Domains, 1..0, Domain),
+    range_to_fdset(Domain, Union).
+
+%! fdset_union(+A, +B, -Union): Union has the values that are in A or in B.
+fdset_union(A, B, Union) :- fdset_union([A, B], Union).
+
+%! fdset_complement(+Set, -Others): Others has the integers that are not in Set.
+fdset_complement(Set, Others) :- fdset_to_range(Set, Domain), ( #\ Var in Domain -> fd_set(Var, Others) ; empty_fdset(Others) ).
+
+%! fdset_intersection(+A, +B, -Common): Common has the values that are in both A and B.
+fdset_intersection(A, B, Common) :-
+    maplist(fdset_to_range, [A, B], Domains),
+    ( maplist(in(Var), Domains) -> fd_set(Var, Common) ; empty_fdset(Common) ).
+
+%! fdset_subtract(+A, +B, -Rest): Rest has the values of A that are not in B.
+fdset_subtract(A, B, Rest) :- fdset_complement(B, Others), fdset_intersection(A, Others, Rest).
+
+%! fdset_disjoint(+A, +B): No value is in both A and B.
+fdset_disjoint(A, B) :- fdset_intersection(A, B, fdset([])).
+
+%! fdset_intersect(+A, +B): Some value is in both A and B.
+fdset_intersect(A, B) :- \+ fdset_disjoint(A, B).
+
+%! fdset_subset(+A, +B): Each value of A is in B.
+fdset_subset(A, B) :- fdset_subtract(A, B, fdset([])).
+
+%! fdset_eq(+A, +B): A and B have the same values.
+fdset_eq(A, B) :- ranges(A, Ranges), ranges(B, Ranges).

@@ -1,6 +1,6 @@
 % Timing a goal.
-:- module(statistics, [time/1, statistics/0]).
-:- meta_predicate time(0).
+:- module(statistics, [time/1, profile/1, statistics/0]).
+:- meta_predicate time(0), profile(0).
 
 %! time(:Goal): Runs Goal, and reports the inferences, the time and any copies of arrays, whenever it succeeds, fails or raises.
 time(Goal) :-
@@ -11,6 +11,11 @@ time(Goal) :-
     ;   report(Start, Copies),
         fail
     ).
+
+%! profile(:Goal): Runs Goal once, and reports the predicates in which it spent most of its time.
+profile(Goal) :- setup_call_cleanup('$start_profile'(Outer), once(Goal), show_profile(Outer)).
+
+show_profile(Outer) :- '$end_profile'(Outer, Table), write(user_error, Table).
 
 %! statistics: Reports the inferences, time and memory that the engine has used.
 statistics :-

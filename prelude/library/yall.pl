@@ -71,12 +71,8 @@ is_lambda(Term) :-
     ).
 
 lambda(Head, Goal, Arguments) :-
-    (   nonvar(Head), Head = Shared/Parameters
-    ->  must_be_shared(Shared),
-        term_variables(Shared, Kept),
-        copy_term_nat(Kept/Parameters-Goal, Kept/Fresh-Copy)
-    ;   copy_term_nat(Head-Goal, Fresh-Copy)
-    ),
+    ( nonvar(Head), Head = Shared/Parameters -> must_be_shared(Shared) ; Shared = {}, Parameters = Head ),
+    '$rename_except'(Shared, Parameters-Goal, Fresh-Copy),
     ( is_list(Fresh) -> true ; must_be(list, Fresh) ),
     bind(Fresh, Arguments, Extra, Head>>Goal),
     call_with(Extra, Copy).

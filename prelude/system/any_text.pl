@@ -1,5 +1,5 @@
 % Text of any kind, and terms as text.
-:- module(any_text, [text_concat/3, text_length/2, atomics_to_string/2, get_string_code/3, normalize_space/2,
+:- module(any_text, [text_concat/3, text_length/2, atomics_to_string/2, get_string_code/3,
                      sub_atom_icasechk/3, term_to_atom/2, term_string/2, term_string/3, atom_to_term/3]).
 
 %! text_concat(?Start, ?End, ?Whole): Whole is Start followed by End. Results are of the kind of text that is given.
@@ -40,14 +40,6 @@ get_string_code(Index, Text, Code) :-
     ->  Code = Found
     ;   string_length(Text, Length), domain_error(range(1, Length), Index)
     ).
-
-%! normalize_space(+Sink, +Text): Writes Text with one space between its words, and none around them.
-normalize_space(Sink, Text) :-
-    atom_string(Text, String),
-    Spaces = " \t\n\r\v\f\x1680\\x2000\\x2001\\x2002\\x2003\\x2004\\x2005\\x2006\\x2008\\x2009\\x200a\\x2028\\x2029\\x205f\\x3000\",
-    split_string(String, Spaces, Spaces, Words),
-    atomics_to_string(Words, " ", Normal),
-    format(Sink, "~s", [Normal]).
 
 %! sub_atom_icasechk(+Text, ?Before, +Part): Part first occurs in Text after Before characters, whatever their case.
 sub_atom_icasechk(Text, Before, Part) :-

@@ -160,7 +160,11 @@ load_context(dialect, _, _, _, swi).
 source_location(Path, Line) :- '$loading'(_, File, Line, _), '$full_name'(File, Path).
 
 %! source_file(?File): File has been loaded.
-source_file(Path) :- '$loaded_files'(Files), maplist('$full_name', Files, Paths), msort(Paths, Sorted), member(Path, Sorted).
+source_file(Path) :-
+    (   atom(Path), '$is_loaded'(Path), '$full_name'(Path, Path) -> true
+    ;   '$loaded_files'(Files), maplist('$full_name', Files, Paths),
+        ( atom(Path) -> memberchk(Path, Paths) ; msort(Paths, Sorted), member(Path, Sorted) )
+    ).
 
 %! redefine_system_predicate(+Head): Has no effect: a program may define anything but an ISO built-in.
 redefine_system_predicate(_).

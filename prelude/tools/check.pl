@@ -12,10 +12,10 @@
 % '$check': Reports each call of an undefined predicate in the files that have been loaded.
 '$check' :-
     forall(use(_, makes(Name, Arity)), ( made(Name, Arity) -> true ; assertz(made(Name, Arity)) )),
-    forall(( use(File, calls(Module, Name/Arity, Form, Path-Whole)), \+ is_known(Module, Name, Arity, Form) ),
+    forall(call_nth(( use(File, calls(Module, Name/Arity, Form, Path-Whole)), \+ is_known(Module, Name, Arity, Form) ), Nth),
            (   reverse(Path, Numbers), foldl(inner_place, Numbers, Whole, at(Start, End, _)),
                ( Module == user -> Culprit = Name/Arity ; Culprit = Module:Name/Arity ),
-               '$report_call'(File, Start, End, error(existence_error(procedure, Culprit), _))
+               '$report_call'(File, Start, End, error(existence_error(procedure, Culprit), _), Nth)
            )).
 
 is_known(Module, Name, Arity, Form) :-

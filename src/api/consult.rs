@@ -29,7 +29,7 @@ impl Engine {
     /// [`Error::Load`] if the text has errors.
     pub fn consult_str(&mut self, name: &str, text: &str) -> Result<(), Error> {
         self.consult(|m| {
-            Ok(load::begin_text(
+            Ok(load::begin_named_text(
                 m,
                 atom::USER,
                 Source::new(name.into(), tidy_source(text.into())),

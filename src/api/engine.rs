@@ -7,6 +7,7 @@ use std::{fmt, io};
 use super::{Builder, Diagnostic, Error, Limits};
 use crate::load;
 use crate::machine::Outcome;
+use crate::report::profile_table;
 use crate::stream::{StreamError, StreamId};
 use crate::syntax::ClauseScanner;
 use crate::system::Prolog;
@@ -83,6 +84,27 @@ impl Engine {
     pub fn fork(&self) -> Engine {
         let system = self.machine.system.beside(self.settings.streams());
         Engine { limits: self.limits, ..Engine::with(self.machine.fork(system), self.settings.clone()) }
+    }
+
+    /// Starts to sample where the time of later queries and loads goes, and drops any earlier samples.
+    pub fn start_profile(&mut self) {
+        self.machine.end_profile(0);
+        self.machine.start_profile();
+    }
+
+    /// Stops sampling, and gives the table that `profile/1` would print. Gives nothing if sampling had not started.
+    ///
+    /// ```
+    /// let mut engine = pegboard::Engine::new();
+    /// engine.consult_str("count.pl", "count(0) :- !.  count(N) :- M is N - 1, count(M).")?;
+    /// engine.start_profile();
+    /// engine.query("count(10000000)").succeeds()?;
+    /// assert!(engine.end_profile().is_some_and(|table| table.contains("count/1")));
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    pub fn end_profile(&mut self) -> Option<String> {
+        let profile = self.machine.end_profile(0)?;
+        Some(profile_table(&mut self.machine, &profile))
     }
 
     /// Finds where the first query of a text ends, for a host that reads queries line by line.

@@ -11,7 +11,7 @@ use crate::db::{Compiled, Database, Inquiry, Key, Questions};
 use crate::error::{Exception, Result};
 use crate::goals::Mentions;
 use crate::term::names::atom;
-use crate::term::{Atom, Cell, Store};
+use crate::term::{Atom, Cell, Functor, Store};
 
 /// Each clause is a head and a body on the heap.
 pub struct Definition {
@@ -20,6 +20,8 @@ pub struct Definition {
     pub body: Body,
     /// Where each clause was read. Empty for code that backtraces leave out.
     pub origins: Vec<Option<Origin>>,
+    /// The predicate that backtraces name, if that is not the one which the code is named for.
+    pub shown_as: Option<Functor>,
     pub mentions: Mentions,
     /// Whether these are all the clauses of the predicate that the code is named for.
     pub is_whole: bool,
@@ -33,8 +35,15 @@ pub enum Body {
 
 impl Definition {
     pub fn single(clause: [Cell; 2]) -> Definition {
-        let (origins, mentions) = Default::default();
-        Definition { prologue: None, body: Body::Clauses(vec![clause]), origins, mentions, is_whole: false }
+        let (prologue, origins, shown_as, mentions) = Default::default();
+        Definition {
+            prologue,
+            body: Body::Clauses(vec![clause]),
+            origins,
+            shown_as,
+            mentions,
+            is_whole: false,
+        }
     }
 
     /// With `as_terms`, or if it is too large, a clause is kept as one term whose body is called.
@@ -46,8 +55,9 @@ impl Definition {
         as_terms: bool,
     ) -> Result<Procedure, TooLarge> {
         let Key { module, functor, .. } = key;
-        let sites =
-            self.origins.iter().map(|&origin| Site { functor, origin, goal: None, caller: 0 }).collect();
+        let site =
+            |&origin| Site { functor: self.shown_as.unwrap_or(functor), origin, goal: None, caller: 0 };
+        let sites = self.origins.iter().map(site).collect();
         let site = |clause: usize| if clause < self.origins.len() { clause as u32 + 1 } else { 0 };
         let is_plain = self.is_whole && db.with_plain_clauses(module, functor, |_| Some(())).is_some();
         let mut compiler = Compiler {
@@ -104,6 +114,7 @@ pub fn compile(
         Exception::representation("clause_size").in_context(key.functor).because("a loop in it is too large")
     })?;
     let files = code.sites.iter().filter_map(|site| Some(site.origin?.file));
+    let files = files.chain(definition.shown_as.map(Functor::name));
     let mut atoms: Vec<Atom> = store.atoms_since(heap_top).chain(code.atoms).chain(files).collect();
     atoms.sort_unstable();
     atoms.dedup();

@@ -214,7 +214,7 @@ fn definition(
     let body = if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
     let named = if is_stored { usize::from(prologue.is_some()) } else { clauses.len() };
     let origins = clauses.iter().take(named).map(|(_, clause)| clause.origin).collect();
-    Ok(Definition { prologue, body, origins, mentions, is_whole: !is_stored })
+    Ok(Definition { prologue, body, origins, shown_as: None, mentions, is_whole: !is_stored })
 }
 
 /// A copy of a stored clause, as the engine runs it.

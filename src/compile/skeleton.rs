@@ -4,6 +4,7 @@
 //! compiled once, however many goals share it. What does not fit in one is left as an argument, to be
 //! split when it is reached.
 
+use super::Definition;
 use crate::goals::{is_control, is_cut, may_cut};
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Store};
@@ -13,7 +14,7 @@ const MOST_ARGS: usize = 256;
 
 #[derive(Default)]
 pub struct Skeleton {
-    /// The module, and then the functors, parents first.
+    /// The module, the predicate whose body it is or else `[]`, and then the functors, parents first.
     key: Vec<Cell>,
     args: Vec<Cell>,
     is_whole: bool,
@@ -22,10 +23,10 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    pub fn split(&mut self, store: &Store, module: Atom, goal: Cell) {
+    pub fn split(&mut self, store: &Store, module: Atom, owner: Option<Functor>, goal: Cell) {
         self.key.clear();
         self.args.clear();
-        self.key.push(module.cell());
+        self.key.extend([module.cell(), owner.map_or(Cell::NIL, Functor::header)]);
         self.is_whole = true;
         self.work.push((goal, true));
         while let Some((goal, is_attached)) = self.work.pop() {
@@ -61,10 +62,23 @@ impl Skeleton {
         &self.key
     }
 
+    pub fn module(&self) -> Atom {
+        self.key[0].as_atom().unwrap_or(atom::USER)
+    }
+
+    fn functors(&self) -> impl DoubleEndedIterator<Item = Functor> {
+        self.key[2..].iter().map(|&header| Functor::from_header(header))
+    }
+
     /// The names of its goals.
     pub fn names(&self) -> impl Iterator<Item = Atom> {
-        let functors = self.key[1..].iter().map(|&header| Functor::from_header(header));
-        functors.filter(|&functor| !is_control(functor)).map(Functor::name)
+        self.functors().filter(|&functor| !is_control(functor)).map(Functor::name)
+    }
+
+    /// Whether its goals only match terms and cut, and so can neither call nor raise anything.
+    pub fn only_matches(&self) -> bool {
+        use functor::{COMMA, CUT, IDENTICAL, NONVAR, TRUE, UNIFY};
+        self.functors().all(|it| matches!(it, COMMA | UNIFY | IDENTICAL | NONVAR | CUT | TRUE))
     }
 
     pub fn args(&self) -> &[Cell] {
@@ -77,11 +91,11 @@ impl Skeleton {
     }
 
     /// The clause that runs the skeleton, given its arguments.
-    pub fn clause(&self, store: &mut Store) -> [Cell; 2] {
+    pub fn definition(&self, store: &mut Store) -> Definition {
         let vars: Vec<Cell> = self.args.iter().map(|_| store.new_var()).collect();
         let head = store.compound(Functor::new(atom::CALL, vars.len()), &vars);
         let (mut unused, mut goals) = (vars, Vec::new());
-        for functor in self.key[1..].iter().rev().map(|&header| Functor::from_header(header)) {
+        for functor in self.functors().rev() {
             let args = if is_control(functor) {
                 goals.drain(goals.len() - 2..).rev().collect()
             } else {
@@ -89,6 +103,8 @@ impl Skeleton {
             };
             goals.push(store.compound(functor, &args));
         }
-        [head, goals[0]]
+        let owner = Some(self.key[1]).filter(|&owner| owner != Cell::NIL).map(Functor::from_header);
+        let origins = owner.iter().map(|_| None).collect();
+        Definition { origins, shown_as: owner, ..Definition::single([head, goals[0]]) }
     }
 }

@@ -1,26 +1,43 @@
 //! One stored clause.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::compiled::CodeCache;
 use super::index::Basis;
-use crate::code::Origin;
+use crate::code::{MAX_PREDICATE_ARITY, Origin};
 use crate::goals::Mentions;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, AtomMarks, Atoms, Cell, Exhausted, Functor, Holes, Part, Store, Stored};
+use crate::term::{Atom, Atoms, Cell, Coverage, Exhausted, Functor, Holes, Part, Store, Stored};
 
+/// Its fields are as small as they can be, since a program may have millions.
 pub struct Clause {
-    /// `Head :- Body`, or the head alone for a fact.
     term: Stored,
-    /// Where the head's arguments lie in the term's image.
-    args: Range<u32>,
-    is_fact: bool,
-    /// Whether those are all atoms and small integers.
-    is_flat: bool,
+    form: Form,
+    /// Where the arguments of the pattern, or else of the head, start in the term's image, and above that their number.
+    args: u16,
+    /// Whether it has been found to have nothing of the syntax of state.
+    is_plainly_written: AtomicBool,
     pub origin: Option<Origin>,
     /// Used when the predicate is run from its stored clauses.
     pub code: CodeCache,
 }
+
+/// What the term of a clause is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// A head whose arguments are all atoms and small integers.
+    FlatFact,
+    Fact,
+    /// `Head :- Body`.
+    Rule,
+    /// `'$matching'(Pattern, Head, Body)`.
+    Matching,
+}
+
+/// The arguments start within so many cells.
+const ARGS_START: usize = 16;
+const _: () = assert!(ARGS_START * (MAX_PREDICATE_ARITY + 1) <= u16::MAX as usize);
 
 /// What a clause takes beside its term: its record, its slot and its share of an index.
 const OVERHEAD: usize = 160;
@@ -32,37 +49,76 @@ impl Clause {
         body: Cell,
         origin: Option<Origin>,
     ) -> Result<Clause, Exhausted> {
-        let is_fact = store.deref(body) == atom::TRUE.cell();
-        let term = if is_fact { head } else { store.compound(functor::NECK, &[head, body]) };
-        let term = store.save(term)?;
-        let args = term.args(if is_fact { 0 } else { term.args(0).start });
-        let is_flat = term.image().parts()[args.clone()].iter().all(|arg| arg.constant().is_some());
-        let args = args.start as u32..args.end as u32;
-        Ok(Clause { term, args, is_fact, is_flat, origin, code: CodeCache::default() })
+        Clause::with_pattern(store, None, [head, body], origin)
     }
 
+    /// A rule may have a pattern: an instance of its head, which each call that it can answer unifies with.
+    pub fn with_pattern(
+        store: &mut Store,
+        pattern: Option<Cell>,
+        [head, body]: [Cell; 2],
+        origin: Option<Origin>,
+    ) -> Result<Clause, Exhausted> {
+        let is_fact = store.deref(body) == atom::TRUE.cell();
+        let term = match pattern {
+            _ if is_fact => head,
+            Some(pattern) => store.compound(functor::MATCHING, &[pattern, head, body]),
+            None => store.compound(functor::NECK, &[head, body]),
+        };
+        let term = store.save(term)?;
+        let args = term.args(if is_fact { 0 } else { term.args(0).start });
+        let form = match pattern {
+            Some(_) if !is_fact => Form::Matching,
+            None if !is_fact => Form::Rule,
+            _ if term.image().parts()[args.clone()].iter().all(|arg| arg.constant().is_some()) => {
+                Form::FlatFact
+            }
+            _ => Form::Fact,
+        };
+        let args = (args.start + ARGS_START * args.len().min(MAX_PREDICATE_ARITY)) as u16;
+        let (is_plainly_written, code) = Default::default();
+        Ok(Clause { term, form, args, is_plainly_written, origin, code })
+    }
+
+    pub(super) fn has_pattern(&self) -> bool {
+        self.form == Form::Matching
+    }
+
+    /// Asks `test`, which must depend on the clause alone, unless that has held before.
+    #[inline]
+    pub fn is_plainly_written(&self, test: impl FnOnce() -> bool) -> bool {
+        self.is_plainly_written.load(Ordering::Relaxed)
+            || test() && {
+                self.is_plainly_written.store(true, Ordering::Relaxed);
+                true
+            }
+    }
+
+    #[inline(always)]
     pub fn is_fact(&self) -> bool {
-        self.is_fact
+        matches!(self.form, Form::FlatFact | Form::Fact)
     }
 
     /// A fresh copy of the head and the body.
     #[inline]
     pub fn load(&self, store: &mut Store) -> Result<[Cell; 2], Exhausted> {
         let term = store.load(&self.term)?;
-        let rule = if self.is_fact { None } else { store.args_of(term, functor::NECK) };
-        Ok(rule.unwrap_or([term, atom::TRUE.cell()]))
+        Ok(match store.cells(store.places(term)) {
+            &[.., head, body] if !self.is_fact() => [store.deref(head), store.deref(body)],
+            _ => [term, atom::TRUE.cell()],
+        })
     }
 
     /// The same. If it is a rule from a file, its goals are noted, and the body is a reference to its cell.
     pub fn load_noting(&self, store: &mut Store, mentions: &mut Mentions) -> Result<[Cell; 2], Exhausted> {
         let terms @ [head, body] = self.load(store)?;
-        Ok([head, if self.is_fact || self.origin.is_none() { body } else { mentions.add(store, terms) }])
+        Ok([head, if self.is_fact() || self.origin.is_none() { body } else { mentions.add(store, terms) }])
     }
 
     /// Unifies a fact with the first of `args`. One that has only constants is not even copied.
     #[inline(always)]
     pub fn unify_fact(&self, store: &mut Store, args: &[Cell]) -> Result<bool, Exhausted> {
-        if self.is_flat {
+        if self.form == Form::FlatFact {
             for (own, &arg) in self.args().iter().zip(args) {
                 if !store.unify_constant(arg, own.constant().unwrap_or_default()) {
                     return Ok(false);
@@ -76,7 +132,8 @@ impl Clause {
 
     #[inline(always)]
     fn positions(&self) -> Range<usize> {
-        self.args.start as usize..self.args.end as usize
+        let (start, count) = (usize::from(self.args) % ARGS_START, usize::from(self.args) / ARGS_START);
+        start..start + count
     }
 
     #[inline(always)]
@@ -89,18 +146,24 @@ impl Clause {
         match basis {
             Basis::Nothing => None,
             Basis::Argument(position) => self.term.key(self.args()[position]),
-            Basis::AllBut(holes) => self.term.deep_key(self.positions(), holes),
+            Basis::Deep(coverage) => Some(self.deep_key(coverage))
+                .filter(|&(_, holes)| holes == coverage.holes)
+                .map(|(key, _)| key),
         }
+    }
+
+    pub(super) fn deep_key(&self, coverage: Coverage) -> (Cell, Holes) {
+        self.term.deep_key(self.positions(), coverage)
     }
 
     /// The key of an argument of the head, unless that is a variable.
     pub fn argument_key(&self, position: usize) -> Option<Cell> {
-        self.term.key(*self.args().get(position)?)
+        self.term.key(*self.args().get(position).filter(|_| !self.has_pattern())?)
     }
 
     /// The [`Store::lasting_deep_key`] of each call with these holes that matches the head, if they all have the same.
     pub fn lasting_deep_key(&self, atoms: &Atoms, holes: Holes) -> Option<u64> {
-        self.term.lasting_deep_key(atoms, self.positions(), holes)
+        self.term.lasting_deep_key(atoms, self.positions(), holes).filter(|_| !self.has_pattern())
     }
 
     /// Whether the head could unify with a call whose arguments have these keys.
@@ -130,10 +193,8 @@ impl Clause {
         OVERHEAD + self.term.bytes()
     }
 
-    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.term.mark_atoms(marks);
-        if let Some(origin) = self.origin {
-            marks.mark(origin.file);
-        }
+    /// Each atom that it keeps from being freed.
+    pub(super) fn named_atoms(&self) -> impl Iterator<Item = Atom> {
+        self.term.named_atoms().chain(self.origin.map(|origin| origin.file))
     }
 }

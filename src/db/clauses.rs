@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::coverage::suited_coverage;
 use super::index::{Basis, Chain, End, Index, NONE};
 use super::{Clause, CodeCache};
-use crate::term::{AtomMarks, Cell, Holes, Store};
+use crate::term::{Atom, AtomMarks, Cell, Holes, NEAR, Store};
 
 /// Scanning this many clauses costs less than looking for a better index.
 const FEW: u32 = 8;
@@ -15,6 +16,10 @@ const FEW: u32 = 8;
 const MANY: u32 = 16;
 /// For how many patterns of bound and unbound parts a predicate keeps an index on all its arguments.
 const DEEP_INDEXES: usize = 4;
+/// How many of the clauses that are in a call's way are looked at, to see what index it needs.
+const SAMPLES: usize = 8;
+/// A predicate of more clauses keeps a list of its atoms.
+const LARGE: usize = 256;
 
 /// A clause of a known predicate. The position is reused after erasure; the generation never is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +63,11 @@ impl Candidates {
         self.chains[0].live + self.chains[1].live
     }
 
+    /// Whether most have the call's key.
+    fn is_keyed(&self) -> bool {
+        self.chains[0].live > self.chains[1].live
+    }
+
     /// Changes to another index, if it leaves fewer.
     #[inline]
     fn narrow(&mut self, slot: usize, index: &Index, key: Cell) {
@@ -98,15 +108,31 @@ pub struct Clauses {
     /// The position of the clause that was added last.
     newest: u32,
     bytes: usize,
+    /// Whether a clause has had a pattern, so that the keys do not tell which heads unify.
+    has_patterns: bool,
+    /// Those in the clauses, if a collection has asked since the last was freed.
+    atoms: OnceLock<Vec<Atom>>,
     /// Used when the predicate is compiled as a whole.
     pub code: CodeCache,
 }
 
 impl Clauses {
     pub(super) fn new(arity: usize, generation: u64) -> Clauses {
-        let (records, free, lingering, all, code) = Default::default();
+        let (records, free, lingering, all, has_patterns, atoms, code) = Default::default();
         let indexes = (0..arity + DEEP_INDEXES).map(|_| OnceLock::new()).collect();
-        Clauses { records, free, lingering, all, indexes, generation, newest: 0, bytes: 0, code }
+        Clauses {
+            records,
+            free,
+            lingering,
+            all,
+            indexes,
+            generation,
+            newest: 0,
+            bytes: 0,
+            has_patterns,
+            atoms,
+            code,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -123,6 +149,10 @@ impl Clauses {
 
     pub(super) fn generation(&self) -> u64 {
         self.generation
+    }
+
+    pub fn has_patterns(&self) -> bool {
+        self.has_patterns
     }
 
     pub fn has_lingering(&self) -> bool {
@@ -180,23 +210,52 @@ impl Clauses {
     #[inline(never)]
     fn look_deeper(&self, best: &mut Candidates, store: &Store, args: &[Cell], keys: &[Option<Cell>]) {
         let (mut holes, mut clues): (Holes, usize) = (0, 0);
-        for (position, &arg) in args.iter().enumerate().take(Holes::BITS as usize) {
+        for (position, &arg) in args.iter().enumerate().take(NEAR) {
             // An argument that is a variable in many clauses would leave them all without a key.
             let is_telling = |index: &Index| index.unkeyed.live <= best.size() / 4;
-            if keys[position].is_some() && is_telling(self.index(Some(position as u16))) {
+            if keys.get(position).is_some_and(Option::is_some)
+                && is_telling(self.index(Some(position as u16)))
+            {
                 clues += if store.deref(arg).is_compound() { 2 } else { 1 };
             } else {
                 holes |= 1 << position;
             }
         }
-        if clues > 1 {
-            let (key, holes) = store.deep_key(args, holes);
-            let basis = Basis::AllBut(holes);
-            let mut deep = (self.arity()..self.indexes.len()).map(|slot| (slot, self.index_in(slot, basis)));
-            if let Some((slot, index)) = deep.find(|(_, index)| index.basis == basis) {
+        for slot in (self.arity()..self.indexes.len()).filter(|_| clues > 1) {
+            let index = match self.indexes[slot].get() {
+                Some(index) => index,
+                None if let Some(basis) = self.new_basis(best, store, args, holes) => {
+                    self.index_in(slot, basis)
+                }
+                None => return,
+            };
+            if let Basis::Deep(coverage) = index.basis
+                && let (key, holes) = store.deep_key(args, coverage)
+                && holes == coverage.holes
+            {
                 best.narrow(slot, index, key);
+                // What is left may be all that the call has bound.
+                if best.size() <= MANY
+                    || !args.iter().any(|&arg| store.deref(arg).is_compound()) && best.is_keyed()
+                {
+                    return;
+                }
             }
         }
+    }
+
+    /// The basis that would serve a call, unless an index has it already.
+    fn new_basis(&self, best: &Candidates, store: &Store, args: &[Cell], holes: Holes) -> Option<Basis> {
+        let (index, longer) = (self.index(best.slot), best.chains[usize::from(!best.is_keyed())]);
+        let next = |&position: &u32| Some(index.next(position)).filter(|&next| next != NONE);
+        let samples = std::iter::successors(Some(longer.first_live), next).take(SAMPLES);
+        let samples = samples.filter_map(|position| self.records.get(position as usize)?.clause.as_deref());
+        let basis = Basis::Deep(suited_coverage(store, args, holes, samples));
+        self.indexes[self.arity()..]
+            .iter()
+            .flat_map(OnceLock::get)
+            .all(|it| it.basis != basis)
+            .then_some(basis)
     }
 
     #[inline(always)]
@@ -289,12 +348,22 @@ impl Clauses {
     pub fn add(&mut self, clause: Arc<Clause>, end: End) -> ClauseId {
         self.next_generation();
         self.bytes += clause.bytes();
+        self.has_patterns |= clause.has_pattern();
+        if let Some(atoms) = self.atoms.get_mut() {
+            atoms.extend(clause.named_atoms());
+            // It is made anew before its repeats take much room.
+            if size_of_val(&**atoms) > self.bytes / 16 {
+                self.atoms.take();
+            }
+        }
         let rank = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
         let record = Record { clause: Some(clause), rank, born: self.generation, died: Record::ALIVE };
         let position = self.free.pop().unwrap_or(self.records.len() as u32);
         self.newest = position;
         match self.records.get_mut(position as usize) {
             Some(free) => *free = record,
+            // Many a predicate has one clause.
+            None if position == 0 => self.records = vec![record],
             None => self.records.push(record),
         }
         self.update_indexes(position, |index, key, _| index.insert(position, key, end));
@@ -338,6 +407,7 @@ impl Clauses {
             self.update_indexes(position, |index, key, _| index.remove(position, key));
             self.bytes -= self.records[position as usize].clause.take().map_or(0, |clause| clause.bytes());
             self.free.push(position);
+            self.atoms.take();
         }
         if self.free.len() == self.records.len() && self.records.len() > 1024 {
             *self = Clauses::new(self.arity(), self.generation);
@@ -350,9 +420,11 @@ impl Clauses {
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.records
-            .iter()
-            .filter_map(|record| record.clause.as_ref())
-            .for_each(|clause| clause.mark_atoms(marks));
+        let named = || self.records.iter().flat_map(|it| &it.clause).flat_map(|clause| clause.named_atoms());
+        if self.len() > LARGE {
+            self.atoms.get_or_init(|| marks.distinct(named())).iter().for_each(|&atom| marks.mark(atom));
+        } else {
+            named().for_each(|atom| marks.mark(atom));
+        }
     }
 }

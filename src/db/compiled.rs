@@ -43,7 +43,10 @@ impl Question {
     /// these.
     pub fn decides_answers(self) -> bool {
         use Topic::*;
-        matches!(self.topic, ChecksOccurs | KeepsBuiltin | PlainClauses | Signature | PairForm | Constant)
+        matches!(
+            self.topic,
+            ChecksOccurs | KeepsBuiltin | IsLeftToLibrary | PlainClauses | Signature | PairForm | Constant
+        )
     }
 
     /// All those about a name.
@@ -59,6 +62,7 @@ pub enum Topic {
     ChecksOccurs,
     DeepChecks,
     IsWatched,
+    NeedsImports,
     IsModedName,
     KeepsBuiltin,
     Home,

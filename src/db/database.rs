@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::modules::LONGEST_PATH;
 use super::passing::Passing;
-use super::{Clauses, Declarations, Modules};
+use super::{Clauses, Declarations, Module, Modules};
 use crate::code::{BuiltinId, PredicateId};
 use crate::goals::{Construct, MetaArg, kinds_in_head};
 use crate::term::{Atom, AtomMarks, Functor, SharedVec};
@@ -163,6 +163,11 @@ impl Database {
         self.predicates.get(id.0 as usize)?.as_ref()
     }
 
+    /// Whether this engine has changed a predicate's clauses, rather than one that it was forked from.
+    pub fn has_changed(&self, predicate: &Predicate) -> bool {
+        predicate.changed_at == self.depth
+    }
+
     pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {
         self.predicates.iter().flatten()
     }
@@ -287,6 +292,24 @@ impl Database {
         change(Arc::make_mut(&mut self.modules))
     }
 
+    /// Changes what is said of one module. Little of that bears on what any name means.
+    pub fn edit_module(&mut self, name: Atom, change: impl FnOnce(&mut Module)) {
+        self.touch(name);
+        let module = Arc::make_mut(&mut self.modules).declare(name);
+        let standing = |it: &Module| (it.base, it.is_library, it.is_built_in);
+        let before = standing(module);
+        change(module);
+        if standing(module) != before {
+            self.changes = Some(Changes::Anything);
+        }
+    }
+
+    /// Makes `name` mean another module's predicate.
+    pub fn import(&mut self, module: Atom, name: Atom, source: (Atom, Functor)) {
+        Arc::make_mut(&mut self.modules).import(module, name, source);
+        self.touch(name);
+    }
+
     pub fn declarations(&self) -> &Declarations {
         &self.declarations
     }
@@ -364,7 +387,7 @@ impl Database {
                 && found.meta.is_none()
                 && found.labels.is_empty()
                 && !found.clauses.has_lingering();
-            if is_empty && found.changed_at == self.depth {
+            if is_empty && self.has_changed(found) {
                 self.forgotten_generation = self.forgotten_generation.max(found.clauses.generation());
                 self.bytes -= OVERHEAD;
                 self.predicates[at] = None;
@@ -376,7 +399,7 @@ impl Database {
         for predicate in self.predicates() {
             marks.mark(predicate.key.module);
             marks.mark(predicate.key.functor.name());
-            if predicate.changed_at == self.depth || !marks.spares_inherited() {
+            if self.has_changed(predicate) || !marks.spares_inherited() {
                 predicate.clauses.mark_atoms(marks);
             }
         }

@@ -138,6 +138,10 @@ impl Declarations {
         self.moded_names.contains(&name)
     }
 
+    pub fn has_modes_or_constants(&self) -> bool {
+        !self.moded_names.is_empty() || !self.constants.is_empty()
+    }
+
     pub fn add_signature(&mut self, signature: Signature) {
         let number = self.signatures.len() as u32;
         self.remove_signature(signature.module, signature.declared);

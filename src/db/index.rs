@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use crate::term::{Cell, Holes};
+use crate::term::{Cell, Coverage};
 
 /// The position of no clause.
 pub(super) const NONE: u32 = u32::MAX;
@@ -43,7 +43,7 @@ pub(super) enum Basis {
     Nothing,
     Argument(usize),
     /// All the arguments, with their insides.
-    AllBut(Holes),
+    Deep(Coverage),
 }
 
 #[derive(Clone, Default)]

@@ -85,6 +85,17 @@ impl<'a> Inquiry<'a> {
         self.ask_of_name(Topic::IsModedName, name).is_moded_name(name)
     }
 
+    /// Whether there are no modes and no constants. Code has to ask of each name, so that it outlasts the first.
+    #[inline]
+    pub fn surely_declares_no_state(self) -> bool {
+        self.questions.is_none() && !self.db.declarations().has_modes_or_constants()
+    }
+
+    /// Whether a program has to import the libraries that it calls.
+    pub fn needs_imports(self) -> bool {
+        self.ask(Topic::NeedsImports, atom::SYSTEM, Functor::new(atom::SYSTEM, 0)).modules().needs_imports
+    }
+
     pub fn keeps_builtin(self, module: Atom, functor: Functor) -> bool {
         self.ask(Topic::KeepsBuiltin, module, functor).keeps_builtin(module, functor)
     }
@@ -212,6 +223,7 @@ impl Database {
             Topic::ChecksOccurs => Answer::Is(db.checks_occurs()),
             Topic::DeepChecks => Answer::Is(db.deep_checks()),
             Topic::IsWatched => Answer::Is(db.is_watched()),
+            Topic::NeedsImports => Answer::Is(db.needs_imports()),
             Topic::IsModedName => Answer::Is(db.is_moded_name(name)),
             Topic::KeepsBuiltin => Answer::Is(db.keeps_builtin(module, functor)),
             Topic::IsLeftToLibrary => Answer::Is(db.is_left_to_library(module, functor)),

@@ -5,6 +5,7 @@
 mod clause;
 mod clauses;
 mod compiled;
+mod coverage;
 mod database;
 mod declarations;
 mod index;

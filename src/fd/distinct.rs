@@ -2,6 +2,7 @@
 
 use super::bound::{Bound, Range};
 use super::propagator::Constraint;
+use super::record::Record;
 use super::{Domain, Event, Solver, Step, require};
 use crate::term::names::atom;
 use crate::term::{Cell, Functor};
@@ -10,9 +11,11 @@ impl Solver<'_> {
     /// Takes each value that a variable gets from the others.
     pub fn all_different(&mut self, vars: &[Cell]) -> Step {
         self.store.reserve(vars.len())?;
-        let group = self.store.compound(Functor::new(atom::FD, vars.len()), vars);
-        for (position, &var) in vars.iter().enumerate() {
-            self.add(Constraint::Different, &[var, Cell::count(position), group], &[var], Event::Value)?;
+        let members = vars.iter().map(|&var| self.direct(var));
+        let parts: Vec<Cell> = std::iter::once(Cell::count(vars.len())).chain(members).collect();
+        let group = self.store.compound(Functor::new(atom::DISTINCT, parts.len()), &parts);
+        for &var in vars {
+            self.add(Constraint::Different, &[var, group], &[var], Event::Value)?;
         }
         Ok(())
     }
@@ -23,17 +26,49 @@ impl Solver<'_> {
         self.add(Constraint::Distinct, vars, vars, Event::Domain).map(|_| ())
     }
 
-    /// `[Var, Position, Group]`.
+    /// `[Var, Group]`. The group is a count and the members, of which those after so many have spread their values.
     pub(super) fn run_different(&mut self, operands: &[Cell]) -> Step {
-        let &[var, position, group] = operands else { return Ok(()) };
-        let Some(value) = self.value(var).filter(|_| group.is_compound()) else { return Ok(()) };
+        let &[var, group] = operands else { return Ok(()) };
+        let Some(value) = self.value(var) else { return Ok(()) };
         self.finish();
-        let (functor, members) = self.store.open(group);
-        self.spend(functor.arity())?;
-        for (_, other) in members.iter().enumerate().filter(|&(n, _)| n != position.index()) {
-            self.remove(self.store.get(other), &value)?;
+        let (members, mut is_found) = (self.store.places(group).iter().skip(1), false);
+        self.spend(4 * members.len())?;
+        for member in members {
+            let member = self.meaning(self.store.get(member));
+            if is_found || !self.store.identical(member, var) {
+                self.remove(member, &value)?;
+            } else {
+                is_found = true;
+            }
         }
         Ok(())
+    }
+
+    /// The same for a small value. A member that is no record had its value from the start.
+    #[inline(never)]
+    pub(super) fn keep_from(&mut self, group: Cell, own: Record, value: i64) -> Step {
+        let places = self.store.places(group);
+        let [count, members @ ..] = self.store.cells(places) else { return Ok(()) };
+        let members = members.get(..count.index()).unwrap_or_default();
+        let Some(position) = members.iter().position(|&member| member == own.term()) else { return Ok(()) };
+        let (open, last) = (members.len() - 1, members[members.len() - 1]);
+        self.store.assign(places.at(0), Cell::count(open));
+        self.store.assign(places.at(1 + position), last);
+        self.store.assign(places.at(1 + open), own.term());
+        // To find them all first takes no branch that depends on the value.
+        for first in (1..=open).step_by(u64::BITS as usize) {
+            let members = self.store.cells(places)[first..=open].iter().take(u64::BITS as usize);
+            let mut found = members.rev().fold(0_u64, |found, &member| {
+                let may_have = |record| self.small(record).is_none_or(|var| var.has(self.store, value));
+                found << 1 | u64::from(Record::of(self.store, member).is_some_and(may_have))
+            });
+            while found != 0 {
+                let member = self.store.get(places.at(first + found.trailing_zeros() as usize));
+                Record::of(self.store, member).map_or(Ok(()), |record| self.exclude(record, value))?;
+                found &= found - 1;
+            }
+        }
+        self.spend(open)
     }
 
     /// `[Var, ...]`. Gives each variable a value of its own. Another value is then possible for a variable if

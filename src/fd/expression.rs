@@ -10,6 +10,9 @@ use crate::error::Exception;
 use crate::term::names::atom;
 use crate::term::{Cell, Functor, Tag, View, Visits};
 
+/// In a longer product, repeats are looked for only in its parts.
+const MOST_FACTORS: usize = 64;
+
 /// Each has the sign with which its result is added to the sum around it.
 enum Task {
     Add(Cell, i64),
@@ -113,6 +116,7 @@ impl Solver<'_> {
             flat.tasks.push(Task::Keep(term, std::mem::replace(&mut sign, 1)));
             flat.operands.push(Sum::of(Bound::Small(0)));
         }
+        let term = self.with_powers(term);
         match self.store.view(term) {
             View::Var(_) | View::Int(_) | View::Big(_) => {
                 flat.sum().add(self.store, Bound::Small(sign), term)
@@ -131,6 +135,33 @@ impl Solver<'_> {
             _ => return Err(refusal()),
         }
         Ok(())
+    }
+
+    /// A product has each factor that it repeats as one power, which propagates more.
+    fn with_powers(&mut self, term: Cell) -> Cell {
+        let [times, power] = [atom::STAR, atom::CARET].map(|name| Functor::new(name, 2));
+        let is_number = |factor: &Cell| factor.is_int();
+        if self.store.args_of::<2>(term, times).is_none_or(|factors| factors.iter().all(is_number)) {
+            return term;
+        }
+        let (mut parts, mut factors) = (vec![term], Vec::<(Cell, usize)>::new());
+        for _ in 0..2 * MOST_FACTORS {
+            let Some(part) = parts.pop() else { break };
+            let is_same = |(other, _): &&mut (Cell, usize)| self.store.identical(*other, part);
+            match (self.store.args_of(part, times), factors.iter_mut().find(is_same)) {
+                (Some([left, right]), _) => parts.extend([right, left]),
+                (None, Some((_, count))) if !part.is_int() => *count += 1,
+                (None, _) => factors.push((part, 1)),
+            }
+        }
+        if !parts.is_empty() || factors.iter().all(|&(_, count)| count == 1) {
+            return term;
+        }
+        factors.into_iter().fold(Cell::int(1), |product, (factor, count)| {
+            let factor =
+                if count > 1 { self.store.compound(power, &[factor, Cell::count(count)]) } else { factor };
+            if product == Cell::int(1) { factor } else { self.store.compound(times, &[product, factor]) }
+        })
     }
 
     fn apply(&mut self, flat: &mut Flattening, functor: Functor, sign: Bound) -> Step {

@@ -25,6 +25,11 @@ fn power(base: &Bound, exponent: &Bound) -> Option<Bound> {
     if base <= ONE || exponent == ZERO {
         return Some(if exponent == ZERO { ONE } else { base }.clone());
     }
+    if let (&Bound::Small(base), Some(Ok(exponent))) = (base, exponent.as_count().map(u32::try_from))
+        && let Some(power) = base.checked_pow(exponent)
+    {
+        return Some(Bound::Small(power));
+    }
     let exponent = exponent.as_count().filter(|count| count.saturating_mul(base.bits()) <= LARGEST_POWER)?;
     Some(base.exact()?.pow(exponent).into())
 }
@@ -48,7 +53,8 @@ impl Solver<'_> {
         }
         let result = self.store.new_var();
         let event = if functor.name() == ABS { Event::Domain } else { Event::Bounds };
-        self.add(Constraint::Function, &[functor.name().cell(), x, y, result], &[x, y, result], event)?;
+        let operands = [functor.name().cell(), self.direct(x), self.direct(y), self.direct(result)];
+        self.add(Constraint::Function, &operands, &[x, y, result], event)?;
         Ok(result)
     }
 
@@ -259,7 +265,7 @@ impl Solver<'_> {
 
         let result = self.range(z);
         let sizes = result.sizes();
-        if base.low > *ONE {
+        if base.low > *ONE && parity.is_none() {
             let low = &logarithm(&base.high, &(&sizes.low - ONE)) + ONE;
             self.narrow(y, &Range { low, high: logarithm(&base.low, &sizes.high) })?;
         }
@@ -283,6 +289,9 @@ impl Solver<'_> {
 
     /// Rounded down, of a value that is not negative.
     fn root(&mut self, value: &Bound, degree: &Bound) -> Step<Bound> {
+        if let (&Bound::Small(value @ 0..), Bound::Small(2)) = (value, degree) {
+            return Ok(Bound::Small(value.isqrt()));
+        }
         Ok(match (value.exact(), degree.exact()) {
             (Some(value), Some(degree)) => root(self.store, degree, value)?.0.into(),
             (None, _) => Bound::Sup,

@@ -3,7 +3,7 @@
 use super::bound::{Bound, ONE, Range, ZERO};
 use super::distinct::components;
 use super::propagator::Constraint;
-use super::variable::items;
+use super::record::items;
 use super::{Domain, Event, Solver, Step, require};
 use crate::term::Cell;
 

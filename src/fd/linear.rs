@@ -9,7 +9,7 @@ use crate::term::Cell;
 const TRUE: Cell = Cell::int(1);
 
 /// An equation of so few variables passes on the holes in their domains, once only two are left.
-const SHORT: usize = 3;
+pub(super) const SHORT: usize = 3;
 
 /// A term of a sum whose variable has no value yet.
 pub(super) struct Open {
@@ -78,37 +78,79 @@ impl Solver<'_> {
                 _ => Sum { constant: sum.constant.div_ceil(&divisor), ..sum },
             };
         }
-        if let (Relation::Unequal, TRUE, [(a, x), (b, y)]) = (relation, truth, sum.terms.as_slice())
-            && *a == -b
-        {
-            let offset = self.cell(&(&sum.constant * a))?;
-            return self.add(Constraint::Apart, &[*x, *y, offset], &[*x, *y], Event::Value).map(|_| ());
-        }
-        let mut operands = vec![Cell::count(relation as usize), truth, self.cell(&sum.constant)?];
-        for (factor, var) in &sum.terms {
-            operands.extend([self.cell(factor)?, *var]);
-        }
-        let event = match relation {
-            Relation::Unequal if truth == TRUE => Event::Value,
-            Relation::Equal | Relation::Unequal if sum.terms.len() <= SHORT => Event::Domain,
-            _ => Event::Bounds,
+        let table = self.truth_table(relation, &sum);
+        let constraint = match (relation, sum.terms.as_mut_slice()) {
+            _ if table.is_some() => Constraint::Gate,
+            (Relation::Equal | Relation::Unequal, [(factor, _)]) => {
+                (sum.constant, *factor) = (&sum.constant * factor, Bound::Small(1));
+                Constraint::Test
+            }
+            (Relation::Equal, [(a, _), (b, _)])
+                if truth == TRUE && a.abs() == b.abs() && (a == b || sum.constant != *ZERO) =>
+            {
+                Constraint::Line
+            }
+            (Relation::Unequal | Relation::AtMost, terms @ [_, _]) if terms[0].0 == -&terms[1].0 => {
+                terms.sort_by_key(|(factor, _)| factor < ZERO);
+                match relation {
+                    Relation::AtMost if truth.is_var() => Constraint::Question,
+                    Relation::AtMost => Constraint::Order,
+                    _ if truth == TRUE => Constraint::Apart,
+                    _ => Constraint::Linear,
+                }
+            }
+            _ => Constraint::Linear,
         };
-        let propagator = self.add(Constraint::Linear, &operands, &[truth], Event::Value)?;
-        sum.terms.iter().for_each(|&(_, var)| self.watch(var, event, propagator));
+        let mut operands = Vec::with_capacity(4 + 2 * sum.terms.len());
+        operands.extend([Cell::count(relation as usize), self.direct(truth), self.cell(&sum.constant)?]);
+        for (factor, var) in &sum.terms {
+            operands.extend([self.cell(factor)?, self.direct(*var)]);
+        }
+        operands.extend(table);
+        let propagator = self.add(constraint, &operands, &[truth], Event::Value)?;
+        for (factor, var) in &sum.terms {
+            let event = match relation {
+                _ if table.is_some() => Event::Value,
+                Relation::Unequal if truth == TRUE => Event::Value,
+                Relation::Equal | Relation::Unequal if sum.terms.len() <= SHORT => Event::Domain,
+                Relation::AtMost if truth == TRUE && factor > ZERO => Event::Low,
+                Relation::AtMost if truth == TRUE => Event::High,
+                _ => Event::Bounds,
+            };
+            self.watch(*var, event, propagator);
+        }
         Ok(())
     }
 
-    /// The constraint that a propagator has, if a variable is in it twice.
-    pub(super) fn linear_with_repeats(&self, operands: &[Cell]) -> Option<(Comparison, Cell)> {
+    /// The constraint that a propagator has, and its truth.
+    fn comparison(&self, operands: &[Cell]) -> Option<(Comparison, Cell)> {
         let [relation, truth, constant, terms @ ..] = operands else { return None };
         let mut sum = Sum::of(self.value(*constant)?);
         for &[factor, term] in terms.as_chunks().0 {
-            sum.add(self.store, self.value(factor)?, term);
+            sum.add(self.store, self.value(factor)?, self.meaning(term));
         }
-        let count = sum.terms.len();
-        sum.merge();
-        let relation = *Relation::ALL.get(relation.index())?;
-        (sum.terms.len() < count).then_some((Comparison { relation, sum }, self.store.deref(*truth)))
+        Some((Comparison { relation: *Relation::ALL.get(relation.index())?, sum }, self.meaning(*truth)))
+    }
+
+    /// The same, if a variable is in it twice.
+    pub(super) fn linear_with_repeats(&self, operands: &[Cell]) -> Option<(Comparison, Cell)> {
+        let (mut comparison, truth) = self.comparison(operands)?;
+        let count = comparison.sum.terms.len();
+        comparison.sum.merge();
+        (comparison.sum.terms.len() < count).then_some((comparison, truth))
+    }
+
+    /// Whether a constraint that has run can tell nothing more.
+    pub(super) fn is_met(&self, operands: &[Cell]) -> bool {
+        let Some((Comparison { relation, sum }, truth)) = self.comparison(operands) else { return true };
+        let ranges = sum.terms.iter().map(|(factor, var)| self.range(*var).scaled(factor));
+        let range = || ranges.fold(Range::only(sum.constant.clone()), |total, range| total.plus(&range));
+        match (relation, truth.as_int()) {
+            (_, None) => false,
+            (Relation::AtMost, Some(1)) => range().high <= *ZERO,
+            (Relation::AtMost, _) => range().low > *ZERO,
+            _ => sum.terms.len() <= 1,
+        }
     }
 
     /// `[Relation, Truth, Constant, Factor, Var, ...]`: Truth says whether the sum stands so to zero.
@@ -145,18 +187,6 @@ impl Solver<'_> {
         };
         self.terms = open;
         outcome
-    }
-
-    /// `[X, Y, Offset]`: X + Offset is not Y. This is the commonest linear constraint, and the simplest.
-    pub(super) fn run_apart(&mut self, operands: &[Cell]) -> Step {
-        let &[x, y, offset] = operands else { return Ok(()) };
-        let (var, value) = match [x, y, offset].map(|term| Bound::integer(self.store, term)) {
-            [Some(x), _, Some(offset)] => (y, &x + &offset),
-            [_, Some(y), Some(offset)] => (x, &y - &offset),
-            _ => return require(x != y || offset != Cell::int(0)),
-        };
-        self.finish();
-        self.remove(var, &value)
     }
 
     /// `factor * var` stands so to `limit`.

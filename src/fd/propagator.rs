@@ -1,56 +1,100 @@
-//! Propagators as terms, and the queue that runs them.
+//! Propagators as terms, and the queues that run them.
 //!
 //! A propagator is `'$propagator'(State, Posted, Constraint, Operands...)`.
 
-use super::{Event, Solver, Step};
+use std::collections::VecDeque;
+use std::hint::select_unpredictable;
+
+use super::record::{Event, Record};
+use super::{Solver, Step};
 use crate::term::names::atom;
 use crate::term::{Cell, Functor, Place, Store};
 
 const STATE: usize = 0;
 const POSTED: usize = 1;
-const OPERANDS: usize = 3;
+const CONSTRAINT: usize = 2;
+pub(super) const OPERANDS: usize = 3;
 
 /// Only finishing is trailed: nothing is queued when the machine backtracks.
 const IDLE: Cell = Cell::int(0);
 const QUEUED: Cell = Cell::int(1);
 const FINISHED: Cell = Cell::int(2);
 
-/// Each is described at its function in [`RUN`]. Those from `Distinct` on are dear, and run last.
+/// Each is described at its function in [`RUN`]. Those from `Question` on wait for those before them, and those from
+/// `Distinct` on are dear, and run last.
 #[derive(Clone, Copy)]
 pub(super) enum Constraint {
     Linear,
+    /// A linear one that says that `X + Offset` is not `Y`.
     Apart,
+    /// One that says that `X + Offset` is at most `Y`, or that it is not.
+    Order,
+    /// One that says that `X + Offset` is `Y` or `-Y`.
+    Line,
+    /// One that tells whether `X + Offset` is zero, or whether it is not.
+    Test,
+    /// One of two variables that are 0 or 1. Its truth table follows its operands.
+    Gate,
+    Different,
     Function,
     Member,
-    Different,
     Element,
+    /// An `Order` whose truth is not known yet.
+    Question,
     Distinct,
     Table,
     Circuit,
     Cumulative,
 }
 
+const LINEAR: Cell = Cell::count(Constraint::Linear as usize);
+const APART: Cell = Cell::count(Constraint::Apart as usize);
+const ORDER: Cell = Cell::count(Constraint::Order as usize);
+const LINE: Cell = Cell::count(Constraint::Line as usize);
+const TEST: Cell = Cell::count(Constraint::Test as usize);
+const GATE: Cell = Cell::count(Constraint::Gate as usize);
+const FUNCTION: Cell = Cell::count(Constraint::Function as usize);
+const DIFFERENT: Cell = Cell::count(Constraint::Different as usize);
+const QUESTION: Cell = Cell::count(Constraint::Question as usize);
+
+fn is_linear(constraint: Cell) -> bool {
+    matches!(constraint, LINEAR | APART | ORDER | LINE | TEST | GATE | QUESTION)
+}
+
 type Run = fn(&mut Solver, &[Cell]) -> Step;
 
-const RUN: [Run; 10] = [
-    |solver, operands| solver.run_linear(operands),
-    |solver, operands| solver.run_apart(operands),
+/// The functions for any integers, from that of `Different` on. All linear constraints have [`Solver::run_linear`].
+const RUN: [Run; 9] = [
+    |solver, operands| solver.run_different(operands),
     |solver, operands| solver.run_function(operands),
     |solver, operands| solver.run_member(operands),
-    |solver, operands| solver.run_different(operands),
     |solver, operands| solver.run_element(operands),
+    |solver, operands| solver.run_linear(operands),
     |solver, operands| solver.run_distinct(operands),
     |solver, operands| solver.run_table(operands),
     |solver, operands| solver.run_circuit(operands),
     |solver, operands| solver.run_cumulative(operands),
 ];
 
-/// The parts of a dereferenced term, if it is a propagator that has not finished.
+/// What is due. It is empty between calls, and is kept only to save allocating it.
+#[derive(Default)]
+pub struct Queues {
+    /// The variables that have got their values. These come first.
+    pub(super) settled: Vec<Record>,
+    /// The propagators, by how long they wait.
+    due: [VecDeque<Cell>; 3],
+    operands: Vec<Cell>,
+}
+
+/// The parts of a term, if it is a propagator.
 #[inline(always)]
+fn parts(store: &Store, term: Cell) -> Option<&[Cell]> {
+    let parts = store.cells(store.places_named(term, atom::PROPAGATOR)?);
+    (parts.len() >= OPERANDS).then_some(parts)
+}
+
 fn unfinished(store: &Store, term: Cell) -> Option<&[Cell]> {
-    let (functor, parts) = store.struct_parts(term)?;
-    (functor.name() == atom::PROPAGATOR && parts.len() >= OPERANDS && parts[STATE] != FINISHED)
-        .then_some(parts)
+    parts(store, term).filter(|parts| parts[STATE] != FINISHED)
 }
 
 impl Solver<'_> {
@@ -63,75 +107,198 @@ impl Solver<'_> {
         event: Event,
     ) -> Step<Cell> {
         self.store.reserve(1 + OPERANDS + operands.len())?;
-        let parts = [&[IDLE, self.posted, Cell::count(constraint as usize)], operands].concat();
+        let constraint = Cell::count(constraint as usize);
+        let parts = [&[IDLE, self.posted, constraint], operands].concat();
         let propagator = self.store.compound(Functor::new(atom::PROPAGATOR, parts.len()), &parts);
         watched.iter().for_each(|&var| self.watch(var, event, propagator));
-        self.enqueue(propagator, constraint as usize);
+        self.enqueue(propagator, constraint);
         Ok(propagator)
     }
 
-    pub(super) fn schedule_all(&mut self, propagators: Cell) -> Step {
-        let mut rest = self.store.deref(propagators);
-        while let Some([propagator, next]) = self.store.split_list(rest) {
-            let (propagator, next) = (self.store.deref(propagator), self.store.deref(next));
-            if let Some(&[IDLE, _, constraint, ..]) = unfinished(self.store, propagator) {
-                self.enqueue(propagator, constraint.index());
-            }
-            self.spend(1)?;
-            rest = next;
-        }
-        Ok(())
+    /// Makes the propagators due that wait for an event.
+    #[inline(always)]
+    pub(super) fn wake(&mut self, record: Record, event: Event) -> Step {
+        let watchers = self.store.get(record.watchers(event));
+        if watchers == Cell::NIL { Ok(()) } else { self.schedule_all(watchers) }
     }
 
+    /// Follows the loss of a value between the ends, which tells a sum nothing while three of its terms are open.
+    #[inline(always)]
+    pub(super) fn wake_for_hole(&mut self, record: Record) -> Step {
+        let watchers = self.store.get(record.watchers(Event::Domain));
+        if watchers == Cell::NIL { Ok(()) } else { self.schedule_for_hole(watchers) }
+    }
+
+    #[inline(never)]
+    fn schedule_for_hole(&mut self, watchers: Cell) -> Step {
+        self.for_each_watcher(watchers, |this, propagator| {
+            let is_open = |term| Record::of(this.store, term).is_some_and(|it| it.is_open(this.store));
+            match parts(this.store, propagator) {
+                Some(&[IDLE, _, LINEAR, _, _, _, _, x, _, y, _, z])
+                    if is_open(x) & is_open(y) & is_open(z) => {}
+                Some(&[IDLE, _, constraint, ..]) => this.enqueue(propagator, constraint),
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn for_each_watcher(&mut self, mut list: Cell, mut visit: impl FnMut(&mut Self, Cell) -> Step) -> Step {
+        let (mut count, most) = (0, self.store.heap_top());
+        while let Some([propagator, rest]) = self.store.split_list(list)
+            && count < most
+        {
+            visit(self, propagator)?;
+            (list, count) = (rest, count + 1);
+        }
+        self.spend(count)
+    }
+
+    #[inline(never)]
+    fn schedule_all(&mut self, watchers: Cell) -> Step {
+        self.for_each_watcher(watchers, |this, propagator| {
+            if let Some(places) = this.store.places_named(propagator, atom::PROPAGATOR)
+                && let Some(constraint) = places.get(CONSTRAINT)
+                && this.store.get(places.at(STATE)) == IDLE
+            {
+                this.enqueue(propagator, this.store.get(constraint));
+            }
+            Ok(())
+        })
+    }
+
+    /// Follows up a variable's getting its value. The propagators that only take that from others run at once.
+    #[inline(never)]
+    fn spread_value(&mut self, record: Record) -> Step {
+        let watchers = self.store.get(record.watchers(Event::Value));
+        let Some(value) = self.store.get(record.low()).as_int() else { return self.schedule_all(watchers) };
+        self.for_each_watcher(
+            watchers,
+            #[inline(always)]
+            |this, propagator| {
+                if let Some(fields) = this.store.fields::<10>(propagator, atom::PROPAGATOR)
+                    && let [IDLE, _, APART, _, _, offset, _, x, _, y] = this.store.read(fields)
+                    && let Some(offset) = offset.as_int()
+                {
+                    let (other, value) =
+                        select_unpredictable(x == record.term(), (y, value + offset), (x, value - offset));
+                    return Record::of(this.store, other).map_or(Ok(()), |other| this.exclude(other, value));
+                }
+                match parts(this.store, propagator) {
+                    Some(&[IDLE, _, GATE, _, truth, _, _, x, _, y, table]) => {
+                        this.run_gate([truth, x, y], table)?
+                    }
+                    Some(&[IDLE, _, DIFFERENT, _, group]) => this.keep_from(group, record, value)?,
+                    Some(&[state @ (IDLE | QUEUED), _, QUESTION, ..]) => {
+                        this.store.assign(this.store.places(propagator).at(CONSTRAINT), ORDER);
+                        if state == IDLE {
+                            this.enqueue(propagator, ORDER);
+                        }
+                    }
+                    Some(&[IDLE, _, constraint, ..]) => this.enqueue(propagator, constraint),
+                    _ => {}
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// That of a term that is known to be a propagator.
     #[inline(always)]
     fn state(&self, propagator: Cell) -> Place {
-        self.store.places(propagator).at(STATE)
+        Place::first_of(propagator)
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, propagator: Cell, constraint: usize) {
-        self.queues[usize::from(constraint >= Constraint::Distinct as usize)].push_back(propagator);
+    fn enqueue(&mut self, propagator: Cell, constraint: Cell) {
+        let is_from = |first: Constraint| usize::from(constraint.index() >= first as usize);
+        self.queues.due[is_from(Constraint::Question) + is_from(Constraint::Distinct)].push_back(propagator);
         self.store.assign_for_good(self.state(propagator), QUEUED);
     }
 
-    /// The next propagator that is due, which is then idle.
-    #[inline]
+    #[inline(always)]
     fn dequeue(&mut self) -> Option<Cell> {
-        loop {
-            let next = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front())?;
-            let state = self.state(next);
-            if self.store.get(state) == QUEUED {
-                self.store.assign_for_good(state, IDLE);
-                return Some(next);
-            }
+        let [first, second, third] = &mut self.queues.due;
+        first.pop_front().or_else(|| second.pop_front()).or_else(|| third.pop_front())
+    }
+
+    /// Lets a propagator be woken again, unless it has finished.
+    #[inline(always)]
+    fn release(&mut self, propagator: Cell) {
+        let state = self.state(propagator);
+        if self.store.get(state) == QUEUED {
+            self.store.assign_for_good(state, IDLE);
         }
     }
 
     pub(super) fn empty_queues(&mut self) {
-        while self.dequeue().is_some() {}
+        self.queues.settled.clear();
+        while let Some(propagator) = self.dequeue() {
+            self.release(propagator);
+        }
     }
 
-    pub(super) fn propagate(&mut self) -> Step {
-        let mut operands = Vec::new();
-        while let Some(propagator) = self.dequeue() {
-            let Some([_, posted, constraint, rest @ ..]) = unfinished(self.store, propagator) else {
-                continue;
+    /// Runs what is due, until nothing is.
+    pub fn propagate(&mut self) -> Step {
+        loop {
+            while let Some(record) = self.queues.settled.pop() {
+                self.spread_value(record)?;
+            }
+            let Some(propagator) = self.dequeue() else { return Ok(()) };
+            self.running = propagator;
+            let is_done = match parts(self.store, propagator) {
+                // These stay marked, since they leave nothing for a second run.
+                Some(&[QUEUED, _, ORDER | QUESTION, _, truth, offset, _, x, _, y]) => {
+                    self.run_order([truth, x, offset, y])
+                }
+                Some(&[QUEUED, _, TEST, relation, truth, offset, _, x]) => {
+                    self.run_test(relation, truth, x, offset)
+                }
+                Some(&[QUEUED, _, LINE, _, _, constant, a, x, b, y]) => self.run_line([constant, a, x, b, y]),
+                Some([QUEUED, _, LINEAR, ..]) => self.run_small_linear(self.store.places(propagator)),
+                Some(&[QUEUED, _, GATE, _, truth, _, _, x, _, y, table]) => {
+                    self.run_gate([truth, x, y], table).map(|()| true)
+                }
+                Some(&[QUEUED, _, FUNCTION, name, x, y, z]) => {
+                    self.release(propagator);
+                    if !self.run_small_function([name, x, y, z])? {
+                        self.run(propagator)?;
+                    }
+                    continue;
+                }
+                _ => Ok(false),
             };
-            let Some(run) = RUN.get(constraint.index()) else { continue };
-            operands.clear();
-            operands.extend(rest.iter().map(|&operand| self.store.deref(operand)));
-            (self.running, self.posted) = (propagator, *posted);
-            self.spend(16 + operands.len())?;
-            run(self, &operands)?;
+            self.release(propagator);
+            if !is_done? {
+                self.run(propagator)?;
+            }
         }
-        Ok(())
+    }
+
+    #[inline(never)]
+    fn run(&mut self, propagator: Cell) -> Step {
+        let mut operands = std::mem::take(&mut self.queues.operands);
+        let Some([_, posted, constraint, rest @ ..]) = unfinished(self.store, propagator) else {
+            return Ok(());
+        };
+        let constraint = if is_linear(*constraint) { QUESTION } else { *constraint };
+        let Some(run) = RUN.get(constraint.index().wrapping_sub(DIFFERENT.index())) else { return Ok(()) };
+        operands.clear();
+        operands.extend(rest.iter().map(|&operand| self.meaning(operand)));
+        self.posted = *posted;
+        let outcome = self.spend(24 + 4 * operands.len()).and_then(|()| run(self, &operands));
+        self.queues.operands = operands;
+        outcome
     }
 
     /// Says that the running propagator can tell nothing more.
+    #[inline(always)]
     pub(super) fn finish(&mut self) {
         self.finish_other(self.running);
     }
 
+    #[inline(always)]
     fn finish_other(&mut self, propagator: Cell) {
         let state = self.state(propagator);
         self.store.assign_for_good(state, IDLE);
@@ -143,29 +310,42 @@ impl Solver<'_> {
         self.store.assign(self.store.places(self.running).at(OPERANDS), operand);
     }
 
-    /// After two variables were unified, posts a linear constraint afresh if it has both.
-    pub(super) fn merge_repeats(&mut self, propagator: Cell) -> Step {
-        let Some([_, posted, constraint, operands @ ..]) = unfinished(self.store, propagator) else {
-            return Ok(());
-        };
-        let linear =
-            (constraint.index() == Constraint::Linear as usize).then(|| self.linear_with_repeats(operands));
+    /// After two variables were unified, gives a propagator the record that is left. A linear constraint that had
+    /// both is posted afresh.
+    pub(super) fn redirect(&mut self, propagator: Cell, old: Record, new: Record) -> Step {
+        let Some(parts) = unfinished(self.store, propagator) else { return Ok(()) };
+        let (posted, constraint) = (parts[POSTED], parts[CONSTRAINT]);
+        let group = if let [_, _, DIFFERENT, _, group] = *parts { group } else { Cell::NIL };
+        let places = [propagator, group].map(|term| self.store.places(term).iter());
+        self.spend(places[0].len() + places[1].len())?;
+        for place in places.into_iter().flatten() {
+            if self.store.get(place) == old.term() {
+                self.store.assign(place, new.term());
+            }
+        }
+        let operands = &self.store.cells(self.store.places(propagator))[OPERANDS..];
+        let linear = is_linear(constraint).then(|| self.linear_with_repeats(operands));
         let Some((comparison, truth)) = linear.flatten() else { return Ok(()) };
-        let outer = std::mem::replace(&mut self.posted, *posted);
+        let outer = std::mem::replace(&mut self.posted, posted);
         self.finish_other(propagator);
         self.add_linear(comparison, truth)?;
         self.posted = outer;
         Ok(())
     }
 
+    /// A linear constraint is not woken just to find that it has finished.
+    fn is_at_work(&self, propagator: Cell) -> bool {
+        unfinished(self.store, propagator)
+            .is_some_and(|parts| !is_linear(parts[CONSTRAINT]) || !self.is_met(&parts[OPERANDS..]))
+    }
+
     /// How many propagators of a variable are still at work.
     pub fn degree(&self, var: Cell) -> usize {
-        self.watchers(var).filter(|&watcher| unfinished(self.store, watcher).is_some()).count()
+        self.watchers(var).filter(|&watcher| self.is_at_work(watcher)).count()
     }
 
     /// What a propagator stands for, and whether it is still at work.
     pub fn origin(&self, propagator: Cell) -> Option<(Cell, bool)> {
-        let (_, parts) = self.store.callable(propagator)?;
-        Some((*parts.get(POSTED)?, unfinished(self.store, propagator).is_some()))
+        Some((parts(self.store, propagator)?[POSTED], self.is_at_work(propagator)))
     }
 }

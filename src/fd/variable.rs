@@ -1,99 +1,24 @@
-//! Constrained variables: reading their domains, narrowing them, and binding them.
-//!
-//! The attribute is `'$fd'(Domain, OnValue, OnBounds, OnDomain)`. The domain is a flat term of the ends of its
-//! ranges, and the rest are lists of the propagators that each [`Event`] wakes.
+//! Variables with any domain: reading it, narrowing it, and unifying them.
 
 use super::bound::{Bound, ONE, Range};
+use super::holes::Holes;
+use super::record::{EVENTS, Event, Record, Small, items};
 use super::{Domain, Solver, Step, Stop, require};
 use crate::arith::admit_integer;
 use crate::error::Exception;
-use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor, Place, Places, Store, Tag};
+use crate::term::names::atom;
+use crate::term::{Cell, Functor, Tag};
 
 /// How often, in one propagation, a domain that stays infinite wakes its propagators. `X #> Y, Y #> X, X #> 0`
 /// would never end otherwise. Each propagator still runs when its variables get values.
 const MOST_ENDLESS_CHANGES: u8 = 6;
 
-/// What has happened to a variable. Each implies those after it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Event {
-    Value = 1,
-    Bounds,
-    Domain,
-}
-
-const EVENTS: [Event; 3] = [Event::Value, Event::Bounds, Event::Domain];
-
-/// The attribute of a variable.
-#[derive(Clone, Copy)]
-struct Record(Places);
-
-impl Record {
-    #[inline(always)]
-    fn of(store: &Store, term: Cell) -> Option<Record> {
-        store.places_if(term, functor::FD).map(Record)
-    }
-
-    #[inline(always)]
-    fn domain(self) -> Place {
-        self.0.at(0)
-    }
-
-    #[inline(always)]
-    fn watchers(self, event: Event) -> Place {
-        self.0.at(event as usize)
-    }
-}
-
-/// The dereferenced items of a list, even of one that has no end.
-#[inline]
-pub(super) fn items(store: &Store, mut rest: Cell) -> impl Iterator<Item = Cell> {
-    (0..store.heap_top()).map_while(move |_| {
-        let [head, tail] = store.split_list(store.deref(rest))?;
-        rest = tail;
-        Some(store.deref(head))
-    })
+/// A bound that fits a cell.
+fn small(bound: &Bound) -> Option<i64> {
+    if let &Bound::Small(value) = bound { Cell::try_int(value).map(|_| value) } else { None }
 }
 
 impl Solver<'_> {
-    #[inline(always)]
-    fn own_attribute(&self, pair: Cell) -> Option<Record> {
-        let places = self.store.places_if(pair, functor::MINUS)?;
-        let part = |n| self.store.deref(self.store.get(places.at(n)));
-        if part(0) == atom::FD.cell() { Record::of(self.store, part(1)) } else { None }
-    }
-
-    /// It is nearly always the first attribute.
-    #[inline(always)]
-    fn record(&self, var: Cell) -> Option<Record> {
-        let attributes = self.store.attributes(var)?;
-        let first = self.store.split_list(attributes);
-        first.and_then(|[pair, _]| self.own_attribute(pair)).or_else(|| self.record_among(attributes))
-    }
-
-    #[cold]
-    fn record_among(&self, attributes: Cell) -> Option<Record> {
-        items(self.store, attributes).find_map(|pair| self.own_attribute(pair))
-    }
-
-    fn new_record(&mut self, var: Cell) -> Record {
-        let all = self.store.compound(Functor::new(atom::RANGE, 2), &[atom::INF.cell(), atom::SUP.cell()]);
-        let record = self.store.compound(functor::FD, &[all, Cell::NIL, Cell::NIL, Cell::NIL]);
-        let pair = self.store.compound(functor::MINUS, &[atom::FD.cell(), record]);
-        let attributes = self.store.cons(pair, self.store.attributes(var).unwrap_or(Cell::NIL));
-        self.store.set_attributes(var, attributes);
-        Record(self.store.places(record))
-    }
-
-    #[inline(always)]
-    fn ends(&self, record: Record) -> &[[Cell; 2]] {
-        const ALL: &[[Cell; 2]] = &[[atom::INF.cell(), atom::SUP.cell()]];
-        match self.store.struct_parts(self.store.deref(self.store.get(record.domain()))) {
-            Some((_, ends @ [_, _, ..])) => ends.as_chunks().0,
-            _ => ALL,
-        }
-    }
-
     #[inline(always)]
     fn end(&self, cell: Cell) -> Bound {
         Bound::of(self.store, cell).unwrap_or(Bound::Sup)
@@ -101,12 +26,27 @@ impl Solver<'_> {
 
     #[inline(always)]
     fn hull(&self, record: Record) -> Range {
-        let ends = self.ends(record);
-        Range { low: self.end(ends[0][0]), high: self.end(ends[ends.len() - 1][1]) }
+        Range { low: self.end(self.store.get(record.low())), high: self.end(self.store.get(record.high())) }
     }
 
-    fn ranges(&self, record: Record) -> impl Iterator<Item = Range> {
-        self.ends(record).iter().map(|&[low, high]| Range { low: self.end(low), high: self.end(high) })
+    /// The ends of the ranges of a domain that has holes and is too wide for bits.
+    fn listed(&self, record: Record) -> Option<&[[Cell; 2]]> {
+        let (functor, ends) = self.store.struct_parts(self.store.get(record.holes()))?;
+        (functor.name() == atom::RANGE).then_some(ends.as_chunks().0)
+    }
+
+    fn read(&self, record: Record, Domain(ranges): &mut Domain) {
+        ranges.clear();
+        if let Some(Small { low, high, holes, .. }) = self.small(record) {
+            holes.for_each_run(self.store, low, high, |low, high| {
+                ranges.push(Range { low: Bound::Small(low), high: Bound::Small(high) })
+            });
+        } else if let Some(listed) = self.listed(record) {
+            ranges
+                .extend(listed.iter().map(|&[low, high]| Range { low: self.end(low), high: self.end(high) }));
+        } else {
+            ranges.push(self.hull(record));
+        }
     }
 
     #[inline]
@@ -124,26 +64,33 @@ impl Solver<'_> {
     }
 
     pub fn domain(&self, term: Cell) -> Domain {
-        match self.record(self.store.deref(term)) {
-            Some(record) => Domain(self.ranges(record).collect()),
-            None => self.range(term).into(),
-        }
+        let Some(record) = self.record(self.store.deref(term)) else { return self.range(term).into() };
+        let mut domain = Domain::default();
+        self.read(record, &mut domain);
+        domain
     }
 
     pub fn size(&self, term: Cell) -> Bound {
-        let add = |size: Bound, range: Range| &size + &(&(&range.high - &range.low) + ONE);
-        match self.record(self.store.deref(term)) {
-            Some(record) => self.ranges(record).fold(Bound::Small(0), add),
-            None => add(Bound::Small(0), self.range(term)),
+        if let Some(var) = self.record(self.store.deref(term)).and_then(|record| self.small(record)) {
+            return Bound::Small(var.size(self.store));
         }
+        let add = |size: Bound, range: &Range| &size + &(&(&range.high - &range.low) + ONE);
+        self.domain(term).ranges().iter().fold(Bound::Small(0), add)
     }
 
     #[inline]
     pub fn may_be(&self, term: Cell, value: &Bound) -> bool {
-        let Some(record) = self.record(self.store.deref(term)) else {
-            return self.range(term).contains(value);
-        };
-        let ends = self.ends(record);
+        match self.record(self.store.deref(term)) {
+            Some(record) => self.allows(record, value),
+            None => self.range(term).contains(value),
+        }
+    }
+
+    fn allows(&self, record: Record, value: &Bound) -> bool {
+        if let (Some(var), &Bound::Small(value)) = (self.small(record), value) {
+            return var.has(self.store, value);
+        }
+        let Some(ends) = self.listed(record) else { return self.hull(record).contains(value) };
         let at = ends.partition_point(|&[_, high]| self.end(high) < *value);
         ends.get(at).is_some_and(|&[low, _]| self.end(low) <= *value)
     }
@@ -160,6 +107,12 @@ impl Solver<'_> {
         let term = self.store.deref(term);
         let is_fit = term.is_var() || self.value(term).is_some();
         if is_fit { Ok(term) } else { Err(Exception::type_error("integer", term).into()) }
+    }
+
+    /// An operand as the quick propagators keep it: a variable is its record.
+    pub(super) fn direct(&mut self, term: Cell) -> Cell {
+        let term = self.store.deref(term);
+        if term.is_var() { self.record_for(term).term() } else { term }
     }
 
     #[inline]
@@ -182,7 +135,7 @@ impl Solver<'_> {
     pub(super) fn watch(&mut self, term: Cell, event: Event, propagator: Cell) {
         let var = self.store.deref(term);
         if var.is_var() {
-            let at = self.record(var).unwrap_or_else(|| self.new_record(var)).watchers(event);
+            let at = self.record_for(var).watchers(event);
             let list = self.store.cons(propagator, self.store.get(at));
             self.store.assign(at, list);
         }
@@ -190,39 +143,42 @@ impl Solver<'_> {
 
     #[inline]
     pub fn narrow(&mut self, term: Cell, within: &Range) -> Step {
-        let range = self.range(term);
+        let (var, range) = (self.store.deref(term), self.range(term));
         if within.low <= range.low && range.high <= within.high {
             return Ok(());
         }
-        self.change(term, |domain| domain.narrow(within))
+        let left = range.meet(within);
+        require(!left.is_empty())?;
+        let Some(record) = var.is_var().then(|| self.record_for(var)) else { return Ok(()) };
+        match (self.small(record), small(&left.low), small(&left.high)) {
+            (Some(var), Some(low), Some(high)) => self.tighten(var, low, high).map(|_| ()),
+            _ => self.change(record, |domain| domain.narrow(within)),
+        }
     }
 
     #[inline]
     pub fn remove(&mut self, term: Cell, value: &Bound) -> Step {
-        if !self.may_be(term, value) {
-            return Ok(());
+        let var = self.store.deref(term);
+        if !var.is_var() {
+            return require(self.value(var).as_ref() != Some(value));
         }
-        self.change(term, |domain| domain.remove(value))
-    }
-
-    fn change(&mut self, term: Cell, change: impl FnOnce(&mut Domain)) -> Step {
-        let mut domain = std::mem::take(&mut self.domain);
-        domain.0.clear();
-        match self.record(self.store.deref(term)) {
-            Some(record) => domain.0.extend(self.ranges(record)),
-            None => domain.0.push(self.range(term)),
+        let record = self.record_for(var);
+        match value {
+            &Bound::Small(value) => self.exclude(record, value),
+            _ => self.change(record, |domain| domain.remove(value)),
         }
-        change(&mut domain);
-        let outcome = self.shrink(term, &domain);
-        self.domain = domain;
-        outcome
     }
 
     pub fn restrict(&mut self, term: Cell, within: &Domain) -> Step {
-        let (old, term) = (self.domain(term), self.store.deref(term));
-        let new = old.meet(within);
-        let is_plain = term.is_var() && self.record(term).is_none();
-        if new == old && !is_plain { Ok(()) } else { self.shrink(term, &new) }
+        let var = self.store.deref(term);
+        if !var.is_var() {
+            return require(!self.domain(var).meet(within).is_empty());
+        }
+        let record = self.record_for(var);
+        match within.ranges() {
+            [range] => self.narrow(var, range),
+            _ => self.change(record, |domain| *domain = domain.meet(within)),
+        }
     }
 
     pub fn fix(&mut self, term: Cell, value: &Bound) -> Step {
@@ -230,50 +186,74 @@ impl Solver<'_> {
         self.equate(term, value)
     }
 
-    /// Gives a variable a part of its domain.
-    fn shrink(&mut self, term: Cell, domain: &Domain) -> Step {
-        let (var, hull) = (self.store.deref(term), domain.hull().ok_or(Stop::Fail)?);
-        if !var.is_var() {
-            return Ok(());
-        } else if hull.low == hull.high {
-            return self.fix(var, &hull.low);
+    /// Lets `change` take values out of a domain.
+    pub(super) fn change(&mut self, record: Record, change: impl FnOnce(&mut Domain)) -> Step {
+        let [mut old, mut new] = std::mem::take(&mut self.domains);
+        self.read(record, &mut old);
+        new.0.clone_from(&old.0);
+        change(&mut new);
+        self.spend(16 + 4 * old.0.len())?;
+        let outcome = if new == old { Ok(()) } else { self.shrink(record, &new) };
+        self.domains = [old, new];
+        outcome
+    }
+
+    /// Gives a variable a smaller domain.
+    fn shrink(&mut self, record: Record, domain: &Domain) -> Step {
+        let (old, hull) = (self.hull(record), domain.hull().ok_or(Stop::Fail)?);
+        let (low_moves, high_moves) = (hull.low != old.low, hull.high != old.high);
+        let ends = [(low_moves, record.low(), &hull.low), (high_moves, record.high(), &hull.high)];
+        for (_, place, end) in ends.into_iter().filter(|&(moves, ..)| moves) {
+            let end = self.cell(end)?;
+            self.store.assign(place, end);
         }
-        let record = self.record(var).unwrap_or_else(|| self.new_record(var));
-        let event = if self.hull(record) == hull { Event::Domain } else { Event::Bounds };
-        self.write(record, domain)?;
+        self.write_holes(record, domain)?;
         if !hull.is_finite() {
-            let changes = self.endless_changes.entry(record.domain().index()).or_default();
+            let changes = self.endless_changes.entry(record.low().index()).or_default();
             *changes = changes.saturating_add(1);
             if *changes > MOST_ENDLESS_CHANGES {
                 return Ok(());
             }
         }
-        self.wake(record, event)
+        let events = [Event::Low, Event::High, Event::Bounds, Event::Domain];
+        for (event, is_due) in events.into_iter().zip([low_moves, high_moves, low_moves || high_moves, true])
+        {
+            if is_due {
+                self.wake(record, event)?;
+            }
+        }
+        if hull.low == hull.high { self.settle(record, self.store.get(record.low())) } else { Ok(()) }
     }
 
-    /// Changes a domain in place if it keeps its number of ranges, so that bounds can creep in little memory.
-    fn write(&mut self, record: Record, domain: &Domain) -> Step {
-        let (functor, at) = (Functor::new(atom::RANGE, 2 * domain.0.len()), record.domain());
-        self.spend(functor.arity())?;
-        let mut term = self.store.deref(self.store.get(at));
+    /// A list is changed in place if it keeps its length, so that bounds can creep in little memory.
+    fn write_holes(&mut self, record: Record, Domain(ranges): &Domain) -> Step {
+        let is_small = self.ends(record).is_some_and(|[low, high]| Holes::can_cover(high - low));
+        if is_small || ranges.len() == 1 {
+            if Holes::of(self.store, self.store.get(record.holes())).is_none() {
+                let none = Holes::none(self.store, 0);
+                self.store.assign(record.holes(), none);
+            }
+            for [before, after] in ranges.array_windows() {
+                if let Some(holes) = self.small(record).and_then(|var| self.holes_to_punch(var))
+                    && let Some((last, next)) = small(&before.high).zip(small(&after.low))
+                {
+                    holes.punch_all(self.store, last + 1, next.min(last + Holes::MOST) - 1);
+                }
+            }
+            return Ok(());
+        }
+        let (functor, mut term) =
+            (Functor::new(atom::RANGE, 2 * ranges.len()), self.store.get(record.holes()));
         if !self.store.is_struct(term, functor) {
             term = self.store.most_general(functor);
-            self.store.assign(at, term);
+            self.store.assign(record.holes(), term);
         }
-        for (at, end) in
-            self.store.places(term).iter().zip(domain.0.iter().flat_map(|range| [&range.low, &range.high]))
-        {
+        let ends = ranges.iter().flat_map(|range| [&range.low, &range.high]);
+        for (at, end) in self.store.places(term).iter().zip(ends) {
             let end = self.cell(end)?;
             if self.store.get(at) != end {
                 self.store.assign(at, end);
             }
-        }
-        Ok(())
-    }
-
-    fn wake(&mut self, record: Record, event: Event) -> Step {
-        for event in EVENTS.into_iter().filter(|&own| own >= event) {
-            self.schedule_all(self.store.get(record.watchers(event)))?;
         }
         Ok(())
     }
@@ -286,17 +266,7 @@ impl Solver<'_> {
         let Some(record) = self.record(var).filter(|_| a != b) else {
             return require(self.store.unify(a, b));
         };
-        let mut others = Vec::new();
-        for pair in items(self.store, self.store.attributes(var).unwrap_or(Cell::NIL)) {
-            others.extend(self.own_attribute(pair).is_none().then_some(pair));
-        }
-        if others.is_empty() {
-            self.store.bind(var, value);
-        } else {
-            let others = self.store.list(&others);
-            self.store.set_attributes(var, others);
-            self.store.bind_attributed(var, value);
-        }
+        self.bind(var, value);
         self.hand_over(record, value)
     }
 
@@ -307,19 +277,23 @@ impl Solver<'_> {
 
     fn hand_over(&mut self, record: Record, heir: Cell) -> Step {
         let heir = self.operand(heir)?;
-        self.wake(record, Event::Value)?;
-        if let Some(value) = self.value(heir) {
-            self.admit(&value)?;
-            return require(self.ranges(record).any(|range| range.contains(&value)));
+        if let (Some(var), Some(value)) = (self.small(record), heir.as_int()) {
+            require(var.has(self.store, value))?;
+            return if var.low < var.high { self.tighten(var, value, value).map(|_| ()) } else { Ok(()) };
+        } else if let Some(value) = self.value(heir) {
+            return self.change(record, |domain| domain.narrow(&Range::only(value)));
         }
+        let successor = self.record_for(heir);
         for event in EVENTS {
+            self.wake(record, event)?;
             let watchers: Vec<Cell> = items(self.store, self.store.get(record.watchers(event))).collect();
-            self.spend(watchers.len())?;
             for propagator in watchers {
                 self.watch(heir, event, propagator);
-                self.merge_repeats(propagator)?;
+                self.redirect(propagator, record, successor)?;
             }
         }
-        self.restrict(heir, &Domain(self.ranges(record).collect()))
+        let mut domain = Domain::default();
+        self.read(record, &mut domain);
+        self.restrict(heir, &domain)
     }
 }

@@ -17,11 +17,11 @@ pub(super) fn note_version(m: &mut Prolog) {
     };
     let module = m.store.text(whole.importer.unwrap_or(whole.module)).into();
     let (manner, encoding) = (whole.manner, whole.first_encoding);
-    let version = FileVersion { stamp: stamp(&path), path, whole: whole_path, module, manner, encoding };
-    let versions = Arc::make_mut(&mut m.program.loaded.versions);
+    let version = FileVersion { stamp: stamp(&path), path, module, manner, encoding };
+    let versions = Arc::make_mut(&mut m.program.loaded.versions).entry(whole_path).or_default();
     if load.manner != Manner::Included {
         // It may no longer include what it did.
-        versions.retain(|old| old.whole != version.whole);
+        versions.clear();
     }
     versions.push(version);
 }
@@ -30,11 +30,13 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     files::modified(path).ok().zip(files::size(path).ok()).filter(|_| files::is_file(path))
 }
 
-pub(super) fn has_changed(old: &FileVersion) -> bool {
-    stamp(&old.path).is_some_and(|now| Some(now) != old.stamp)
+/// The file with a real path, or one that it includes, as it was before a change.
+pub(super) fn outdated_part<'m>(m: &'m Prolog, path: &Path) -> Option<&'m FileVersion> {
+    let has_changed = |old: &&FileVersion| stamp(&old.path).is_some_and(|now| Some(now) != old.stamp);
+    m.program.loaded.versions.get(path)?.iter().find(has_changed)
 }
 
 /// The files to load again, each with a change in itself or in what it includes.
 pub fn changed_files(m: &Prolog) -> Vec<PathBuf> {
-    m.program.loaded.versions.iter().filter(|old| has_changed(old)).map(|old| old.whole.clone()).collect()
+    m.program.loaded.versions.keys().filter(|path| outdated_part(m, path).is_some()).cloned().collect()
 }

@@ -1,5 +1,7 @@
 //! Storing the clauses of a file.
 
+use std::sync::Arc;
+
 use super::items::Item;
 use super::style;
 use crate::code::PredicateId;
@@ -7,6 +9,7 @@ use crate::db::{Clause, End, Label, Origin};
 use crate::error::{Result, Severity};
 use crate::program::{Storable, assert_clause, define, grammar, split_clause, translate_and_store};
 use crate::report::report;
+use crate::state;
 use crate::system::{Load, Prolog, show};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
@@ -34,15 +37,15 @@ pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, item: &mut Item) -
 
 /// Adds a clause that stands at a place in a file. One without a place is asserted.
 pub(super) fn add_clause(m: &mut Prolog, module: Atom, clause: Cell, origin: Option<Origin>) -> Result<()> {
-    if origin.is_none() {
-        return assert_clause(m, module, clause, End::Back);
-    }
-    translate_and_store(m, module, clause, |m, Storable { module, functor, head, body, .. }| {
+    let Some(Origin { file, .. }) = origin else { return assert_clause(m, module, clause, End::Back) };
+    translate_and_store(m, module, clause, |m, Storable { module, functor, head, body, pattern, .. }| {
         let predicate = predicate_to_load(m, module, functor)?;
-        let clause = Clause::new(&mut m.store, head, body, origin)?;
+        let clause = Clause::with_pattern(&mut m.store, pattern, [head, body], origin)?;
+        let needs_check = !clause.is_fact() || state::may_be_used(&m.store, m.db(), &clause);
         m.add_clause(predicate, clause, End::Back)?;
+        Arc::make_mut(&mut m.program.loaded.file_mut(file).predicates).insert(predicate);
         if let Some((added, load)) = m.last_added().zip(m.system.loading.stack.last_mut()) {
-            load.whole.unchecked.push(added);
+            load.whole.unchecked.extend(needs_check.then_some(added));
             load.is_quoted |= body != atom::TRUE.cell();
             load.places.disturbed.extend(load.places.followers.contains_key(&predicate).then_some(predicate));
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::clauses::add_clause;
 use super::items::Item;
 use super::mistakes::report_mistakes;
-use crate::db::{Constant, Origin, Signature};
+use crate::db::{Clause, Constant, Origin, Reference, Signature};
 use crate::error::Result;
 use crate::program::{check_modifiable, define};
 use crate::state::{self, Declaration, Numbers, Problem, Refusal};
@@ -129,6 +129,17 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Orig
     Ok(old.is_some_and(|(old_file, old_offset)| old_file == file && old_offset < offset))
 }
 
+/// Has the facts checked that the file has given a predicate which is about to get modes, unless they are due already.
+fn note_facts(m: &mut Prolog, module: Atom, functor: Functor) {
+    let Some((predicate, found)) = m.db().find(module, functor) else { return };
+    let is_new = |clause: &Clause| clause.is_fact() && !state::may_be_used(&m.store, m.db(), clause);
+    let facts = found.clauses().iter().filter(|(_, clause)| clause.origin.is_some() && is_new(clause));
+    let facts: Vec<Reference> = facts.map(|(id, _)| Reference { predicate, id }).collect();
+    if let Some(whole) = m.system.loading.whole().filter(|whole| whole.defined.contains(&predicate)) {
+        whole.unchecked.extend(facts);
+    }
+}
+
 /// Records a signature, and stores again the clauses that came before it.
 pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> {
     let Signature { module, declared, .. } = signature;
@@ -137,6 +148,7 @@ pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> 
         return Ok(());
     }
     let (from, to) = (old.as_ref().map_or(declared, Signature::pair_form), signature.pair_form());
+    note_facts(m, module, declared);
     m.edit(|db| db.declare(declared.name(), |all| all.add_signature(signature)));
     let Some((id, predicate)) = m.db().find(module, from).filter(|_| from != to || from != declared) else {
         return Ok(());

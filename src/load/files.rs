@@ -1,14 +1,15 @@
 //! Finding and opening program files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::changes::{changed_files, has_changed, note_version};
+use super::changes::{note_version, outdated_part};
 use super::encoding::named_encoding;
 use super::texts::begin_text;
 use crate::error::{Exception, Result, Source};
 use crate::platform::files;
-use crate::stream::{Access, Encoding, Mode, Rest, Stream, tidy_source};
-use crate::system::{Manner, Prolog, Stage};
+use crate::stream::{Access, Encoded, Encoding, Mode, Rest, Stream, tidy_source};
+use crate::system::{Grant, Manner, Prolog, Stage};
 use crate::term::{Atom, Cell};
 
 /// The file that a name means: beside the file that is being loaded or else from the working folder,
@@ -26,7 +27,24 @@ pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
 pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     let path = files::real_path(&find_file(m, name)?).ok()?;
     let is_same = |&file: &Atom| files::real_path(Path::new(m.store.text(file))).is_ok_and(|own| own == path);
-    m.program.loaded.files.keys().copied().find(is_same)
+    m.program.loaded.names.get(&path).copied().filter(is_same)
+}
+
+/// Lets the text that has just begun to load be found by any path that leads where this one does.
+fn note_path(m: &mut Prolog, path: &Path) {
+    if let Some((load, path)) = m.system.loading.stack.last().zip(files::real_path(path).ok()) {
+        Arc::make_mut(&mut m.program.loaded.names).insert(path, load.file);
+    }
+}
+
+/// [`begin_text`] for a text that has not been read from a file, but may have the name of one.
+pub fn begin_named_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
+    let name = PathBuf::from(&source.name);
+    let goal = begin_text(m, module, source, manner);
+    if m.program.grants.allow(Grant::Files) {
+        note_path(m, &name);
+    }
+    goal
 }
 
 /// Whether a file has been loaded for the present purpose.
@@ -62,6 +80,7 @@ pub fn begin_file_in(
     let name = loaded_file(m, name)
         .map_or_else(|| path.to_string_lossy().into_owned(), |old| m.store.text(old).into());
     let goal = begin_content(m, module, name, content, manner, culprit)?;
+    note_path(m, &path);
     if let Some(load) = m.system.loading.stack.last_mut() {
         (load.path, load.first_encoding, load.encoding) = (path, encoding, encoding);
     }
@@ -89,9 +108,9 @@ fn begin_content(
         Rest::Text(text) => (Source::new(name, tidy_source(text)), None),
         Rest::Bytes(encoded) => (encoded.decode(name).map_err(|why| refusal(culprit, why))?, Some(encoded)),
     };
-    let goal = begin_text(m, module, source, manner);
+    let goal = begin_named_text(m, module, source, manner);
     if let Some(load) = m.system.loading.stack.last_mut() {
-        load.encoded = encoded;
+        load.encoded = encoded.map(Encoded::without_spare_bytes);
     }
     Ok(goal)
 }
@@ -99,13 +118,12 @@ fn begin_content(
 pub fn is_changed(m: &Prolog, name: &Path) -> bool {
     find_file(m, name)
         .and_then(|path| files::real_path(&path).ok())
-        .is_some_and(|path| changed_files(m).contains(&path))
+        .is_some_and(|path| outdated_part(m, &path).is_some())
 }
 
 /// Starts to load a file as it was loaded before, and gives the goal that does it, if it has changed.
 pub fn begin_again(m: &mut Prolog, path: &Path) -> Result<Option<Cell>> {
-    let old = m.program.loaded.versions.iter().find(|old| old.whole == path && has_changed(old)).cloned();
-    let Some(old) = old else { return Ok(None) };
+    let Some(old) = outdated_part(m, path).cloned() else { return Ok(None) };
     let module = m.store.intern(&old.module);
     begin_file_in(m, module, path, old.manner, old.encoding).map(Some)
 }

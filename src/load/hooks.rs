@@ -34,7 +34,8 @@ pub fn take_expanded(
         Ok((m.store.save(named)?, spans.detach(&m.store, term)))
     };
     load.expanded = terms.iter().rev().map(save).collect::<Result<Vec<(_, SpanTree)>>>()?;
-    load.whole.rewritten.extend(is_changed.then_some((load.file, load.span.start)));
+    let origin = load.origin();
+    load.whole.rewritten.extend(is_changed.then_some((origin.file, origin.offset)));
     Ok(())
 }
 

@@ -15,7 +15,7 @@ use crate::term::Cell;
 pub(super) fn item_at(m: &mut Prolog, origin: Origin, loaded: Cell) -> Item {
     let (file, offset) = (origin.file, origin.offset as usize);
     let is_rewritten =
-        m.system.loading.whole().is_some_and(|whole| whole.rewritten.contains(&(file, offset)));
+        m.system.loading.whole().is_some_and(|whole| whole.rewritten.contains(&(file, offset as u32)));
     match read_again(m, origin) {
         Some(item) if !is_rewritten => item,
         written => Item::bare(loaded, file, written.map_or(offset..offset, |it| it.span)),

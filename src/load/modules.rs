@@ -27,7 +27,8 @@ pub(super) fn begin_module(m: &mut Prolog, header: Cell) -> Result<()> {
     if name != importer && !m.store.is_iso() {
         m.program.syntax.set_quotes(Syntax::usual_quotes(false));
     }
-    m.edit(|db| db.edit_modules(|all| *all.declare(name) = Module { file: Some(file), ..Module::default() }));
+    m.program.loaded.file_mut(file).module = Some(name);
+    m.edit(|db| db.edit_module(name, |module| *module = Module { file: Some(file), ..Module::default() }));
     export(m, name, exported)
 }
 

@@ -19,9 +19,9 @@ fn placed(m: &Prolog, predicate: PredicateId, file: Atom) -> impl Iterator<Item 
 /// Erases the clauses that a file gave, and tells where they were.
 pub(super) fn erase_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool) -> OldPlaces {
     let mut places = OldPlaces::default();
-    let keys: Vec<_> = m.db().predicates().map(|predicate| predicate.key).collect();
-    for key in keys.into_iter().filter(|key| is_affected(key.module)) {
-        let predicate = m.edit(|db| db.id(key));
+    let mut given = Vec::from_iter(m.program.loaded.file_mut(file).predicates.iter().copied());
+    given.retain(|&id| m.db().predicate(id).is_some_and(|predicate| is_affected(predicate.key.module)));
+    for predicate in given {
         let (mut followers, mut own) = (Vec::new(), 0);
         for (id, is_own) in placed(m, predicate, file) {
             if is_own {

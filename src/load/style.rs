@@ -44,7 +44,9 @@ pub(super) fn check_singletons(m: &mut Prolog, read: &ReadTerm) {
 /// Notes that the clause in hand is of this predicate, and warns of the first that is apart from the others.
 pub(super) fn check_together(m: &mut Prolog, id: PredicateId) -> Option<()> {
     let load = m.system.loading.stack.last_mut()?;
-    if load.latest.replace(id) == Some(id) || load.whole.rewritten.contains(&(load.file, load.span.start)) {
+    if load.latest.replace(id) == Some(id)
+        || load.whole.rewritten.contains(&(load.file, load.origin().offset))
+    {
         return None;
     }
     let line = match load.first_lines.entry(id) {

@@ -8,6 +8,9 @@ use crate::system::Prolog;
 use crate::term::names::functor;
 use crate::term::{Atom, Cell, Place, Store};
 
+/// A hint compares a name with all that the program has, so only so many reports get one.
+const MOST_HINTS: usize = 100;
+
 /// The goal that shows an item to the tool, if it may call or define something that its head does not tell.
 pub(super) fn show(m: &mut Prolog, form: Form, item: &Item) -> Option<Cell> {
     let (module, term) = m.store.strip_module(m.system.loading.module(), item.term);
@@ -37,10 +40,11 @@ fn places(store: &mut Store, item: &Item, term: Cell) -> Cell {
     store.deref(root)
 }
 
-/// Reports the error that a call in a file would raise.
-pub fn report_call(m: &mut Prolog, file: Atom, span: Span, ball: Cell) -> Option<()> {
+/// Reports the error that a call in a file would raise. The reports are counted from 1.
+pub fn report_call(m: &mut Prolog, file: Atom, span: Span, ball: Cell, nth: usize) -> Option<()> {
     let source = m.program.loaded.source_of(file).filter(|it| it.text.get(span.clone()).is_some())?;
     let found = Diagnostic::new(Severity::Error, describe(m, ball), source, span);
-    deliver(m, Diagnostic { label: Some("called here".into()), hint: advice(m, ball), ..found });
+    let hint = (nth <= MOST_HINTS).then(|| advice(m, ball)).flatten();
+    deliver(m, Diagnostic { label: Some("called here".into()), hint, ..found });
     Some(())
 }

@@ -30,7 +30,7 @@ pub struct Activation {
 /// Where a clause has got to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Address {
-    pc: Pc,
+    pub pc: Pc,
     /// Whether a call returns here, and so is what the clause is at.
     is_return: bool,
 }

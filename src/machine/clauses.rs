@@ -116,7 +116,8 @@ impl<S: Services> Machine<S> {
     pub fn erase_matching(&mut self, predicate: PredicateId, head: Cell) -> Result<()> {
         let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else { return Ok(()) };
         let args = self.store.callable(head).map_or(&[][..], |(_, args)| args);
-        let keys: Vec<Option<Cell>> = args.iter().map(|&arg| self.store.key(arg)).collect();
+        let keyed = if clauses.has_patterns() { &[] } else { args };
+        let keys: Vec<Option<Cell>> = keyed.iter().map(|&arg| self.store.key(arg)).collect();
         let (mut cursor, mut doomed) = (clauses.cursor(&self.store, args, &keys), Vec::new());
         while let Some((id, clause)) = clauses.advance(&mut cursor, &keys) {
             if self.store.tentatively(|store| clause.load(store).map(|[own, _]| store.unify(own, head)))? {
@@ -169,15 +170,20 @@ impl<S: Services> Machine<S> {
     }
 
     #[inline(always)]
-    fn find_keys(&mut self, visit: Visit, saved: usize) {
+    fn find_keys(&mut self, predicate: PredicateId, visit: Visit, saved: usize) {
         self.cursors.keys.clear();
+        // Patterns tell only which clauses can answer a call.
+        if visit != Visit::Call && self.db.predicate(predicate).is_some_and(|it| it.clauses().has_patterns())
+        {
+            return;
+        }
         for &arg in head_args(&self.store, &self.registers[..saved], visit) {
             self.cursors.keys.push(self.store.key(arg));
         }
     }
 
     fn first_clause(&mut self, predicate: PredicateId, visit: Visit, saved: usize) -> Pc {
-        self.find_keys(visit, saved);
+        self.find_keys(predicate, visit, saved);
         let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else {
             return self.fail();
         };
@@ -200,8 +206,10 @@ impl<S: Services> Machine<S> {
         self.burn_fuel();
         let (saved, level) = (self.restore_all(), self.choice);
         self.barrier = self.previous_choice();
-        self.find_keys(visit, saved);
         self.cursors.close_while(|open| open > level);
+        if let Some(open) = self.cursors.open.last() {
+            self.find_keys(open.predicate, visit, saved);
+        }
         let Cursors { open, keys, .. } = &mut self.cursors;
         let next = open.last_mut().and_then(|OpenCursor { predicate, cursor, .. }| {
             let (id, _) = self.db.predicate(*predicate)?.clauses().advance(cursor, keys)?;
@@ -227,7 +235,7 @@ impl<S: Services> Machine<S> {
             || self.db.declarations().checks_occurs
             || state::is_checked_on_exit(&self.store, &self.db, clause)
         {
-            return self.link_clause(predicate, id);
+            return self.enter_rule(predicate, id);
         }
         let unifies = clause.unify_fact(&mut self.store, &self.registers)?;
         self.mind_heap();

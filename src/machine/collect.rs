@@ -12,7 +12,9 @@ use crate::term::{BitSet, Cell, Collector, Store};
 /// How much a collection frees. Each kind includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sweep {
-    /// The heap, the trail and erased clauses.
+    /// The cells that are not old, the trail and erased clauses.
+    Young,
+    /// The whole heap.
     Terms,
     /// The code that is not running.
     Code,
@@ -105,11 +107,15 @@ impl<S: Services> Machine<S> {
             self.links.forget_freed();
         }
 
-        let mut collector = Collector::new(&self.store);
+        let mut collector = Collector::new(&mut self.store, sweep == Sweep::Young);
         self.for_each_root(&roots, arity, |store, root| collector.mark(store, *root));
         let mut tops: Vec<_> = levels.iter().rev().map(|&level| self.choice_at(level).tops()).collect();
         collector.compact(&mut self.store, &mut tops);
         self.for_each_root(&roots, arity, |_, root| *root = collector.moved(*root));
+        // Each update of an old array would be trailed.
+        if self.is_worth_ageing() && !collector.has_owned_array() {
+            self.store.age(&mut tops);
+        }
         for (&level, (heap_top, trail_top)) in levels.iter().rev().zip(tops) {
             self.set_field(level, choice::HEAP_TOP, heap_top);
             self.set_field(level, choice::TRAIL_TOP, trail_top);
@@ -164,6 +170,7 @@ impl<S: Services> Machine<S> {
         self.system.mark_atoms(&mut marks);
         self.graph.iter().for_each(|graph| graph.mark_atoms(&mut marks));
         self.points.iter_mut().for_each(|points| points.sweep(&mut marks));
+        self.sampler.iter().for_each(|sampler| sampler.mark_atoms(&mut marks));
         self.store.atoms.sweep(&marks);
     }
 }

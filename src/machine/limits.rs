@@ -14,6 +14,9 @@ const TRAIL_GROWTH: usize = 2 << 20;
 const ATOM_GROWTH: usize = 2 << 20;
 const CODE_GROWTH: usize = 4 << 20;
 
+/// A smaller heap is always collected whole, and so no change to it is trailed for the collector's sake.
+const LEAST_OLD_BYTES: usize = 256 << 10;
+
 /// While `gc` is `always`, atoms and code are swept after each new atom, and after so many calls without one.
 /// The number is a prime, so that the sweeps fall on each step of a loop in turn.
 const FULL_SWEEP_PERIOD: u64 = 61;
@@ -26,6 +29,8 @@ pub(super) struct Pace {
     trail: usize,
     atoms: usize,
     code: usize,
+    /// How many cells may be young before they are collected on their own.
+    young: usize,
     /// The headroom at which everything is collected, early enough that garbage makes no allocation fail.
     low_room: Option<usize>,
     /// The inference before which a full memory is no error.
@@ -44,6 +49,7 @@ impl Pace {
             trail: TRAIL_GROWTH / size_of::<[Cell; 2]>(),
             atoms: atoms.spared_until().min(atoms.bytes() + ATOM_GROWTH),
             code: CODE_GROWTH,
+            young: HEAP_GROWTH / size_of::<Cell>(),
             low_room: None,
             recovers_until: 0,
             is_called_for: false,
@@ -116,6 +122,16 @@ impl<S: Services> Machine<S> {
     pub fn collect_soon(&mut self) {
         (self.pace.heap, self.pace.atoms, self.pace.code) = (0, 0, 0);
         self.poll_soon();
+    }
+
+    pub(super) fn is_worth_ageing(&self) -> bool {
+        self.store.heap_top() * size_of::<Cell>() > LEAST_OLD_BYTES || self.pace.collects_always
+    }
+
+    /// The heap top past which the young cells are collected. While there are few old ones, they wait for the others.
+    fn young_limit(&self) -> usize {
+        let old = self.store.old_cells();
+        if old * size_of::<Cell>() > LEAST_OLD_BYTES { old + self.pace.young } else { usize::MAX }
     }
 
     /// Lets handlers run for a moment after memory has run out, since it may be up to them to free it.
@@ -197,6 +213,7 @@ impl<S: Services> Machine<S> {
     pub(super) fn poll(&mut self, next: Pc, arity: usize) -> Pc {
         let next = self.native.original(next);
         self.pace.is_called_for = false;
+        self.sample_call(next);
         if let Err(exhausted) = self.store.budget.keep_going() {
             return self.raise(exhausted.into());
         }
@@ -207,7 +224,9 @@ impl<S: Services> Machine<S> {
         }
         let assured = self.store.budget.backing.assured().saturating_sub(self.store.used_bytes());
         let room = self.store.headroom().min(assured);
-        self.heap_limit = self.pace.heap.min(self.store.heap_top() + room / size_of::<Cell>());
+        let due = self.pace.heap.min(self.young_limit());
+        self.heap_limit = due.min(self.store.heap_top() + room / size_of::<Cell>());
+        self.store.heed_old_cells();
         if !self.refuel() {
             self.query.next = next;
             return self.stop(Outcome::Paused);
@@ -217,7 +236,8 @@ impl<S: Services> Machine<S> {
 
     /// Does what a poll would, if that is only to hand out fuel. Returns whether it has.
     pub(super) fn refuel_in_place(&mut self) -> bool {
-        if self.pace.is_called_for || self.store.budget.obstacle().is_some() {
+        let is_sampled = self.sampler.as_ref().is_some_and(|sampler| sampler.is_due());
+        if self.pace.is_called_for || is_sampled || self.store.budget.obstacle().is_some() {
             return false;
         }
         let used = self.count_memory();
@@ -233,7 +253,8 @@ impl<S: Services> Machine<S> {
             let debt = std::mem::replace(budget.fuel.get_mut(), -1).unsigned_abs() as u64 - 1;
             budget.granted += debt;
             self.pace.allowance = self.pace.allowance.saturating_sub(debt);
-            let slice = self.pace.allowance.min(if self.pace.collects_always { 1 } else { SLICE });
+            let slice = self.sampler.as_mut().map_or(SLICE, |sampler| sampler.vary(SLICE));
+            let slice = self.pace.allowance.min(if self.pace.collects_always { 1 } else { slice });
             let last = budget.last_inference.min(budget.alarms.last_inference());
             let slice = slice.min(last.saturating_sub(budget.granted).max(1));
             self.pace.allowance -= slice;
@@ -253,8 +274,12 @@ impl<S: Services> Machine<S> {
             Some(Sweep::Atoms)
         } else if self.code_bytes() > *code {
             Some(Sweep::Code)
+        } else if self.pace.collects_always && self.pace.collections % 3 == 1 {
+            Some(Sweep::Young)
+        } else if store.heap_top() > *heap {
+            Some(Sweep::Terms)
         } else {
-            (store.heap_top() > *heap || store.trail_top() > *trail).then_some(Sweep::Terms)
+            (store.heap_top() > self.young_limit() || store.trail_top() > *trail).then_some(Sweep::Young)
         }
     }
 
@@ -263,16 +288,30 @@ impl<S: Services> Machine<S> {
         let Some(sweep) = self.due_sweep() else { return true };
         let (low_room, collects_always) = (self.low_room(), self.pace.collects_always);
         let is_full = self.store.headroom() <= low_room;
+        let old = self.store.old_cells();
+        let start = self.is_profiling().then(clock::now);
         self.collect(next, arity, sweep);
+        if let Some((sampler, start)) = self.sampler.as_mut().zip(start) {
+            sampler.note_collection(clock::since(start));
+        }
         self.pace.collections += 1;
 
         // Each kind may grow by about as much as its next collection will have to look at.
         let total = self.count_memory();
         self.store.budget.backing.follow(total);
-        let (room, marked) =
-            (self.store.headroom(), self.store.term_bytes() + self.stack_top() * size_of::<Cell>());
+        let (room, heap) = (self.store.headroom(), self.store.heap_top() * size_of::<Cell>());
+        let roots = self.store.term_bytes() - heap + self.stack_top() * size_of::<Cell>();
         let growth = |least: usize, work: usize| work.max(least).min(room / 4 * 3);
-        self.pace.heap = self.store.heap_top() + growth(HEAP_GROWTH, 2 * marked) / size_of::<Cell>();
+        let is_whole = sweep > Sweep::Young || old * size_of::<Cell>() <= LEAST_OLD_BYTES;
+        if is_whole {
+            self.pace.heap =
+                self.store.heap_top() + growth(HEAP_GROWTH, 2 * (heap + roots)) / size_of::<Cell>();
+        }
+        // The young cells that last are paid for twice, so the more there are, the more time the next get to die.
+        let lasting = if is_whole { self.pace.young / 16 } else { self.store.heap_top() - old };
+        self.pace.young = growth(HEAP_GROWTH, 2 * roots + heap / 32) / size_of::<Cell>();
+        self.pace.young = self.pace.young.max(8 * lasting);
+        let marked = roots + if self.young_limit() == usize::MAX { heap } else { heap / 32 };
         self.pace.trail = self.store.trail_top() + growth(TRAIL_GROWTH, marked) / size_of::<[Cell; 2]>();
         if sweep >= Sweep::Atoms {
             self.pace.atoms = self.store.atoms.bytes() + growth(ATOM_GROWTH, total);

@@ -99,9 +99,6 @@ impl<S: Services> Machine<S> {
 
     /// The entry of one rule of a predicate that is run from its stored clauses.
     pub(super) fn link_clause(&mut self, predicate: PredicateId, id: ClauseId) -> Result<Pc> {
-        if let Some(&entry) = self.links.targets.rules.get(&(predicate, id)) {
-            return Ok(entry);
-        }
         let found = self.db.predicate(predicate).and_then(|p| Some((p.key, p.clauses().get(id)?.clone())));
         let Some((key, clause)) = found else { return Ok(self.fail()) };
         let code = self.rule_code(key, &clause)?;

@@ -13,6 +13,10 @@ use crate::term::{Atom, AtomMarks, Cell, Stored};
 /// What holding code takes beside the code itself: its places in the tables below, and its many small allocations.
 const OVERHEAD: usize = 640;
 
+/// With more questions about a name, as when many modules define it, a change drops all the code that has asked any.
+/// That is linked again when it is called, and mostly needs no compiling.
+const MOST_REVIEWED: usize = 128;
+
 /// Code that the machine may be running.
 struct Held {
     compiled: Arc<Compiled>,
@@ -162,7 +166,10 @@ impl Links {
                 for name in names {
                     let calls = self.linked.remove(&name).unwrap_or_default();
                     self.unlink(calls);
-                    failed.extend(self.assumed.extract_if(Question::about(name), has_failed));
+                    let is_crowded = self.assumed.range(Question::about(name)).nth(MOST_REVIEWED).is_some();
+                    let is_dropped =
+                        |question: &Question, kept: &mut _| is_crowded || has_failed(question, kept);
+                    failed.extend(self.assumed.extract_if(Question::about(name), is_dropped));
                 }
             }
         }

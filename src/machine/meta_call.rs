@@ -7,18 +7,18 @@ use super::pc::late;
 use super::{Machine, Pc, Services, Watcher};
 use crate::code::{MAX_PREDICATE_ARITY, Register};
 use crate::compile::{self, Definition, LambdaClause, Skeleton};
-use crate::db::{Entry, Inquiry, Key, Passing};
+use crate::db::{Entry, Key, Passing};
 use crate::error::{Exception, Result};
 use crate::goals;
 use crate::state::Ownership;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Functor, Store};
+use crate::term::{Atom, Cell, Functor};
 
 /// Buffers that are kept to save allocating them for each call.
 #[derive(Default)]
 pub(super) struct Scratch {
     pub args: Vec<Cell>,
-    skeleton: Skeleton,
+    pub skeleton: Skeleton,
 }
 
 impl<S: Services> Machine<S> {
@@ -108,7 +108,7 @@ impl<S: Services> Machine<S> {
 
     fn call_body(&mut self, module: Atom, goal: Cell, barrier: usize, is_new: bool) -> Result<Pc> {
         let skeleton = &mut self.scratch.skeleton;
-        skeleton.split(&self.store, module, goal);
+        skeleton.split(&self.store, module, None, goal);
         if is_new && !skeleton.is_whole() && !goals::is_body(&self.store, goal) {
             return Err(if goals::is_cyclic_body(&self.store, goal) {
                 Exception::representation("acyclic_term")
@@ -119,20 +119,25 @@ impl<S: Services> Machine<S> {
         self.system.watcher().read_names(&self.store.atoms, skeleton.names());
         let arity = skeleton.args().len();
         self.registers[..arity].copy_from_slice(skeleton.args());
-        let entry = match self.links.targets.skeletons.get(skeleton.key()) {
-            Some(&entry) => entry,
-            None => {
-                let key = Key::new(module, Functor::new(functor::CALL.name(), arity));
-                let define = |store: &mut Store, _: Inquiry| Ok(Definition::single(skeleton.clause(store)));
-                let code = compile::compile(&mut self.store, &mut self.db, key, define)?;
-                let entry = self.links.hold(code);
-                self.links.targets.skeletons.insert(self.scratch.skeleton.key().into(), entry);
-                entry
-            }
-        };
+        let entry = self.skeleton_entry()?;
         let next = self.enter::<false>(entry, late(&(arity as u16)));
         self.barrier = barrier;
         Ok(next)
+    }
+
+    /// The code of the skeleton that has just been split.
+    #[inline]
+    pub(super) fn skeleton_entry(&mut self) -> Result<Pc> {
+        let skeleton = &self.scratch.skeleton;
+        if let Some(&entry) = self.links.targets.skeletons.get(skeleton.key()) {
+            return Ok(entry);
+        }
+        let key = Key::new(skeleton.module(), Functor::new(atom::CALL, skeleton.args().len()));
+        let code =
+            compile::compile(&mut self.store, &mut self.db, key, |store, _| Ok(skeleton.definition(store)))?;
+        let entry = self.links.hold(code);
+        self.links.targets.skeletons.insert(skeleton.key().into(), entry);
+        Ok(entry)
     }
 
     /// Calls `'$loop'(Head, Body, Start)` where it was not compiled with its clause.

@@ -20,7 +20,9 @@ mod native;
 mod pc;
 mod program;
 mod query;
+mod rules;
 mod run;
+mod sampling;
 mod stack;
 mod view;
 mod watching;
@@ -44,6 +46,7 @@ pub use native::{Native, NativeCounts};
 use pc::Pc;
 pub use program::Holdings;
 pub use query::Outcome;
+pub use sampling::{Activity, Callee, Profile};
 pub use watching::Watcher;
 
 /// What the machine needs from the layers built on it. The type itself holds their part of the thread.
@@ -153,6 +156,8 @@ pub struct Machine<S: Services> {
     /// Innermost last.
     bags: Vec<OpenBag>,
     cursors: Cursors,
+    /// Counts, round and round, the calls of stored rules that have no code.
+    uncompiled_calls: u32,
     /// The heap copies of the constants that have been used, by number. The others have [`Cell::NO_KEY`].
     constants: Vec<Cell>,
     /// Refers to the heap cell that holds the bound on depth, once there has been one.
@@ -162,6 +167,8 @@ pub struct Machine<S: Services> {
     query: query::Query,
     scratch: meta_call::Scratch,
     trace: backtrace::Trace,
+    /// There is one while a profile is being taken.
+    sampler: Option<Box<sampling::Sampler>>,
     copies: copies::Copies,
     /// There are none until a frame is captured.
     points: Option<Box<continuation::Points>>,
@@ -196,12 +203,14 @@ impl<S: Services> Machine<S> {
             watch: Watch::default(),
             bags: Vec::new(),
             cursors: Cursors::default(),
+            uncompiled_calls: 0,
             constants: Vec::new(),
             depth_holder: None,
             detour: call_out::Detour::default(),
             query: query::Query::default(),
             scratch: meta_call::Scratch::default(),
             trace: backtrace::Trace::default(),
+            sampler: None,
             copies: copies::Copies::default(),
             points: None,
             graph: None,

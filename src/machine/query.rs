@@ -69,6 +69,9 @@ impl<S: Services> Machine<S> {
     /// Runs until the next answer, or until so many inferences have been made.
     pub fn run(&mut self, steps: u64) -> Outcome {
         self.allow_steps(steps);
+        if let Some(sampler) = &mut self.sampler {
+            sampler.resume();
+        }
         let next = std::mem::replace(&mut self.query.next, Pc::no_more_answers());
         self.run_from(next);
         std::mem::replace(&mut self.query.outcome, Outcome::NoMoreAnswers)

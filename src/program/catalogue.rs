@@ -33,6 +33,40 @@ pub fn is_autoloaded(name: &str) -> bool {
     !name.starts_with("dcg/") && !matches!(name, "clpfd" | "containers")
 }
 
+/// A hash table of all exports, each as the position of its file and its own there. The compiler fills it.
+static EXPORTS: [Option<(u8, u8)>; 4096] = {
+    let (mut table, mut file) = ([None; _], 0);
+    while file < FILES.len() {
+        let mut export = 0;
+        while export < FILES[file].exports.len() {
+            let (name, arity) = FILES[file].exports[export];
+            let mut slot = hash(name, arity) % table.len();
+            while table[slot].is_some() {
+                slot = (slot + 1) % table.len();
+            }
+            assert!(file <= u8::MAX as usize && export <= u8::MAX as usize);
+            (table[slot], export) = (Some((file as u8, export as u8)), export + 1);
+        }
+        file += 1;
+    }
+    table
+};
+
+const fn hash(name: &str, arity: usize) -> usize {
+    let (mut hash, mut rest) = (arity as u32, name.as_bytes());
+    while let [first, others @ ..] = rest {
+        (hash, rest) = ((hash.rotate_left(7) ^ *first as u32).wrapping_mul(0x9e37_79b9), others);
+    }
+    (hash >> 16) as usize
+}
+
+/// The file that exports a predicate.
+pub fn exporter(name: &str, arity: usize) -> Option<&'static File> {
+    let probed = (hash(name, arity)..).map_while(|slot| EXPORTS[slot % EXPORTS.len()]);
+    let mut exports = probed.map(|(file, export)| (&FILES[usize::from(file)], usize::from(export)));
+    exports.find(|(file, export)| file.exports[*export] == (name, arity)).map(|(file, _)| file)
+}
+
 /// The file, name and arity of every export.
 pub fn all_exports<'a>() -> impl Iterator<Item = (&'a str, &'a str, usize)> {
     FILES.iter().flat_map(|file| file.exports.iter().map(|&(name, arity)| (file.name, name, arity)))

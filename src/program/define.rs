@@ -176,17 +176,24 @@ pub struct Storable {
     pub head: Cell,
     /// Each goal in it is, or refers to, the cell that it was written in, so [`Spans::of`] finds it.
     pub body: Cell,
+    /// The head as it was written, if it is a `=>` rule.
+    pub pattern: Option<Cell>,
     /// Whether it is the one that follows all the `=>` rules of its predicate.
     pub is_last_resort: bool,
 }
 
 pub fn assert_clause(m: &mut Prolog, module: Atom, clause: Cell, end: End) -> Result<()> {
-    translate_and_store(m, module, clause, |m, Storable { module, functor, head, body, is_last_resort }| {
-        let predicate = predicate_to_assert(m, module, functor)?;
-        let clause = Clause::new(&mut m.store, head, body, None)?;
-        m.add_clause(predicate, clause, if is_last_resort { End::Back } else { end })?;
-        Ok(())
-    })
+    translate_and_store(
+        m,
+        module,
+        clause,
+        |m, Storable { module, functor, head, body, pattern, is_last_resort }| {
+            let predicate = predicate_to_assert(m, module, functor)?;
+            let clause = Clause::with_pattern(&mut m.store, pattern, [head, body], None)?;
+            m.add_clause(predicate, clause, if is_last_resort { End::Back } else { end })?;
+            Ok(())
+        },
+    )
 }
 
 /// Hands `store` what a clause or a `=>` rule adds to the database.
@@ -198,17 +205,18 @@ pub fn translate_and_store(
 ) -> Result<()> {
     let (module, clause) = m.store.strip_module(module, clause);
     let rule = if m.store.is_iso() { None } else { matching::translate_rule(&mut m.store, clause)? };
-    let written = rule.unwrap_or(clause);
+    let (written, pattern) = (rule.unwrap_or(clause), rule.and_then(|_| matching::pattern(&m.store, clause)));
     let (module, functor, mut clause) = split_clause(&mut m.store, module, written)?;
     if clause[1].as_atom().is_some_and(|name| name != atom::TRUE)
         && let Some([_, body]) = m.store.references_in(written, functor::NECK)
     {
         clause[1] = body;
     }
-    let mut add = |m: &mut Prolog, [head, body]: [Cell; 2], is_last_resort| {
+    let mut add = |m: &mut Prolog, [head, body]: [Cell; 2], is_last_resort: bool| {
         let body = if body == atom::TRUE.cell() { body } else { checked_body(&mut m.store, body)? };
-        let (functor, [head, body]) = state::stored_form(m, module, functor, [head, body]);
-        store(m, Storable { module, functor, head, body, is_last_resort })
+        let (stored, [head, body]) = state::stored_form(m, module, functor, [head, body]);
+        let pattern = pattern.filter(|_| stored == functor && !is_last_resort);
+        store(m, Storable { module, functor: stored, head, body, pattern, is_last_resort })
     };
     if rule.is_none() {
         return add(m, clause, false);

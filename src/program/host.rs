@@ -30,7 +30,7 @@ pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Funct
     let body = m.store.named("$host", &[head]);
     let clause = Clause::new(&mut m.store, head, body, None)?;
     let predicate = m.edit(|db| {
-        db.edit_modules(|all| all.declare(module).is_library = true);
+        db.edit_module(module, |it| it.is_library = true);
         db.define(module, functor).0
     });
     m.add_clause(predicate, clause, End::Back)?;

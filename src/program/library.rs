@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::catalogue::{FILES, File, WITHOUT_A_FILE, is_autoloaded};
+use super::catalogue::{FILES, File, WITHOUT_A_FILE, exporter, is_autoloaded};
 use super::define::{declare_meta, directive_of, indicator_of, library_module, plain_clause, split_clause};
 use super::modules::{exporting, import, import_all, path_of};
 use super::state::stored_form;
@@ -18,29 +18,33 @@ use crate::term::{Atom, Cell, Functor};
 /// The name and arity of all that a module has from the library without a call: what is built in, and the
 /// exports of the libraries that it has asked for.
 pub fn at_hand(m: &Prolog, module: Atom) -> impl Iterator<Item = (&'static str, usize, bool)> {
-    let asked = m.db().modules().get(module).map_or(&[][..], |it| &it.libraries);
-    let files = FILES.iter().filter(|file| file.is_built_in || asked.contains(&file.name));
+    let files = FILES.iter().filter(move |file| is_had(m, module, file));
     files.flat_map(|file| file.exports.iter().map(|&(name, arity)| (name, arity, file.is_built_in)))
+}
+
+/// Whether [`at_hand`] gives a name.
+pub fn is_at_hand(m: &Prolog, module: Atom, functor: Functor) -> bool {
+    exporter(m.store.text(functor.name()), functor.arity()).is_some_and(|file| is_had(m, module, file))
+}
+
+fn is_had(m: &Prolog, module: Atom, file: &File) -> bool {
+    file.is_built_in || m.db().modules().get(module).is_some_and(|it| it.libraries.contains(&file.name))
 }
 
 /// Loads the file that exports what a module calls, if that is due. Returns whether the call may now mean
 /// something else. `lists:append/3` means the library's, even if `user` has its own.
 pub fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> {
-    let (name, caller, modules) = (m.store.text(functor.name()), m.store.text(module), m.db().modules());
-    let is_named = |file: &File| {
-        file.name.len() == caller.len()
-            && modules.get(module).is_none()
-            && file.name.replace('/', "_") == caller
-    };
-    let is_unknown = m.db().resolve(module, functor).is_none();
-    let is_offered = |file: &File| {
-        is_autoloaded(file.name) && (file.is_built_in || !modules.needs_imports || modules.is_library(module))
-    };
-    let mut files = FILES.iter().filter(|file| is_unknown && is_offered(file) || is_named(file));
-    let Some(file) = files.find(|file| file.exports.contains(&(name, functor.arity()))) else {
+    let Some(file) = exporter(m.store.text(functor.name()), functor.arity()) else { return Ok(false) };
+    let (caller, modules) = (m.store.text(module), m.db().modules());
+    let is_named = file.name.len() == caller.len()
+        && modules.get(module).is_none()
+        && file.name.replace('/', "_") == caller;
+    let is_offered = is_autoloaded(file.name)
+        && (file.is_built_in || !modules.needs_imports || modules.is_library(module));
+    if !is_named && (!is_offered || m.db().resolve(module, functor).is_some()) {
         return Ok(false);
-    };
-    let (is_named, library) = (is_named(file), load(m, file)?);
+    }
+    let library = load(m, file)?;
     if is_named {
         import(m, module, functor.name(), (library, functor))?;
     }
@@ -74,7 +78,7 @@ pub fn use_library(m: &mut Prolog, module: Atom, name: &'static str) -> Result<(
     let modules = m.db().modules();
     if is_autoloaded(name) && modules.base(module).is_none() && !modules.needs_imports {
         if modules.get(module).is_none_or(|it| !it.libraries.contains(&name)) {
-            m.edit(|db| db.edit_modules(|all| all.declare(module).libraries.push(name)));
+            m.edit(|db| db.edit_module(module, |it| it.libraries.push(name)));
         }
         return Ok(());
     }

@@ -37,6 +37,12 @@ pub(super) fn translate_rule(store: &mut Store, rule: Cell) -> Result<Option<Cel
     Ok(Some(store.compound(functor::NECK, &[head, body])))
 }
 
+/// The head of a `=>` rule, without its module and its guard.
+pub(super) fn pattern(store: &Store, rule: Cell) -> Option<Cell> {
+    let [left, _] = store.args_of(rule, functor::MATCHING_RULE)?;
+    Some(store.strip_module(atom::USER, store.args_of(left, functor::COMMA).map_or(left, |[head, _]| head)).1)
+}
+
 #[derive(Default)]
 struct Matcher {
     seen: HashSet<Cell>,

@@ -20,7 +20,8 @@ pub use define::{
 };
 pub use host::{add_facts, define_for_host, fact};
 pub use library::{
-    at_hand, autoload, is_library_loaded, library_name, load_library, require_imports, use_library,
+    at_hand, autoload, is_at_hand, is_library_loaded, library_name, load_library, require_imports,
+    use_library,
 };
 pub use matching::{has_matching_rules, is_last_resort};
 pub use modules::{export, exporting, import, import_all, module_of_file, path_of};

@@ -41,8 +41,7 @@ fn operators_of(store: &Store, [priority, specifier, names]: [Cell; 3]) -> Optio
 /// Adds to the exports of a module. If its file is being loaded, the one that loads it imports these too.
 pub fn export(m: &mut Prolog, name: Atom, more: Module) -> Result<()> {
     m.edit(|db| {
-        db.edit_modules(|all| {
-            let module = all.declare(name);
+        db.edit_module(name, |module| {
             module.exports.retain(|old| !more.exports.contains(old));
             module.exports.extend(&more.exports);
             module.exported_operators.extend(&more.exported_operators);
@@ -76,7 +75,8 @@ pub fn path_of(m: &Prolog, mut term: Cell) -> Result<PathBuf> {
 }
 
 pub fn module_of_file(m: &Prolog, file: Atom) -> Option<Atom> {
-    m.db().modules().iter().find(|(_, module)| module.file == Some(file)).map(|(name, _)| name)
+    let name = m.program.loaded.files.get(&file)?.module?;
+    (m.db().modules().get(name)?.file == Some(file)).then_some(name)
 }
 
 pub fn import_all(m: &mut Prolog, importer: Atom, source: Atom) -> Result<()> {
@@ -125,7 +125,7 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
         _ => {}
     }
     m.edit(|db| {
-        db.edit_modules(|all| all.import(importer, name, source));
+        db.import(importer, name, source);
         // An import may hide a built-in.
         if !db.is_library(importer) {
             let hides = db.builtin(local).is_some()

@@ -3,11 +3,13 @@
 mod advice;
 mod backtrace;
 mod messages;
+mod profile;
 mod text;
 
 pub use advice::{advice, distance};
 pub use backtrace::{backtrace, goal_place};
 pub use messages::{describe, describe_raised};
+pub use profile::profile_table;
 pub use text::{
     deliver, heard, next_for_hook, report, report_at, report_exception, report_failed, report_plainly,
     report_raised, report_syntax,

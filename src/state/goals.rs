@@ -207,17 +207,22 @@ pub fn lambda(store: &Store, term: Cell) -> Option<[Cell; 2]> {
     (list == Cell::NIL || list.tag() == Tag::List).then(|| [args[0], args[1]])
 }
 
+fn is_syntax_of_state(functor: Functor) -> bool {
+    matches!(functor, functor::SUBSCRIPT | functor::MODED | functor::NEW_ARRAY | SIZE_OF)
+        || matches!(functor.name(), atom::ASSIGN | atom::FOR | atom::WHILE)
+}
+
 /// Whether a functor, wherever it stands in a clause, could mean that the clause uses state.
 fn hints_at_state(store: &Store, db: Inquiry, functor: Functor) -> bool {
-    !store.is_iso()
-        && (matches!(functor, functor::SUBSCRIPT | functor::MODED | functor::NEW_ARRAY | SIZE_OF)
-            || matches!(functor.name(), atom::ASSIGN | atom::FOR | atom::WHILE)
-            || db.is_moded_name(functor.name()))
+    !store.is_iso() && (is_syntax_of_state(functor) || db.is_moded_name(functor.name()))
 }
 
 /// A quick test that rules out nearly every clause that does not use state.
 pub fn may_be_used<'a>(store: &Store, db: impl Into<Inquiry<'a>>, clause: &Clause) -> bool {
     let db = db.into();
+    if db.surely_declares_no_state() {
+        return !store.is_iso() && !clause.is_plainly_written(|| !clause.functors().any(is_syntax_of_state));
+    }
     clause.functors().any(|functor| hints_at_state(store, db, functor))
         || clause.functors().any(computes) && clause.atoms().any(|name| is_constant_name(db, name))
 }

@@ -51,6 +51,11 @@ impl Encoded {
         self.encoding.is_utf16() || self.bytes.is_ascii()
     }
 
+    /// Keeps the bytes only if they may have to be decoded again.
+    pub fn without_spare_bytes(self) -> Encoded {
+        if self.is_settled() { Encoded { bytes: Vec::new(), ..self } } else { self }
+    }
+
     /// The text, with every line where it was and ended by LF alone.
     pub fn decode(&self, name: String) -> Result<Source, NotText> {
         let pieces = pieces(&self.bytes, self.encoding);

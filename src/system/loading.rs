@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 
 use crate::code::PredicateId;
 use crate::db::{ClauseId, Origin, Reference};
@@ -33,8 +35,10 @@ pub struct Loaded {
     pub files: Arc<HashMap<Atom, File>>,
     /// The size of their texts.
     pub text_bytes: usize,
-    /// Those that came from the file system, in order.
-    pub versions: Arc<Vec<FileVersion>>,
+    /// The name of each that is in the file system, by its real path.
+    pub names: Arc<HashMap<PathBuf, Atom>>,
+    /// Those that were read from there, in order, by the real path of the file that they are a part of.
+    pub versions: Arc<IndexMap<PathBuf, Vec<FileVersion>, RandomState>>,
     /// The file and offset of each declaration that holds.
     pub declared: Arc<HashMap<Declared, (Atom, usize)>>,
     /// Whether any module has defined `term_expansion` or `goal_expansion`.
@@ -63,6 +67,10 @@ pub struct File {
     /// What it was last loaded for, and whether that was on its own.
     pub purpose: Purpose,
     pub is_consulted: bool,
+    /// The module that it last defined.
+    pub module: Option<Atom>,
+    /// The predicates that it has given clauses.
+    pub predicates: Arc<HashSet<PredicateId>>,
     /// The files that it has included, each with the module that it went into.
     pub included: Vec<(Atom, Atom)>,
 }
@@ -80,8 +88,7 @@ pub struct FileVersion {
     pub path: PathBuf,
     /// When it had last changed, and its size.
     pub stamp: Option<(SystemTime, u64)>,
-    /// The file itself or the one that includes it, and how that was loaded.
-    pub whole: PathBuf,
+    /// How the file was loaded, or else the one that includes it.
     pub module: String,
     pub manner: Manner,
     pub encoding: Option<Encoding>,
@@ -163,14 +170,14 @@ pub struct Whole {
     pub defined: HashSet<PredicateId>,
     pub nonterminals: HashSet<Functor>,
     /// The file and offset of each term that the hooks changed.
-    pub rewritten: HashSet<(Atom, usize)>,
+    pub rewritten: HashSet<(Atom, u32)>,
     /// The module, place and text of each `mode`, `type` and `const`, to be checked when all are known.
     pub declarations: Vec<(Atom, Origin, Stored)>,
     /// The goals of those that compute with constants, which may be declared further down.
     pub computed: Vec<(Atom, Origin, Stored)>,
     /// The names in the declarations that were refused.
     pub refused: Vec<Atom>,
-    /// The clauses that have been read and not yet checked.
+    /// The clauses that have been read and not yet checked. A fact is left out until something bears on it.
     pub unchecked: Vec<Reference>,
     /// As [`File::included`].
     pub included: Vec<(Atom, Atom)>,

@@ -8,6 +8,7 @@ mod loading;
 mod operators;
 mod program;
 mod show;
+mod tries;
 
 use foldhash::HashMap;
 
@@ -21,8 +22,10 @@ pub use loading::{
 pub use operators::{define_operators, source_syntax, syntax_of};
 pub use program::Program;
 pub use show::show;
+pub use tries::Entry;
 
 use crate::error::Diagnostic;
+use crate::fd::Queues;
 use crate::machine::{Holdings, Machine};
 use crate::platform::Environment;
 use crate::stream::Streams;
@@ -44,6 +47,7 @@ pub struct System {
     pub tables: Tables,
     /// Empty between built-ins.
     pub scratch: Vec<Cell>,
+    pub propagation: Queues,
     pub loading: Loading,
     /// Errors and warnings about source text, until the host takes them.
     pub diagnostics: Vec<Diagnostic>,
@@ -52,9 +56,20 @@ pub struct System {
 impl System {
     /// That of a fork, which has other streams.
     pub fn beside(&self, streams: Streams) -> System {
-        let (host_calls, globals, scratch, loading, diagnostics) = Default::default();
+        let (host_calls, globals, scratch, propagation, loading, diagnostics) = Default::default();
         let (clocks, environment, tables) = (self.clocks, self.environment.fork(), self.tables.fork());
-        System { streams, clocks, environment, host_calls, globals, tables, scratch, loading, diagnostics }
+        System {
+            streams,
+            clocks,
+            environment,
+            host_calls,
+            globals,
+            tables,
+            scratch,
+            propagation,
+            loading,
+            diagnostics,
+        }
     }
 }
 

@@ -20,10 +20,7 @@ pub fn define_operators(m: &mut Prolog, module: Atom, operators: &[(Atom, Operat
         operators.iter().for_each(|&(name, op)| m.program.syntax.ops.set(name, op));
     } else if !operators.is_empty() {
         m.edit(|db| {
-            db.edit_modules(|all| {
-                let table = &mut all.declare(module).operators;
-                operators.iter().for_each(|&(name, op)| table.set(name, op));
-            })
+            db.edit_module(module, |it| operators.iter().for_each(|&(name, op)| it.operators.set(name, op)))
         });
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::host::HostPredicate;
+use super::tries::Tries;
 use super::{Builtin, Flags, Grants, Loaded};
 use crate::machine::Holdings;
 use crate::syntax::Syntax;
@@ -20,24 +21,26 @@ pub struct Program {
     pub builtins: Arc<Vec<&'static Builtin>>,
     pub host_predicates: Arc<HashMap<Functor, HostPredicate>>,
     pub loaded: Loaded,
+    pub tries: Tries,
 }
 
 impl Program {
     pub fn new(store: &mut Store, builtins: Vec<&'static Builtin>) -> Program {
-        let (flags, grants, host_predicates, loaded) = Default::default();
+        let (flags, grants, host_predicates, loaded, tries) = Default::default();
         let syntax = Syntax::new(store, store.is_iso());
-        Program { syntax, flags, grants, builtins: builtins.into(), host_predicates, loaded }
+        Program { syntax, flags, grants, builtins: builtins.into(), host_predicates, loaded, tries }
     }
 }
 
 impl Holdings for Program {
     fn bytes(&self) -> usize {
-        self.flags.bytes() + self.loaded.text_bytes
+        self.flags.bytes() + self.loaded.text_bytes + self.tries.bytes()
     }
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.syntax.mark_atoms(marks);
         self.flags.mark_atoms(marks);
         self.loaded.mark_atoms(marks);
+        self.tries.mark_atoms(marks);
     }
 }

@@ -16,6 +16,7 @@ pub enum Source {
     Name(u32),
     Global(u32),
     Flag(u32),
+    Trie(u64),
     /// Which predicates and flags there are.
     Program,
     Host,

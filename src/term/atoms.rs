@@ -1,14 +1,14 @@
 //! The atom table: a chained hash table in [`SharedVec`]s, so that a fork shares all of it.
 
-use std::any::Any;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use super::Dialect;
+use super::bit_set::WORD;
 use super::names::{TEXTS, atom};
 use super::text::Text;
-use super::{Atom, BitSet, Cell, Functor, Indexed, SharedVec, Tag};
+use super::{Atom, BitSet, Cell, Functor, Indexed, Opaque, SharedVec, Tag};
 
 /// One more than the number of a record.
 type Link = Option<NonZeroU32>;
@@ -19,36 +19,12 @@ const OVERHEAD: usize = 80;
 /// What a host's value is taken to hold beyond its own size, so that many of them start a collection.
 const OPAQUE_OVERHEAD: usize = 1024;
 
-/// A value of the host's, which an atom of its own stands for. It is known by its address.
-#[derive(Clone)]
-pub struct Opaque(pub Arc<dyn Any + Send + Sync>);
-
-impl Opaque {
-    pub fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
-}
-
-impl PartialEq for Opaque {
-    fn eq(&self, other: &Opaque) -> bool {
-        self.address() == other.address()
-    }
-}
-
-impl Hash for Opaque {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.address().hash(state);
-    }
-}
-
 /// The least growth, in bytes, after which a line of forks collects the atoms that it has inherited.
 const INHERITED_GROWTH: usize = 8 << 20;
 
 #[derive(Clone, Default)]
 struct Record {
     text: Option<Text>,
-    /// No text finds a record that has one. The second `Arc` keeps the other records small.
-    opaque: Option<Arc<Opaque>>,
     hash: u32,
     /// The next record in the same bucket, or the next free one.
     next: Link,
@@ -74,8 +50,13 @@ pub struct Atoms {
 }
 
 impl Record {
+    /// No text finds a record that has one.
+    fn opaque(&self) -> Option<&Opaque> {
+        self.text.as_ref()?.opaque()
+    }
+
     fn bytes(&self) -> usize {
-        let held = self.opaque.as_ref().map_or(0, |opaque| OPAQUE_OVERHEAD + size_of_val(&*opaque.0));
+        let held = self.opaque().map_or(0, |opaque| OPAQUE_OVERHEAD + size_of_val(&*opaque.0));
         OVERHEAD + self.text.as_ref().map_or(0, Text::footprint) + held
     }
 }
@@ -85,6 +66,8 @@ pub struct AtomMarks {
     spared: usize,
     /// Counted from the first atom that is not spared.
     marked: BitSet,
+    /// Empty between uses.
+    listed: BitSet,
 }
 
 impl AtomMarks {
@@ -96,6 +79,14 @@ impl AtomMarks {
 
     pub fn has(&self, atom: Atom) -> bool {
         (atom.0 as usize).checked_sub(self.spared).is_none_or(|number| self.marked.contains(number))
+    }
+
+    /// Some atoms without their repeats.
+    pub fn distinct(&mut self, atoms: impl Iterator<Item = Atom>) -> Vec<Atom> {
+        self.listed.0.resize(self.marked.0.len() + self.spared.div_ceil(WORD), 0);
+        let distinct: Vec<Atom> = atoms.filter(|atom| self.listed.insert(atom.0 as usize)).collect();
+        distinct.iter().for_each(|atom| self.listed.remove(atom.0 as usize));
+        distinct
     }
 
     /// Whether the atoms that a fork has from its base need no marks.
@@ -196,9 +187,9 @@ impl Atoms {
     fn look_up(&mut self, text: &str) -> Atom {
         let hash = self.hasher.hash_one(text) as u32;
         let has_text = |record: &Record| record.text.as_ref().is_some_and(|own| *own.utf8 == *text);
-        let found = self.find(hash, |record| has_text(record) && record.opaque.is_none());
+        let found = self.find(hash, |record| has_text(record) && record.opaque().is_none());
         let found = found.filter(|&found| self.is_spelled(found));
-        found.unwrap_or_else(|| self.insert(hash, None, |_| Text::new(text)))
+        found.unwrap_or_else(|| self.insert(hash, |_| Text::new(text)))
     }
 
     /// Whether a name is an atom that has a text, and not the empty list.
@@ -214,9 +205,9 @@ impl Atoms {
     /// A new atom shows this number, or else its own.
     pub fn intern_numbered(&mut self, opaque: &Opaque, shown: Option<usize>) -> Atom {
         let hash = self.hasher.hash_one(opaque) as u32;
-        let text = |number| Text::new(&format!("<handle>({})", shown.unwrap_or(number)));
-        let found = self.find(hash, |record| record.opaque.as_deref() == Some(opaque));
-        found.unwrap_or_else(|| self.insert(hash, Some(Arc::new(opaque.clone())), text))
+        let text = |number| Text::of_handle(opaque.clone(), shown.unwrap_or(number));
+        let found = self.find(hash, |record| record.opaque() == Some(opaque));
+        found.unwrap_or_else(|| self.insert(hash, text))
     }
 
     #[inline]
@@ -247,7 +238,7 @@ impl Atoms {
     }
 
     pub fn opaque(&self, atom: Atom) -> Option<&Opaque> {
-        self.records[atom.0 as usize].opaque.as_deref()
+        self.records[atom.0 as usize].opaque()
     }
 
     #[inline]
@@ -274,7 +265,8 @@ impl Atoms {
     }
 
     pub fn no_marks(&self) -> AtomMarks {
-        AtomMarks { spared: self.inherited, marked: BitSet::new(self.records.len() - self.inherited) }
+        let marked = BitSet::new(self.records.len() - self.inherited);
+        AtomMarks { spared: self.inherited, marked, listed: BitSet::new(0) }
     }
 
     /// Frees every atom that is not marked.
@@ -290,7 +282,7 @@ impl Atoms {
         hash as usize & (self.buckets.len() - 1)
     }
 
-    fn insert(&mut self, hash: u32, opaque: Option<Arc<Opaque>>, text: impl FnOnce(usize) -> Text) -> Atom {
+    fn insert(&mut self, hash: u32, text: impl FnOnce(usize) -> Text) -> Atom {
         // A fork bears longer chains, so that a few new atoms never make it rehash those of its base.
         let capacity = self.buckets.len() / if self.inherited == 0 { 2 } else { 1 };
         if self.free.is_none() && self.records.len() >= capacity {
@@ -301,7 +293,7 @@ impl Atoms {
         self.free = self.records[at].next;
         let bucket = self.bucket(hash);
         let next = std::mem::replace(&mut self.buckets[bucket], link(at));
-        let record = Record { text: Some(text(at)), opaque, hash, next };
+        let record = Record { text: Some(text(at)), hash, next };
         self.bytes += record.bytes();
         self.records[at] = record;
         Atom(at as u32)

@@ -104,8 +104,13 @@ impl Budget {
     #[inline]
     pub fn count(&self, steps: usize) {
         if steps >= STEPS_PER_INFERENCE {
-            self.fuel.set(self.fuel.get() - (steps / STEPS_PER_INFERENCE) as isize);
+            self.count_inferences(steps / STEPS_PER_INFERENCE);
         }
+    }
+
+    #[inline]
+    pub fn count_inferences(&self, inferences: usize) {
+        self.fuel.set(self.fuel.get() - inferences as isize);
     }
 
     /// Long loops call this every so many steps, so that they can be stopped.

@@ -5,40 +5,69 @@
 use std::ops::Range;
 
 use super::bit_set::WORD;
-use super::store::{DELAYS, WOKEN};
-use super::{BitSet, Cell, Store, Tag};
+use super::cell::OWNED;
+use super::store::{DELAYS, OLD, WOKEN};
+use super::{BitSet, Cell, Functor, Store, Tag};
 
 /// One collection. Call [`Collector::mark`] on each root, then [`Collector::compact`], and then replace
 /// each root by [`Collector::moved`].
 pub(in crate::trusted) struct Collector {
+    /// The cells below this count as live. The sets here number the others from it.
+    start: usize,
+    /// Those of them that have been changed, and so may point to the others.
+    changed: Vec<usize>,
     live: BitSet,
-    /// For each word of `live`, how many live cells lie before it.
-    live_before: Vec<usize>,
+    /// For each word of `live`, where its first cell goes.
+    places: Vec<usize>,
+    /// The first cell that is freed, below which nothing moves.
+    first_freed: usize,
     unfinished: Vec<Range<usize>>,
+    has_owned_array: bool,
 }
 
 impl Collector {
-    pub fn new(store: &Store) -> Collector {
-        let live = BitSet::new(store.heap_top());
-        let mut collector = Collector { live, live_before: Vec::new(), unfinished: Vec::new() };
-        [WOKEN, DELAYS].into_iter().for_each(|own| collector.mark(store, Cell::pointer(Tag::Var, own)));
-        collector
+    pub fn new(store: &mut Store, spares_old: bool) -> Collector {
+        let start = if spares_old { store.old_cells() } else { OLD + 1 };
+        let mut changed = vec![WOKEN, DELAYS];
+        changed.extend(
+            store.trail.iter().map(|entry| entry.index).chain(store.changed_for_good.drain()).filter(|&at| {
+                at < start && store.heap.get(at).is_pointer() && store.heap.get(at).index() >= start
+            }),
+        );
+        changed.sort_unstable();
+        changed.dedup();
+        let (live, (places, unfinished)) = (BitSet::new(store.heap_top() - start), Default::default());
+        let mut collector = Collector {
+            start,
+            changed: Vec::new(),
+            live,
+            places,
+            first_freed: start,
+            unfinished,
+            has_owned_array: false,
+        };
+        changed.iter().for_each(|&at| collector.mark(store, store.heap.get(at)));
+        Collector { changed, ..collector }
     }
 
     pub fn mark(&mut self, store: &Store, root: Cell) {
-        let mut cells = self.targets(store, root);
+        let mut cells = self.claim(store, root);
         loop {
             while let Some(at) = cells.next() {
                 if cells.len() >= WORD
                     && at.is_multiple_of(WORD)
                     && is_plain(&store.heap.cells()[at..at + WORD])
                 {
-                    (self.live.0[at / WORD], cells.start) = (u64::MAX, at + WORD);
+                    cells.start = at + WORD;
                     continue;
                 }
                 let cell = store.heap.get(at);
-                if self.live.insert(at) && cell.is_pointer() {
-                    let rest = std::mem::replace(&mut cells, self.targets(store, cell));
+                if cell == Cell::pointer(Tag::Var, at) {
+                    continue;
+                }
+                let targets = self.claim(store, cell);
+                if !targets.is_empty() {
+                    let rest = std::mem::replace(&mut cells, targets);
                     if !rest.is_empty() {
                         self.unfinished.push(rest);
                     }
@@ -49,33 +78,53 @@ impl Collector {
         }
     }
 
-    /// The cells that a term points to. A header and its raw words are marked here and left out.
+    /// Marks the cells that a term points to, and gives those whose own terms have yet to be marked.
     #[inline(always)]
-    fn targets(&mut self, store: &Store, term: Cell) -> Range<usize> {
+    fn claim(&mut self, store: &Store, term: Cell) -> Range<usize> {
         let at = term.index();
+        if term.is_immediate() || at < self.start {
+            return 0..0;
+        }
+        let own = at - self.start;
         match term.tag() {
-            Tag::Var => at..at + 1,
-            Tag::List | Tag::Attributed => at..at + 2,
-            Tag::Struct if self.live.insert(at) => at + 1..at + 1 + store.open_unchecked(term).0.arity(),
-            Tag::Boxed if !self.live.contains(at) => {
-                self.live.insert_all(at, at + store.heap.get(at).raw_words());
+            Tag::Var if self.live.insert(own) => at..at + 1,
+            Tag::List | Tag::Attributed if self.live.insert(own) | self.live.insert(own + 1) => at..at + 2,
+            Tag::Struct if !self.live.contains(own) => {
+                let header = store.heap.get(at);
+                let arity = Functor::from_header(header).arity();
+                self.has_owned_array |= header.bits() & OWNED != 0;
+                self.live.insert_all(own, own + arity);
+                at + 1..at + 1 + arity
+            }
+            Tag::Boxed if !self.live.contains(own) => {
+                self.live.insert_all(own, own + store.heap.get(at).raw_words());
                 0..0
             }
             _ => 0..0,
         }
     }
 
-    /// Frees what was not marked. `choices` has the heap top and trail top of each choice point, oldest
-    /// first, and is brought up to date. The caller must then set the store's boundary.
+    /// Whether some array that has been marked is updated in place.
+    pub fn has_owned_array(&self) -> bool {
+        self.has_owned_array
+    }
+
+    /// Frees what was not marked, after which no cell is old. `choices` has the heap top and trail top of each choice
+    /// point, oldest first, and is brought up to date. The caller must then set the store's boundary.
     pub fn compact(&mut self, store: &mut Store, choices: &mut [(usize, usize)]) {
         self.tidy_trail(store, choices);
-        let mut total = 0;
-        self.live_before.extend(self.live.0.iter().map(|word| {
-            let before = total;
-            total += word.count_ones() as usize;
-            before
+        let mut top = self.start;
+        self.places.extend(self.live.0.iter().map(|word| {
+            let place = top;
+            top += word.count_ones() as usize;
+            place
         }));
+        let full_words = self.live.0.iter().take_while(|&&word| word == u64::MAX).count();
+        self.first_freed = self.start + full_words * WORD + self.live.0[full_words].trailing_ones() as usize;
         self.slide(store);
+        for &at in &self.changed {
+            store.heap.set(at, self.moved(store.heap.get(at)));
+        }
         for entry in &mut store.trail {
             (entry.index, entry.old) = (self.moved_index(entry.index), self.moved(entry.old));
         }
@@ -83,18 +132,23 @@ impl Collector {
             *heap_top = self.moved_index(*heap_top);
         }
         store.floor = self.moved_index(store.floor);
+        store.set_old_cells(OLD + 1);
     }
 
     /// Where a root points after compaction.
-    #[inline]
+    #[inline(always)]
     pub fn moved(&self, cell: Cell) -> Cell {
         if cell.is_pointer() { Cell::pointer(cell.tag(), self.moved_index(cell.index())) } else { cell }
     }
 
-    #[inline]
+    #[inline(always)]
     fn moved_index(&self, index: usize) -> usize {
-        let earlier_in_word = self.live.0[index / WORD] & ((1 << (index % WORD)) - 1);
-        self.live_before[index / WORD] + earlier_in_word.count_ones() as usize
+        if index < self.first_freed {
+            return index;
+        }
+        let own = index - self.start;
+        let earlier_in_word = self.live.0[own / WORD] & ((1 << (own % WORD)) - 1);
+        self.places[own / WORD] + earlier_in_word.count_ones() as usize
     }
 
     /// Keeps, for each choice point, the oldest entry of each live cell that outlives it.
@@ -104,7 +158,7 @@ impl Collector {
         filter_trail(store, choices, |store, segment, heap_top, keep| {
             for at in segment.clone() {
                 let index = store.trail[at].index;
-                if index < heap_top.max(floor) && restored.insert(index) {
+                if index < heap_top.max(floor) && index != OLD && restored.insert(index) {
                     keep.push(at);
                 }
             }
@@ -116,24 +170,23 @@ impl Collector {
                 self.mark(store, entry.old);
             }
         }
+        let is_live = |index: usize| index.checked_sub(self.start).is_none_or(|own| self.live.contains(own));
         filter_trail(store, choices, |store, segment, _, keep| {
-            keep.extend(segment.filter(|&at| self.live.contains(store.trail[at].index)));
+            keep.extend(segment.filter(|&at| is_live(store.trail[at].index)));
         });
     }
 
     fn slide(&self, store: &mut Store) {
-        let (mut top, mut raw_words) = (0, 0);
-        for (position, mut word) in self.live.0.iter().copied().enumerate() {
-            let start = position * WORD;
-            if raw_words >= WORD {
-                store.heap.cells_mut().copy_within(start..start + WORD, top);
-                (top, raw_words, word) = (top + WORD, raw_words - WORD, 0);
-            } else if (word, raw_words) == (u64::MAX, 0) && is_plain(&store.heap.cells()[start..start + WORD])
-            {
+        let (mut top, mut raw_words) = (self.start, 0);
+        for (position, mut word) in self.live.0.iter().copied().enumerate().filter(|&(_, word)| word != 0) {
+            let start = self.start + position * WORD;
+            let is_verbatim = raw_words >= WORD
+                || (word, raw_words) == (u64::MAX, 0) && is_plain(&store.heap.cells()[start..start + WORD]);
+            if is_verbatim {
                 if top != start {
                     store.heap.cells_mut().copy_within(start..start + WORD, top);
                 }
-                (top, word) = (top + WORD, 0);
+                (top, raw_words, word) = (top + WORD, raw_words.saturating_sub(WORD), 0);
             }
             while word != 0 {
                 let mut cell = store.heap.get(start + word.trailing_zeros() as usize);

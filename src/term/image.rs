@@ -7,7 +7,8 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 
 use super::atoms::without_raw_words;
-use super::{AtomMarks, Cell, Tag};
+use super::deep_key::deep_key_in;
+use super::{AtomMarks, Cell, Coverage, Holes, Tag};
 
 /// A whole term, in its first cell.
 #[derive(PartialEq, Eq, Hash)]
@@ -18,6 +19,16 @@ pub struct Image(pub(super) [Cell]);
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Part(pub(super) Cell);
+
+/// An image of its own, which takes no allocation if it is one cell.
+#[derive(Clone)]
+pub struct OwnedImage(Cells);
+
+#[derive(Clone)]
+enum Cells {
+    One(Cell),
+    Many(Box<[Cell]>),
+}
 
 /// Images that lie end to end, each with a number. The word before each holds its length and that number.
 #[derive(Default)]
@@ -53,12 +64,36 @@ impl Image {
         ((hasher.finish() >> u32::BITS) as u32).wrapping_add((last.index() % RUN) as u32 * (1 << 25 | 1))
     }
 
+    /// The [`Store::deep_key`](super::Store::deep_key) of the term.
+    pub fn deep_key(&self, coverage: Coverage) -> (Cell, Holes) {
+        deep_key_in(&self.0, &self.0[..1], coverage, |part| part, Cell::bits)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.0)
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         marks.mark_cells(&self.0);
+    }
+}
+
+impl From<&Image> for OwnedImage {
+    #[inline]
+    fn from(Image(cells): &Image) -> OwnedImage {
+        OwnedImage(if let [only] = *cells { Cells::One(only) } else { Cells::Many(cells.into()) })
+    }
+}
+
+impl std::ops::Deref for OwnedImage {
+    type Target = Image;
+
+    #[inline(always)]
+    fn deref(&self) -> &Image {
+        Image::of(match &self.0 {
+            Cells::One(only) => std::slice::from_ref(only),
+            Cells::Many(cells) => cells,
+        })
     }
 }
 

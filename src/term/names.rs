@@ -30,6 +30,7 @@ atoms! {
     // Syntax
     NIL "[]"  DOT "."  CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
     NUMBERED_VAR "$VAR"  BEGIN_OF_FILE "begin_of_file"  END_OF_FILE "end_of_file"  GRAMMAR_RULE "-->"  MATCHING_RULE "=>"
+    MATCHING "$matching"
     PORTRAY "portray"  PORTRAYED "$portrayed"
 
     // Arithmetic
@@ -57,6 +58,9 @@ atoms! {
     ABORTED "$aborted"  ABORT_AFTER "$abort_after"  DOLLAR "$"  DET "$det"  GUARD "guard"  PROPERTY "property"
     THROW "throw"  BETWEEN "between"  MEMBER "member"  FUNCTOR "functor"  TERM_HASH "term_hash"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
 
+    // What compiles to a loop
+    MAPLIST "maplist"  FOLDL "foldl"  INCLUDE "include"  EXCLUDE "exclude"  PARTITION "partition"  GROUND "ground"
+
     // Goals that compile to instructions
     UNIFY "="  DIFFERS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"  ARG "arg"
     LESS "<"  GREATER ">"  AT_MOST "=<"  AT_LEAST ">="  EQUAL "=:="  UNEQUAL "=\\="
@@ -83,9 +87,10 @@ atoms! {
     // Finite domains
     FD "$fd"  PROPAGATOR "$propagator"  FD_COMPARE "$fd_compare"  SUP "sup"  HASH "#"  QUESTION "?"
     FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"  FD_AT_MOST "#=<"  FD_AT_LEAST "#>="
+    HOLES "$holes"  FD_SEARCH "$fd_search"  FF "ff"  FFC "ffc"  DOWN "down"  ENUM "enum"  BISECT "bisect"
 
     // The database
-    CLAUSE_REFERENCE "$clause"
+    CLAUSE_REFERENCE "$clause"  TRIE "$trie"
 
     // Streams
     USER_INPUT "user_input"  USER_OUTPUT "user_output"  USER_ERROR "user_error"
@@ -116,12 +121,12 @@ functors! {
     CHECK_BAG/1
     ONCE/1  IGNORE/1  NEGATION/1  FORALL/2  FINDALL/3  CATCH/3  THROW/1  BETWEEN/3  MEMBER/2  FUNCTOR/3  TERM_HASH/2  WAKE/1  TRANSPARENT/1
     RETHROW/1  THROW_AFTER_CLEANUP/1  ABORT_AFTER/1  DOLLAR/0  DET/3
-    UNIFY/2  NOT_IDENTICAL/2  IS/2  ARG/3
+    UNIFY/2  IDENTICAL/2  NONVAR/1  NOT_IDENTICAL/2  IS/2  ARG/3
     DEBUG/1  ERROR/2  CONTEXT/2  MODULE/2  OP/3
-    GRAMMAR_RULE/2  MATCHING_RULE/2  BAR/2  PHRASE/3  NO_MATCHING_RULE/1  MESSAGE_HOOK/3
-    DIFFERS/2  CHECKED_UNIFY/2
-    CLAUSE_REFERENCE/3
-    FD/4  FD_COMPARE/1
+    GRAMMAR_RULE/2  MATCHING_RULE/2  MATCHING/3  BAR/2  PHRASE/3  NO_MATCHING_RULE/1  MESSAGE_HOOK/3
+    GROUND/1  DIFFERS/2  CHECKED_UNIFY/2
+    CLAUSE_REFERENCE/3  TRIE/1
+    FD/9  FD_COMPARE/1  FD_SEARCH/4
     DEPTH/1  DEPTH_AT/2  DEPTH_STEP/2  DEPTH_SWAP/2  DEPTH_BOUND/3
     TABLED/3  UNWRAPPED/1  TNOT/1  HEED/1  CALL_DELAYS/2  RESET/3  CALL_CONTINUATION/1
     STREAM/1  STREAM_POSITION/4

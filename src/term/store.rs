@@ -14,6 +14,9 @@ pub(super) const WOKEN: usize = 0;
 /// The one that holds the list of the conditions on which the goals so far have succeeded, newest first.
 pub(super) const DELAYS: usize = 1;
 
+/// The one that holds the number of old cells.
+pub(super) const OLD: usize = 2;
+
 /// So many cells can be built without a look at the time or the inferences.
 const UNPOLLED_CELLS: usize = 1024;
 
@@ -46,10 +49,14 @@ pub struct Mark {
 pub struct Store {
     pub(super) heap: Heap,
     pub(super) trail: Vec<TrailEntry>,
-    /// Cells below this outlive the newest choice point, so changes to them are trailed.
+    /// Cells below this outlive the newest choice point or are old, so changes to them are trailed.
     pub(in crate::trusted) boundary: usize,
+    /// At least the floor, and the number of old cells.
+    pub(in crate::trusted) least_boundary: usize,
     /// Backtracking frees nothing below this; only the collector does.
     pub(in crate::trusted) floor: usize,
+    /// The cells that may be old, and have been given a term without an entry on the trail.
+    pub(super) changed_for_good: foldhash::HashSet<usize>,
     /// Scratch space, kept to save allocating it for each unification or copy.
     pub(super) unfinished: Vec<(usize, usize, usize)>,
     pub(super) image: Vec<Cell>,
@@ -85,10 +92,12 @@ impl Store {
 
     pub fn with_atoms(atoms: Atoms) -> Store {
         let mut heap = Heap::default();
-        heap.push(|_| [Cell::NIL; DELAYS + 1]);
+        heap.push(|_| [Cell::NIL, Cell::NIL, Cell::count(OLD + 1)]);
         Store {
             boundary: heap.len(),
+            least_boundary: heap.len(),
             floor: heap.len(),
+            changed_for_good: Default::default(),
             heap,
             trail: Vec::new(),
             unfinished: Vec::new(),
@@ -165,7 +174,7 @@ impl Store {
     /// Tells the store where the heap ended when the newest choice point was made.
     #[inline(always)]
     pub(in crate::trusted) fn set_boundary(&mut self, heap_top: usize) {
-        self.boundary = heap_top.max(self.floor);
+        self.boundary = heap_top.max(self.least_boundary);
     }
 
     /// Backtracks to earlier tops of the heap and the trail.
@@ -209,7 +218,7 @@ impl Store {
     pub fn release(&mut self, mark: Mark) {
         if self.boundary == mark.heap_top.max(self.floor) && mark.heap_top <= self.heap_top() {
             self.undo_to(mark.heap_top, mark.trail_top);
-            self.set_boundary(mark.boundary);
+            self.boundary = mark.boundary.max(self.floor);
         }
     }
 
@@ -217,6 +226,7 @@ impl Store {
     pub fn raise_floor(&mut self) {
         self.floor = self.heap_top();
         self.boundary = self.floor;
+        self.heed_old_cells();
     }
 
     /// The attributes of a dereferenced variable, if it has any.

@@ -7,10 +7,13 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::atoms::without_raw_words;
+use super::atoms::{atoms_in, without_raw_words};
 use super::deep_key::deep_key_in;
 use super::inspect::key_in;
-use super::{Atom, AtomMarks, Atoms, Cell, Exhausted, Functor, Holes, Image, Part, Store, Tag, Visits};
+use super::{
+    Atom, AtomMarks, Atoms, Cell, Coverage, Exhausted, Functor, Holes, Image, OwnedImage, Part, Store, Tag,
+    Visits,
+};
 
 /// One term, in its first cell. It is valid in any store that has the same atoms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +72,11 @@ impl Stored {
         marks.mark_cells(&self.0);
     }
 
+    /// Each atom and each name of a structure.
+    pub fn named_atoms(&self) -> impl Iterator<Item = Atom> {
+        atoms_in(&self.0)
+    }
+
     /// The functor of each structure in the term.
     pub fn functors(&self) -> impl Iterator<Item = Functor> {
         let headers =
@@ -104,16 +112,15 @@ impl Stored {
         key == part.0 || part.0.is_var() || self.key(part) == Some(key)
     }
 
-    /// [`Store::deep_key`] for the parts at some positions, unless they have a variable outside the holes.
-    pub fn deep_key(&self, positions: Range<usize>, holes: Holes) -> Option<Cell> {
-        let (key, needed) = deep_key_in(&self.0, &self.0[positions], holes, |part| part, Cell::bits);
-        (needed == holes).then_some(key)
+    /// [`Store::deep_key`] for the parts at some positions.
+    pub fn deep_key(&self, positions: Range<usize>, coverage: Coverage) -> (Cell, Holes) {
+        deep_key_in(&self.0, &self.0[positions], coverage, |part| part, Cell::bits)
     }
 
-    /// The same, as [`Store::lasting_deep_key`] makes it.
+    /// The same, as [`Store::lasting_deep_key`] makes it, unless they have a variable outside the holes.
     pub fn lasting_deep_key(&self, atoms: &Atoms, positions: Range<usize>, holes: Holes) -> Option<u64> {
-        let (key, needed) =
-            deep_key_in(&self.0, &self.0[positions], holes, |part| part, |key| atoms.lasting_key(key));
+        let (parts, bits) = (&self.0[positions], |key| atoms.lasting_key(key));
+        let (key, needed) = deep_key_in(&self.0, parts, Coverage::near(holes), |part| part, bits);
         (needed == holes).then_some(key.bits())
     }
 }
@@ -131,6 +138,17 @@ impl Bag {
 impl Store {
     pub fn save(&mut self, term: Cell) -> Result<Stored, Exhausted> {
         self.with_image(term, Attributes::Dropped, |_, image| Ok(Stored(image.into())))
+    }
+
+    /// The same, as an image.
+    #[inline]
+    pub fn save_image(&mut self, term: Cell) -> Result<OwnedImage, Exhausted> {
+        if let constant = self.deref(term)
+            && constant.is_immediate()
+        {
+            return Ok(Image::of(&[constant]).into());
+        }
+        self.with_image(term, Attributes::Dropped, |_, image| Ok(Image::of(image).into()))
     }
 
     /// As [`Store::save`], but the variables keep their attributes.

@@ -7,6 +7,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::Cell;
+use super::opaque::Opaque;
 
 /// How many characters lie between two landmarks.
 const STRIDE: usize = 64;
@@ -26,25 +27,44 @@ pub(super) fn ruler(utf8: &str) -> Vec<Cell> {
 #[derive(Clone)]
 pub(super) struct Text {
     pub utf8: Arc<str>,
+    rare: Option<Arc<Rare>>,
+}
+
+/// What few atoms have. It is kept apart, so that the others stay small.
+enum Rare {
     /// ASCII needs none.
-    ruler: Option<Arc<[Cell]>>,
+    Ruler(Vec<Cell>),
+    Opaque(Opaque),
 }
 
 impl Text {
     pub fn new(utf8: &str) -> Text {
-        Text { utf8: utf8.into(), ruler: (!utf8.is_ascii()).then(|| ruler(utf8).into()) }
+        Text { utf8: utf8.into(), rare: (!utf8.is_ascii()).then(|| Rare::Ruler(ruler(utf8)).into()) }
+    }
+
+    /// That of the atom for a value of the host's.
+    pub fn of_handle(opaque: Opaque, number: usize) -> Text {
+        Text { utf8: format!("<handle>({number})").into(), rare: Some(Rare::Opaque(opaque).into()) }
+    }
+
+    pub fn opaque(&self) -> Option<&Opaque> {
+        if let Rare::Opaque(opaque) = self.rare.as_deref()? { Some(opaque) } else { None }
+    }
+
+    fn ruler(&self) -> Option<&[Cell]> {
+        if let Rare::Ruler(ruler) = self.rare.as_deref()? { Some(ruler) } else { None }
     }
 
     pub fn indexed(&self) -> Indexed<'_> {
-        match &self.ruler {
+        match self.ruler() {
             Some(ruler) => Indexed::new(&self.utf8, ruler),
             None => Indexed { utf8: &self.utf8, length: self.utf8.len(), landmarks: &[] },
         }
     }
 
-    /// The memory that this holds beyond its own size.
+    /// The memory that this holds beyond its own size, without a value of the host's.
     pub fn footprint(&self) -> usize {
-        self.utf8.len() + self.ruler.as_deref().map_or(0, size_of_val)
+        self.utf8.len() + self.ruler().map_or(0, size_of_val)
     }
 }
 

@@ -330,3 +330,15 @@ fn a_reloaded_file_does_not_keep_its_tables() {
     engine.consult_str("seen.pl", "seen(2). seen(2).").unwrap();
     assert!(engine.query("findall(X, seen(X), [2, 2])").succeeds().unwrap());
 }
+
+#[test]
+fn propagation_counts_as_work() {
+    let mut engine = engine(Limits::default());
+    holds(&mut engine, "use_module(library(clpfd))");
+    // Each value is taken from the 299 other variables, with no call for any of them.
+    let search = "length(Xs, 300), Xs ins 1..300, all_different(Xs), statistics(inferences, Before),
+        once(label(Xs)), statistics(inferences, After), After - Before > 10000";
+    holds(&mut engine, search);
+    let mut answers = engine.query("length(Xs, 30), Xs ins 1..29, all_different(Xs), label(Xs)").answers();
+    assert!((0..20).all(|_| matches!(answers.step(20_000), Ok(Step::Paused))));
+}

@@ -72,7 +72,7 @@ fn the_code_of_rules_is_counted_for_as_long_as_they_are_kept() -> Result<(), Err
     let mut engine = small_engine(
         "used(Bytes) :- garbage_collect, statistics(memory, [Bytes, _]).
          main :- forall(between(1, 500, N), assertz((rule(N) :- N > 0))), used(Stored),
-             forall(between(1, 500, N), rule(N)), used(Compiled), Compiled > Stored + 500 * 600,
+             forall(( between(1, 500, _), between(1, 500, N) ), rule(N)), used(Compiled), Compiled > Stored + 500 * 600,
              retractall(rule(_)), used(Left), Left < Stored.",
     )?;
     assert!(engine.query("main").succeeds()?);

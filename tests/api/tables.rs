@@ -150,3 +150,20 @@ fn a_fork_gets_no_table_from_a_query_that_was_never_ended() -> Result<(), Error>
     assert!(holds(&mut engine.fork(), "aggregate_all(count, upto(_), 501)"));
     Ok(())
 }
+
+#[test]
+fn a_trie_belongs_to_its_fork_and_tables_follow_it() -> Result<(), Error> {
+    let mut base = new_engine();
+    let program = ":- dynamic trie/1.  :- table price/1.
+        :- trie_new(T), trie_insert(T, tea, 1), assertz(trie(T)).
+        price(P) :- trie(T), trie_lookup(T, tea, P).";
+    base.consult_str("prices.pl", program)?;
+    assert!(holds(&mut base, "price(1)"));
+    let mut fork = base.fork();
+    assert!(holds(
+        &mut fork,
+        "trie(T), trie_update(T, tea, dear), garbage_collect, findall(P, price(P), [dear])"
+    ));
+    assert!(holds(&mut base, "findall(P, price(P), [1]), trie(T), trie_lookup(T, tea, 1)"));
+    Ok(())
+}

@@ -125,3 +125,26 @@ fn memory_that_the_system_refuses_is_a_resource_error() {
         assert_eq!(printed(shell.arg(project("tests/command/system/fill.pl")), "main"), "done\n");
     }
 }
+
+#[test]
+fn a_profile_names_the_predicates_that_took_the_time() {
+    let folder = scratch("profile");
+    let program = "main :- count(200), numlist(1, 20000, Xs), sorts(Xs), true.
+        count(0) :- !.
+        count(N) :- M is N - 1, count(M).
+        sorts(Xs) :- forall(between(1, 100, _), msort(Xs, _)).";
+    fs::write(folder.join("slow.pl"), program).unwrap();
+    for tier in ["--native=off", "--native=always"] {
+        let table = |options: &[&str], goal| {
+            let output = run(pegboard().current_dir(&folder).args([tier, "slow.pl"]).args(options), goal);
+            assert!(output.stdout.is_empty(), "{output:?}");
+            String::from_utf8(output.stderr).unwrap()
+        };
+        let has_row = |table: &str, parts: &[&str]| {
+            assert!(table.lines().any(|row| parts.iter().all(|part| row.contains(part))), "{table}");
+        };
+        has_row(&table(&[], "profile(count(20000000))"), &["count/1", "slow.pl:2"]);
+        has_row(&table(&["--profile"], "main, halt"), &["sorts/1", "slow.pl:4", "mostly in msort/2"]);
+        has_row(&table(&[], "catch(profile((main, throw(up))), up, true)"), &["sorts/1"]);
+    }
+}

@@ -61,6 +61,9 @@ fn main() {
         signals.exit(verdict(engine.check_files(&options.files), &faults));
     }
 
+    if options.profile {
+        engine.start_profile();
+    }
     let mut is_interactive = false;
     let status =
         load_files(&mut engine, &options, &faults).or_else(|| run_goals(&mut engine, &options, &faults));
@@ -70,6 +73,9 @@ fn main() {
         repl::run(&mut engine, input, status_line, &signals, options.quiet)
     });
     let status = run_halt_goals(&mut engine).filter(|_| status == 0).unwrap_or(status);
+    if let Some(table) = options.profile.then(|| engine.end_profile()).flatten() {
+        _ = io::stderr().write_all(table.as_bytes());
+    }
     // Someone at a terminal has seen the errors, and may have mended them since.
     let hides_errors = status == 0 && !is_interactive && faults.spoil_status.load(Ordering::Relaxed);
     signals.exit(if hides_errors { FAILURE } else { status });

@@ -9,6 +9,7 @@ pub struct Options {
     pub iso: bool,
     pub native: Native,
     pub quiet: bool,
+    pub profile: bool,
     pub stack_limit: Option<usize>,
     pub expand: Option<String>,
     pub check: bool,
@@ -69,6 +70,7 @@ impl Options {
             iso: matches.get_flag("iso"),
             native: matches.remove_one("native").unwrap_or_default(),
             quiet: matches.get_flag("quiet"),
+            profile: matches.get_flag("profile"),
             stack_limit: matches.remove_one("stack-limit"),
             expand: matches.remove_one("expand"),
             check,
@@ -129,6 +131,9 @@ fn command() -> Command {
                 .requires("file")
                 .conflicts_with_all(["expand", "goal", "toplevel", "query", "on-error"])
                 .help("Report errors and undefined predicates; run nothing"),
+            flag("profile")
+                .conflicts_with_all(["expand", "check"])
+                .help("At the end, show where the time went"),
             flag("iso").help("Follow the ISO standard, not SWI-Prolog"),
             flag("quiet").short('q').help("Print no greeting or informational message"),
             Arg::new("optimise").short('O').action(ArgAction::SetTrue).hide(true),

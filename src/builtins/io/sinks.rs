@@ -1,6 +1,8 @@
 //! Where text can be sent: to a stream, or into a term such as `atom(A)`.
 
 use super::stream_terms::{Port, stream_id, stream_term};
+use crate::builtins::args;
+use crate::builtins::text::char_types::is_space;
 use crate::error::{Exception, Result};
 use crate::stream::Direction::Output;
 use crate::stream::{Encoding, Stream};
@@ -8,6 +10,11 @@ use crate::system::{Builtin, Prolog};
 use crate::term::Cell;
 
 pub const BUILTINS: &[Builtin] = &[
+    test!(
+        "normalize_space(+Sink, +Text)",
+        normalize_space,
+        "Writes Text with one space between its words, and none around them."
+    ),
     test!(
         "$begin_capture(+Sink, +Destination, -Before, -Capture)",
         begin_capture,
@@ -74,6 +81,16 @@ impl Sink {
         };
         Ok(store.unify(target, value))
     }
+}
+
+fn normalize_space(m: &mut Prolog, [sink, text]: [Cell; 2]) -> Result<bool> {
+    let text = args::text(m, text)?;
+    m.store.admit_text(0, text.len())?;
+    let mut normal = String::with_capacity(text.len());
+    for word in text.split(is_space).filter(|word| !word.is_empty()) {
+        normal.extend([if normal.is_empty() { "" } else { " " }, word]);
+    }
+    Sink::named(m, sink)?.deliver(m, &normal)
 }
 
 fn begin_capture(m: &mut Prolog, [sink, destination, before, capture]: [Cell; 4]) -> Result<bool> {

@@ -49,6 +49,11 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$loading(-Source, -File, -Line, -Module)", loading, "Tells where the term in hand stands."),
     test!("$full_name(+File, -Path)", full_name, "Path is absolute, unless the host allows no files."),
     test!("$loaded_files(-Files)", loaded_files, "Files have been loaded."),
+    test!(
+        "$is_loaded(+File)",
+        |m, [file]: [Cell; 1]| Ok(m.program.loaded.files.contains_key(&args::atom(m, file)?)),
+        "A file has been loaded under this name."
+    ),
     test!("$changed_files(-Files)", changed_files, "Files have changed since they were loaded.")
         .needs(Grant::Files),
     test!("$has_changed(+File)", has_changed, "File has changed since it was loaded.").needs(Grant::Files),

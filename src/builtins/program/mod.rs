@@ -12,4 +12,5 @@ topics! {
     predicates,
     properties,
     references,
+    tries,
 }

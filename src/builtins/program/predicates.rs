@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::db::{Key, Predicate};
 use crate::error::{Exception, Result};
-use crate::goals::CONSTRUCTS;
+use crate::goals::{CONSTRUCTS, Construct};
 use crate::machine::Flow;
 use crate::program;
 use crate::system::{Builtin, Prolog};
@@ -98,13 +98,17 @@ fn candidates(m: &mut Prolog, module: Cell, name: Cell, arity: Option<i64>) -> V
 }
 
 fn is_current(m: &Prolog, module: Atom, functor: Functor) -> bool {
-    let wanted = (m.store.text(functor.name()), functor.arity());
     match m.db().resolve(module, functor) {
         Some((_, found)) if is_own(m, found) => true,
         _ if m.store.is_iso() => false,
+        _ if m.db().builtin(functor).is_some()
+            || Construct::find(functor).is_some() && functor.arity() <= 8 =>
+        {
+            true
+        }
         _ => m.db().modules().lineage(module).any(|module| {
             m.db().imported(module, functor).is_some_and(|(source, _)| m.db().is_library(source))
-                || provided(m, module, true).any(|own| own == wanted)
+                || program::is_at_hand(m, module, functor)
         }),
     }
 }

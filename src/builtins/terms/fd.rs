@@ -2,7 +2,8 @@
 
 use crate::builtins::args;
 use crate::error::{Exception, Result};
-use crate::fd::{self, Bound, Domain, Range, Solver, Step, Stop};
+use crate::fd::{self, Bound, Branch, Domain, Range, Solver, Step, Stop, Strategy};
+use crate::machine::Flow;
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, Store, Visits};
@@ -13,19 +14,31 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$fd_in(+Vars, +Domain)", within, "Each of Vars is in Domain."),
     test!("$fd_global(+Name, +Operands, +Posted)", global, "Posts a constraint on many variables."),
     test!("$fd_bound(+Attribute, +Value)", bound, "Follows up the binding of a constrained variable."),
-    test!("$fd_fix(?Var, +Value)", fix, "Var is Value."),
-    test!("$fd_remove(?Var, +Value)", remove, "Var is not Value."),
     test!("$fd_range(?Var, -Low, -High, -Size)", range, "Var has so many values, from Low to High."),
     test!("$fd_domain(?Var, -Domain)", domain, "Domain is that of Var."),
     test!("$fd_posted(?Var, -Pairs)", posted, "Pairs has IsAtWork-Posted for each propagator of Var."),
-    test!("$fd_select(+Rule, +Vars, -Var, -Open)", select, "Var is next of Open, which is an end of Vars."),
+    test!("$fd_ranges(+Domain, -Ranges)", ranges, "Ranges are the Low..High of Domain, in order."),
+    control!(
+        "$fd_search(+Strategy, +Best, +Vars, ?Var)",
+        search,
+        "Labels Vars, and first Var if it has no value."
+    ),
 ];
 
 const TRUE: Cell = Cell::int(1);
 const UNION: Functor = Functor::new(atom::BIT_OR, 2);
 
+#[inline]
+fn solve_for<T>(
+    m: &mut Prolog,
+    posted: Cell,
+    change: impl FnOnce(&mut Solver) -> Step<T>,
+) -> Result<Option<T>> {
+    fd::solve(&mut m.store, &mut m.arith, &mut m.system.propagation, posted, change)
+}
+
 pub(super) fn solve(m: &mut Prolog, posted: Cell, change: impl FnOnce(&mut Solver) -> Step) -> Result<bool> {
-    fd::solve(&mut m.store, &mut m.arith, posted, change)
+    solve_for(m, posted, change).map(|outcome| outcome.is_some())
 }
 
 /// Unifies terms with what a question to the solver gives.
@@ -34,9 +47,8 @@ fn ask<const N: usize>(
     results: [Cell; N],
     question: impl FnOnce(&mut Solver) -> Step<[Cell; N]>,
 ) -> Result<bool> {
-    let mut found = results;
-    let is_answered = solve(m, Cell::NIL, |solver| question(solver).map(|answer| found = answer))?;
-    Ok(is_answered && results.into_iter().zip(found).all(|(result, found)| m.store.unify(result, found)))
+    let found = solve_for(m, Cell::NIL, question)?;
+    Ok(found.is_some_and(|found| results.into_iter().zip(found).all(|(a, b)| m.store.unify(a, b))))
 }
 
 fn compare(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
@@ -104,14 +116,6 @@ fn bound(m: &mut Prolog, [attribute, value]: [Cell; 2]) -> Result<bool> {
     solve(m, Cell::NIL, |solver| solver.bound(attribute, value))
 }
 
-fn fix(m: &mut Prolog, [var, value]: [Cell; 2]) -> Result<bool> {
-    solve(m, Cell::NIL, |solver| solver.equate(var, value))
-}
-
-fn remove(m: &mut Prolog, [var, value]: [Cell; 2]) -> Result<bool> {
-    solve(m, Cell::NIL, |solver| solver.remove(var, &solver.value(value).ok_or(Stop::Fail)?))
-}
-
 fn range(m: &mut Prolog, [var, low, high, size]: [Cell; 4]) -> Result<bool> {
     ask(m, [low, high, size], |solver| {
         let Range { low, high } = solver.range(solver.operand(var)?);
@@ -144,29 +148,63 @@ fn posted(m: &mut Prolog, [var, pairs]: [Cell; 2]) -> Result<bool> {
     })
 }
 
-/// The variable with the least is labeled next.
-type Rank = fn(&Solver, Cell) -> (Bound, isize);
-
-/// Fails if all have values. Of the variables that a rule ranks alike, the leftmost is taken.
-fn select(m: &mut Prolog, [rule, vars, var, open]: [Cell; 4]) -> Result<bool> {
-    let rank: Option<Rank> = match m.store.text(args::atom(m, rule)?) {
-        "ff" => Some(|solver, var| (solver.size(var), 0)),
-        "ffc" => Some(|solver, var| (solver.size(var), -(solver.degree(var) as isize))),
-        "min" => Some(|solver, var| (solver.range(var).low, 0)),
-        "max" => Some(|solver, var| (-&solver.range(var).high, 0)),
-        _ => None,
-    };
-    ask(m, [var, open], |solver| {
-        let store = &*solver.store;
-        let ends =
-            std::iter::successors(Some(vars), |&end| store.args_of(end, functor::DOT).map(|[_, rest]| rest));
-        let mut open = (ends.take(store.heap_top()))
-            .filter_map(|end| store.args_of(end, functor::DOT).map(|[var, _]| [var, end]))
-            .inspect(|_| store.budget.count(1))
-            .filter(|[var, _]| var.is_var())
-            .peekable();
-        let [first, end] = *open.peek().ok_or(Stop::Fail)?;
-        let best = rank.and_then(|rank| open.map(|[var, _]| var).min_by_key(|&var| rank(solver, var)));
-        Ok([best.unwrap_or(first), end])
+fn ranges(m: &mut Prolog, [domain, list]: [Cell; 2]) -> Result<bool> {
+    let domain = read_domain(&m.store, domain)?;
+    ask(m, [list], |solver| {
+        let mut ranges = Vec::new();
+        for range in domain.ranges() {
+            let ends = [solver.cell(&range.low)?, solver.cell(&range.high)?];
+            ranges.push(solver.store.compound(functor::RANGE, &ends));
+        }
+        Ok([solver.store.list(&ranges)])
     })
+}
+
+/// Goes down the tree of the search, and leaves a choice point at each node. `Best` is `best(Cost, Least)`. A retry
+/// has a fifth argument: the pivot at which `Var` was split.
+fn search(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
+    let (options, best, mut vars, mut var) = (args[0], args[1], args[2], args[3]);
+    let part = |term, n| m.store.places(term).get(n).map_or(Cell::NIL, |it| m.store.deref(m.store.get(it)));
+    let [rule, order, split] = [0, 1, 2].map(|n| part(options, n).as_atom().unwrap_or(atom::NIL));
+    let (strategy, cost, least) = (Strategy { rule, order, split }, part(best, 0), part(best, 1));
+    let mut taken = args.get(4).map(|&pivot| (Branch { var, pivot }, false));
+    loop {
+        let next = solve_for(m, Cell::NIL, |solver| {
+            taken.map_or(Ok(()), |(branch, is_first)| solver.follow(strategy, branch, is_first))?;
+            solver.undercut(cost, least)?;
+            solver.propagate()?;
+            // The hooks of other attributes may yet change the domains.
+            if solver.store.has_woken() || taken.is_some() && solver.store.budget.fuel.get() < 0 {
+                return Ok(Node::Waiting);
+            }
+            var = solver.store.deref(var);
+            if split != atom::ENUM || !var.is_var() {
+                let Some(selected) = solver.select(strategy, vars)? else { return Ok(Node::Solution) };
+                [var, vars] = selected;
+            }
+            solver.branch(strategy, var).map(Node::Open)
+        })?;
+        match next {
+            None => return Ok(Flow::Fail),
+            Some(Node::Solution) => return Ok(Flow::Proceed),
+            Some(Node::Waiting) => {
+                return Ok(Flow::Call(m.store.compound(functor::FD_SEARCH, &[options, best, vars, var])));
+            }
+            Some(Node::Open(branch)) => {
+                m.store.budget.count_inferences(INFERENCES_PER_NODE);
+                m.retry_with(&[options, best, vars, var, branch.pivot]);
+                taken = Some((branch, true));
+            }
+        }
+    }
+}
+
+/// What it costs to make a choice and to come back to it, beside the propagation.
+const INFERENCES_PER_NODE: usize = 8;
+
+enum Node {
+    Solution,
+    /// The machine has to run hooks, or to poll.
+    Waiting,
+    Open(Branch),
 }

@@ -17,26 +17,36 @@ pub const BUILTINS: &[Builtin] = &[
 /// The most items that one call skips, so that a long or cyclic list lets the machine poll.
 const STRIDE: usize = 256;
 
-/// A retry has a third argument: how many items to add to a partial list.
+/// A retry has the tail of a partial list, and a third argument: the length before that tail.
 fn length(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     let (list, length) = (args[0], args[1]);
+    if let Some(known) = args.get(2) {
+        // The longer list is made before the choice point, so that the next retry has only to add to it.
+        let (item, tail) = (m.store.new_var(), m.store.new_var());
+        let longer = m.store.cons(item, tail);
+        m.store.unify(list, longer);
+        return Ok(end_here(m, tail, length, known.index() + 1));
+    }
     let wanted = args::optional(m, length, args::count)?;
     let (known, tail) = match m.store.list_shape(list) {
         (known, ListEnd::Nil) => return Ok(m.store.unify(length, Cell::count(known)).into()),
         (known, ListEnd::Var(tail)) => (known, tail),
         _ => return Err(Exception::type_error("list", list)),
     };
-    let more = match wanted {
-        Some(wanted) if wanted >= known => wanted - known,
-        None if tail != length => {
-            let more = args.get(2).map_or(0, |more| more.index());
-            m.retry_with(&[list, length, Cell::count(more + 1)]);
-            more
+    match wanted {
+        Some(wanted) if wanted >= known => {
+            let rest = new_variables(&mut m.store, wanted - known)?;
+            Ok(m.store.unify(tail, rest).into())
         }
-        _ => return Ok(Flow::Fail),
-    };
-    let rest = new_variables(&mut m.store, more)?;
-    Ok((m.store.unify(tail, rest) && m.store.unify(length, Cell::count(known + more))).into())
+        None if tail != length => Ok(end_here(m, tail, length, known)),
+        _ => Ok(Flow::Fail),
+    }
+}
+
+/// Ends a partial list at its tail, and leaves the choice of a longer one.
+fn end_here(m: &mut Prolog, tail: Cell, length: Cell, known: usize) -> Flow {
+    m.retry_with(&[tail, length, Cell::count(known)]);
+    (m.store.unify(tail, Cell::NIL) && m.store.unify(length, Cell::count(known))).into()
 }
 
 fn new_variables(store: &mut Store, count: usize) -> Result<Cell> {

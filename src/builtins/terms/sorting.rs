@@ -6,7 +6,7 @@ use crate::builtins::args;
 use crate::error::{Exception, Formal, Result};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Store, Tag, View};
+use crate::term::{Cell, Functor, Store, Tag, View};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("sort(+List, -Sorted)", sort, "Sorted is List in order, without duplicates.").standard(),
@@ -26,6 +26,12 @@ const POLL: usize = 256;
 /// How many integers are sorted between two looks at the budget.
 const FIRST_RUN: usize = 1 << 17;
 
+/// So many terms are sorted sooner than they are ranked.
+const FEW: usize = 8;
+
+/// How many structures may lie above the part of a key that gives its rank.
+const MOST_LEVELS: usize = 8;
+
 #[derive(Clone, Copy)]
 struct Order {
     descends: bool,
@@ -36,6 +42,8 @@ const ASCENDING: Order = Order { descends: false, keeps_equals: true };
 
 #[derive(Clone, Copy)]
 struct Keyed {
+    /// A number whose order is that of the keys, where it differs.
+    rank: i64,
     key: Cell,
     item: Cell,
 }
@@ -108,36 +116,75 @@ fn entries(
 ) -> Result<Vec<Keyed>> {
     let items = args::list(m, list)?;
     m.store.afford(2 * items.len() * size_of::<Keyed>())?;
-    items.into_iter().map(|item| Ok(Keyed { key: key(m, item)?, item })).collect()
+    items.into_iter().map(|item| Ok(Keyed { rank: 0, key: key(m, item)?, item })).collect()
 }
 
 fn unify_sorted(store: &mut Store, mut entries: Vec<Keyed>, order: Order, sorted: Cell) -> Result<bool> {
-    if entries.iter().all(|entry| entry.key.is_int()) {
-        let sign = if order.descends { -1 } else { 1 };
-        // Rust's sort cannot be stopped, but it merges sorted runs in linear time.
-        let mut width = FIRST_RUN;
-        loop {
-            for run in entries.chunks_mut(width) {
-                if run.len() > POLL {
-                    store.budget.spend(4 * run.len())?;
-                }
-                run.sort_by_key(|entry| sign * entry.key.int_value());
-            }
-            if width >= entries.len() {
-                break;
-            }
-            width *= 8;
-        }
+    let is_decided = entries.iter().all(|entry| entry.key.is_int());
+    if (is_decided || entries.len() > FEW) && rank(store, &mut entries, order).is_some() {
+        sort_by_rank(store, &mut entries)?;
     } else {
-        let out_of_order = if order.descends { Ordering::Less } else { Ordering::Greater };
-        merge_sort(store, &mut entries, out_of_order)?;
+        entries.iter_mut().for_each(|entry| entry.rank = 0);
+    }
+    let out_of_order = if order.descends { Ordering::Less } else { Ordering::Greater };
+    for run in entries.chunk_by_mut(|a, b| a.rank == b.rank).filter(|run| !is_decided && run.len() > 1) {
+        merge_sort(store, run, out_of_order)?;
     }
     if !order.keeps_equals {
-        entries.dedup_by(|a, b| store.identical(a.key, b.key));
+        entries.dedup_by(|a, b| a.rank == b.rank && store.identical(a.key, b.key));
     }
     store.reserve(2 * entries.len())?;
     let list = store.list_with_tail(entries.iter().map(|entry| entry.item), Cell::NIL);
     Ok(store.unify(sorted, list))
+}
+
+/// Ranks the keys by their first leaves, if those are all integers or all atoms or all strings, under the same functors.
+/// Comparing whole terms would visit the heap at each step.
+fn rank(store: &Store, entries: &mut [Keyed], order: Order) -> Option<()> {
+    let first_argument =
+        |term: Cell| store.callable(term).and_then(|(it, args)| Some((it, store.deref(*args.first()?))));
+    let (mut leaf, mut path) = (entries.first()?.key, Vec::new());
+    while let Some((functor, inner)) = first_argument(leaf).filter(|_| path.len() < MOST_LEVELS) {
+        path.push(functor);
+        leaf = inner;
+    }
+    let model = store.view(leaf);
+    for entry in entries {
+        let descend =
+            |term, functor: &Functor| first_argument(term).filter(|it| it.0 == *functor).map(|it| it.1);
+        let rank = match (model, store.view(path.iter().try_fold(entry.key, descend)?)) {
+            (View::Int(_), View::Int(value)) => value,
+            (View::Atom(_), View::Atom(name)) if store.atoms.is_spelled(name) => start_of(store.text(name)),
+            (View::String(_), View::String(text)) => start_of(text),
+            _ => return None,
+        };
+        entry.rank = if order.descends { !rank } else { rank };
+    }
+    Some(())
+}
+
+/// The first bytes of a text, as a number that has their order.
+fn start_of(text: &str) -> i64 {
+    let (mut bytes, length) = ([0; size_of::<i64>()], text.len().min(size_of::<i64>()));
+    bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
+    i64::from_be_bytes(bytes) ^ i64::MIN
+}
+
+/// Rust's sort cannot be stopped, but it merges sorted runs in linear time.
+fn sort_by_rank(store: &Store, entries: &mut [Keyed]) -> Result<()> {
+    let mut width = FIRST_RUN;
+    loop {
+        for run in entries.chunks_mut(width) {
+            if run.len() > POLL {
+                store.budget.spend(4 * run.len())?;
+            }
+            run.sort_by_key(|entry| entry.rank);
+        }
+        if width >= entries.len() {
+            return Ok(());
+        }
+        width *= 8;
+    }
 }
 
 /// A stable sort. Rust's own cannot be stopped, and may panic on cyclic terms, whose order is not total.
@@ -169,5 +216,6 @@ fn merge_sort(store: &Store, entries: &mut [Keyed], out_of_order: Ordering) -> R
         }
         width *= 2;
     }
+    store.budget.count(comparisons % POLL);
     Ok(())
 }

@@ -169,7 +169,7 @@ fn subsumes(store: &mut Store, general: Cell, specific: Cell) -> bool {
     subsumes
 }
 
-fn variant(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
+pub fn variant(m: &mut Prolog, [a, b]: [Cell; 2]) -> Result<bool> {
     if m.store.identical(a, b) {
         return Ok(true);
     }

@@ -10,7 +10,7 @@ use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::functor;
-use crate::term::{Cell, Store, View};
+use crate::term::{Attributes, Cell, Store, View};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("term_variables(@Term, -Vars)", term_variables, "The variables of Term, from the left.").standard(),
@@ -20,6 +20,11 @@ pub const BUILTINS: &[Builtin] = &[
         "As term_variables/2, but Vars ends in Tail."
     ),
     test!("term_singletons(@Term, -Vars)", term_singletons, "Vars occur just once in Term, which is finite."),
+    test!(
+        "$rename_except(@Kept, @Term, -Copy)",
+        rename_except,
+        "Copy has a new variable for each of Term that is not in Kept, and shares the parts that have none."
+    ),
     test!("nonground(@Term, -Var)", nonground, "Var is the first variable of Term."),
     test!("numbervars(?Term, +Start, -End)", numbervars, "Binds the variables to '$VAR'(Start) and on."),
     test!("unifiable(@A, @B, -Unifier)", unifiable, "Unifier lists each Var = Value that A = B would bind."),
@@ -71,6 +76,17 @@ fn term_singletons(m: &mut Prolog, [term, vars]: [Cell; 2]) -> Result<bool> {
     m.store.reserve(2 * visits.len())?;
     let found = m.store.list_with_tail(visits.into_keys(), Cell::NIL);
     Ok(m.store.unify(vars, found))
+}
+
+fn rename_except(m: &mut Prolog, [kept, term, copy]: [Cell; 3]) -> Result<bool> {
+    let vars = m.store.variables(kept);
+    if let Some(renamed) = m.store.renamed(term, |var| !vars.contains(&var))? {
+        return Ok(m.store.unify(copy, renamed));
+    }
+    let vars = m.store.list_with_tail(vars, Cell::NIL);
+    let [old, new] = [term, copy].map(|term| m.store.cons(vars, term));
+    let whole = m.store.copy(old, Attributes::Dropped)?;
+    Ok(m.store.unify(new, whole))
 }
 
 fn nonground(m: &mut Prolog, [term, var]: [Cell; 2]) -> Result<bool> {

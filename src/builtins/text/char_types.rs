@@ -77,7 +77,7 @@ fn is_alnum(c: char) -> bool {
 }
 
 /// A space that must not break a line is none.
-fn is_space(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() && !matches!(c, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}')
 }
 

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 use super::atoms::{self, Family, STRING, list_of, unify_text};
 use super::char_types::{to_lower, to_upper};
 use crate::builtins::args;
@@ -112,22 +110,26 @@ fn split_string(m: &mut Prolog, [text, separators, padding, parts]: [Cell; 4]) -
     Ok(m.store.unify(parts, pieces))
 }
 
-pub enum CharSet<'t> {
-    /// For the usual few characters, a plain loop beats both hashing and `str::contains`.
-    Few(&'t str),
-    Many(HashSet<char>),
+pub struct CharSet {
+    ascii: u128,
+    /// In order.
+    others: Vec<char>,
 }
 
-impl CharSet<'_> {
-    pub fn new(members: &str) -> CharSet<'_> {
-        if members.len() <= 32 { CharSet::Few(members) } else { CharSet::Many(members.chars().collect()) }
+impl CharSet {
+    pub fn new(members: &str) -> CharSet {
+        let ascii = members.bytes().fold(0, |bits, byte| bits | 1_u128.unbounded_shl(byte.into()));
+        let mut others: Vec<char> = members.chars().filter(|c| !c.is_ascii()).collect();
+        others.sort_unstable();
+        CharSet { ascii, others }
     }
 
     #[inline]
     pub fn has(&self, wanted: char) -> bool {
-        match self {
-            CharSet::Few(members) => members.chars().any(|c| c == wanted),
-            CharSet::Many(members) => members.contains(&wanted),
+        if wanted.is_ascii() {
+            self.ascii >> u32::from(wanted) & 1 != 0
+        } else {
+            self.others.binary_search(&wanted).is_ok()
         }
     }
 }

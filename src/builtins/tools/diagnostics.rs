@@ -16,7 +16,11 @@ pub const BUILTINS: &[Builtin] = &[
         "Parts has a part(Effect, IsAlwaysObeyed, Module:Goal) for each goal."
     ),
     test!("$has_modes(:Indicator)", has_modes, "Source text may call a predicate with modes by this name."),
-    test!("$report_call(+File, +Start, +End, +Ball)", report_call, "Reports a call in a file."),
+    test!(
+        "$report_call(+File, +Start, +End, +Ball, +Count)",
+        report_call,
+        "Reports the Count-th call in the files."
+    ),
 ];
 
 fn advice(m: &mut Prolog, [ball, text]: [Cell; 2]) -> Result<bool> {
@@ -59,6 +63,6 @@ fn has_modes(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     Ok(functor.is_ok_and(|functor| crate::db::Inquiry::from(m.db()).signature(module, functor).is_some()))
 }
 
-fn report_call(m: &mut Prolog, [file, start, end, ball]: [Cell; 4]) -> Result<bool> {
-    Ok(load::report_call(m, args::atom(m, file)?, count(start)..count(end), ball).is_some())
+fn report_call(m: &mut Prolog, [file, start, end, ball, nth]: [Cell; 5]) -> Result<bool> {
+    Ok(load::report_call(m, args::atom(m, file)?, count(start)..count(end), ball, count(nth)).is_some())
 }

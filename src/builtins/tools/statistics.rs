@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::builtins::args;
-use crate::error::{Exception, Result};
+use crate::error::{Exception, Formal, Result};
 use crate::platform::clock;
-use crate::report::goal_place;
+use crate::report::{goal_place, profile_table};
 use crate::system::{Builtin, Prolog};
 use crate::term::{Cell, Store};
 
@@ -21,12 +21,17 @@ pub const BUILTINS: &[Builtin] = &[
         copier,
         "The goal at Position in that list, from 0, stands here."
     ),
+    test!("$start_profile(-Outer)", start_profile, "Starts a profile, within Outer others."),
+    test!("$end_profile(+Outer, -Table)", end_profile, "Ends that profile, and Table shows it."),
     test!(
         "statistics(+Key, -Value)",
         statistics,
         "Reads cputime, runtime, walltime, real_time, epoch, inferences, memory, stack, stack_limit, collections, array_copies, native_units, native_bytes or native_exits."
     ),
 ];
+
+/// Each sample is added to all the profiles that are being taken.
+const MOST_PROFILES: usize = 16;
 
 fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
     let milliseconds = |time: Duration| time.as_millis() as i64;
@@ -69,6 +74,21 @@ fn statistics(m: &mut Prolog, [key, value]: [Cell; 2]) -> Result<bool> {
 fn uptime(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
     let age = m.store.float(clock::since(m.system.clocks.start).as_secs_f64());
     Ok(m.store.unify(seconds, age))
+}
+
+fn start_profile(m: &mut Prolog, [outer]: [Cell; 1]) -> Result<bool> {
+    if m.open_profiles() >= MOST_PROFILES {
+        return Err(Formal::Resource("profiles").into());
+    }
+    let count = Cell::count(m.start_profile());
+    Ok(m.store.unify(outer, count))
+}
+
+fn end_profile(m: &mut Prolog, [outer, table]: [Cell; 2]) -> Result<bool> {
+    let Some(profile) = m.end_profile(args::count(m, outer)?) else { return Ok(false) };
+    let text = profile_table(m, &profile);
+    let text = m.store.string(&text);
+    Ok(m.store.unify(table, text))
 }
 
 fn copied(m: &mut Prolog, [list]: [Cell; 1]) -> Result<bool> {

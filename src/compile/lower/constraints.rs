@@ -54,7 +54,7 @@ impl Lowering<'_, '_> {
         true
     }
 
-    fn choice(&mut self, [test, then, otherwise]: [Cell; 3]) -> Cell {
+    pub(super) fn choice(&mut self, [test, then, otherwise]: [Cell; 3]) -> Cell {
         let taken = self.build(functor::IF, &[test, then]);
         self.build(functor::OR, &[taken, otherwise])
     }

@@ -1,5 +1,6 @@
 //! From clauses on the heap to operations on terms of their own.
 
+mod apply;
 mod conditions;
 mod constraints;
 mod control;
@@ -343,7 +344,8 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     fn own_goal(&mut self, functor: Functor, args: &[Cell], context: Context) {
-        if !self.inline(functor, args, context) && !self.look_up(functor, args, context) {
+        let ways = [Self::inline, Self::look_up, Self::apply];
+        if !ways.into_iter().any(|lower| lower(self, functor, args, context)) {
             self.call(Key::new(context.module, functor), args, context);
         }
     }

@@ -65,6 +65,7 @@ pub struct Layout {
     pub open_args: Word,
     pub cleanup: Word,
     pub boundary: Word,
+    pub least_boundary: Word,
     pub floor: Word,
     pub fuel: Word,
     pub registers: Word,

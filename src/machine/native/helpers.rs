@@ -31,6 +31,7 @@ impl<S: Services> Machine<S> {
             open_args: word!(open_args),
             cleanup: word!(cleanup),
             boundary: word!(store.boundary),
+            least_boundary: word!(store.least_boundary),
             floor: word!(store.floor),
             fuel: word!(store.budget.fuel),
             registers: word!(registers),
@@ -189,12 +190,16 @@ impl<S: Services> Machine<S> {
             let (id, module, arity) = builtin_in(word);
             args[..arity].iter_mut().for_each(|arg| *arg = machine.store.deref(*arg));
             machine.running.module = module.unwrap_or(atom::USER);
-            S::test(machine, id, &args[..arity])
+            machine.timing(id, |machine| S::test(machine, id, &args[..arity]))
         });
         debug_assert_eq!(choice, self.choice, "a deterministic built-in has changed the choice points");
         self.lend_tables();
-        let is_usual =
-            !self.links.is_shaken && self.allows_native() && !self.store.has_woken() && !self.has_debt();
+        let is_sampled = self.sampler.as_ref().is_some_and(|sampler| sampler.is_due_for_builtin());
+        let is_usual = !self.links.is_shaken
+            && self.allows_native()
+            && !self.store.has_woken()
+            && !self.has_debt()
+            && !is_sampled;
         if let Some(holds) = holds.filter(|_| !is_usual) {
             self.leave_outcome(Ok(Ok(holds)));
         }

@@ -145,13 +145,14 @@ impl<S: Services> Machine<S> {
             *value = self.value(arg);
         }
         self.running.module = module;
-        let outcome = S::test(self, id, values);
+        let outcome = self.timing(id, |machine| S::test(machine, id, values));
         self.after_builtin(pc, outcome)
     }
 
     #[inline(always)]
     pub(in crate::trusted::machine) fn after_builtin(&mut self, pc: Pc, outcome: Result<bool>) -> Pc {
         self.mind_heap();
+        self.sample_builtin(pc);
         match outcome {
             // A clause may run many long built-ins between two calls.
             Ok(true) if let Err(exhausted) = self.mind_debt() => self.raise(exhausted.into()),
@@ -173,9 +174,10 @@ impl<S: Services> Machine<S> {
         let mut args = std::mem::take(&mut self.scratch.args);
         args.clear();
         args.extend(self.registers[..arity].iter().map(|&arg| self.store.deref(arg)));
-        let flow = S::call(self, id, &args);
+        let flow = self.timing(id, |machine| S::call(machine, id, &args));
         self.scratch.args = args;
         self.mind_heap();
+        self.sample_builtin(pc);
         match flow {
             Ok(Flow::Fail) => self.fail(),
             Ok(Flow::Proceed) => self.wake_and_proceed(),

@@ -41,6 +41,6 @@ main :-
     show(Goals, ( X #= Y * Z + 1, Y in 1..3, copy_term([X, Y, Z], [x, y, z], Goals) )),
     show(Goals, ( zcompare(Order, X, 3), copy_term([Order, X], [order, x], Goals) )),
     show(Result, call_with_inference_limit(( X in 0..1000000000000, X #> Y, Y #> X ), 20000, Result)),
-    show(-, ( X in 1..3, get_attr(X, '$fd', Record), setarg(1, Record, junk), setarg(2, Record, [junk]), X = 2 )).
+    show(-, ( X in 1..3, get_attr(X, '$fd', Record), setarg(3, Record, junk), setarg(5, Record, [junk]), X = 2 )).
 
 show(Template, Goal) :- catch(findall(Template, Goal, Result), error(Result, _), true), print(Result), nl.

@@ -69,8 +69,9 @@ impl Translator<'_> {
 
     pub(super) fn drop_choices_to(&mut self, choice: Value) {
         self.path.state.keep_choices(0);
-        let heap_top = self.heap_top_of(choice);
-        self.set_written_choice(choice, heap_top);
+        let (own, least) = (self.peek(choice, choice::HEAP_TOP), self.field(self.layout.least_boundary));
+        let boundary = self.integer(Integer::Max, own, least);
+        self.set_written_choice(choice, boundary);
     }
 
     pub(super) fn pop_choice(&mut self) {
