@@ -1,7 +1,5 @@
 //! Rust values as facts, in bulk.
 
-use std::sync::Arc;
-
 use super::{Engine, Error, IntoTerm, Term};
 use crate::db::Clause;
 use crate::error::Result as Raising;
@@ -103,7 +101,7 @@ impl Engine {
     }
 }
 
-fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Arc<Clause>> {
+fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Clause> {
     let mark = m.store.mark();
     m.store.reserve(args.len())?;
     let functor = Functor::new(name, args.len());

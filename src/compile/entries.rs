@@ -175,9 +175,9 @@ impl Entries<'_> {
         let code = compile(self.store, self.db, key, |store, db| {
             let mut mentions = Mentions::default();
             let plain = plain_clause(store, db, key, clause, &mut mentions)?;
-            Ok(Definition { origins: vec![clause.origin], mentions, ..Definition::single(plain) })
+            Ok(Definition { origins: vec![clause.origin()], mentions, ..Definition::single(plain) })
         })?;
-        Ok(self.db.keep(&clause.code, key.passing, code))
+        Ok(if let Some(cache) = clause.code() { self.db.keep(cache, key.passing, code) } else { code })
     }
 }
 
@@ -213,7 +213,7 @@ fn definition(
         .map(|(_, clause)| plain_clause(store, db, Key { passing, ..predicate.key }, clause, &mut mentions));
     let body = if is_stored { Body::Stored(id) } else { Body::Clauses(plain.collect::<Result<_>>()?) };
     let named = if is_stored { usize::from(prologue.is_some()) } else { clauses.len() };
-    let origins = clauses.iter().take(named).map(|(_, clause)| clause.origin).collect();
+    let origins = clauses.iter().take(named).map(|(_, clause)| clause.origin()).collect();
     Ok(Definition { prologue, body, origins, shown_as: None, mentions, is_whole: !is_stored })
 }
 

@@ -1,5 +1,6 @@
 //! The clauses of one predicate, under the logical update view: a call sees them as they were when it
-//! began. Adding, erasing and finding a clause by any argument take constant time.
+//! began. Adding, erasing and finding a clause by any argument take constant time, and so does a clone, which shares
+//! the clauses and the indexes in pieces.
 
 use std::sync::{Arc, OnceLock};
 
@@ -8,7 +9,7 @@ use foldhash::HashMap;
 use super::coverage::suited_coverage;
 use super::index::{Basis, Chain, End, Index, NONE};
 use super::{Clause, CodeCache};
-use crate::term::{Atom, AtomMarks, Cell, Holes, NEAR, Store};
+use crate::term::{Atom, AtomMarks, Cell, Holes, NEAR, SharedVec, Store};
 
 /// Scanning this many clauses costs less than looking for a better index.
 const FEW: u32 = 8;
@@ -18,7 +19,7 @@ const MANY: u32 = 16;
 const DEEP_INDEXES: usize = 4;
 /// How many of the clauses that are in a call's way are looked at, to see what index it needs.
 const SAMPLES: usize = 8;
-/// A predicate of more clauses keeps a list of its atoms.
+/// A predicate of more clauses keeps a list of its atoms, and tells its clones of the indexes that it builds.
 const LARGE: usize = 256;
 
 /// A clause of a known predicate. The position is reused after erasure; the generation never is.
@@ -28,10 +29,10 @@ pub struct ClauseId {
     pub born: u64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Record {
     /// `None` when the position is free.
-    clause: Option<Arc<Clause>>,
+    clause: Option<Clause>,
     /// Its place among the others. Only one that is still where it was appended has a positive rank, which is
     /// then its generation.
     rank: i64,
@@ -50,6 +51,8 @@ impl Record {
         self.clause.as_ref()?.key(basis)
     }
 }
+
+type Records = SharedVec<Record, 16>;
 
 /// The clauses with a call's key in one index, and those with none.
 struct Candidates {
@@ -96,14 +99,17 @@ impl Cursor {
 
 #[derive(Clone)]
 pub struct Clauses {
-    records: Vec<Record>,
-    free: Vec<u32>,
+    records: Records,
+    /// The first free position. Each has the next in place of a rank.
+    free: u32,
     /// Erased clauses that a running call may still see.
     lingering: Vec<u32>,
     /// One chain of all the clauses.
     all: Index,
     /// One for each argument, and then the deep ones. Each is built when a call first needs it.
     indexes: Box<[OnceLock<Box<Index>>]>,
+    /// By slot, the basis of the first index that this or a clone has built there.
+    wanted: Option<Arc<[OnceLock<Basis>]>>,
     generation: u64,
     /// The position of the clause that was added last.
     newest: u32,
@@ -111,21 +117,22 @@ pub struct Clauses {
     /// Whether a clause has had a pattern, so that the keys do not tell which heads unify.
     has_patterns: bool,
     /// Those in the clauses, if a collection has asked since the last was freed.
-    atoms: OnceLock<Vec<Atom>>,
+    atoms: OnceLock<Box<SharedVec<Option<Atom>, 256>>>,
     /// Used when the predicate is compiled as a whole.
     pub code: CodeCache,
 }
 
 impl Clauses {
     pub(super) fn new(arity: usize, generation: u64) -> Clauses {
-        let (records, free, lingering, all, has_patterns, atoms, code) = Default::default();
+        let (records, lingering, all, has_patterns, atoms, code) = Default::default();
         let indexes = (0..arity + DEEP_INDEXES).map(|_| OnceLock::new()).collect();
         Clauses {
             records,
-            free,
+            free: NONE,
             lingering,
             all,
             indexes,
+            wanted: None,
             generation,
             newest: 0,
             bytes: 0,
@@ -167,18 +174,18 @@ impl Clauses {
 
     /// A clause that a cursor has just given.
     #[inline]
-    pub fn get(&self, id: ClauseId) -> Option<&Arc<Clause>> {
+    pub fn get(&self, id: ClauseId) -> Option<&Clause> {
         self.records.get(id.position as usize)?.clause.as_ref()
     }
 
     /// The clause that was added last, unless it has been erased.
-    pub fn newest(&self) -> Option<(ClauseId, &Arc<Clause>)> {
+    pub fn newest(&self) -> Option<(ClauseId, &Clause)> {
         let record = self.records.get(self.newest as usize).filter(|record| record.is_live())?;
         Some((ClauseId { position: self.newest, born: record.born }, record.clause.as_ref()?))
     }
 
     /// The live clauses, in order.
-    pub fn iter(&self) -> impl Iterator<Item = (ClauseId, &Arc<Clause>)> {
+    pub fn iter(&self) -> impl Iterator<Item = (ClauseId, &Clause)> {
         let mut cursor = self.start(&self.everything(), &[]);
         std::iter::from_fn(move || self.advance(&mut cursor, &[]))
     }
@@ -249,7 +256,7 @@ impl Clauses {
         let (index, longer) = (self.index(best.slot), best.chains[usize::from(!best.is_keyed())]);
         let next = |&position: &u32| Some(index.next(position)).filter(|&next| next != NONE);
         let samples = std::iter::successors(Some(longer.first_live), next).take(SAMPLES);
-        let samples = samples.filter_map(|position| self.records.get(position as usize)?.clause.as_deref());
+        let samples = samples.filter_map(|position| self.records.get(position as usize)?.clause.as_ref());
         let basis = Basis::Deep(suited_coverage(store, args, holes, samples));
         self.indexes[self.arity()..]
             .iter()
@@ -268,9 +275,14 @@ impl Clauses {
 
     /// The next clause of a cursor, which looks ahead so that the last one leaves no choice point.
     #[inline(always)]
-    pub fn advance(&self, cursor: &mut Cursor, keys: &[Option<Cell>]) -> Option<(ClauseId, &Arc<Clause>)> {
-        let rank = |position: u32| self.records.get(position as usize).map_or(i64::MAX, |record| record.rank);
-        let chain = usize::from(rank(cursor.next[1]) < rank(cursor.next[0]));
+    pub fn advance(&self, cursor: &mut Cursor, keys: &[Option<Cell>]) -> Option<(ClauseId, &Clause)> {
+        let chain = match cursor.next {
+            [NONE, _] => 1,
+            [_, NONE] => 0,
+            [keyed, unkeyed] => {
+                usize::from(self.records[unkeyed as usize].rank < self.records[keyed as usize].rank)
+            }
+        };
         let position = cursor.next[chain];
         let record = self.records.get(position as usize)?;
         let index = self.index(cursor.slot);
@@ -309,11 +321,29 @@ impl Clauses {
     /// The index in a slot. If the slot is empty, it gets one on this basis.
     #[inline]
     fn index_in(&self, slot: usize, basis: Basis) -> &Index {
-        self.indexes[slot].get_or_init(|| self.build_index(basis))
+        self.indexes[slot].get_or_init(|| {
+            if let Some(wanted) = &self.wanted {
+                _ = wanted[slot].set(basis);
+            }
+            Box::new(self.index_of(basis, self.last_first()))
+        })
     }
 
-    fn build_index(&self, basis: Basis) -> Box<Index> {
-        Box::new(self.index_of(basis, self.last_first()))
+    /// Builds the indexes that its clones have needed. Otherwise a writer that never looks clauses up would leave each of
+    /// its forks to build them anew.
+    pub(super) fn build_wanted_indexes(&self) {
+        for (slot, basis) in self.wanted.iter().flat_map(|wanted| wanted.iter().enumerate()) {
+            if let Some(&basis) = basis.get() {
+                self.index_in(slot, basis);
+            }
+        }
+    }
+
+    /// The bytes that changes have copied since this was last asked, because a clone shared them.
+    #[inline]
+    pub(super) fn take_copied(&mut self) -> usize {
+        let indexes = self.indexes.iter_mut().filter_map(OnceLock::get_mut).map(|index| index.take_copied());
+        indexes.sum::<usize>() + self.all.take_copied() + self.records.take_copied()
     }
 
     /// The positions of the clauses, the erased ones that linger too.
@@ -337,7 +367,7 @@ impl Clauses {
     }
 
     /// Shows `update` each index that exists, with the key that a clause has in it.
-    fn update_indexes(&mut self, position: u32, update: impl Fn(&mut Index, Option<Cell>, &[Record])) {
+    fn update_indexes(&mut self, position: u32, update: impl Fn(&mut Index, Option<Cell>, &Records)) {
         update(&mut self.all, None, &self.records);
         for index in self.indexes.iter_mut().filter_map(OnceLock::get_mut) {
             let key = self.records[position as usize].key(index.basis);
@@ -345,26 +375,27 @@ impl Clauses {
         }
     }
 
-    pub fn add(&mut self, clause: Arc<Clause>, end: End) -> ClauseId {
+    pub fn add(&mut self, clause: Clause, end: End) -> ClauseId {
         self.next_generation();
         self.bytes += clause.bytes();
         self.has_patterns |= clause.has_pattern();
         if let Some(atoms) = self.atoms.get_mut() {
-            atoms.extend(clause.named_atoms());
+            clause.named_atoms().for_each(|atom| atoms.push(Some(atom)));
             // It is made anew before its repeats take much room.
-            if size_of_val(&**atoms) > self.bytes / 16 {
+            if atoms.len() * size_of::<Option<Atom>>() > self.bytes / 16 {
                 self.atoms.take();
             }
         }
         let rank = if end == End::Front { -(self.generation as i64) } else { self.generation as i64 };
         let record = Record { clause: Some(clause), rank, born: self.generation, died: Record::ALIVE };
-        let position = self.free.pop().unwrap_or(self.records.len() as u32);
+        let position = if self.free == NONE { self.records.len() as u32 } else { self.free };
+        let vacated = std::mem::replace(&mut self.records[position as usize], record);
+        if self.free != NONE {
+            self.free = vacated.rank as u32;
+        }
         self.newest = position;
-        match self.records.get_mut(position as usize) {
-            Some(free) => *free = record,
-            // Many a predicate has one clause.
-            None if position == 0 => self.records = vec![record],
-            None => self.records.push(record),
+        if self.wanted.is_none() && self.len() > LARGE {
+            self.wanted = Some(self.indexes.iter().map(|_| OnceLock::new()).collect());
         }
         self.update_indexes(position, |index, key, _| index.insert(position, key, end));
         ClauseId { position, born: self.generation }
@@ -405,11 +436,12 @@ impl Clauses {
     pub fn purge(&mut self, newest_call: u64) {
         while let Some(position) = self.lingering.pop_if(|at| self.records[*at as usize].born > newest_call) {
             self.update_indexes(position, |index, key, _| index.remove(position, key));
-            self.bytes -= self.records[position as usize].clause.take().map_or(0, |clause| clause.bytes());
-            self.free.push(position);
+            let record = &mut self.records[position as usize];
+            self.bytes -= record.clause.take().map_or(0, |clause| clause.bytes());
+            record.rank = std::mem::replace(&mut self.free, position).into();
             self.atoms.take();
         }
-        if self.free.len() == self.records.len() && self.records.len() > 1024 {
+        if self.bytes == 0 && self.records.len() > 1024 {
             *self = Clauses::new(self.arity(), self.generation);
         }
     }
@@ -422,7 +454,9 @@ impl Clauses {
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         let named = || self.records.iter().flat_map(|it| &it.clause).flat_map(|clause| clause.named_atoms());
         if self.len() > LARGE {
-            self.atoms.get_or_init(|| marks.distinct(named())).iter().for_each(|&atom| marks.mark(atom));
+            let atoms =
+                self.atoms.get_or_init(|| Box::new(marks.distinct(named()).into_iter().map(Some).collect()));
+            atoms.iter().flatten().for_each(|&atom| marks.mark(atom));
         } else {
             named().for_each(|atom| marks.mark(atom));
         }

@@ -106,11 +106,12 @@ pub struct Database {
     numbering: Arc<Mutex<IndexSet<Key, RandomState>>>,
     /// The part of the numbering that this engine has asked for lately.
     numbers: HashMap<Key, PredicateId>,
-    predicates: SharedVec<Option<Predicate>>,
+    predicates: SharedVec<Option<Predicate>, 16>,
     modules: Arc<Modules>,
     builtins: Arc<HashMap<Functor, Builtin>>,
     declarations: Arc<Declarations>,
     bytes: usize,
+    copied: usize,
     changes: Option<Changes>,
     /// How many forks lie between this and the engine that was built.
     depth: u64,
@@ -340,7 +341,6 @@ impl Database {
         self.touch(functor.name());
         self.widest = self.widest.max(functor.arity());
         self.bytes += if self.predicate(id).is_none() { OVERHEAD } else { 0 };
-        self.predicates.grow_to(id.0 as usize + 1);
         let predicate = self.predicates[id.0 as usize].get_or_insert_with(|| Predicate {
             key,
             clauses: Arc::new(Clauses::new(functor.arity(), self.forgotten_generation)),
@@ -361,11 +361,21 @@ impl Database {
         }
         let predicate = self.predicates[id.0 as usize].as_mut()?;
         predicate.changed_at = self.depth;
+        if Arc::strong_count(&predicate.clauses) > 1 {
+            predicate.clauses.build_wanted_indexes();
+        }
         let clauses = Arc::make_mut(&mut predicate.clauses);
         self.bytes -= clauses.bytes();
         let result = change(clauses);
         self.bytes += clauses.bytes();
+        self.copied += clauses.take_copied();
         Some(result)
+    }
+
+    /// The bytes that changes have copied since this was last asked, because a fork shared them.
+    #[inline]
+    pub fn take_copied(&mut self) -> usize {
+        std::mem::take(&mut self.copied) + self.predicates.take_copied()
     }
 
     /// What has changed since this was last asked.
@@ -382,7 +392,7 @@ impl Database {
     pub fn forget_abolished(&mut self) {
         self.numbers = HashMap::default();
         for at in 0..self.predicates.len() {
-            let Some(found) = &self.predicates[at] else { continue };
+            let Some(found) = self.predicate(PredicateId(at as u32)) else { continue };
             let is_empty = !found.is_defined()
                 && found.meta.is_none()
                 && found.labels.is_empty()

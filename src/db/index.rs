@@ -1,10 +1,6 @@
 //! Chains of clauses, in clause order, that have the same key.
 
-use std::collections::hash_map::Entry;
-
-use foldhash::HashMap;
-
-use crate::term::{Cell, Coverage};
+use crate::term::{Cell, Coverage, SharedMap, SharedVec};
 
 /// The position of no clause.
 pub(super) const NONE: u32 = u32::MAX;
@@ -15,7 +11,7 @@ pub enum End {
     Back,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Link {
     previous: u32,
     next: u32,
@@ -50,8 +46,8 @@ pub(super) enum Basis {
 pub(super) struct Index {
     pub basis: Basis,
     /// By the position of each clause.
-    links: Vec<Link>,
-    keyed: HashMap<Cell, Chain>,
+    links: SharedVec<Link, 64>,
+    keyed: SharedMap<Chain>,
     /// The clauses that have a variable in place of a key.
     pub unkeyed: Chain,
 }
@@ -63,7 +59,7 @@ impl Index {
 
     #[inline]
     pub fn chain(&self, key: Cell) -> Chain {
-        self.keyed.get(&key).copied().unwrap_or_default()
+        self.keyed.get(key).unwrap_or_default()
     }
 
     #[inline]
@@ -79,15 +75,12 @@ impl Index {
     /// and one that was erased earlier, so their order does not matter.
     pub fn insert(&mut self, position: u32, key: Option<Cell>, end: End) {
         let Index { links, keyed, unkeyed, .. } = self;
-        let chain = key.map_or(unkeyed, |key| keyed.entry(key).or_default());
+        let chain = key.map_or(unkeyed, |key| keyed.entry(key));
         let next = if end == End::Front { chain.first_live } else { NONE };
         let before_next = if next == NONE { &mut chain.last } else { &mut links[next as usize].previous };
         let previous = std::mem::replace(before_next, position);
         if previous != NONE {
             links[previous as usize].next = position;
-        }
-        if links.len() <= position as usize {
-            links.resize(position as usize + 1, Link { previous: NONE, next: NONE });
         }
         links[position as usize] = Link { previous, next };
         if chain.first_live == next {
@@ -99,7 +92,7 @@ impl Index {
     /// Notes that a clause has been erased.
     pub fn retire(&mut self, key: Option<Cell>, is_live: impl Fn(u32) -> bool) {
         let Index { links, keyed, unkeyed, .. } = self;
-        let chain = key.map_or(unkeyed, |key| keyed.entry(key).or_default());
+        let chain = key.map_or(unkeyed, |key| keyed.entry(key));
         chain.live -= 1;
         while chain.first_live != NONE && !is_live(chain.first_live) {
             chain.first_live = links[chain.first_live as usize].next;
@@ -116,10 +109,15 @@ impl Index {
             self.links[next as usize].previous = previous;
             return;
         }
-        match key.map(|key| self.keyed.entry(key)) {
-            Some(Entry::Occupied(chain)) if previous == NONE => _ = chain.remove(),
-            Some(chain) => chain.or_default().last = previous,
+        match key {
+            Some(key) if previous == NONE => self.keyed.remove(key),
+            Some(key) => self.keyed.entry(key).last = previous,
             None => self.unkeyed.last = previous,
         }
+    }
+
+    #[inline]
+    pub fn take_copied(&mut self) -> usize {
+        self.links.take_copied() + self.keyed.take_copied()
     }
 }

@@ -1,6 +1,6 @@
 //! The program: modules, predicates, their clauses and indexes, and declarations.
 //!
-//! A clone of the database is a fork. It shares everything, and copies a predicate when it changes it.
+//! A clone of the database is a fork. It shares everything, and a change copies only the pieces that it touches.
 
 mod clause;
 mod clauses;

@@ -1,7 +1,5 @@
 //! The terms by which a program names single clauses.
 
-use std::sync::Arc;
-
 use super::{Clause, ClauseId, Database, Predicate};
 use crate::code::PredicateId;
 use crate::term::names::functor;
@@ -27,7 +25,7 @@ impl Reference {
     }
 
     /// The clause and its predicate, unless it is erased.
-    pub fn follow(self, db: &Database) -> Option<(&Predicate, &Arc<Clause>)> {
+    pub fn follow(self, db: &Database) -> Option<(&Predicate, &Clause)> {
         let predicate = db.predicate(self.predicate).filter(|found| found.clauses().is_live(self.id))?;
         Some((predicate, predicate.clauses().get(self.id)?))
     }

@@ -1,7 +1,5 @@
 //! The load-time checks of in-place state.
 
-use std::sync::Arc;
-
 use super::declare::{declare_modes, settle_numbers};
 use super::items::Item;
 use super::mistakes::{item_at, report_mistakes};
@@ -32,7 +30,7 @@ pub(super) fn check_file(m: &mut Prolog) -> Result<()> {
 }
 
 /// A clause that is still there, and may use state.
-fn suspect(m: &Prolog, Reference { predicate, id }: Reference) -> Option<(Atom, &Arc<Clause>)> {
+fn suspect(m: &Prolog, Reference { predicate, id }: Reference) -> Option<(Atom, &Clause)> {
     let found = m.db().predicate(predicate).filter(|found| found.clauses().is_live(id))?;
     Some((
         found.key.module,
@@ -57,7 +55,7 @@ pub(super) fn check_clauses(m: &mut Prolog) -> Result<()> {
     for reference in std::mem::take(&mut whole.unchecked) {
         let Some((module, clause)) = suspect(m, reference) else { continue };
         let (clause, mark) = (clause.clone(), m.store.mark());
-        if let Some(origin) = clause.origin
+        if let Some(origin) = clause.origin()
             && is_faulty(m, module, &clause, origin)?
         {
             m.erase_clause(reference.predicate, reference.id);
@@ -131,7 +129,7 @@ fn check_definition(m: &mut Prolog, module: Atom, declared: Functor) -> Option<P
         return Some(Problem::NoClauses(declared));
     };
     let (_, first) = found.clauses().iter().find(|(_, clause)| !found.dynamic && is_by_hand(clause))?;
-    let problem = Problem::PairFormByHand(pair_form, first.origin.map(|origin| origin.line));
+    let problem = Problem::PairFormByHand(pair_form, first.origin().map(|origin| origin.line));
     m.erase_clauses(id, is_by_hand);
     Some(problem)
 }

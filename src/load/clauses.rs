@@ -75,7 +75,7 @@ fn predicate_to_load(m: &mut Prolog, module: Atom, functor: Functor) -> Result<P
         report(m, Severity::Warning, message);
     }
     let replaced = m.db().predicate(id).filter(|old| !old.dynamic && !old.multifile);
-    if let Some(origin) = replaced.and_then(|old| old.clauses().iter().next()?.1.origin) {
+    if let Some(origin) = replaced.and_then(|old| old.clauses().iter().next()?.1.origin()) {
         let indicator = m.store.indicator(functor);
         let message = format!(
             "this replaces the {} of {}:{}",

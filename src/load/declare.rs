@@ -133,7 +133,7 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Orig
 fn note_facts(m: &mut Prolog, module: Atom, functor: Functor) {
     let Some((predicate, found)) = m.db().find(module, functor) else { return };
     let is_new = |clause: &Clause| clause.is_fact() && !state::may_be_used(&m.store, m.db(), clause);
-    let facts = found.clauses().iter().filter(|(_, clause)| clause.origin.is_some() && is_new(clause));
+    let facts = found.clauses().iter().filter(|(_, clause)| clause.origin().is_some() && is_new(clause));
     let facts: Vec<Reference> = facts.map(|(id, _)| Reference { predicate, id }).collect();
     if let Some(whole) = m.system.loading.whole().filter(|whole| whole.defined.contains(&predicate)) {
         whole.unchecked.extend(facts);
@@ -162,7 +162,7 @@ pub(super) fn declare_modes(m: &mut Prolog, signature: Signature) -> Result<()> 
             _ => Some(terms).filter(|&[_, body]| m.store.args_of::<1>(body, functor::MODED).is_none()),
         };
         if let Some(source) = source {
-            sources.push((m.store.compound(functor::NECK, &source), clause.origin));
+            sources.push((m.store.compound(functor::NECK, &source), clause.origin()));
             m.erase_clause(id, clause_id);
         }
     }

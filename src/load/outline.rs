@@ -43,7 +43,7 @@ pub(super) fn show(m: &mut Prolog, form: Form, item: &Item) -> Option<Cell> {
 pub fn stored_places(m: &mut Prolog) -> Result<Cell> {
     let clauses = m.db().predicates().flat_map(|predicate| predicate.clauses().iter());
     let origins: Vec<_> =
-        clauses.filter(|(_, it)| !is_last_resort(it)).filter_map(|(_, it)| it.origin).collect();
+        clauses.filter(|(_, it)| !is_last_resort(it)).filter_map(|(_, it)| it.origin()).collect();
     m.store.reserve(5 * origins.len())?;
     let place = |it: Origin| m.store.compound(functor::MINUS, &[it.file.cell(), Cell::int(it.offset.into())]);
     let places: Vec<Cell> = origins.into_iter().map(place).collect();

@@ -7,7 +7,7 @@ use crate::system::{OldPlaces, Prolog};
 use crate::term::Atom;
 
 fn is_from(clause: &Clause, file: Atom) -> bool {
-    clause.origin.is_some_and(|origin| origin.file == file)
+    clause.origin().is_some_and(|origin| origin.file == file)
 }
 
 /// The clauses of a predicate that have a place. The one that follows all `=>` rules has none.

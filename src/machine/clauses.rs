@@ -67,7 +67,7 @@ impl<S: Services> Machine<S> {
             self.db.has_arrays = clause.functors().any(state::makes_arrays);
         }
         self.report_clause(predicate, &clause);
-        let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause.into(), end)));
+        let added = self.edit(|db| db.update(predicate, |clauses| clauses.add(clause, end)));
         self.cursors.last_added = added.map(|id| Reference { predicate, id });
         Ok(())
     }

@@ -109,7 +109,7 @@ impl<S: Services> Machine<S> {
     }
 
     fn rule_code(&mut self, key: Key, clause: &Clause) -> Result<Arc<Compiled>> {
-        if let Some(code) = self.db.current(&clause.code, Passing::default()) {
+        if let Some(code) = clause.code().and_then(|cache| self.db.current(cache, Passing::default())) {
             return Ok(code);
         }
         self.load_callees_of(key.module, clause)?;

@@ -241,6 +241,7 @@ impl<S: Services> Machine<S> {
     #[inline]
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Database) -> T) -> T {
         let result = change(&mut self.db);
+        self.store.budget.count_copy(self.db.take_copied());
         if let Some(changes) = self.db.take_changes() {
             self.report_changes(&changes);
             self.links.review(&self.db, changes);

@@ -52,6 +52,7 @@ impl<S: Services> Machine<S> {
         self.system.unwind(BASE);
         self.trace = Default::default();
         self.store.budget.alarms.0.clear();
+        self.purge_erased();
         self.release_memory();
         self.query = Query::default();
     }

@@ -50,7 +50,7 @@ impl<S: Services> Machine<S> {
         let skeleton = &mut self.scratch.skeleton;
         skeleton.split(&self.store, module, Some(functor), body);
         // A backtrace could not tell where a goal of a file stands.
-        let needs_place = clause.origin.is_some() && !skeleton.only_matches();
+        let needs_place = clause.origin().is_some() && !skeleton.only_matches();
         if needs_place || !skeleton.is_whole() || skeleton.names().any(|name| name == atom::DOLLAR) {
             return Ok(None);
         }

@@ -1,7 +1,5 @@
 //! What the host adds to a program: its functions, and facts in bulk.
 
-use std::sync::Arc;
-
 use super::define::{check_modifiable, library_module, predicate_to_assert, refusal};
 use super::hiding::check_hiding;
 use super::state;
@@ -38,15 +36,15 @@ pub fn define_for_host(m: &mut Prolog, name: Atom, arity: usize) -> Result<Funct
 }
 
 /// A fact as the database stores it, for [`add_facts`]. It is charged to the memory account.
-pub fn fact(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Arc<Clause>> {
+pub fn fact(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Clause> {
     let (_, [head, body]) = state::stored_form(m, module, functor, [head, atom::TRUE.cell()]);
     let fact = Clause::new(&mut m.store, head, body, None)?;
     m.store.charge(fact.bytes())?;
-    Ok(Arc::new(fact))
+    Ok(fact)
 }
 
 /// Adds all the facts to a dynamic predicate, or none. Unlike `assertz/1`, this hides no built-in.
-pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Arc<Clause>>) -> Result<()> {
+pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Clause>) -> Result<()> {
     let is_builtin = m.db().builtin(functor).is_some() || is_inline(functor);
     if is_builtin && m.db().keeps_builtin(module, functor) {
         return Err(refusal(m, functor).because("it is built in"));

@@ -85,6 +85,6 @@ fn name_of(m: &mut Prolog, module: Atom, functor: Functor) -> String {
 /// Where a predicate's first clause stands.
 fn place_of(m: &Prolog, module: Atom, functor: Functor) -> Option<String> {
     let (_, predicate) = m.db().find(module, stored_functor(m, module, functor))?;
-    let origin = predicate.clauses().iter().next()?.1.origin?;
+    let origin = predicate.clauses().iter().next()?.1.origin()?;
     Some(format!("{}:{}", m.store.text(origin.file), origin.line))
 }

@@ -27,7 +27,7 @@ struct Slot {
 
 #[derive(Clone, Default)]
 pub(super) struct Catalogue {
-    slots: SharedVec<Slot>,
+    slots: SharedVec<Slot, 32>,
     buckets: SharedVec<u32, LEAST_BUCKETS>,
     free: u32,
     serial: u32,
@@ -90,7 +90,6 @@ impl Catalogue {
             self.grow();
         }
         let at = self.free.checked_sub(1).map_or(self.slots.len(), |at| at as usize);
-        self.slots.grow_to(at + 1);
         self.serial = self.serial % u32::MAX + 1;
         self.count += 1;
         let bucket = self.bucket(hash);
@@ -103,11 +102,13 @@ impl Catalogue {
     fn grow(&mut self) {
         let mut buckets = vec![0; (4 * self.buckets.len()).max(LEAST_BUCKETS)];
         let mask = buckets.len() - 1;
-        for (link, slot) in (1..).zip(self.slots.iter_mut()).filter(|(_, slot)| slot.serial != 0) {
-            slot.next = std::mem::replace(&mut buckets[slot.hash as usize & mask], link);
+        for at in 0..self.slots.len() {
+            let slot = &mut self.slots[at];
+            if slot.serial != 0 {
+                slot.next = std::mem::replace(&mut buckets[slot.hash as usize & mask], at as u32 + 1);
+            }
         }
-        self.buckets.grow_to(buckets.len());
-        self.buckets.iter_mut().zip(buckets).for_each(|(bucket, first)| *bucket = first);
+        self.buckets = buckets.into_iter().collect();
     }
 
     pub fn complete(&mut self, table: Arc<Table>) {

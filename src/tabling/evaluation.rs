@@ -38,7 +38,7 @@ impl Tables {
     #[inline]
     pub fn find(&self, module: Atom, call: &Image) -> Result<Found, u32> {
         let hash = Key::new(call).hash;
-        let is_it = |table: &Table| table.module == module && table.call.image() == call;
+        let is_it = |table: &Table| table.module == module && &*table.call == call;
         let found = self.catalogue.candidates(hash).find_map(|entry| match *entry {
             Entry::Complete(ref table) if is_it(table) => Some(Found::Complete(table.clone())),
             Entry::Filling(place) if is_it(&self.incomplete[place].table) => Some(Found::Incomplete(place)),

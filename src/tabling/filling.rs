@@ -99,7 +99,7 @@ impl Filling {
     fn whole<'t>(&'t self, answer: Answer<'t>) -> Answer<'t> {
         let whole = self.wholes.binary_search_by_key(&answer.position, |&(position, _)| position).ok();
         Answer {
-            image: whole.and_then(|at| self.wholes[at].1.as_ref()).map_or(answer.image, Stored::image),
+            image: whole.and_then(|at| self.wholes[at].1.as_ref()).map_or(answer.image, |it| it),
             ..answer
         }
     }
@@ -164,7 +164,7 @@ impl Filling {
         if let Some(old) = self.position(key).map(|position| self.whole(self.table.at(position))) {
             let (position, is_doubted) =
                 (old.position, truth == Truth::Undefined && old.truth == Truth::True);
-            if !is_doubted && (old.image == whole.image() || self.history.contains(&whole)) {
+            if !is_doubted && (old.image == &*whole || self.history.contains(&whole)) {
                 return Ok(false);
             } else if old.truth == Truth::Undefined {
                 truth = old.truth;

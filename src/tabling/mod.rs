@@ -112,7 +112,7 @@ impl Tables {
         let lists = size_of_val(&*self.evaluations) + size_of_val(&*self.supports);
         let running =
             lists + self.filling_bytes + self.consumer_bytes + self.condition_bytes + self.journal.bytes();
-        let globals: usize = self.globals.values().map(Stored::bytes).sum();
+        let globals: usize = self.globals.values().map(|it| it.bytes()).sum();
         running + self.catalogue.bytes() + self.readers.bytes() + self.cursors.bytes() + globals
     }
 

@@ -13,6 +13,8 @@ use super::{Atom, BitSet, Cell, Functor, Indexed, Opaque, SharedVec, Tag};
 /// One more than the number of a record.
 type Link = Option<NonZeroU32>;
 
+const FIRST_BUCKETS: usize = 2048;
+
 /// What an atom takes beside its text: its record, its bucket and the header of its allocation.
 const OVERHEAD: usize = 80;
 
@@ -31,8 +33,8 @@ struct Record {
 }
 
 pub struct Atoms {
-    records: SharedVec<Record>,
-    buckets: SharedVec<Link, 1024>,
+    records: SharedVec<Record, 32>,
+    buckets: SharedVec<Link, 256>,
     free: Link,
     bytes: usize,
     hasher: foldhash::fast::RandomState,
@@ -137,7 +139,7 @@ impl Default for Atoms {
             spared_until: usize::MAX,
             dialect: Dialect::Everyday,
         };
-        atoms.buckets.grow_to(2048);
+        atoms.buckets[FIRST_BUCKETS - 1] = None;
         for (position, text) in TEXTS.iter().enumerate() {
             let atom = atoms.look_up(text);
             debug_assert_eq!(atom.0 as usize, position, "{text} is listed twice");
@@ -212,7 +214,7 @@ impl Atoms {
 
     #[inline]
     fn find(&self, hash: u32, fits: impl Fn(&Record) -> bool) -> Option<Atom> {
-        let mut next = self.buckets[self.bucket(hash)];
+        let mut next = *self.buckets.get(self.bucket(hash))?;
         while let Some(at) = next.map(number) {
             let record = &self.records[at];
             if record.hash == hash && fits(record) {
@@ -289,13 +291,11 @@ impl Atoms {
             self.double_buckets();
         }
         let at = self.free.map_or(self.records.len(), number);
-        self.records.grow_to(at + 1);
-        self.free = self.records[at].next;
         let bucket = self.bucket(hash);
         let next = std::mem::replace(&mut self.buckets[bucket], link(at));
         let record = Record { text: Some(text(at)), hash, next };
         self.bytes += record.bytes();
-        self.records[at] = record;
+        self.free = std::mem::replace(&mut self.records[at], record).next;
         Atom(at as u32)
     }
 
@@ -320,10 +320,12 @@ impl Atoms {
         let mut buckets = vec![None; self.buckets.len() * 2];
         let mask = buckets.len() - 1;
         // Later records go in front, so the atom `'[]'` stays before the empty list.
-        for (at, record) in self.records.iter_mut().enumerate().filter(|(_, record)| record.text.is_some()) {
-            record.next = std::mem::replace(&mut buckets[record.hash as usize & mask], link(at));
+        for at in 0..self.records.len() {
+            let record = &mut self.records[at];
+            if record.text.is_some() {
+                record.next = std::mem::replace(&mut buckets[record.hash as usize & mask], link(at));
+            }
         }
-        self.buckets.grow_to(buckets.len());
-        self.buckets.iter_mut().zip(buckets).for_each(|(bucket, first)| *bucket = first);
+        self.buckets = buckets.into_iter().collect();
     }
 }

@@ -113,6 +113,16 @@ impl Budget {
         self.fuel.set(self.fuel.get() - inferences as isize);
     }
 
+    /// Counts bytes that were copied because a fork shares them. The engine is no larger for that, but the query has made
+    /// the process so.
+    #[inline]
+    pub fn count_copy(&mut self, bytes: usize) {
+        self.count(bytes / size_of::<u64>());
+        if let Some(quota) = &mut self.quota {
+            quota.exempt = quota.exempt.saturating_sub(bytes);
+        }
+    }
+
     /// Long loops call this every so many steps, so that they can be stopped.
     pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
         self.count(steps);

@@ -3,12 +3,14 @@
 //! A pointer in an image means nothing on a heap, so the other modules never get one as a [`Cell`].
 
 use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
-use super::atoms::without_raw_words;
+use super::atoms::{atoms_in, without_raw_words};
 use super::deep_key::deep_key_in;
-use super::{AtomMarks, Cell, Coverage, Holes, Tag};
+use super::inspect::key_in;
+use super::{Atom, AtomMarks, Atoms, Cell, Coverage, Functor, Holes, Tag};
 
 /// A whole term, in its first cell.
 #[derive(PartialEq, Eq, Hash)]
@@ -16,7 +18,7 @@ use super::{AtomMarks, Cell, Coverage, Holes, Tag};
 pub struct Image(pub(super) [Cell]);
 
 /// One cell of an image.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct Part(pub(super) Cell);
 
@@ -39,6 +41,12 @@ impl Image {
     pub(super) fn of(cells: &[Cell]) -> &Image {
         // SAFETY: the two types have the same layout.
         unsafe { &*(std::ptr::from_ref(cells) as *const Image) }
+    }
+
+    /// That of no term, for constants to be parts of.
+    #[inline(always)]
+    pub fn empty<'i>() -> &'i Image {
+        Image::of(&[])
     }
 
     #[inline(always)]
@@ -66,7 +74,60 @@ impl Image {
 
     /// The [`Store::deep_key`](super::Store::deep_key) of the term.
     pub fn deep_key(&self, coverage: Coverage) -> (Cell, Holes) {
-        deep_key_in(&self.0, &self.0[..1], coverage, |part| part, Cell::bits)
+        self.deep_key_of(&self.parts()[..1], coverage)
+    }
+
+    /// The same, for some of its parts.
+    pub fn deep_key_of(&self, parts: &[Part], coverage: Coverage) -> (Cell, Holes) {
+        deep_key_in(&self.0, Part::cells(parts), coverage, |part| part, Cell::bits)
+    }
+
+    /// The same, as [`Store::lasting_deep_key`](super::Store::lasting_deep_key) makes it, unless they have a variable
+    /// outside the holes.
+    pub fn lasting_deep_key(&self, atoms: &Atoms, parts: &[Part], holes: Holes) -> Option<u64> {
+        let (parts, bits) = (Part::cells(parts), |key| atoms.lasting_key(key));
+        let (key, needed) = deep_key_in(&self.0, parts, Coverage::near(holes), |part| part, bits);
+        (needed == holes).then_some(key.bits())
+    }
+
+    /// [`Store::key`](super::Store::key) for a part.
+    #[inline]
+    pub fn key(&self, part: Part) -> Option<Cell> {
+        key_in(&self.0, part.0)
+    }
+
+    /// Whether a part could unify with a term that has a key.
+    #[inline(always)]
+    pub fn admits_key(&self, part: Part, key: Cell) -> bool {
+        key == part.0 || part.0.is_var() || self.key(part) == Some(key)
+    }
+
+    /// Where the arguments of the part at a position lie.
+    pub fn args(&self, position: usize) -> Range<usize> {
+        let part = self.0[position];
+        let at = part.index();
+        match part.tag() {
+            Tag::Struct => at + 1..at + 1 + Functor::from_header(self.0[at]).arity(),
+            Tag::List => at..at + 2,
+            _ => 0..0,
+        }
+    }
+
+    /// Each atom and each name of a structure.
+    pub fn named_atoms(&self) -> impl Iterator<Item = Atom> {
+        atoms_in(&self.0)
+    }
+
+    /// The functor of each structure in the term.
+    pub fn functors(&self) -> impl Iterator<Item = Functor> {
+        let headers =
+            without_raw_words(&self.0).filter(|cell| cell.tag() == Tag::Header && !cell.is_raw_header());
+        headers.map(Functor::from_header)
+    }
+
+    /// Each atom in the term.
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        without_raw_words(&self.0).filter_map(|cell| cell.as_atom())
     }
 
     pub fn bytes(&self) -> usize {
@@ -98,6 +159,18 @@ impl std::ops::Deref for OwnedImage {
 }
 
 impl Part {
+    #[inline(always)]
+    fn cells(parts: &[Part]) -> &[Cell] {
+        // SAFETY: a part has the layout of a cell.
+        unsafe { std::slice::from_raw_parts(parts.as_ptr().cast(), parts.len()) }
+    }
+
+    /// The inverse of [`Part::constant`].
+    #[inline(always)]
+    pub fn of_constant(term: Cell) -> Option<Part> {
+        term.is_immediate().then_some(Part(term))
+    }
+
     /// An atom or a small integer, which is the same in an image as on a heap.
     #[inline(always)]
     pub fn constant(self) -> Option<Cell> {

@@ -1,63 +1,140 @@
 //! A vector that forks share.
 
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
-/// How many chunks make a group.
-const GROUP: usize = 64;
+use super::piece::Piece;
 
-type Group<T, const CHUNK: usize> = [Arc<[T; CHUNK]>; GROUP];
+/// How many children a node has.
+const FAN: usize = 32;
 
-/// A vector that is cloned in constant time. It is a tree of three levels, and a write copies only the path
-/// to the chunk that it touches.
-#[derive(Clone, Default)]
-pub struct SharedVec<T, const CHUNK: usize = 128> {
-    groups: Arc<Vec<Arc<Group<T, CHUNK>>>>,
-    len: usize,
+type Node<T> = Piece<[Option<T>; FAN]>;
+type Branch<T, const LEAF: usize> = Node<Node<Piece<[T; LEAF]>>>;
+
+/// A vector that is cloned in constant time. Past `LEAF` items it is a tree, and a write copies only the path to the
+/// leaf that it touches. Items that have never been written may be missing.
+#[derive(Clone)]
+pub struct SharedVec<T, const LEAF: usize> {
+    items: Items<T, LEAF>,
+    copied: usize,
 }
 
-impl<T: Clone + Default, const CHUNK: usize> SharedVec<T, CHUNK> {
+#[derive(Clone)]
+enum Items<T, const LEAF: usize> {
+    Few(Vec<T>),
+    Many { branches: Piece<[Option<Branch<T, LEAF>>]>, len: usize },
+}
+
+impl<T, const LEAF: usize> Default for SharedVec<T, LEAF> {
+    fn default() -> Self {
+        SharedVec { items: Items::Few(Vec::new()), copied: 0 }
+    }
+}
+
+impl<T, const LEAF: usize> SharedVec<T, LEAF> {
+    /// One more than the last index that has been written.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.len
-    }
-
-    pub fn get(&self, index: usize) -> Option<&T> {
-        (index < self.len).then(|| &self[index])
-    }
-
-    /// Pads the vector with default values until it has at least `len`.
-    pub fn grow_to(&mut self, len: usize) {
-        while self.groups.len() * GROUP * CHUNK < len {
-            let blank = Arc::new(std::array::from_fn(|_| T::default()));
-            Arc::make_mut(&mut self.groups).push(Arc::new(std::array::from_fn(|_| blank.clone())));
+        match self.items {
+            Items::Few(ref items) => items.len(),
+            Items::Many { len, .. } => len,
         }
-        self.len = self.len.max(len);
     }
 
+    /// An item that has not been written is either missing or the default.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&T> {
+        match &self.items {
+            Items::Few(items) => items.get(index),
+            Items::Many { branches, .. } => {
+                let (leaf, twig) = (index / LEAF, index / LEAF / FAN);
+                let branch = branches.get(twig / FAN)?.as_ref()?;
+                Some(&branch[twig % FAN].as_ref()?[leaf % FAN].as_ref()?[index % LEAF])
+            }
+        }
+    }
+
+    /// The items that [`SharedVec::get`] finds.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.groups.iter().flat_map(|group| group.iter()).flat_map(|chunk| chunk.iter()).take(self.len)
+        let (few, branches) = match &self.items {
+            Items::Few(items) => (&items[..], &[][..]),
+            Items::Many { branches, .. } => (&[][..], &branches[..]),
+        };
+        let twigs = branches.iter().flatten().flat_map(|branch| branch.iter().flatten());
+        few.iter().chain(twigs.flat_map(|twig| twig.iter().flatten()).flat_map(|leaf| leaf.iter()))
     }
 
-    /// Copies all that is shared, and checks for that once a chunk rather than once an item.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        let groups = Arc::make_mut(&mut self.groups).iter_mut();
-        let chunks = groups.flat_map(|group| Arc::make_mut(group).iter_mut());
-        chunks.flat_map(|chunk| Arc::make_mut(chunk).iter_mut()).take(self.len)
+    /// The bytes that writes have copied since this was last asked, because they were shared.
+    #[inline]
+    pub fn take_copied(&mut self) -> usize {
+        std::mem::take(&mut self.copied)
     }
 }
 
-impl<T, const CHUNK: usize> Index<usize> for SharedVec<T, CHUNK> {
+impl<T: Clone + Default, const LEAF: usize> SharedVec<T, LEAF> {
+    pub fn push(&mut self, item: T) {
+        let end = self.len();
+        self[end] = item;
+    }
+
+    /// Makes sure that an index is that of one of few items, or lies within a branch.
+    #[inline(never)]
+    fn make_room(&mut self, index: usize) {
+        match &mut self.items {
+            Items::Few(items) if index < LEAF => {
+                // Many a vector never has a second item.
+                items.reserve_exact(usize::from(items.is_empty()));
+                items.resize_with(index + 1, T::default);
+            }
+            Items::Few(items) => {
+                let items = std::mem::take(items);
+                let branches = (0..=index / LEAF / FAN / FAN).map(|_| None).collect();
+                self.items = Items::Many { branches, len: 0 };
+                items.into_iter().for_each(|item| self.push(item));
+            }
+            Items::Many { branches, .. } => {
+                *branches = (0..=index / LEAF / FAN / FAN).map(|at| branches.get(at)?.clone()).collect();
+            }
+        }
+    }
+}
+
+impl<T: Clone + Default, const LEAF: usize> FromIterator<T> for SharedVec<T, LEAF> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut all = SharedVec::default();
+        items.into_iter().for_each(|item| all.push(item));
+        all
+    }
+}
+
+impl<T, const LEAF: usize> Index<usize> for SharedVec<T, LEAF> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        &self.groups[index / CHUNK / GROUP][index / CHUNK % GROUP][index % CHUNK]
+        self.get(index).expect("the item has been written")
     }
 }
 
-impl<T: Clone, const CHUNK: usize> IndexMut<usize> for SharedVec<T, CHUNK> {
+/// The vector grows to have any index that is written.
+impl<T: Clone + Default, const LEAF: usize> IndexMut<usize> for SharedVec<T, LEAF> {
+    #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        let group = Arc::make_mut(&mut Arc::make_mut(&mut self.groups)[index / CHUNK / GROUP]);
-        &mut Arc::make_mut(&mut group[index / CHUNK % GROUP])[index % CHUNK]
+        let room = match &self.items {
+            Items::Few(items) => items.len(),
+            Items::Many { branches, .. } => branches.len() * FAN * FAN * LEAF,
+        };
+        if index >= room {
+            self.make_room(index);
+        }
+        match &mut self.items {
+            Items::Few(items) => &mut items[index],
+            Items::Many { branches, len } => {
+                let (leaf, twig, copied) = (index / LEAF, index / LEAF / FAN, &mut self.copied);
+                *len = (*len).max(index + 1);
+                let twigs = branches.own(copied)[twig / FAN].get_or_insert_default().own(copied);
+                let leaves = twigs[twig % FAN].get_or_insert_default().own(copied);
+                &mut leaves[leaf % FAN].get_or_insert_default().own(copied)[index % LEAF]
+            }
+        }
     }
 }

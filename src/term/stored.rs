@@ -3,21 +3,15 @@
 //! A stored term is an image of a piece of heap, with indices that start at zero. Loading one is a copy
 //! that shifts its pointers. Arrays lose their owner. Variables keep their attributes only where that is asked for.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::atoms::{atoms_in, without_raw_words};
-use super::deep_key::deep_key_in;
-use super::inspect::key_in;
-use super::{
-    Atom, AtomMarks, Atoms, Cell, Coverage, Exhausted, Functor, Holes, Image, OwnedImage, Part, Store, Tag,
-    Visits,
-};
+use super::{AtomMarks, Cell, Exhausted, Functor, Image, OwnedImage, Store, Tag, Visits};
 
-/// One term, in its first cell. It is valid in any store that has the same atoms.
+/// One term, in its first cell. It is valid in any store that has the same atoms, and its clones share it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stored(Box<[Cell]>);
+pub struct Stored(Arc<[Cell]>);
 
 /// A list that grows at its end, for `findall/3`.
 #[derive(Default)]
@@ -58,70 +52,14 @@ impl Stored {
     pub(in crate::trusted) fn raw_cells(&self) -> &[Cell] {
         &self.0
     }
+}
+
+impl std::ops::Deref for Stored {
+    type Target = Image;
 
     #[inline(always)]
-    pub fn image(&self) -> &Image {
+    fn deref(&self) -> &Image {
         Image::of(&self.0)
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.0)
-    }
-
-    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        marks.mark_cells(&self.0);
-    }
-
-    /// Each atom and each name of a structure.
-    pub fn named_atoms(&self) -> impl Iterator<Item = Atom> {
-        atoms_in(&self.0)
-    }
-
-    /// The functor of each structure in the term.
-    pub fn functors(&self) -> impl Iterator<Item = Functor> {
-        let headers =
-            without_raw_words(&self.0).filter(|cell| cell.tag() == Tag::Header && !cell.is_raw_header());
-        headers.map(Functor::from_header)
-    }
-
-    /// Each atom in the term.
-    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        without_raw_words(&self.0).filter_map(|cell| cell.as_atom())
-    }
-
-    /// Where in the image the arguments of the part at a position lie.
-    pub fn args(&self, position: usize) -> Range<usize> {
-        let part = self.0[position];
-        let at = part.index();
-        match part.tag() {
-            Tag::Struct => at + 1..at + 1 + Functor::from_header(self.0[at]).arity(),
-            Tag::List => at..at + 2,
-            _ => 0..0,
-        }
-    }
-
-    /// [`Store::key`] for a part of this term.
-    #[inline]
-    pub fn key(&self, part: Part) -> Option<Cell> {
-        key_in(&self.0, part.0)
-    }
-
-    /// Whether a part of this term could unify with one that has a key.
-    #[inline(always)]
-    pub fn admits_key(&self, part: Part, key: Cell) -> bool {
-        key == part.0 || part.0.is_var() || self.key(part) == Some(key)
-    }
-
-    /// [`Store::deep_key`] for the parts at some positions.
-    pub fn deep_key(&self, positions: Range<usize>, coverage: Coverage) -> (Cell, Holes) {
-        deep_key_in(&self.0, &self.0[positions], coverage, |part| part, Cell::bits)
-    }
-
-    /// The same, as [`Store::lasting_deep_key`] makes it, unless they have a variable outside the holes.
-    pub fn lasting_deep_key(&self, atoms: &Atoms, positions: Range<usize>, holes: Holes) -> Option<u64> {
-        let (parts, bits) = (&self.0[positions], |key| atoms.lasting_key(key));
-        let (key, needed) = deep_key_in(&self.0, parts, Coverage::near(holes), |part| part, bits);
-        (needed == holes).then_some(key.bits())
     }
 }
 
@@ -218,6 +156,7 @@ impl Store {
     pub fn unify_image(&mut self, term: Cell, Image(image): &Image) -> Result<bool, Exhausted> {
         let term = self.deref(term);
         Ok(match *image {
+            [] => false,
             [only] if only.is_immediate() => self.unify_constant(term, only),
             [root, header, ref args @ ..]
                 if root.tag() == Tag::Struct
@@ -262,11 +201,12 @@ impl Store {
     }
 
     pub fn load(&mut self, stored: &Stored) -> Result<Cell, Exhausted> {
-        self.load_whole(stored.image())
+        self.load_whole(stored)
     }
 
     #[inline]
     pub fn load_whole(&mut self, Image(image): &Image) -> Result<Cell, Exhausted> {
+        assert!(!image.is_empty());
         self.load_image(image).map(|at| self.heap.get(at))
     }
 

@@ -133,7 +133,7 @@ impl Subject {
     fn value(&self, m: &mut Prolog, name: &str) -> Option<Cell> {
         let counted = self.predicate().filter(|it| it.dynamic || !it.clauses().is_empty());
         let clauses = counted.map(Predicate::clauses);
-        let origin = || clauses?.iter().next()?.1.origin;
+        let origin = || clauses?.iter().next()?.1.origin();
         // The program did not write the clause that follows its `=>` rules.
         let added = usize::from(counted.is_some_and(program::has_matching_rules));
         if counted.is_some_and(|it| it.dynamic)

@@ -85,7 +85,7 @@ fn erase(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
 }
 
 fn origin_of(m: &Prolog, reference: Cell) -> Result<Option<Origin>> {
-    Ok(reference_of(m, reference)?.follow(m.db()).and_then(|(_, clause)| clause.origin))
+    Ok(reference_of(m, reference)?.follow(m.db()).and_then(|(_, clause)| clause.origin()))
 }
 
 fn origin(m: &mut Prolog, [reference, file, line]: [Cell; 3]) -> Result<bool> {

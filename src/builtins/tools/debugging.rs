@@ -85,7 +85,7 @@ struct Written {
 
 /// A clause with the names of its variables, if its file has it and no hook has changed it.
 fn as_written(m: &mut Prolog, module: Atom, clause: &Clause) -> Result<Option<Written>> {
-    let Some(mut item) = clause.origin.and_then(|origin| load::read_again(m, origin)) else {
+    let Some(mut item) = clause.origin().and_then(|origin| load::read_again(m, origin)) else {
         return Ok(None);
     };
     let term = program::plain_clause(&mut m.store, item.term, &mut item.spans)?;

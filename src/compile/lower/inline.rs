@@ -32,7 +32,7 @@ impl Caller {
     /// Only a clause of the same file is inlined, which changes when its caller does.
     pub fn may_take(self, store: &Store, db: Inquiry, clause: &Clause) -> bool {
         let is_near =
-            clause.origin.zip(self.origin).map_or(self.is_library, |(its, own)| its.file == own.file);
+            clause.origin().zip(self.origin).map_or(self.is_library, |(its, own)| its.file == own.file);
         is_near && clause.cells() <= 2 * LARGEST && !state::may_be_used(store, db, clause)
     }
 }
@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
                 return None;
             }
             self.allowance -= size;
-            Some((clause.origin, [head, body]))
+            Some((clause.origin(), [head, body]))
         })?;
         let site = self.compiler.site(Site { functor, origin, goal: None, caller: context.site });
 
