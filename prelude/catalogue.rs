@@ -105,7 +105,7 @@
     library_file!("library", "varnumbers": "numbervars" 1 "varnumbers" 2 "varnumbers" 3 "varnumbers_names" 3
         "max_var_number" 3),
     library_file!("library", "when": "when" 2),
-    library_file!("library", "why": "why" 1),
+    library_file!("library", "why": "why" 1 "why" 2 "$explanation" 2),
     library_file!("library", "writef": "writef" 1 "writef" 2 "swritef" 2 "swritef" 3),
     library_file!("library", "yall": ">>" 2 ">>" 3 ">>" 4 ">>" 5 ">>" 6 ">>" 7 ">>" 8 ">>" 9 "/" 2 "/" 3 "/" 4
         "/" 5 "/" 6 "/" 7 "/" 8 "/" 9 "is_lambda" 1),
@@ -154,6 +154,7 @@
     library_file!("tools", "lessons": "$lesson" 2),
     library_file!("tools", "naming": "$name_variables" 6),
     library_file!("tools", "outline": "$outline_item" 3 "$outline" 1),
+    library_file!("tools", "proving": "$prove" 3 "$is_seen_through" 2 "$with_findings" 2 "$open_node" 4),
     library_file!("tools", "stepping": "$matching_clauses" 2 "$try_clauses" 3 "$inner_goal" 2 "$brief" 2
         "$show_goal" 2 "$show_goal" 3 "$place" 2 "$hushed" 2 "$written" 2 "$quiet" 1),
     library_file!("tools", "survey": "$obey" 1 "$presume" 2),

@@ -62,7 +62,7 @@ use trusted::{machine, term};
 pub use api::{
     Answer, Answers, Array, Builder, Completion, Diagnostic, Engine, Error, Flusher, Frame, FromTerm, Handle,
     HostFunction, HostItem, HostResult, Interrupter, IntoTerm, Kind, Limit, Limits, Native, ProgramPart,
-    Query, Row, Scan, Severity, Step, Term,
+    Proof, Query, Row, Scan, Severity, Step, Term,
 };
 
 /// The code of the README and of the guide runs as tests.

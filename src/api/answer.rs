@@ -9,8 +9,7 @@ use super::{Error, FromTerm, Term};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Answer {
     pub(super) names: Arc<[String]>,
-    /// A term with an argument for each name.
-    pub(super) values: Term,
+    pub(super) values: Vec<Term>,
     pub(super) goals: Vec<Term>,
 }
 
@@ -21,7 +20,7 @@ impl Answer {
     /// [`Error::UnknownVariable`] if the query has no such variable, and [`Error::Conversion`] if its value
     /// does not fit.
     pub fn get<T: FromTerm>(&self, name: &str) -> Result<T, Error> {
-        let value = self.names.iter().position(|own| own == name).and_then(|index| self.values.arg(index));
+        let value = self.names.iter().position(|own| own == name).and_then(|index| self.values.get(index));
         value.ok_or_else(|| Error::UnknownVariable(name.into()))?.get().map_err(|mut error| {
             if let Error::Conversion { variable, .. } = &mut error {
                 *variable = Some(name.into());
@@ -32,7 +31,7 @@ impl Answer {
 
     /// Each named variable and its value, in the order that they first appear in the query.
     pub fn bindings(&self) -> impl ExactSizeIterator<Item = (&str, Term)> {
-        self.names.iter().map(String::as_str).zip(self.values.args())
+        self.names.iter().map(String::as_str).zip(self.values.iter().cloned())
     }
 
     /// The goals that are left on the variables of the values: the answer holds only where these do.

@@ -2,13 +2,13 @@
 
 use dashu_int::IBig;
 
-use super::graph::{Name, Node};
+use super::graph::{Name, Node, Top};
 use super::{Error, IntoTerm, Term};
 
 /// A Rust value that can be taken from Prolog.
 ///
-/// This undoes [`IntoTerm`]. Also, a float is read from an integer, a `String` from a string, a `Vec` from
-/// an array, and a pair from `(A,B)`.
+/// This undoes [`IntoTerm`]. Also, a float is read from an integer, a `String` from a string, any collection from
+/// an array, and a pair from `(A,B)`. A map or a set is read from a list in any order, but a map's keys must differ.
 pub trait FromTerm: Sized {
     /// The value of this term.
     ///
@@ -16,10 +16,6 @@ pub trait FromTerm: Sized {
     /// [`Error::conversion`] if the term does not fit.
     fn from_term(term: &Term) -> Result<Self, Error>;
 }
-
-/// The elements of a Prolog array, which a predicate with an `inout` mode updates in place.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Array<T>(pub Vec<T>);
 
 impl Term {
     /// The term as a Rust value.
@@ -49,18 +45,26 @@ impl<T: IntoTerm + Clone> IntoTerm for &T {
     }
 }
 
+fn wide_integer<T: for<'i> TryFrom<&'i IBig>>(term: &Term, type_name: &str) -> Result<T, Error> {
+    let Top::Integer(value) = term.top() else { return Err(Error::conversion("integer", term)) };
+    T::try_from(&value).map_err(|_| Error::conversion(type_name, term))
+}
+
 macro_rules! integers {
     ($($type:ident)*) => {$(
         impl IntoTerm for $type {
+            #[inline]
             fn into_term(self) -> Term {
-                Term::leaf(Node::Integer(IBig::from(self)))
+                let small = i64::try_from(self).ok().and_then(Term::of_small);
+                small.unwrap_or_else(|| Term::leaf(Node::Big(IBig::from(self))))
             }
         }
 
         impl FromTerm for $type {
+            #[inline]
             fn from_term(term: &Term) -> Result<$type, Error> {
-                let Node::Integer(value) = term.node() else { return Err(Error::conversion("integer", term)) };
-                value.try_into().map_err(|_| Error::conversion(stringify!($type), term))
+                let small = term.root.part.integer().and_then(|value| value.try_into().ok());
+                small.map_or_else(|| wide_integer(term, stringify!($type)), Ok)
             }
         }
     )*};
@@ -76,9 +80,9 @@ impl IntoTerm for f64 {
 
 impl FromTerm for f64 {
     fn from_term(term: &Term) -> Result<f64, Error> {
-        let value = match term.node() {
-            Node::Float(bits) => Some(f64::from_bits(*bits)),
-            Node::Integer(value) => Some(value.to_f64().value()).filter(|value| value.is_finite()),
+        let value = match term.top() {
+            Top::Float(bits) => Some(f64::from_bits(bits)),
+            Top::Integer(value) => Some(value.to_f64().value()).filter(|value| value.is_finite()),
             _ => return Err(Error::conversion("number", term)),
         };
         value.ok_or_else(|| Error::conversion("f64", term))
@@ -106,7 +110,7 @@ impl IntoTerm for bool {
 
 impl FromTerm for bool {
     fn from_term(term: &Term) -> Result<bool, Error> {
-        let value = if let Node::Atom(name) = term.node() { name.text().parse().ok() } else { None };
+        let value = if let Top::Atom(Some(text)) = term.top() { text.parse().ok() } else { None };
         value.ok_or_else(|| Error::conversion("boolean", term))
     }
 }
@@ -139,52 +143,25 @@ impl IntoTerm for String {
 impl FromTerm for String {
     fn from_term(term: &Term) -> Result<String, Error> {
         match term.node() {
-            Node::Atom(name @ (Name::Text(_) | Name::Nil { is_atom: true })) => Ok(name.text().into()),
-            Node::String(text) => Ok(text.to_string()),
+            Some(Node::Atom(name @ (Name::Text(_) | Name::Nil { is_atom: true }))) => Ok(name.text().into()),
+            Some(Node::String(text)) => Ok(text.to_string()),
             _ => Err(Error::conversion("text", term)),
         }
     }
 }
 
-impl<T: IntoTerm> IntoTerm for Vec<T> {
+impl<T: IntoTerm> IntoTerm for Option<T> {
     fn into_term(self) -> Term {
-        Term::list(self)
+        self.map_or_else(|| Term::atom("none"), |value| Term::compound("some", [value]))
     }
 }
 
-impl<T: IntoTerm, const N: usize> IntoTerm for [T; N] {
-    fn into_term(self) -> Term {
-        Term::list(self)
-    }
-}
-
-impl<T: IntoTerm + Clone> IntoTerm for &[T] {
-    fn into_term(self) -> Term {
-        Term::list(self)
-    }
-}
-
-impl<T: FromTerm> FromTerm for Vec<T> {
-    fn from_term(term: &Term) -> Result<Vec<T>, Error> {
-        if term.name() == Some("array") {
-            return term.args().map(|element| element.get()).collect();
-        }
-        term.items().ok_or_else(|| Error::conversion("list", term))?.iter().map(Term::get).collect()
-    }
-}
-
-impl<T: IntoTerm> IntoTerm for Array<T> {
-    fn into_term(self) -> Term {
-        Term::compound("array", self.0)
-    }
-}
-
-impl<T: FromTerm> FromTerm for Array<T> {
-    fn from_term(term: &Term) -> Result<Array<T>, Error> {
-        if term.name() == Some("array") {
-            term.get().map(Array)
-        } else {
-            Err(Error::conversion("array", term))
+impl<T: FromTerm> FromTerm for Option<T> {
+    fn from_term(term: &Term) -> Result<Option<T>, Error> {
+        match (term.args_of("some"), term.args_of("none")) {
+            (Some([value]), _) => value.get().map(Some),
+            (_, Some([])) => Ok(None),
+            _ => Err(Error::conversion("option", term)),
         }
     }
 }

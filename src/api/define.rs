@@ -1,24 +1,26 @@
 //! Rust functions as predicates.
 
+use std::any::{Any, type_name};
 use std::sync::Arc;
+use std::task::{self, Poll, ready};
 
-use super::function::Fault;
-use super::function::sealed::{Item, Outcome};
-use super::{Engine, Error, HostFunction, HostItem, HostResult, Kind, Term};
-use crate::error::{self, Exception, Formal, Raised};
+use super::function::sealed::{FunctionWith, Item, Outcome};
+use super::host_call::Call;
+use super::{Engine, Error, HostFunction, HostItem, HostResult, Term};
+use crate::error::Result as Raising;
 use crate::program;
-use crate::system::Solutions;
-use crate::term::{Cell, Functor, Opaque, Store};
+use crate::system::{Caller, Fault, Prolog, Reply};
 
-/// The variables of a goal get names with this start, which tells them from those of an earlier answer.
-const GOAL_VARIABLE: &str = "_A";
+/// What a call of a function that has at most one solution comes to.
+type Solution = Result<Option<Vec<Term>>, Fault>;
 
 impl Engine {
     /// Makes a function a predicate that has at most one solution.
     ///
     /// The function's parameters are the first arguments. One that does not fit its type raises a
     /// `type_error`, or an `instantiation_error` if it is unbound. [`HostResult`] lists what the function may
-    /// return. An `Err` raises `error(host_error(Message), _)`, unless it is an [`Error::exception`].
+    /// return. An `Err` raises `error(host_error(Message), _)`, unless it is an [`Error::exception`]. If nothing
+    /// catches that, the function's own error is the [`source`](std::error::Error::source) of the query's.
     ///
     /// Prolog code cannot change the predicate. Defining it again replaces the function.
     ///
@@ -37,6 +39,77 @@ impl Engine {
     {
         self.define_rows(name, F::PARAMETERS + F::Output::RESULTS, move |args| {
             Ok(function.apply(args)?.into_solution()?.into_iter().map(Ok))
+        })
+    }
+
+    /// As [`Engine::define`], for a function whose first parameter borrows the [`context`](crate::Query::context) of that
+    /// type from the query. It takes no argument of the predicate. A call in a query without such a context raises a
+    /// `host_error`.
+    ///
+    /// ```
+    /// struct Request { user: String }
+    ///
+    /// let mut engine = pegboard::Engine::new();
+    /// engine.define_with("caller", |request: &Request| Some(request.user.clone()))?;
+    /// let request = Request { user: "ann".into() };
+    /// assert!(engine.query("caller(ann)").context(&request).succeeds()?);
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Engine::define`].
+    pub fn define_with<C: Any, P, F>(&mut self, name: &str, function: F) -> Result<(), Error>
+    where
+        F: FunctionWith<C, P, Output: HostResult>,
+    {
+        let function = Arc::new(function);
+        self.define_request(name, F::PARAMETERS + F::Output::RESULTS, move |args| {
+            let function = function.clone();
+            move |caller: Caller| {
+                let context = caller.contexts.iter().rev().find_map(|&it| <dyn Any>::downcast_ref::<C>(it));
+                let missing = || format!("it needs a query with a context of type {}", type_name::<C>());
+                Poll::Ready(function.apply_with(context.ok_or_else(missing)?, &args)?.into_solution())
+            }
+        })
+    }
+
+    /// As [`Engine::define`], for a function that gives a future. The query waits for that, if it is run by
+    /// [`Query::first_async`](crate::Query::first_async) or [`Answers::next_async`](crate::Answers::next_async). Otherwise a
+    /// call raises a `host_error`.
+    ///
+    /// ```
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() -> Result<(), pegboard::Error> {
+    /// let mut engine = pegboard::Engine::new();
+    /// engine.define_async("stock", |item: String| async move {
+    ///     tokio::task::yield_now().await;
+    ///     (item == "nut").then_some(12)
+    /// })?;
+    /// let answer = engine.query("stock(nut, Count)").first_async().await?;
+    /// assert_eq!(answer.expect("there are nuts").get::<u32>("Count")?, 12);
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Engine::define`].
+    pub fn define_async<P, F, R>(&mut self, name: &str, function: F) -> Result<(), Error>
+    where
+        F: HostFunction<P, Output: Future<Output = R> + Send + 'static>,
+        R: HostResult,
+    {
+        let function = Arc::new(function);
+        self.define_request(name, F::PARAMETERS + R::RESULTS, move |args| {
+            let (function, mut started) = (function.clone(), None);
+            move |caller: Caller| {
+                let waker =
+                    caller.waker.ok_or("it is async, so its query needs first_async or next_async")?;
+                let future = match &mut started {
+                    Some(future) => future,
+                    none => none.insert(Box::pin(function.apply(&args)?)),
+                };
+                future.as_mut().poll(&mut task::Context::from_waker(waker)).map(R::into_solution)
+            }
         })
     }
 
@@ -112,90 +185,47 @@ impl Engine {
     where
         I: Iterator<Item = Result<Vec<Term>, Fault>> + Send + 'static,
     {
+        self.define_calls(name, arity, move |m, call, args| match function(&args) {
+            Ok(rows) => Ok(Reply::Now(call.solutions(rows))),
+            Err(fault) => Err(call.exception_for(m, fault)),
+        })
+    }
+
+    /// `start` gives what the query's caller polls for the solution.
+    fn define_request<R>(
+        &mut self,
+        name: &str,
+        arity: usize,
+        start: impl Fn(Vec<Term>) -> R + Send + Sync + 'static,
+    ) -> Result<(), Error>
+    where
+        R: FnMut(Caller) -> Poll<Solution> + Send + 'static,
+    {
+        self.define_calls(name, arity, move |_, call, args| {
+            let mut request = start(args);
+            Ok(Reply::Later(Box::new(move |caller| {
+                let solution = ready!(request(caller));
+                Poll::Ready(call.clone().solutions(solution.transpose().into_iter()))
+            })))
+        })
+    }
+
+    fn define_calls(
+        &mut self,
+        name: &str,
+        arity: usize,
+        reply: impl Fn(&mut Prolog, Call, Vec<Term>) -> Raising<Reply> + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        self.before_change();
         let m = &mut *self.machine;
         let name = m.store.intern(name);
-        let functor =
-            program::define_for_host(m, name, arity).map_err(|refusal| Error::raised(m, refusal))?;
-        let start = move |store: &mut Store, goal| -> error::Result<Box<dyn Solutions>> {
-            let mut origin = None;
-            let call =
-                Term::from_heap_noting(store, goal, GOAL_VARIABLE, |_, own| origin = Some(own.clone()));
-            let args: Vec<Term> = call.args().collect();
-            let rows = function(&args).map_err(|fault| exception_for(store, functor, fault))?;
-            Ok(Box::new(Rows { functor, origin, rows }))
+        let defined = program::vouching(m, |m| program::define_for_host(m, name, arity));
+        let functor = defined.map_err(|refusal| Error::raised(m, refusal))?;
+        let start = move |m: &mut Prolog, goal| {
+            let (call, args) = Call::of(&m.store, functor, goal);
+            reply(m, call, args)
         };
         Arc::make_mut(&mut m.program.host_predicates).insert(functor, Arc::new(start));
         Ok(())
     }
-}
-
-struct Rows<I> {
-    functor: Functor,
-    /// That of the goal's variables, if it has any.
-    origin: Option<Opaque>,
-    rows: I,
-}
-
-impl<I: Iterator<Item = Result<Vec<Term>, Fault>> + Send> Solutions for Rows<I> {
-    fn unify_next(&mut self, store: &mut Store, goal: Cell) -> error::Result<Option<bool>> {
-        let row = self.rows.next().transpose().map_err(|fault| exception_for(store, self.functor, fault))?;
-        row.map(|row| unify_row(store, goal, self.origin.as_ref(), row)).transpose()
-    }
-
-    fn is_ending(&self) -> bool {
-        matches!(self.rows.size_hint(), (_, Some(0 | 1)))
-    }
-}
-
-fn unify_row(store: &mut Store, goal: Cell, origin: Option<&Opaque>, row: Vec<Term>) -> error::Result<bool> {
-    if row.is_empty() {
-        return Ok(true);
-    }
-    let values = to_heap_within(store, goal, origin, &Term::list(row))?;
-    let (values, _) = store.list_items(values);
-    let args = store.callable(goal).map(|(_, args)| args.to_vec()).unwrap_or_default();
-    Ok(args.into_iter().rev().zip(values.into_iter().rev()).all(|(arg, value)| store.unify(arg, value)))
-}
-
-/// Builds a term in which the variables that came from a goal are that goal's again.
-fn to_heap_within(
-    store: &mut Store,
-    goal: Cell,
-    origin: Option<&Opaque>,
-    term: &Term,
-) -> error::Result<Cell> {
-    let (built, variables) = term.to_heap_with_variables(store)?;
-    let mut own = Vec::new();
-    if !variables.is_empty() {
-        Term::from_heap_noting(store, goal, GOAL_VARIABLE, |var, _| own.push(var));
-    }
-    for variable in variables.iter().filter(|variable| variable.origin.is_none() || variable.origin == origin)
-    {
-        let number =
-            variable.name.strip_prefix(GOAL_VARIABLE).and_then(|digits| digits.parse::<usize>().ok());
-        if let Some(&original) = number.and_then(|number| own.get(number.checked_sub(1)?)) {
-            store.unify(variable.cell, original);
-        }
-    }
-    Ok(built)
-}
-
-#[cold]
-fn exception_for(store: &mut Store, functor: Functor, fault: Fault) -> Exception {
-    let formal = match fault.downcast_ref::<Error>() {
-        Some(Error::Exception { ball, .. }) if ball.kind() != Kind::Variable => {
-            return ball.to_heap(store).map_or_else(|exhausted| exhausted, |ball| Raised::Ball(ball).into());
-        }
-        Some(Error::Conversion { found, .. }) if found.kind() == Kind::Variable => {
-            Term::atom("instantiation_error")
-        }
-        Some(Error::Conversion { expected, found, .. }) => {
-            Term::compound("type_error", [&Term::atom(expected), found])
-        }
-        _ => Term::compound("host_error", [fault.to_string()]),
-    };
-    formal
-        .to_heap(store)
-        .map_or_else(|exhausted| exhausted, |formal| Formal::Term(formal).into())
-        .in_context(functor)
 }

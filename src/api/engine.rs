@@ -1,16 +1,18 @@
-//! The engine: its settings, its forks, and driving the machine.
+//! The engine: its settings, and driving the machine.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::task::{Poll, Waker, ready};
 use std::{fmt, io};
 
+use super::forks::Stocked;
 use super::{Builder, Diagnostic, Error, Limits};
 use crate::load;
 use crate::machine::Outcome;
 use crate::report::profile_table;
 use crate::stream::{StreamError, StreamId};
 use crate::syntax::ClauseScanner;
-use crate::system::Prolog;
+use crate::system::{Caller, Prolog};
 
 /// A Prolog program, and the machine that runs one query of it at a time.
 ///
@@ -19,12 +21,18 @@ pub struct Engine {
     pub(super) machine: Box<Prolog>,
     pub(super) settings: Builder,
     pub(super) limits: Limits,
+    pub(super) stocked: Stocked,
     diagnostics: Vec<Diagnostic>,
+    /// There is none until there is an interrupter.
+    sleeper: OnceLock<Arc<Sleeper>>,
 }
+
+/// The task whose query last waited for a function of the host.
+type Sleeper = Mutex<Option<Waker>>;
 
 /// Stops an engine's query from another thread.
 #[derive(Clone, Debug)]
-pub struct Interrupter(Arc<AtomicBool>);
+pub struct Interrupter(Arc<AtomicBool>, Arc<Sleeper>);
 
 /// How much of a clause or a query a text holds. See [`Engine::scan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +51,10 @@ impl Interrupter {
     /// nothing happens.
     pub fn interrupt(&self) {
         self.0.store(true, Ordering::Relaxed);
+        let waker = self.1.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(waker) = waker {
+            waker.wake();
+        }
     }
 }
 
@@ -76,14 +88,10 @@ impl Engine {
 
     /// A handle that stops this engine's queries.
     pub fn interrupter(&self) -> Interrupter {
-        Interrupter(self.machine.store.budget.interrupt.clone())
-    }
-
-    /// An engine with the same program and settings, at a cost that does not grow with the program. Neither
-    /// sees the other's later changes. They share the complete tables. Open files and global variables are not passed on.
-    pub fn fork(&self) -> Engine {
-        let system = self.machine.system.beside(self.settings.streams());
-        Engine { limits: self.limits, ..Engine::with(self.machine.fork(system), self.settings.clone()) }
+        Interrupter(
+            self.machine.store.budget.interrupt.clone(),
+            self.sleeper.get_or_init(Arc::default).clone(),
+        )
     }
 
     /// Starts to sample where the time of later queries and loads goes, and drops any earlier samples.
@@ -130,8 +138,9 @@ impl Engine {
         self.flush()
     }
 
-    fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
-        Engine { machine, settings, limits: Limits::default(), diagnostics: Vec::new() }
+    pub(super) fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
+        let (limits, stocked, diagnostics, sleeper) = Default::default();
+        Engine { machine, settings, limits, stocked, diagnostics, sleeper }
     }
 
     /// Undoes a load that is all or nothing, if one has begun.
@@ -147,6 +156,7 @@ impl Engine {
         self.reset();
         // A panic of the host's listener has cut a load short.
         self.roll_back();
+        self.before_change();
         self.diagnostics.clear();
         self.machine.system.diagnostics.clear();
         self.machine.system.loading.has_errors = false;
@@ -157,26 +167,40 @@ impl Engine {
     pub(super) fn reset(&mut self) {
         self.machine.reset();
         self.machine.limit(None, None);
+        self.machine.store.budget.deadline = None;
         self.machine.system.tables.end_query();
-        self.machine.system.host_calls.open().clear();
+        self.machine.system.host_calls.get().end_query();
         while load::abandon(&mut self.machine) {}
     }
 
     /// Runs the machine for so many steps at most. It pauses after each diagnostic, so that a listener hears
     /// of that in order with the program's output.
-    pub(super) fn run(&mut self, steps: u64) -> Result<Outcome, Error> {
+    pub(super) fn run(&mut self, steps: u64, caller: Caller) -> Poll<Result<Outcome, Error>> {
         let start = self.machine.inferences();
         loop {
+            ready!(self.serve(caller));
             let outcome = self.machine.run(steps.saturating_sub(self.machine.inferences() - start));
-            let was_for_diagnostics =
-                matches!(outcome, Outcome::Paused) && !self.machine.system.diagnostics.is_empty();
+            let system = &mut self.machine.system;
+            let was_for_host = matches!(outcome, Outcome::Paused)
+                && (!system.diagnostics.is_empty() || system.host_calls.get().is_waiting());
             let flushed = self.flush();
             self.pass_on_diagnostics();
             flushed?;
-            if !was_for_diagnostics {
-                return Ok(outcome);
+            if !was_for_host {
+                return Poll::Ready(Ok(outcome));
             }
         }
+    }
+
+    /// Calls the function of the host that the query waits for, if any. If the query has to stop, it waits no longer.
+    fn serve(&mut self, caller: Caller) -> Poll<()> {
+        let (calls, budget) = (self.machine.system.host_calls.get(), &self.machine.store.budget);
+        if !calls.is_waiting() {
+            return Poll::Ready(());
+        } else if let Some(sleeper) = self.sleeper.get() {
+            *sleeper.lock().unwrap_or_else(PoisonError::into_inner) = caller.waker.cloned();
+        }
+        if budget.obstacle().is_some() { Poll::Ready(()) } else { calls.serve(caller) }
     }
 
     pub(super) fn pass_on_diagnostics(&mut self) {

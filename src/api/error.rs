@@ -19,7 +19,7 @@ const SHOWN: usize = 200;
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
-    /// An exception that nothing caught.
+    /// An exception that nothing caught. If a host function's `Err` raised it, that is its [`source`](std::error::Error::source).
     #[non_exhaustive]
     Exception {
         /// The term that was thrown.
@@ -31,6 +31,8 @@ pub enum Error {
         /// The clauses that were running, innermost first, each once and at most eight. A clause that had
         /// made its last call may be missing.
         backtrace: Vec<Frame>,
+        #[doc(hidden)]
+        source: Option<Box<dyn std::error::Error + Send + Sync>>,
     },
     /// The program called `halt/0` or `halt/1`, with this status. The host goes on.
     Halt(i32),
@@ -79,6 +81,7 @@ impl Error {
             ball,
             hint: None,
             backtrace: Vec::new(),
+            source: None,
         }
     }
 
@@ -122,14 +125,18 @@ impl Error {
         }))
     }
 
-    pub(super) fn thrown(m: &Prolog, ball: Cell) -> Error {
-        Error::described(m, ball, backtrace(m))
+    pub(super) fn thrown(m: &mut Prolog, ball: Cell) -> Error {
+        let backtrace = backtrace(m);
+        Error::described(m, ball, backtrace)
     }
 
-    fn described(m: &Prolog, ball: Cell, backtrace: Vec<crate::error::Frame>) -> Error {
+    fn described(m: &mut Prolog, ball: Cell, backtrace: Vec<crate::error::Frame>) -> Error {
         let (message, hint) = (describe_raised(m, ball, &backtrace), advice(m, ball));
         let backtrace = backtrace.into_iter().map(Frame).collect();
-        Error::Exception { ball: Term::from_heap(&m.store, ball), message, hint, backtrace }
+        let ball = Term::from_heap(&m.store, ball);
+        let said = ball.args_of("error").and_then(|[formal, _]| formal.args_of("host_error"));
+        let source = said.and_then(|[said]| m.system.host_calls.get().take_fault(said.name()?));
+        Error::Exception { ball, message, hint, backtrace, source }
     }
 
     pub(super) fn raised(m: &mut Prolog, exception: impl Into<Exception>) -> Error {
@@ -188,6 +195,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        if let Error::Output(error) = self { Some(error) } else { None }
+        match self {
+            Error::Output(error) => Some(error),
+            Error::Exception { source: Some(fault), .. } => Some(&**fault),
+            _ => None,
+        }
     }
 }

@@ -1,14 +1,13 @@
 //! Rust values as facts, in bulk.
 
-use super::{Engine, Error, IntoTerm, Term};
-use crate::db::Clause;
+use super::{Engine, Error, IntoTerm, Kind, Term};
 use crate::error::Result as Raising;
 use crate::program;
 use crate::system::Prolog;
 use crate::term::names::atom;
-use crate::term::{Atom, Functor};
+use crate::term::{Atom, Cell, Functor};
 
-/// The arguments of one fact, for [`Engine::add_facts`]: a tuple of one to eight [`IntoTerm`] values, or an
+/// The arguments of one fact, for [`Engine::add_facts`] and [`Engine::remove_facts`]: a tuple of one to eight [`IntoTerm`] values, or an
 /// array or a `Vec` of any number. No other type can implement it.
 pub trait Row: sealed::Row {}
 
@@ -78,10 +77,62 @@ impl Engine {
     /// If the predicate is static or built in, if the rows differ in length, or if the facts do not fit in
     /// the engine's memory. None of them is added then.
     pub fn add_facts<R: Row>(&mut self, name: &str, rows: impl IntoIterator<Item = R>) -> Result<(), Error> {
+        let mut facts = Vec::new();
+        let functor = self.for_each_head(name, rows, |m, functor, head| {
+            program::fact(m, atom::USER, functor, head).map(|fact| facts.push(fact))
+        })?;
+        let m = &mut *self.machine;
+        // Or else each of this engine's forks would find that its atoms have outgrown those of its base.
+        m.store.atoms.review_inherited(false);
+        let added = functor.map_or(Ok(()), |functor| {
+            program::vouching(m, |m| program::add_facts(m, atom::USER, functor, facts))
+        });
+        added.map_err(|exception| Error::raised(m, exception))
+    }
+
+    /// Removes each fact that unifies with `name(args...)` for one of the rows, and gives how many those were. So a
+    /// [`Term::variable`] in a row stands for any value. Rules stay, and earlier forks keep all that they had.
+    ///
+    /// ```
+    /// use pegboard::{Engine, IntoTerm, Term};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.add_facts("road", [("york", "leeds"), ("york", "hull"), ("hull", "leeds")])?;
+    /// assert_eq!(engine.remove_facts("road", [("hull", "leeds"), ("hull", "bath")])?, 1);
+    /// assert_eq!(engine.remove_facts("road", [("york", Term::variable("_"))])?, 2);
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the predicate is undefined, static or built in, or if the rows differ in length. None is removed then.
+    pub fn remove_facts<R: Row>(
+        &mut self,
+        name: &str,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Result<usize, Error> {
+        let mut doomed = Vec::new();
+        self.for_each_head(name, rows, |m, functor, head| {
+            program::facts_matching(m, atom::USER, functor, head).map(|found| doomed.extend(found))
+        })?;
+        doomed.retain(|&fact| {
+            let is_left = fact.follow(self.machine.db()).is_some();
+            self.machine.erase_clause(fact.predicate, fact.id);
+            is_left
+        });
+        Ok(doomed.len())
+    }
+
+    /// Shows `take` each row as a head, which lasts until the next. Gives their functor, if that is known.
+    fn for_each_head<R: Row>(
+        &mut self,
+        name: &str,
+        rows: impl IntoIterator<Item = R>,
+        mut take: impl FnMut(&mut Prolog, Functor, Cell) -> Raising<()>,
+    ) -> Result<Option<Functor>, Error> {
         self.begin();
         let m = &mut *self.machine;
         m.count_memory();
-        let (name, mut arity, mut facts) = (m.store.intern(name), R::ARITY, Vec::new());
+        let (name, mut arity) = (m.store.intern(name), R::ARITY);
         for row in rows {
             let args = row.into_args();
             let (args, arity) = (args.as_ref(), *arity.get_or_insert(args.as_ref().len()));
@@ -91,32 +142,25 @@ impl Engine {
                     &Term::list(args),
                 ));
             }
-            facts.push(fact(m, name, args).map_err(|exception| Error::raised(m, exception))?);
+            let mark = m.store.mark();
+            let taken = head(m, name, args).and_then(|head| take(m, Functor::new(name, arity), head));
+            taken.map_err(|exception| Error::raised(m, exception))?;
+            m.store.release(mark);
         }
-        // Or else each of this engine's forks would find that its atoms have outgrown those of its base.
-        m.store.atoms.review_inherited(false);
-        let Some(arity) = arity else { return Ok(()) };
-        let added = program::add_facts(m, atom::USER, Functor::new(name, arity), facts);
-        added.map_err(|exception| Error::raised(m, exception))
+        Ok(arity.map(|arity| Functor::new(name, arity)))
     }
 }
 
-fn fact(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Clause> {
-    let mark = m.store.mark();
+fn head(m: &mut Prolog, name: Atom, args: &[Term]) -> Raising<Cell> {
     m.store.reserve(args.len())?;
-    let functor = Functor::new(name, args.len());
     // Arguments that may share a variable have to be built together.
-    let head = if args.iter().all(|arg| arg.node().is_atomic()) {
-        let head = m.store.most_general(functor);
-        for (n, arg) in args.iter().enumerate() {
-            let value = arg.to_heap(&mut m.store)?;
-            m.store.assign(m.store.places(head).at(n), value);
-        }
-        head
-    } else {
-        Term::compound(m.store.text(name), args).to_heap(&mut m.store)?
-    };
-    let fact = program::fact(m, atom::USER, functor, head)?;
-    m.store.release(mark);
-    Ok(fact)
+    if args.iter().any(|arg| matches!(arg.kind(), Kind::Variable | Kind::Compound)) {
+        return Term::compound(m.store.text(name), args).to_heap(&mut m.store);
+    }
+    let head = m.store.most_general(Functor::new(name, args.len()));
+    for (n, arg) in args.iter().enumerate() {
+        let value = arg.to_heap(&mut m.store)?;
+        m.store.assign(m.store.places(head).at(n), value);
+    }
+    Ok(head)
 }

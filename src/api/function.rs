@@ -1,15 +1,14 @@
 //! The Rust functions that can be predicates, and what they may return.
 
 use super::{Error, FromTerm, IntoTerm, Term};
+use crate::system::Fault;
 
-/// Any error of a host function.
-pub(super) type Fault = Box<dyn std::error::Error + Send + Sync>;
-
-/// A function or closure of up to eight [`FromTerm`] parameters, for [`Engine::define`] and
-/// [`Engine::define_iter`]. Forks share it, so it is `Send + Sync`.
+/// A function or closure of up to eight [`FromTerm`] parameters, for [`Engine::define`],
+/// [`Engine::define_iter`] and [`Engine::define_async`]. Forks share it, so it is `Send + Sync`.
 ///
 /// [`Engine::define`]: crate::Engine::define
 /// [`Engine::define_iter`]: crate::Engine::define_iter
+/// [`Engine::define_async`]: crate::Engine::define_async
 pub trait HostFunction<Parameters>: sealed::Function<Parameters> + Send + Sync + 'static {
     /// What it returns.
     type Output;
@@ -34,10 +33,19 @@ pub trait HostItem: sealed::Item {}
 
 /// No other crate can name these, so they can change.
 pub(super) mod sealed {
-    use super::{Fault, Term};
+    use super::{Error, Fault, Term};
 
     pub trait Function<Parameters> {
         const PARAMETERS: usize;
+    }
+
+    /// A function whose first parameter borrows a context.
+    pub trait FunctionWith<Context, Parameters>: Send + Sync + 'static {
+        const PARAMETERS: usize;
+
+        type Output;
+
+        fn apply_with(&self, context: &Context, args: &[Term]) -> Result<Self::Output, Error>;
     }
 
     pub trait Outcome {
@@ -66,6 +74,19 @@ macro_rules! functions {
 
             fn apply(&self, _args: &[Term]) -> Result<Output, Error> {
                 Ok(self($(_args[$position].get::<$type>()?),*))
+            }
+        }
+
+        impl<Function, Output, Context, $($type: FromTerm),*> sealed::FunctionWith<Context, ($($type,)*)> for Function
+        where
+            Function: Fn(&Context, $($type),*) -> Output + Send + Sync + 'static,
+        {
+            const PARAMETERS: usize = $count;
+
+            type Output = Output;
+
+            fn apply_with(&self, context: &Context, _args: &[Term]) -> Result<Output, Error> {
+                Ok(self(context, $(_args[$position].get::<$type>()?),*))
             }
         }
     )*};

@@ -1,15 +1,13 @@
 //! Terms outside any engine, as a flat list of nodes. Cycles and shared parts stay as they are.
 
-use std::hash::{Hash, Hasher};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_int::IBig;
-use foldhash::HashMap;
 
-use crate::term::names::atom;
-use crate::term::{Atom, Cell, Exhausted, Functor, Opaque, Store, View};
+use crate::term::{Cell, Opaque};
 
-type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+pub(super) type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 /// The name of a variable that is different from every other.
 pub(super) const ANONYMOUS: &str = "_";
@@ -25,17 +23,6 @@ pub(super) enum Name {
 }
 
 impl Name {
-    fn of(store: &Store, name: Atom) -> Name {
-        match name {
-            atom::NIL => Name::Nil { is_atom: store.is_iso() },
-            _ => Name::Text(store.atoms.shared_text(name)),
-        }
-    }
-
-    fn intern(&self, store: &mut Store) -> Atom {
-        self.key().map_or(atom::NIL, |text| store.intern(text))
-    }
-
     /// What tells names apart, and puts them in order.
     pub fn key(&self) -> Option<&str> {
         if let Name::Text(text) = self { Some(text) } else { None }
@@ -46,160 +33,184 @@ impl Name {
     }
 }
 
-impl Hash for Name {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
+/// A small integer, or the number of a node.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Part(i64);
+
+impl Part {
+    #[inline]
+    pub fn of_node(number: usize) -> Part {
+        Part((number as i64) << 1)
+    }
+
+    /// Only an integer that fits a cell is a part.
+    #[inline]
+    pub fn of_integer(value: i64) -> Option<Part> {
+        Cell::try_int(value).map(|_| Part(value << 1 | 1))
+    }
+
+    #[inline]
+    pub fn node(self) -> Option<usize> {
+        (self.0 & 1 == 0).then_some(self.0 as usize >> 1)
+    }
+
+    #[inline]
+    pub fn integer(self) -> Option<i64> {
+        (self.0 & 1 == 1).then_some(self.0 >> 1)
+    }
+
+    /// The same, once so many nodes have been put before those of its graph.
+    #[inline]
+    pub fn shifted(self, nodes: usize) -> Part {
+        self.node().map_or(self, |number| Part::of_node(number + nodes))
     }
 }
 
-#[derive(Clone, Hash)]
+/// A term of a graph: a part, or what is left of a list after some items.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Spot {
+    pub part: Part,
+    pub skipped: usize,
+}
+
+impl From<Part> for Spot {
+    #[inline]
+    fn from(part: Part) -> Spot {
+        Spot { part, skipped: 0 }
+    }
+}
+
+#[derive(Clone)]
 pub(super) enum Node {
     /// A name, and the copy from the heap that it is from. Each copy names its variables alike.
     Variable(Arc<str>, Option<Opaque>),
-    Integer(IBig),
+    /// An integer that is no part.
+    Big(IBig),
     /// Its bits, so that every float equals itself.
     Float(u64),
     Atom(Name),
     String(Arc<str>),
     Handle(Opaque),
-    /// A name, and the numbers of the nodes of one or more arguments.
-    Compound(Name, Box<[usize]>),
+    /// A name, and one or more arguments.
+    Compound(Name, Box<[Part]>),
+    /// One or more items, and then the tail.
+    List(Box<[Part]>),
+}
+
+/// What a term is, apart from its arguments.
+#[derive(Hash)]
+pub(super) enum Top<'g> {
+    Variable(&'g str),
+    Integer(Cow<'g, IBig>),
+    Float(u64),
+    /// The [`Name::key`].
+    Atom(Option<&'g str>),
+    String(&'g str),
+    Handle(&'g Opaque),
+    Compound(Option<&'g str>, usize),
 }
 
 impl Node {
-    pub fn args(&self) -> &[usize] {
-        if let Node::Compound(_, args) = self { args } else { &[] }
-    }
-
-    pub fn is_atomic(&self) -> bool {
-        !matches!(self, Node::Variable(..) | Node::Compound(..))
-    }
-
-    /// Builds it on the heap, with a new variable for each argument.
-    fn top(&self, store: &mut Store) -> Cell {
-        match self {
-            Node::Variable(..) => store.new_var(),
-            Node::Integer(value) => store.big(value),
-            Node::Float(bits) => store.float(f64::from_bits(*bits)),
-            Node::Atom(name) => name.intern(store).cell(),
-            Node::String(text) => store.string(text),
-            Node::Handle(opaque) => store.atoms.intern_opaque(opaque).cell(),
-            Node::Compound(name, args) => {
-                let functor = Functor::new(name.intern(store), args.len());
-                store.most_general(functor)
-            }
-        }
-    }
-
-    /// The most heap cells that it takes.
-    fn cells(&self) -> usize {
-        2 + match self {
-            Node::String(text) => text.len() / size_of::<Cell>(),
-            Node::Integer(value) => size_of_val(value.as_sign_words().1) / size_of::<Cell>(),
-            _ => self.args().len(),
-        }
+    fn parts_mut(&mut self) -> &mut [Part] {
+        if let Node::Compound(_, parts) | Node::List(parts) = self { parts } else { &mut [] }
     }
 }
 
-/// A variable of a graph that has been built on the heap.
-pub(super) struct Variable<'g> {
-    pub name: &'g str,
-    pub origin: Option<&'g Opaque>,
-    pub cell: Cell,
-}
-
+#[derive(Default)]
 pub(super) struct Graph(pub Vec<Node>);
 
 impl Graph {
-    /// Copies a term from the heap, into node 0. `variable` is asked once for each.
-    pub fn from_heap(store: &Store, term: Cell, mut variable: impl FnMut(Cell) -> Node) -> Graph {
-        let mut cells = IndexSet::from_iter([store.deref(term)]);
-        let mut nodes = Vec::new();
-        while let Some(&cell) = cells.get_index(nodes.len()) {
-            nodes.push(match store.view(cell) {
-                View::Var(var) => variable(var),
-                View::Int(value) => Node::Integer(value.into()),
-                View::Big(big) => Node::Integer(big.value()),
-                View::Float(value) => Node::Float(value.to_bits()),
-                View::Atom(atom) if let Some(opaque) = store.atoms.opaque(atom) => {
-                    Node::Handle(opaque.clone())
-                }
-                View::Atom(atom) => Node::Atom(Name::of(store, atom)),
-                View::String(text) => Node::String(text.into()),
-                View::Compound(functor, args) => {
-                    let args = args.iter().map(|&arg| cells.insert_full(store.deref(arg)).0);
-                    Node::Compound(Name::of(store, functor.name()), args.collect())
-                }
-            });
-        }
-        Graph(nodes)
+    #[inline]
+    pub fn node(&self, spot: Spot) -> Option<&Node> {
+        Some(&self.0[spot.part.node()?])
     }
 
-    /// Builds a term on the heap. Gives it, and its variables.
-    pub fn to_heap(&self, root: usize, store: &mut Store) -> Result<(Cell, Vec<Variable<'_>>), Exhausted> {
-        if self.0[root].is_atomic() {
-            store.reserve(self.0[root].cells())?;
-            return Ok((self.0[root].top(store), Vec::new()));
+    pub fn top(&self, spot: Spot) -> Top<'_> {
+        match self.node(spot) {
+            None => Top::Integer(Cow::Owned(spot.part.integer().unwrap_or_default().into())),
+            Some(Node::Variable(name, _)) => Top::Variable(name),
+            Some(Node::Big(value)) => Top::Integer(Cow::Borrowed(value)),
+            Some(&Node::Float(bits)) => Top::Float(bits),
+            Some(Node::Atom(name)) => Top::Atom(name.key()),
+            Some(Node::String(text)) => Top::String(text),
+            Some(Node::Handle(opaque)) => Top::Handle(opaque),
+            Some(Node::Compound(name, args)) => Top::Compound(name.key(), args.len()),
+            Some(Node::List(_)) => Top::Compound(Some("."), 2),
         }
-        let parts = self.parts(root);
-        store.reserve(parts.iter().map(|&part| self.0[part].cells()).sum())?;
-        // A variable that the host has named is the first of that name, wherever that is from.
-        let mut origins = HashMap::default();
-        for &part in &parts {
-            if let Node::Variable(name, Some(origin)) = &self.0[part] {
-                origins.entry(name).or_insert(origin);
-            }
-        }
-        let (mut named, mut variables) = (HashMap::default(), Vec::new());
-        let build = |&part: &usize| match (&self.0[part], self.0[part].top(store)) {
-            (Node::Variable(name, origin), fresh) => {
-                let origin = origin.as_ref().or_else(|| origins.get(name).copied());
-                let key = (name, origin.map(Opaque::address));
-                let cell = if &**name == ANONYMOUS { fresh } else { *named.entry(key).or_insert(fresh) };
-                if cell == fresh {
-                    variables.push(Variable { name, origin, cell });
-                }
-                cell
-            }
-            (_, top) => top,
-        };
-        let cells: Vec<Cell> = parts.iter().map(build).collect();
-        for (&part, &cell) in parts.iter().zip(&cells) {
-            for (n, arg) in self.0[part].args().iter().filter_map(|arg| parts.get_index_of(arg)).enumerate() {
-                store.assign(store.places(cell).at(n), cells[arg]);
-            }
-        }
-        Ok((cells[0], variables))
     }
 
-    /// The nodes of a term, each once, starting with its root.
-    pub fn parts(&self, root: usize) -> IndexSet<usize> {
-        let (mut parts, mut done) = (IndexSet::from_iter([root]), 0);
-        while let Some(&part) = parts.get_index(done) {
-            parts.extend(self.0[part].args());
+    /// The arguments of a compound term, or the items and the tail of a list.
+    #[inline]
+    pub fn parts(&self, spot: Spot) -> &[Part] {
+        if let Some(Node::Compound(_, parts) | Node::List(parts)) = self.node(spot) {
+            &parts[spot.skipped..]
+        } else {
+            &[]
+        }
+    }
+
+    pub fn args(&self, spot: Spot) -> impl ExactSizeIterator<Item = Spot> + DoubleEndedIterator {
+        let arity = if let Some(Node::List(_)) = self.node(spot) { 2 } else { self.parts(spot).len() };
+        (0..arity).map(move |n| self.arg(spot, n))
+    }
+
+    /// One of the arguments that a term has.
+    pub fn arg(&self, spot: Spot, n: usize) -> Spot {
+        match (self.node(spot), self.parts(spot)) {
+            (Some(Node::List(_)), [_, _, _, ..]) if n == 1 => Spot { skipped: spot.skipped + 1, ..spot },
+            (_, parts) => parts[n].into(),
+        }
+    }
+
+    /// A term, and then the nodes that it leads to, each once.
+    pub fn nodes_of(&self, root: Spot) -> IndexSet<Spot> {
+        let (mut spots, mut done) =
+            (IndexSet::with_capacity_and_hasher(self.0.len().min(8), Default::default()), 0);
+        spots.insert(root);
+        while let Some(&spot) = spots.get_index(done) {
+            let nodes = self.parts(spot).iter().filter(|part| part.node().is_some());
+            nodes.for_each(|&part| _ = spots.insert(part.into()));
             done += 1;
         }
-        parts
+        spots
     }
 
-    pub fn push(&mut self, node: Node) -> usize {
+    pub fn push(&mut self, node: Node) -> Part {
         self.0.push(node);
-        self.0.len() - 1
+        Part::of_node(self.0.len() - 1)
+    }
+
+    /// The part for a term of this graph, which gets a node if it is the rest of a list.
+    pub fn part_for(&mut self, spot: Spot) -> Part {
+        if spot.skipped == 0 { spot.part } else { self.push(Node::List(self.parts(spot).into())) }
+    }
+
+    /// Moves all of another graph to the end of this one, and gives the new root of a term of that.
+    pub fn absorb(&mut self, mut other: Graph, root: Spot) -> Part {
+        let (root, base) = (other.part_for(root), self.0.len());
+        other.0.iter_mut().flat_map(Node::parts_mut).for_each(|part| *part = part.shifted(base));
+        self.0.append(&mut other.0);
+        root.shifted(base)
     }
 
     /// Copies a term of another graph to the end of this one, and gives its new root.
-    pub fn append(&mut self, other: &Graph, root: usize) -> usize {
-        if other.0[root].args().is_empty() {
-            return self.push(other.0[root].clone());
+    pub fn append(&mut self, other: &Graph, root: Spot) -> Part {
+        if other.parts(root).is_empty() {
+            return other.node(root).map_or(root.part, |leaf| self.push(leaf.clone()));
         }
-        let (parts, base) = (other.parts(root), self.0.len());
-        self.0.extend(parts.iter().map(|&part| match &other.0[part] {
-            Node::Compound(name, args) => {
-                let args = args.iter().filter_map(|arg| parts.get_index_of(arg));
-                Node::Compound(name.clone(), args.map(|arg| base + arg).collect())
-            }
-            leaf => leaf.clone(),
+        let (spots, base) = (other.nodes_of(root), self.0.len());
+        let moved = |&part: &Part| {
+            let position = part.node().and_then(|_| spots.get_index_of(&Spot::from(part)));
+            position.map_or(part, |position| Part::of_node(base + position))
+        };
+        self.0.extend(spots.iter().filter_map(|&spot| {
+            let parts = other.parts(spot).iter().map(moved);
+            Some(match other.node(spot)? {
+                Node::Compound(name, _) => Node::Compound(name.clone(), parts.collect()),
+                Node::List(_) => Node::List(parts.collect()),
+                leaf => leaf.clone(),
+            })
         }));
-        base
+        Part::of_node(base)
     }
 }

@@ -57,8 +57,11 @@ impl<T: Any + Send + Sync> IntoTerm for Handle<T> {
 
 impl<T: Any + Send + Sync> FromTerm for Handle<T> {
     fn from_term(term: &Term) -> Result<Handle<T>, Error> {
-        let value =
-            if let Node::Handle(Opaque(value)) = term.node() { value.clone().downcast().ok() } else { None };
+        let value = if let Some(Node::Handle(Opaque(value))) = term.node() {
+            value.clone().downcast().ok()
+        } else {
+            None
+        };
         value.map(Handle).ok_or_else(|| Error::conversion("handle", term))
     }
 }

@@ -3,15 +3,36 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Answers, Diagnostic, Engine, Error, Severity};
+use super::{Diagnostic, Engine, Error, Severity, consult};
 use crate::error::{self, Source};
 use crate::load;
 use crate::syntax::Syntax;
 use crate::system::{Manner, Purpose};
-use crate::term::Cell;
 use crate::term::names::atom;
 
 impl Engine {
+    /// The errors and warnings of a text, with its calls of undefined predicates, as `pegboard --check` finds them.
+    ///
+    /// No goal of the text runs, and the engine stays as it is. What it already defines counts as defined, the host's
+    /// functions too. If a limit or an interrupt ends the check, the last diagnostic is an error that says so.
+    ///
+    /// ```
+    /// let found = pegboard::Engine::new().check("upload.pl", "first(X) :- membr(X, [a, b]).");
+    /// assert_eq!(found[0].to_string(), "upload.pl:1:13: unknown predicate membr/2");
+    /// ```
+    pub fn check(&self, name: &str, text: &str) -> Vec<Diagnostic> {
+        let (mut engine, mut found) = (self.fork_for(Purpose::Check), Vec::new());
+        let loaded = engine.load(|m| consult::begin_str(m, name, text));
+        found.extend_from_slice(engine.diagnostics());
+        let checked = loaded.and_then(|()| {
+            let checked = engine.query("'$check'").succeeds();
+            found.extend_from_slice(engine.diagnostics());
+            checked
+        });
+        found.extend(checked.err().map(|error| Diagnostic(of_whole_file(name.into(), error.to_string()))));
+        found
+    }
+
     /// Reads files, and those that they load, for their errors, warnings and calls of undefined predicates. It gives
     /// the warnings, if there is nothing worse.
     ///
@@ -27,8 +48,7 @@ impl Engine {
         for path in paths {
             match engine.survey(path.as_ref()) {
                 Err(Error::Exception { message, .. }) => {
-                    let source = Arc::new(Source::new(path.as_ref().display().to_string(), String::new()));
-                    let unread = error::Diagnostic::new(error::Severity::Error, message, source, 0..0);
+                    let unread = of_whole_file(path.as_ref().display().to_string(), message);
                     engine.machine.system.diagnostics.push(unread);
                     engine.pass_on_diagnostics();
                 }
@@ -69,17 +89,15 @@ impl Engine {
 
     /// Loads a file, unless an earlier one has.
     fn survey(&mut self, path: &Path) -> Result<(), Error> {
-        let load = Answers::start(self, |m| {
-            let goal = match load::loaded_file(m, path) {
-                Some(file) if load::is_loaded(m, file) => Ok(atom::TRUE.cell()),
-                _ => load::begin_file(m, atom::USER, path, Manner::Consulted),
-            };
-            let goal = goal.map_err(|exception| Error::raised(m, exception))?;
-            m.start(atom::USER, goal, Cell::NIL);
-            Ok(Vec::new())
-        });
-        load.succeeds().map(drop)
+        self.load(|m| match load::loaded_file(m, path) {
+            Some(file) if load::is_loaded(m, file) => Ok(atom::TRUE.cell()),
+            _ => load::begin_file(m, m.db().open_module(), path, Manner::Consulted),
+        })
     }
+}
+
+fn of_whole_file(name: String, message: String) -> error::Diagnostic {
+    error::Diagnostic::new(error::Severity::Error, message, Arc::new(Source::new(name, String::new())), 0..0)
 }
 
 fn without_errors(found: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Error> {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::graph::{Graph, Name, Node, Variable};
+use super::graph::{Graph, Name, Node, Part, Spot, Top};
 use super::order;
+use super::transfer::Variable;
 use crate::term::{Cell, Opaque, Store};
 
 /// A Prolog term that belongs to no engine.
@@ -31,8 +32,9 @@ use crate::term::{Cell, Opaque, Store};
 /// ```
 #[derive(Clone)]
 pub struct Term {
-    pub(super) graph: Arc<Graph>,
-    pub(super) root: usize,
+    /// A small integer needs none.
+    graph: Option<Arc<Graph>>,
+    pub(super) root: Spot,
 }
 
 /// A Rust value that can be given to Prolog.
@@ -43,6 +45,9 @@ pub struct Term {
 /// | `bool` | `true`, `false` |
 /// | `&str`, `String`, `char` | an atom |
 /// | `Vec<T>`, `[T; N]`, `&[T]` | a list |
+/// | `BTreeSet<T>`, `HashSet<T>` | a list in the standard order |
+/// | `BTreeMap<K, V>`, `HashMap<K, V>` | a list of `K-V` in the standard order |
+/// | `None`, `Some(x)` | `none`, `some(X)` |
 /// | [`Array<T>`](crate::Array) | an array |
 /// | [`Handle<T>`](crate::Handle) | an opaque atom |
 /// | `(K, V)` | `K-V` |
@@ -94,74 +99,103 @@ impl Term {
     /// An argument that has a clone elsewhere is copied. So to build a deep term in linear time, move each
     /// level into the next.
     pub fn compound(name: &str, args: impl IntoIterator<Item: IntoTerm>) -> Term {
-        let (mut graph, args) = gather(args);
+        let (graph, args) = gather(args);
         let name = Name::Text(name.into());
-        let root =
-            graph.push(if args.is_empty() { Node::Atom(name) } else { Node::Compound(name, args.into()) });
-        Term { graph: Arc::new(graph), root }
+        Term::topped(
+            graph,
+            if args.is_empty() { Node::Atom(name) } else { Node::Compound(name, args.into()) },
+        )
     }
 
     /// The list of these items.
     pub fn list(items: impl IntoIterator<Item: IntoTerm>) -> Term {
-        let (mut graph, items) = gather(items);
-        let (nil, dot) = (graph.push(Node::Atom(Name::Nil { is_atom: false })), Name::Text(".".into()));
-        let root = items
-            .iter()
-            .rfold(nil, |tail, &head| graph.push(Node::Compound(dot.clone(), [head, tail].into())));
-        Term { graph: Arc::new(graph), root }
+        let ((mut graph, mut parts), nil) = (gather(items), Node::Atom(Name::Nil { is_atom: false }));
+        if parts.is_empty() {
+            return Term::leaf(nil);
+        }
+        parts.push(graph.push(nil));
+        Term::topped(graph, Node::List(parts.into()))
     }
 
     /// What the term is.
     pub fn kind(&self) -> Kind {
-        match self.node() {
-            Node::Variable(..) => Kind::Variable,
-            Node::Integer(_) => Kind::Integer,
-            Node::Float(_) => Kind::Float,
-            Node::Atom(_) => Kind::Atom,
-            Node::String(_) => Kind::String,
-            Node::Compound(..) => Kind::Compound,
-            Node::Handle(_) => Kind::Handle,
+        match self.top() {
+            Top::Variable(_) => Kind::Variable,
+            Top::Integer(_) => Kind::Integer,
+            Top::Float(_) => Kind::Float,
+            Top::Atom(_) => Kind::Atom,
+            Top::String(_) => Kind::String,
+            Top::Compound(..) => Kind::Compound,
+            Top::Handle(_) => Kind::Handle,
         }
     }
 
     /// The name of an atom or a compound term.
     pub fn name(&self) -> Option<&str> {
-        if let Node::Atom(name) | Node::Compound(name, _) = self.node() { Some(name.text()) } else { None }
+        if let Top::Atom(key) | Top::Compound(key, _) = self.top() { Some(key.unwrap_or("[]")) } else { None }
     }
 
     /// The name of a variable. Those of an answer are `_G1`, `_G2` and so on.
     pub fn variable_name(&self) -> Option<&str> {
-        if let Node::Variable(name, _) = self.node() { Some(name) } else { None }
+        if let Top::Variable(name) = self.top() { Some(name) } else { None }
     }
 
     /// The arguments of a compound term. Any other term has none.
     pub fn args(&self) -> impl ExactSizeIterator<Item = Term> + DoubleEndedIterator {
-        self.node().args().iter().map(|&arg| self.at(arg))
+        self.graph().args(self.root).map(|arg| self.at(arg))
     }
 
     /// One argument, counted from 0.
     pub fn arg(&self, index: usize) -> Option<Term> {
-        self.node().args().get(index).map(|&arg| self.at(arg))
+        (index < self.args().len()).then(|| self.at(self.graph().arg(self.root, index)))
+    }
+
+    #[inline]
+    pub(super) fn of_small(value: i64) -> Option<Term> {
+        Some(Term { graph: None, root: Part::of_integer(value)?.into() })
     }
 
     pub(super) fn leaf(node: Node) -> Term {
-        Term { graph: Arc::new(Graph(vec![node])), root: 0 }
+        Term::of(Graph(vec![node]), Part::of_node(0))
     }
 
-    pub(super) fn node(&self) -> &Node {
-        &self.graph.0[self.root]
+    pub(super) fn of(graph: Graph, root: Part) -> Term {
+        Term { graph: root.node().map(|_| Arc::new(graph)), root: root.into() }
+    }
+
+    fn topped(mut graph: Graph, top: Node) -> Term {
+        let root = graph.push(top);
+        Term::of(graph, root)
+    }
+
+    #[inline]
+    pub(super) fn graph(&self) -> &Graph {
+        static EMPTY: Graph = Graph(Vec::new());
+        self.graph.as_deref().unwrap_or(&EMPTY)
+    }
+
+    pub(super) fn node(&self) -> Option<&Node> {
+        self.graph().node(self.root)
+    }
+
+    pub(super) fn top(&self) -> Top<'_> {
+        self.graph().top(self.root)
+    }
+
+    pub(super) fn parts(&self) -> &[Part] {
+        self.graph().parts(self.root)
     }
 
     /// How many arguments its parts have in all, if a shared part counts once.
     #[cfg(feature = "serde")]
     pub(super) fn size(&self) -> usize {
-        self.graph.parts(self.root).iter().map(|&part| self.graph.0[part].args().len()).sum()
+        self.graph().nodes_of(self.root).iter().map(|&spot| self.graph().parts(spot).len()).sum()
     }
 
     /// Keeps a value beside a new term, as a last node that nothing leads to.
     #[cfg(feature = "serde")]
     pub(super) fn with_note(mut self, note: impl std::any::Any + Send + Sync) -> Term {
-        if let Some(graph) = Arc::get_mut(&mut self.graph) {
+        if let Some(graph) = self.graph.as_mut().and_then(Arc::get_mut) {
             graph.push(Node::Handle(Opaque(Arc::new(note))));
         }
         self
@@ -169,89 +203,112 @@ impl Term {
 
     #[cfg(feature = "serde")]
     pub(super) fn note<T: std::any::Any>(&self) -> Option<&T> {
-        if let Some(Node::Handle(Opaque(note))) = self.graph.0.last() { note.downcast_ref() } else { None }
+        if let Some(Node::Handle(Opaque(note))) = self.graph().0.last() { note.downcast_ref() } else { None }
     }
 
-    fn at(&self, root: usize) -> Term {
-        Term { graph: self.graph.clone(), root }
+    /// Another term of the same graph.
+    #[inline]
+    pub(super) fn at(&self, root: Spot) -> Term {
+        Term { graph: root.part.node().and_then(|_| self.graph.clone()), root }
     }
 
     /// The arguments, if the term has this name and so many.
     pub(super) fn args_of<const N: usize>(&self, name: &str) -> Option<[Term; N]> {
-        let args = <[usize; N]>::try_from(self.node().args()).ok()?;
-        (self.name() == Some(name)).then(|| args.map(|arg| self.at(arg)))
+        let fits = self.args().len() == N && self.name() == Some(name);
+        fits.then(|| std::array::from_fn(|n| self.at(self.graph().arg(self.root, n))))
     }
 
-    /// The items of a proper list.
-    pub(super) fn items(&self) -> Option<Vec<Term>> {
-        let (mut items, mut rest) = (Vec::new(), self.clone());
-        // A list with more cells than the graph has nodes is a cycle.
-        while let Some([head, tail]) = rest.args_of(".").filter(|_| items.len() < self.graph.0.len()) {
-            items.push(head);
-            rest = tail;
+    /// The items of a proper list, in runs.
+    pub(super) fn runs(&self) -> Option<Vec<&[Part]>> {
+        let (graph, mut runs, mut rest) = (self.graph(), Vec::new(), self.root);
+        // A list with more runs than the graph has nodes is a cycle.
+        while matches!(graph.top(rest), Top::Compound(Some("."), 2)) && runs.len() <= graph.0.len() {
+            let (&tail, items) = graph.parts(rest).split_last()?;
+            runs.push(items);
+            rest = tail.into();
         }
-        rest.is_empty_list().then_some(items)
+        matches!(graph.top(rest), Top::Atom(None)).then_some(runs)
     }
 
+    #[cfg(feature = "serde")]
     pub(super) fn is_empty_list(&self) -> bool {
-        matches!(self.node(), Node::Atom(Name::Nil { .. }))
+        matches!(self.top(), Top::Atom(None))
     }
 
     /// Copies a term from the heap. Its variables are `_G1`, `_G2` and so on.
     pub(super) fn from_heap(store: &Store, term: Cell) -> Term {
-        Term::from_heap_noting(store, term, "_G", |_, _| {})
+        Term::all_from_heap(store, &[term], "_G", |_, _| {}).remove(0)
     }
 
     /// The names of the variables start with `stem`. `note` is told each, with the origin that they all have.
-    pub(super) fn from_heap_noting(
+    pub(super) fn all_from_heap(
         store: &Store,
-        term: Cell,
+        terms: &[Cell],
         stem: &str,
         mut note: impl FnMut(Cell, &Opaque),
-    ) -> Term {
+    ) -> Vec<Term> {
         let (mut count, mut origin) = (0, None);
-        let graph = Graph::from_heap(store, term, |var| {
+        let (graph, roots) = Graph::from_heap(store, terms, |var| {
             let origin = origin.get_or_insert_with(|| Opaque(Arc::new(())));
             note(var, origin);
             count += 1;
             Node::Variable(format!("{stem}{count}").into(), Some(origin.clone()))
         });
-        Term { graph: Arc::new(graph), root: 0 }
+        let graph = (!graph.0.is_empty()).then(|| Arc::new(graph));
+        let term = |root: Part| Term { graph: root.node().and_then(|_| graph.clone()), root: root.into() };
+        roots.into_iter().map(term).collect()
     }
 
     pub(super) fn to_heap(&self, store: &mut Store) -> crate::error::Result<Cell> {
-        Ok(self.graph.to_heap(self.root, store)?.0)
+        Ok(self.to_heap_with_variables(store)?.0)
     }
 
     pub(super) fn to_heap_with_variables(
         &self,
         store: &mut Store,
     ) -> crate::error::Result<(Cell, Vec<Variable<'_>>)> {
-        Ok(self.graph.to_heap(self.root, store)?)
+        Ok(self.graph().to_heap(self.root, store)?)
     }
 }
 
-/// Puts terms in one graph, and gives their roots. The largest graph is taken over if nothing else uses
-/// it, so that building a deep term from the inside out takes linear time.
-fn gather(terms: impl IntoIterator<Item: IntoTerm>) -> (Graph, Vec<usize>) {
-    let terms: Vec<Term> = terms.into_iter().map(IntoTerm::into_term).collect();
-    let largest = terms.iter().map(|term| &term.graph).max_by_key(|graph| graph.0.len()).cloned();
-    let Some(largest) = largest else { return (Graph(Vec::new()), Vec::new()) };
-    let is_inside = |term: &Term| Arc::ptr_eq(&term.graph, &largest);
-    let places: Vec<Result<usize, Term>> =
-        terms.into_iter().map(|term| if is_inside(&term) { Ok(term.root) } else { Err(term) }).collect();
+/// Puts terms in one graph, and gives their roots, with room for one more.
+fn gather(terms: impl IntoIterator<Item: IntoTerm>) -> (Graph, Vec<Part>) {
+    let terms = terms.into_iter().map(IntoTerm::into_term);
+    let (mut roots, mut others) = (Vec::with_capacity(terms.size_hint().0 + 1), Vec::new());
+    for Term { graph, root } in terms {
+        if let Some(graph) = graph {
+            others.push((roots.len(), graph, root));
+        }
+        roots.push(root.part);
+    }
+    (merge(others, &mut roots), roots)
+}
+
+/// Makes one graph of several, and puts the root of each term at its position. A graph that nothing else uses is moved, and
+/// the largest is taken over, so that building a deep term from the inside out takes linear time.
+fn merge(mut terms: Vec<(usize, Arc<Graph>, Spot)>, roots: &mut [Part]) -> Graph {
+    let largest = terms.iter().map(|(_, graph, _)| graph).max_by_key(|graph| graph.0.len()).cloned();
+    let Some(largest) = largest else { return Graph::default() };
+    let inside = terms.extract_if(.., |(_, graph, _)| Arc::ptr_eq(graph, &largest));
+    let inside: Vec<(usize, Spot)> = inside.map(|(position, _, root)| (position, root)).collect();
     let (mut graph, shared) = match Arc::try_unwrap(largest) {
         Ok(graph) => (graph, None),
-        Err(shared) => (Graph(Vec::new()), Some(shared)),
+        Err(shared) => (Graph::default(), Some(shared)),
     };
     let mut copies = HashMap::default();
-    let roots = places.into_iter().map(|place| match (place, &shared) {
-        (Ok(root), None) => root,
-        (Ok(root), Some(shared)) => *copies.entry(root).or_insert_with(|| graph.append(shared, root)),
-        (Err(term), _) => graph.append(&term.graph, term.root),
-    });
-    let roots = roots.collect();
-    (graph, roots)
+    for (position, root) in inside {
+        roots[position] = match &shared {
+            Some(shared) => *copies.entry(root).or_insert_with(|| graph.append(shared, root)),
+            None => graph.part_for(root),
+        };
+    }
+    for (position, other, root) in terms {
+        roots[position] = match Arc::try_unwrap(other) {
+            Ok(other) => graph.absorb(other, root),
+            Err(shared) => graph.append(&shared, root),
+        };
+    }
+    graph
 }
 
 impl PartialEq for Term {
@@ -266,7 +323,7 @@ impl Eq for Term {}
 /// their names. It is a total order on cyclic terms too.
 impl Ord for Term {
     fn cmp(&self, other: &Term) -> Ordering {
-        order::compare((&self.graph, self.root), (&other.graph, other.root))
+        order::compare((self.graph(), self.root), (other.graph(), other.root))
     }
 }
 
@@ -278,6 +335,6 @@ impl PartialOrd for Term {
 
 impl Hash for Term {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        order::hash((&self.graph, self.root), state);
+        order::hash((self.graph(), self.root), state);
     }
 }

@@ -2,17 +2,20 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 
+use dashu_int::IBig;
 use foldhash::HashMap;
 
-use super::graph::{ANONYMOUS, Graph, Node, Variable};
+use super::graph::{ANONYMOUS, Graph, Node};
+use super::transfer::Variable;
 use super::{Error, Term};
 use crate::syntax::{Syntax, WriteOptions, parse_term, write_term};
 use crate::term::{Cell, Store};
 
 /// How much longer than a term's own size its text may be, in bytes. Sharing can make it endless.
 const SPARE_TEXT: usize = 16 << 20;
+
+const MOST_KEPT_BYTES: usize = 256 << 10;
 
 impl Term {
     /// The integer of any size with these decimal digits, which may follow a `-`. To get the digits of an
@@ -22,8 +25,18 @@ impl Term {
     /// [`Error::Conversion`] if the text is anything else.
     pub fn integer(decimal: &str) -> Result<Term, Error> {
         let is_plain = decimal.strip_prefix('-').unwrap_or(decimal).bytes().all(|byte| byte.is_ascii_digit());
-        let value = decimal.parse().ok().filter(|_| is_plain).map(Node::Integer);
-        value.map(Term::leaf).ok_or_else(|| Error::conversion("decimal digits", &Term::string(decimal)))
+        let term = |value: IBig| {
+            i64::try_from(&value)
+                .ok()
+                .and_then(Term::of_small)
+                .unwrap_or_else(|| Term::leaf(Node::Big(value)))
+        };
+        decimal
+            .parse()
+            .ok()
+            .filter(|_| is_plain)
+            .map(term)
+            .ok_or_else(|| Error::conversion("decimal digits", &Term::string(decimal)))
     }
 }
 
@@ -32,34 +45,35 @@ impl FromStr for Term {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Term, Error> {
-        let (mut store, syntax) = scratch();
-        let read =
-            parse_term(&mut store, &syntax, text).map_err(|error| Error::syntax("term", text, error))?;
-        let names: HashMap<Cell, &str> =
-            read.variables.iter().map(|var| (store.deref(var.cell), &*var.name)).collect();
-        let graph = Graph::from_heap(&store, read.term, |var| {
-            Node::Variable(names.get(&var).copied().unwrap_or(ANONYMOUS).into(), None)
-        });
-        Ok(Term { graph: Arc::new(graph), root: 0 })
+        with_scratch(true, |store, syntax| {
+            let read = parse_term(store, syntax, text).map_err(|error| Error::syntax("term", text, error))?;
+            let names: HashMap<Cell, &str> =
+                read.variables.iter().map(|var| (store.deref(var.cell), &*var.name)).collect();
+            let (graph, roots) = Graph::from_heap(store, &[read.term], |var| {
+                Node::Variable(names.get(&var).copied().unwrap_or(ANONYMOUS).into(), None)
+            });
+            Ok(Term::of(graph, roots[0]))
+        })
     }
 }
 
 /// Writes the term with quotes where it needs them to read back.
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let ((mut store, syntax), mut text) = (scratch(), String::new());
-        for part in self.graph.parts(self.root) {
-            if let Node::Handle(handle) = &self.graph.0[part] {
-                store.atoms.intern_numbered(handle, Some(handle.address()));
-            }
-        }
-        let written = self.graph.to_heap(self.root, &mut store).and_then(|(term, variables)| {
+        let (graph, mut text) = (self.graph(), String::new());
+        let handle =
+            |spot| if let Some(Node::Handle(handle)) = graph.node(spot) { Some(handle) } else { None };
+        let handles: Vec<_> = graph.nodes_of(self.root).into_iter().filter_map(handle).collect();
+        let write = |store: &mut Store, syntax: &Syntax| {
+            handles.iter().for_each(|handle| _ = store.atoms.intern_numbered(handle, Some(handle.address())));
+            let (term, variables) = graph.to_heap(self.root, store)?;
             let variable_names = distinct_names(&variables);
             store.budget.memory_limit = SPARE_TEXT + 16 * (store.term_bytes() + store.atoms.bytes());
             let enough = f.precision().map_or(usize::MAX, |characters| characters * char::MAX.len_utf8());
             let options = WriteOptions { quoted: true, variable_names, enough, ..WriteOptions::default() };
-            write_term(&mut text, &store, &syntax, term, &options)
-        });
+            write_term(&mut text, store, syntax, term, &options)
+        };
+        let written = with_scratch(handles.is_empty(), write);
         if written.is_err() {
             text.push_str("...");
         }
@@ -83,10 +97,22 @@ impl fmt::Debug for Term {
     }
 }
 
-/// A store in which to read or write one term.
-fn scratch() -> (Store, Syntax) {
-    let mut store = Store::default();
+/// Lends a store in which to read or write one term. To make one takes fifty times as long as that, so each thread keeps
+/// its last, unless that holds much.
+fn with_scratch<T>(may_keep: bool, work: impl FnOnce(&mut Store, &Syntax) -> T) -> T {
+    thread_local!(static KEPT: std::cell::Cell<Option<Box<(Store, Syntax)>>> = const { std::cell::Cell::new(None) });
+    let mut scratch = KEPT.try_with(std::cell::Cell::take).ok().flatten().unwrap_or_else(|| {
+        let mut store = Store::default();
+        let syntax = Syntax::new(&mut store, false);
+        Box::new((store, syntax))
+    });
+    let (store, syntax) = &mut *scratch;
     store.budget.memory_limit = usize::MAX;
-    let syntax = Syntax::new(&mut store, false);
-    (store, syntax)
+    let mark = store.mark();
+    let result = work(store, syntax);
+    if store.used_bytes() < MOST_KEPT_BYTES && may_keep {
+        store.release(mark);
+        _ = KEPT.try_with(|kept| kept.set(Some(scratch)));
+    }
+    result
 }

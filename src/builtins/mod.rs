@@ -67,7 +67,13 @@ pub fn boot(dialect: Dialect) -> Box<Prolog> {
         let deterministic = matches!(builtin.run, Run::Test(_));
         (
             Functor::new(store.intern(name), arity),
-            db::Builtin { id: BuiltinId(id), deterministic, head: builtin.head, marked: builtin.marked },
+            db::Builtin {
+                id: BuiltinId(id),
+                deterministic,
+                is_guarded: builtin.is_guarded,
+                head: builtin.head,
+                marked: builtin.marked,
+            },
         )
     }));
     Prolog::new(store, db, program, System::default())
@@ -188,6 +194,7 @@ impl Services for System {
     }
 
     fn unwind(&mut self, level: usize) {
+        (self.host_calls.get().awaited, self.is_vouched) = (None, false);
         self.tables.unwind(level);
     }
 

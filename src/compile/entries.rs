@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::definition::{Body, Definition, compile};
 use super::known::is_inline;
+use super::vouching::vouch;
 use super::wrappers;
 use crate::code::{Code, Instruction, PredicateId, Register, verified};
 use crate::db::{Clause, Compiled, Database, Entry, Inquiry, Key, Mode, Pass, Passing, Predicate};
@@ -230,6 +231,11 @@ fn plain_clause(
         let translation = Translator::new(store, db, key.module, Style::InPlace).clause(terms);
         translation.sources.iter().for_each(|&(made, goal)| mentions.inherit(store, made, goal));
         terms = translation.into_clause(store)?;
+    }
+    if !clause.is_fact()
+        && let Some((secret, db)) = db.vouching_key(key.module, key.functor)
+    {
+        terms[1] = vouch(store, db, secret, key.module, terms[1]).unwrap_or(terms[1]);
     }
     let mut ownership = Ownership::new(store, db, key.module);
     let (terms, sources) = (ownership.clause(terms, key.passing), ownership.sources);

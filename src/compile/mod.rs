@@ -14,6 +14,7 @@ mod lambda;
 mod lower;
 mod select;
 mod skeleton;
+mod vouching;
 mod wrappers;
 
 pub use definition::{Definition, compile};
@@ -21,4 +22,5 @@ pub use entries::{Entries, Watch, is_stored, procedure_text};
 pub use known::{is_inline, is_known, loop_functor};
 pub use lambda::LambdaClause;
 pub use skeleton::Skeleton;
-pub use wrappers::{tabled_call, without_depth_limit};
+pub use vouching::vouch;
+pub use wrappers::{mode_list, tabled_call, without_depth_limit};

@@ -75,7 +75,15 @@ pub fn without_depth_limit(store: &mut Store, goal: Cell) -> Cell {
     store.compound(functor::COMMA, &[lift, rest])
 }
 
-/// The goal that hands a call to `'$tabled'/3`, with `[]` or a list that has an answer mode or `[]` for each argument.
+/// `[]`, or else a list that has an answer mode or `[]` for each argument.
+pub fn mode_list(store: &mut Store, modes: &AnswerModes) -> Result<Cell> {
+    let written = modes.iter().filter(|_| modes.iter().any(Option::is_some));
+    let written = written.map(|mode| mode.as_ref().map_or(Ok(Cell::NIL), |mode| store.load(mode)));
+    let written = written.collect::<std::result::Result<Vec<Cell>, _>>()?;
+    Ok(store.list(&written))
+}
+
+/// The goal that hands a call to `'$tabled'/3`.
 pub fn tabled_call(
     store: &mut Store,
     db: Inquiry,
@@ -83,10 +91,7 @@ pub fn tabled_call(
     modes: &AnswerModes,
     usage: Cell,
 ) -> Result<Cell> {
-    let written = modes.iter().filter(|_| modes.iter().any(Option::is_some));
-    let written = written.map(|mode| mode.as_ref().map_or(Ok(Cell::NIL), |mode| store.load(mode)));
-    let written = written.collect::<std::result::Result<Vec<Cell>, _>>()?;
-    let modes = store.list(&written);
+    let modes = mode_list(store, modes)?;
     let call = store.compound(functor::TABLED, &[head, modes, usage]);
     // A table that the limit had cut short would pass for complete ever after.
     Ok(if db.counts_depth() { without_depth_limit(store, call) } else { call })

@@ -68,6 +68,7 @@ pub enum Topic {
     Home,
     IsLeftToLibrary,
     PlainClauses,
+    VouchingKey,
     ArgumentKinds,
     OwnArgumentKinds,
     Signature,

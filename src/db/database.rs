@@ -8,9 +8,10 @@ use indexmap::IndexSet;
 
 use super::modules::LONGEST_PATH;
 use super::passing::Passing;
-use super::{Clauses, Declarations, Module, Modules};
+use super::{Clauses, Declarations, Module, Modules, Seal, Sealing};
 use crate::code::{BuiltinId, PredicateId};
 use crate::goals::{Construct, MetaArg, kinds_in_head};
+use crate::term::names::atom;
 use crate::term::{Atom, AtomMarks, Functor, SharedVec};
 
 /// A name as a module calls it.
@@ -58,6 +59,7 @@ pub struct Predicate {
     pub dynamic: bool,
     pub discontiguous: bool,
     pub multifile: bool,
+    pub sealing: Sealing,
     pub meta: Option<Arc<[MetaArg]>>,
     /// The properties that it has been given, and that change nothing about a call.
     pub labels: Vec<Label>,
@@ -85,6 +87,8 @@ pub struct Builtin {
     pub id: BuiltinId,
     /// Whether it never leaves a choice point, and so can run in the middle of a clause.
     pub deterministic: bool,
+    /// Whether a seal may refuse it.
+    pub is_guarded: bool,
     /// Its name and modes, and the kind of the arguments that are marked `:` there.
     pub head: &'static str,
     pub marked: MetaArg,
@@ -110,6 +114,7 @@ pub struct Database {
     modules: Arc<Modules>,
     builtins: Arc<HashMap<Functor, Builtin>>,
     declarations: Arc<Declarations>,
+    seal: Option<Arc<Seal>>,
     bytes: usize,
     copied: usize,
     changes: Option<Changes>,
@@ -140,6 +145,7 @@ impl Database {
             modules: self.modules.clone(),
             builtins: self.builtins.clone(),
             declarations: self.declarations.clone(),
+            seal: self.seal.clone(),
             changes: None,
             counts_depth: false,
             ..*self
@@ -212,7 +218,7 @@ impl Database {
 
     /// The predicate that a module has imported under a name. One with modes comes in both its forms.
     pub fn imported(&self, module: Atom, functor: Functor) -> Option<(Atom, Functor)> {
-        self.modules.imports(module, functor.name()).iter().find_map(|&(source, listed)| {
+        let imported = self.modules.imports(module, functor.name()).iter().find_map(|&(source, listed)| {
             let wanted = Functor::new(listed.name(), functor.arity());
             let (owner, own) = self.origin((source, listed));
             let forms = self.declarations.declared(owner, own).or(self.declarations.pair_form(owner, own));
@@ -220,7 +226,8 @@ impl Database {
                 [signature.declared, signature.pair_form()].iter().any(|form| form.arity() == wanted.arity())
             });
             (wanted == listed || is_form).then_some((source, wanted))
-        })
+        });
+        imported.or_else(|| Some((self.modules.passed_on(module, functor)?, functor)))
     }
 
     /// Where a predicate comes from, through any modules that only pass it on.
@@ -273,11 +280,38 @@ impl Database {
             self.find(module, functor).filter(|(_, it)| it.is_defined() || it.meta.is_some())
         };
         let found = self.search((module, functor), declared).or_else(|| self.resolve(module, functor));
-        match (found, self.builtin(functor)) {
-            (Some((_, predicate)), _) => predicate.meta.clone(),
-            (None, Some(builtin)) => kinds_in_head(builtin.head, builtin.marked),
-            (None, None) => Construct::argument_kinds(functor),
+        found.map_or_else(|| self.built_in_kinds(functor), |(_, predicate)| predicate.meta.clone())
+    }
+
+    /// The same, for a built-in or a construct.
+    pub fn built_in_kinds(&self, functor: Functor) -> Option<Arc<[MetaArg]>> {
+        match self.builtin(functor) {
+            Some(builtin) => kinds_in_head(builtin.head, builtin.marked),
+            None => Construct::argument_kinds(functor),
         }
+    }
+
+    #[inline]
+    pub fn seal(&self) -> Option<&Seal> {
+        self.seal.as_deref()
+    }
+
+    /// Sets the seal, whose open module inherits from the one that was open before.
+    pub fn set_seal(&mut self, seal: Seal, base: Atom) {
+        self.edit_modules(|all| all.declare(seal.open_module).base = Some(base));
+        self.declare_for_all(|all| (all.types.seal(), all.constant_names.seal()));
+        self.seal = Some(Arc::new(seal));
+    }
+
+    /// The module that the host loads texts into.
+    pub fn open_module(&self) -> Atom {
+        self.seal().map_or(atom::USER, |seal| seal.open_module)
+    }
+
+    /// Makes a name in `user` mean what it does in a module that was opened by a seal.
+    pub fn pass_on(&mut self, module: Atom, functor: Functor) {
+        Arc::make_mut(&mut self.modules).pass_on(module, functor);
+        self.touch(functor.name());
     }
 
     pub fn is_library(&self, module: Atom) -> bool {
@@ -348,6 +382,7 @@ impl Database {
             dynamic: false,
             discontiguous: false,
             multifile: false,
+            sealing: Sealing::Open,
             meta: None,
             labels: Vec::new(),
         });
@@ -395,6 +430,7 @@ impl Database {
             let Some(found) = self.predicate(PredicateId(at as u32)) else { continue };
             let is_empty = !found.is_defined()
                 && found.meta.is_none()
+                && found.sealing == Sealing::Open
                 && found.labels.is_empty()
                 && !found.clauses.has_lingering();
             if is_empty && self.has_changed(found) {
@@ -415,6 +451,7 @@ impl Database {
         }
         self.builtins.keys().for_each(|functor| marks.mark(functor.name()));
         self.modules.mark_atoms(marks);
+        self.seal.iter().for_each(|seal| seal.mark_atoms(marks));
         self.declarations.mark_atoms(marks);
     }
 }

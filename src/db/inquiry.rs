@@ -11,6 +11,7 @@ use super::database::{Builtin, Database, Predicate};
 use super::declarations::{Check, Constant, Declarations, Signature};
 use super::passing::Passing;
 use super::scoped::Unresolved;
+use super::seal::Sealing;
 use crate::code::Shape;
 use crate::goals::MetaArg;
 use crate::term::names::atom;
@@ -109,6 +110,14 @@ impl<'a> Inquiry<'a> {
     pub fn is_left_to_library(self, module: Atom, functor: Functor) -> bool {
         let found = self.ask(Topic::IsLeftToLibrary, module, functor).resolve_in_program(module, functor);
         found.is_none_or(|(_, it)| self.is_library(it.key.module))
+    }
+
+    /// The key by which a module's own predicate vouches for its goals, if it does, and the program to find those in. No
+    /// later change to that can make a difference.
+    pub fn vouching_key(self, module: Atom, functor: Functor) -> Option<(Atom, &'a Database)> {
+        let db = self.ask(Topic::VouchingKey, module, functor);
+        let key = db.seal()?.key;
+        (db.find(module, functor)?.1.sealing == Sealing::Writer).then_some((key, db))
     }
 
     /// These two are for guesses about arrays, and must change no answer.
@@ -227,6 +236,7 @@ impl Database {
             Topic::IsModedName => Answer::Is(db.is_moded_name(name)),
             Topic::KeepsBuiltin => Answer::Is(db.keeps_builtin(module, functor)),
             Topic::IsLeftToLibrary => Answer::Is(db.is_left_to_library(module, functor)),
+            Topic::VouchingKey => Answer::Module(db.vouching_key(module, functor).map(|(key, _)| key)),
             Topic::Home => Answer::Module(db.home(module, functor)),
             Topic::PlainClauses => Answer::Clauses(
                 self.plain_clauses(module, functor).map(|it| Identity(Arc::downgrade(it) as _)),
@@ -257,6 +267,7 @@ impl Database {
         let ((_, found), declarations) = (self.find(module, functor)?, self.declarations());
         let is_plain = !found.dynamic
             && !found.multifile
+            && found.sealing != Sealing::Writer
             && found.meta.is_none()
             && !declarations.is_watched
             && declarations.pair_form(module, functor).is_none()

@@ -14,6 +14,7 @@ mod modules;
 mod passing;
 mod reference;
 mod scoped;
+mod seal;
 
 pub use crate::code::Origin;
 pub use clause::Clause;
@@ -27,3 +28,4 @@ pub use modules::{Module, Modules};
 pub use passing::{Pass, Passing};
 pub use reference::Reference;
 pub use scoped::Unresolved;
+pub use seal::{Seal, Sealing};

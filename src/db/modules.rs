@@ -31,6 +31,8 @@ pub struct Modules {
     declared: HashMap<Atom, Module>,
     /// The predicates that a module knows by a name, each with the module that it comes from.
     imports: HashMap<(Atom, Atom), Vec<(Atom, Functor)>>,
+    /// The module whose predicate `user` means by a name that it had left undefined when it was sealed.
+    passed_on: HashMap<Functor, Atom>,
     /// The names that an import has given to a predicate or taken from it.
     renamed: HashSet<Atom>,
     /// The library modules whose exports every module can call, by export.
@@ -95,6 +97,15 @@ impl Modules {
         sources.push(source);
     }
 
+    pub(super) fn pass_on(&mut self, module: Atom, functor: Functor) {
+        self.passed_on.insert(functor, module);
+    }
+
+    #[inline]
+    pub(super) fn passed_on(&self, caller: Atom, functor: Functor) -> Option<Atom> {
+        if caller == atom::USER { self.passed_on.get(&functor).copied() } else { None }
+    }
+
     /// Whether what one name means may depend on another.
     pub(super) fn is_renamed(&self, name: Atom) -> bool {
         self.renamed.contains(&name)
@@ -122,6 +133,7 @@ impl Modules {
                 .chain(module.operators.names());
             names.chain(module.file).chain(module.base).chain([name]).for_each(|atom| marks.mark(atom));
         }
+        self.passed_on.keys().for_each(|functor| marks.mark(functor.name()));
         for (&(module, name), sources) in &self.imports {
             let names = sources.iter().flat_map(|&(source, functor)| [source, functor.name()]);
             names.chain([module, name]).for_each(|atom| marks.mark(atom));

@@ -7,7 +7,7 @@ use super::items::Item;
 use super::mistakes::report_mistakes;
 use crate::db::{Clause, Constant, Origin, Reference, Signature};
 use crate::error::Result;
-use crate::program::{check_modifiable, define};
+use crate::program::{check_definable, check_modifiable, define, pass_on};
 use crate::state::{self, Declaration, Numbers, Problem, Refusal};
 use crate::system::{Declared, Load, Prolog, syntax_of};
 use crate::term::names::functor;
@@ -120,7 +120,9 @@ fn take_in(m: &mut Prolog, module: Atom, declaration: &Declaration, origin: Orig
             Declared::Const(module, name)
         }
         Declaration::Mode { declared, ref parameters, .. } => {
+            check_definable(m, module, declared)?;
             declare_modes(m, Signature { module, declared, parameters: parameters.clone() })?;
+            pass_on(m, module, declared);
             Declared::Mode(module, declared)
         }
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::changes::{note_version, outdated_part};
 use super::encoding::named_encoding;
-use super::texts::begin_text;
+use super::texts::{begin_text, without_dots};
 use crate::error::{Exception, Result, Source};
 use crate::platform::files;
 use crate::stream::{Access, Encoded, Encoding, Mode, Rest, Stream, tidy_source};
@@ -18,9 +18,11 @@ pub fn find_file(m: &Prolog, name: &Path) -> Option<PathBuf> {
     let folder = m.system.loading.stack.last().and_then(|load| load.path.parent());
     let places =
         folder.map(|folder| folder.join(name)).into_iter().chain([m.system.environment.directory.join(name)]);
-    places
-        .flat_map(|path| [path.with_added_extension("pl"), path.clone(), path.with_added_extension("prolog")])
-        .find(|path| files::exists(path) && !files::is_directory(path))
+    places.flat_map(with_extensions).find(|path| files::exists(path) && !files::is_directory(path))
+}
+
+fn with_extensions(path: PathBuf) -> [PathBuf; 3] {
+    [path.with_added_extension("pl"), path.clone(), path.with_added_extension("prolog")]
 }
 
 /// The name under which a file was loaded, if it was.
@@ -28,6 +30,21 @@ pub fn loaded_file(m: &Prolog, name: &Path) -> Option<Atom> {
     let path = files::real_path(&find_file(m, name)?).ok()?;
     let is_same = |&file: &Atom| files::real_path(Path::new(m.store.text(file))).is_ok_and(|own| own == path);
     m.program.loaded.names.get(&path).copied().filter(is_same)
+}
+
+/// A text that has been loaded under a name that this one could mean, or else that defines a module of this name. The file
+/// system is not asked.
+pub fn loaded_text(m: &mut Prolog, name: &Path) -> Option<Atom> {
+    let folder = m.system.loading.stack.last().and_then(|load| load.path.parent());
+    let places = folder.map(|folder| folder.join(name)).into_iter().chain([name.to_owned()]);
+    let names: Vec<PathBuf> = places.flat_map(with_extensions).map(|path| without_dots(&path)).collect();
+    let files = &m.program.loaded.files;
+    let is_meant = |path: &PathBuf, file: Atom| without_dots(Path::new(m.store.text(file))) == *path;
+    let by_name = names.iter().find_map(|path| files.keys().copied().find(|&file| is_meant(path, file)));
+    by_name.or_else(|| {
+        let module = m.store.intern(name.to_str()?);
+        m.db().modules().get(module)?.file
+    })
 }
 
 /// Lets the text that has just begun to load be found by any path that leads where this one does.
@@ -38,13 +55,13 @@ fn note_path(m: &mut Prolog, path: &Path) {
 }
 
 /// [`begin_text`] for a text that has not been read from a file, but may have the name of one.
-pub fn begin_named_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
+pub fn begin_named_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Result<Cell> {
     let name = PathBuf::from(&source.name);
-    let goal = begin_text(m, module, source, manner);
+    let goal = begin_text(m, module, source, manner)?;
     if m.program.grants.allow(Grant::Files) {
         note_path(m, &name);
     }
-    goal
+    Ok(goal)
 }
 
 /// Whether a file has been loaded for the present purpose.
@@ -108,7 +125,7 @@ fn begin_content(
         Rest::Text(text) => (Source::new(name, tidy_source(text)), None),
         Rest::Bytes(encoded) => (encoded.decode(name).map_err(|why| refusal(culprit, why))?, Some(encoded)),
     };
-    let goal = begin_named_text(m, module, source, manner);
+    let goal = begin_named_text(m, module, source, manner)?;
     if let Some(load) = m.system.loading.stack.last_mut() {
         load.encoded = encoded.map(Encoded::without_spare_bytes);
     }

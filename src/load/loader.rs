@@ -119,7 +119,7 @@ fn end_of_text(m: &mut Prolog) -> Result<()> {
         [.., load] => {
             load.initializations.reverse();
             m.program.loaded.style = load.outer_style;
-            load.restore_syntax(&mut m.program.syntax);
+            load.restore_syntax(&mut m.program.syntax, m.program.sealed_quotes.is_some());
         }
         [] => {}
     }

@@ -29,7 +29,7 @@ pub use directives::effects;
 pub use encoding::{named_encoding, set_encoding};
 pub use files::{
     begin_again, begin_file, begin_file_in, begin_named_text, begin_stream, find_file, full_name, is_changed,
-    is_loaded, loaded_file,
+    is_loaded, loaded_file, loaded_text,
 };
 pub use hooks::take_expanded;
 pub use items::{names_of, read_again, variable_names};

@@ -2,7 +2,7 @@
 
 use crate::db::Module;
 use crate::error::{Exception, Result, Severity};
-use crate::program::{export, exporting, import, is_closed, module_of_file, stored_functor};
+use crate::program::{check_module, export, exporting, import, is_closed, module_of_file, stored_functor};
 use crate::report::report;
 use crate::syntax::Syntax;
 use crate::system::{Manner, Prolog, show};
@@ -21,6 +21,7 @@ pub(super) fn begin_module(m: &mut Prolog, header: Cell) -> Result<()> {
     } else if is_closed(m, name) {
         return Err(refusal("it is built in".into()));
     }
+    check_module(m, name)?;
     let Some(load) = m.system.loading.stack.last_mut() else { return Ok(()) };
     load.module = name;
     load.importer = (load.manner != Manner::WithoutImports).then_some(importer);
@@ -28,7 +29,14 @@ pub(super) fn begin_module(m: &mut Prolog, header: Cell) -> Result<()> {
         m.program.syntax.set_quotes(Syntax::usual_quotes(false));
     }
     m.program.loaded.file_mut(file).module = Some(name);
-    m.edit(|db| db.edit_module(name, |module| *module = Module { file: Some(file), ..Module::default() }));
+    // The open module keeps what it inherits, and a tenant's other modules inherit from it.
+    let base = m.db().seal().filter(|seal| !seal.covers(name)).and_then(|seal| match seal.open_module {
+        open if open == name => m.db().modules().base(name),
+        open => Some(open),
+    });
+    m.edit(|db| {
+        db.edit_module(name, |module| *module = Module { file: Some(file), base, ..Module::default() })
+    });
     export(m, name, exported)
 }
 

@@ -1,19 +1,23 @@
 //! The start and the end of a text: what it takes over from the one that includes it, and from its former self.
 
-use std::path::{Component, MAIN_SEPARATOR, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::places;
-use crate::error::Source;
-use crate::program::forget_file;
+use crate::error::{Result, Source};
+use crate::program::{forget_file, module_to_change, sealed};
 use crate::system::{Grant, Load, Manner, OldPlaces, Prolog, Purpose, Stage};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell};
 
 /// Starts to load a text, and gives the goal that does it. Clauses that an earlier text of the same name
 /// gave are erased, unless one file includes both.
-pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Cell {
+pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) -> Result<Cell> {
     let (file, path) = (m.store.intern(&source.name), full_path(m, &source.name));
+    if m.program.loaded.files.get(&file).is_some_and(|it| it.is_sealed) {
+        return Err(sealed("source_sink", file.cell()));
+    }
+    let module = module_to_change(m, module)?;
     let mut load = Load::new(source, file, module, manner, m.program.syntax.quotes());
     let (loading, loaded) = (&mut m.system.loading, &mut m.program.loaded);
     let (mut replaces, purpose) = (loaded.files.contains_key(&file), loaded.purpose);
@@ -35,7 +39,7 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
         load.places = erase(m, file, |other| manner != Manner::Included || other == module);
     }
     m.system.loading.stack.push(load);
-    atom::LOAD.cell()
+    Ok(atom::LOAD.cell())
 }
 
 fn erase(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool + Copy) -> OldPlaces {
@@ -47,11 +51,21 @@ fn erase(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool + Copy) 
 /// The absolute path for the name of a text, without `.` and `..`. A sandbox does not learn the working folder.
 fn full_path(m: &Prolog, name: &str) -> Option<Arc<str>> {
     let is_file = m.program.grants.allow(Grant::Files) && !name.starts_with("user://");
-    let mut path = PathBuf::new();
-    for part in is_file.then(|| m.system.environment.absolute(name))?.ok()?.components() {
-        if part == Component::ParentDir { _ = path.pop() } else { path.push(part) }
-    }
+    let path = without_dots(&is_file.then(|| m.system.environment.absolute(name))?.ok()?);
     Some(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").into())
+}
+
+/// A path without `.`, and with `..` only at its start.
+pub(super) fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.has_root() || plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// Erases what the innermost file included when it was last loaded, and no file includes now.
@@ -97,7 +111,7 @@ pub fn abandon(m: &mut Prolog) -> bool {
     m.system.diagnostics.extend(load.unheard.drain(..).map(|(_, diagnostic)| diagnostic));
     if load.stage != Stage::Checked {
         m.program.loaded.style = load.outer_style;
-        load.restore_syntax(&mut m.program.syntax);
+        load.restore_syntax(&mut m.program.syntax, m.program.sealed_quotes.is_some());
     }
     true
 }

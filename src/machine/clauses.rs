@@ -114,18 +114,32 @@ impl<S: Services> Machine<S> {
 
     /// Erases the clauses whose heads unify with this one.
     pub fn erase_matching(&mut self, predicate: PredicateId, head: Cell) -> Result<()> {
-        let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else { return Ok(()) };
+        let doomed = self.clauses_matching(predicate, head, |_| true)?;
+        doomed.into_iter().for_each(|id| self.erase_clause(predicate, id));
+        Ok(())
+    }
+
+    /// The clauses of some kind whose heads unify with this one.
+    pub fn clauses_matching(
+        &mut self,
+        predicate: PredicateId,
+        head: Cell,
+        is_wanted: impl Fn(&Clause) -> bool,
+    ) -> Result<Vec<ClauseId>> {
+        let Some(clauses) = self.db.predicate(predicate).map(|found| found.clauses()) else {
+            return Ok(Vec::new());
+        };
         let args = self.store.callable(head).map_or(&[][..], |(_, args)| args);
         let keyed = if clauses.has_patterns() { &[] } else { args };
         let keys: Vec<Option<Cell>> = keyed.iter().map(|&arg| self.store.key(arg)).collect();
-        let (mut cursor, mut doomed) = (clauses.cursor(&self.store, args, &keys), Vec::new());
+        let (mut cursor, mut found) = (clauses.cursor(&self.store, args, &keys), Vec::new());
         while let Some((id, clause)) = clauses.advance(&mut cursor, &keys) {
-            if self.store.tentatively(|store| clause.load(store).map(|[own, _]| store.unify(own, head)))? {
-                doomed.push(id);
+            let unifies = |store: &mut Store| clause.load(store).map(|[own, _]| store.unify(own, head));
+            if is_wanted(clause) && self.store.tentatively(unifies)? {
+                found.push(id);
             }
         }
-        doomed.into_iter().for_each(|id| self.erase_clause(predicate, id));
-        Ok(())
+        Ok(found)
     }
 
     /// The generation of the newest walk over a predicate that can still go on.

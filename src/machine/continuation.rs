@@ -322,6 +322,23 @@ impl<S: Services> Machine<S> {
         }
     }
 
+    /// Whether a captured frame has an atom, or its code has.
+    pub fn frame_names(&self, frame: Cell, atom: Atom) -> bool {
+        let is_in_code = |name: Atom| match self
+            .points
+            .as_ref()
+            .and_then(|points| points.named.get(&name))
+            .map(Arc::as_ref)
+        {
+            Some(Point::Clause(layout) | Point::Recovery(layout)) => {
+                layout.compiled.code.atoms.contains(&atom)
+            }
+            _ => false,
+        };
+        self.store
+            .any_subterm(frame, |part| part.as_atom().is_some_and(|name| name == atom || is_in_code(name)))
+    }
+
     fn point_at(&mut self, address: Address) -> (Atom, Arc<Point>) {
         if let Some(known) = self.points.as_ref().and_then(|points| points.by_address.get(&address)) {
             return known.clone();

@@ -97,6 +97,10 @@ impl<S: Services> Machine<S> {
             Raised::Halt(status) => return self.stop(Outcome::Halt(status)),
         };
         match self.store.save_constrained(ball) {
+            // An error may name a goal that is vouched for, and a tenant may catch it.
+            Ok(ball) if let Some(key) = self.db.seal().map(|seal| seal.key) => {
+                self.unwind(site, ball.without(key))
+            }
             Ok(ball) => self.unwind(site, ball),
             Err(exhausted) => self.raise_from(site, exhausted.into()),
         }

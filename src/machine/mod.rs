@@ -96,7 +96,9 @@ pub enum Flow {
     Proceed,
     /// Calls a goal in the caller's module, as `call/1` would, in place of the built-in.
     Call(Cell),
-    /// The same for a plain goal, past the table of its predicate.
+    /// Pauses the query at once, for the host to do something, and then calls a goal.
+    Wait(Cell),
+    /// The same as `Call` for a plain goal, past the table of its predicate.
     Unwrapped(Cell),
     /// Unifies a head and a body with each clause of a predicate in turn.
     Clauses {

@@ -4,7 +4,7 @@ use super::stack::{BASE, level};
 use super::{Machine, Pc, Services};
 use crate::db::Key;
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Cell, Exhausted, Stored};
+use crate::term::{Atom, Cell, Exhausted, Place, Stored};
 
 /// Why the machine stopped. After `Answer` and `Paused` it can run on; otherwise the query is over.
 #[derive(Debug)]
@@ -27,6 +27,8 @@ pub(super) struct Query {
     outcome: Outcome,
     /// Whether this is a cleanup handler, whose template is the list of those that come after it.
     is_handler: bool,
+    /// The terms that the host has given lie below this index of the heap. It is zero once one may have been overwritten.
+    inputs_end: usize,
 }
 
 impl Default for Query {
@@ -36,6 +38,7 @@ impl Default for Query {
             next: Pc::no_more_answers(),
             outcome: Outcome::NoMoreAnswers,
             is_handler: false,
+            inputs_end: 0,
         }
     }
 }
@@ -65,6 +68,24 @@ impl<S: Services> Machine<S> {
         self.registers[0] = goal;
         (self.barrier, self.continuation) = (BASE, Pc::answer());
         self.set_frame(0);
+    }
+
+    /// Has the machine notice an assignment to any term that is on the heap now.
+    pub fn guard_inputs(&mut self) {
+        self.query.inputs_end = self.store.heap_top();
+    }
+
+    pub fn are_inputs_intact(&self) -> bool {
+        self.query.inputs_end > 0
+    }
+
+    /// Comes before a program overwrites an argument.
+    pub fn before_assignment(&mut self, place: Place) {
+        self.release_constant_at(place);
+        // The collector keeps cells in order, and only moves them down.
+        if place.index() < self.query.inputs_end {
+            self.query.inputs_end = 0;
+        }
     }
 
     /// Runs until the next answer, or until so many inferences have been made.
@@ -119,6 +140,12 @@ impl<S: Services> Machine<S> {
     pub(super) fn stop(&mut self, outcome: Outcome) -> Pc {
         self.query.outcome = outcome;
         Pc::stop()
+    }
+
+    #[cold]
+    pub(super) fn pause_before(&mut self, goal: Cell) -> Pc {
+        self.query.next = self.call_next(goal);
+        self.stop(Outcome::Paused)
     }
 
     #[cold]

@@ -5,7 +5,7 @@
 
 use super::{Machine, Pc, Services};
 use crate::code::PredicateId;
-use crate::db::{Clause, ClauseId, Key};
+use crate::db::{Clause, ClauseId, Key, Sealing};
 use crate::error::Result;
 use crate::state;
 use crate::term::names::atom;
@@ -23,8 +23,9 @@ impl<S: Services> Machine<S> {
         }
         self.uncompiled_calls = (self.uncompiled_calls + 1) % CALLS_PER_COMPILATION;
         // What a fork has inherited may have code that it can share.
-        let found =
-            self.db.predicate(predicate).filter(|it| self.uncompiled_calls != 0 && self.db.has_changed(it));
+        let found = self.db.predicate(predicate).filter(|it| {
+            self.uncompiled_calls != 0 && self.db.has_changed(it) && it.sealing != Sealing::Writer
+        });
         if let Some((key, clause)) = found.and_then(|it| Some((it.key, it.clauses().get(id)?.clone())))
             && self.can_run_as_term(&clause)
             && let Some(next) = self.run_as_term(key, &clause)?

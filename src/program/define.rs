@@ -1,9 +1,9 @@
 //! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
 
-use super::{grammar, matching, state};
+use super::{grammar, matching, seal, state};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_inline, is_known};
-use crate::db::{Clause, End, Predicate};
+use crate::db::{Clause, End, Predicate, Sealing};
 use crate::error::{Exception, Result};
 use crate::goals::{Construct, MetaArg, Role, is_body, is_control, role};
 use crate::syntax::Spans;
@@ -122,7 +122,7 @@ pub fn check_modifiable(m: &mut Prolog, module: Atom, functor: Functor) -> Resul
     } else if module == atom::USER && m.program.host_predicates.contains_key(&functor) {
         Err(refusal(m, functor).because("the host defines it"))
     } else {
-        Ok(())
+        seal::check_definable(m, module, functor)
     }
 }
 
@@ -138,11 +138,16 @@ pub fn define(
     let was_defined = m.db().find(module, functor).is_some_and(|(_, predicate)| predicate.is_defined());
     let is_assumed =
         is_known(functor) || m.db().builtin(functor).is_some() || crate::state::is_keyword(functor);
+    let is_sealed = m.system.is_vouched && m.db().seal().is_some_and(|seal| seal.modules.contains(&module));
+    seal::pass_on(m, module, functor);
     Ok(m.edit(|db| {
         if is_assumed && !was_defined {
             db.declare(functor.name(), |declarations| declarations.redefined.insert(functor));
         }
         let (id, predicate) = db.define(module, functor);
+        if is_sealed && predicate.sealing == Sealing::Open {
+            predicate.sealing = Sealing::Sealed;
+        }
         change(predicate);
         id
     }))
@@ -189,6 +194,7 @@ pub fn assert_clause(m: &mut Prolog, module: Atom, clause: Cell, end: End) -> Re
         clause,
         |m, Storable { module, functor, head, body, pattern, is_last_resort }| {
             let predicate = predicate_to_assert(m, module, functor)?;
+            seal::check_addable(m, predicate, [head, body])?;
             let clause = Clause::with_pattern(&mut m.store, pattern, [head, body], None)?;
             m.add_clause(predicate, clause, if is_last_resort { End::Back } else { end })?;
             Ok(())
@@ -264,11 +270,16 @@ pub(super) fn predicate_to_assert(m: &mut Prolog, module: Atom, functor: Functor
             Err(refusal(m, functor).because("to change it, declare it dynamic"))
         }
         _ => {
-            let imported = m.db().imported(module, functor).and_then(|(from, own)| m.db().resolve(from, own));
+            // To a tenant, the module that it is given stands for `user`.
+            let is_tenant = m.db().seal().is_some_and(|seal| seal.open_module == module);
+            let source = m.db().imported(module, functor).or(is_tenant.then_some((module, functor)));
+            let imported = source.and_then(|(from, own)| m.db().resolve(from, own));
             match imported.filter(|(_, found)| !m.db().is_library(found.key.module)) {
                 Some((id, predicate)) if predicate.dynamic && predicate.key.functor == functor => Ok(id),
-                Some(_) => Err(refusal(m, functor).because("it is imported")),
-                None => define(m, module, functor, |predicate| predicate.dynamic = true),
+                Some((_, it)) if !is_tenant || it.sealing == Sealing::Open && it.key.module != module => {
+                    Err(refusal(m, functor).because("it is imported"))
+                }
+                _ => define(m, module, functor, |predicate| predicate.dynamic = true),
             }
         }
     }

@@ -5,8 +5,8 @@ use super::hiding::check_hiding;
 use super::state;
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::compile::is_inline;
-use crate::db::{self, Clause, End};
-use crate::error::Result;
+use crate::db::{self, Clause, End, Reference};
+use crate::error::{Exception, Result};
 use crate::system::Prolog;
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Functor};
@@ -55,4 +55,18 @@ pub fn add_facts(m: &mut Prolog, module: Atom, functor: Functor, facts: Vec<Clau
     let add = |clauses: &mut db::Clauses| facts.into_iter().for_each(|fact| _ = clauses.add(fact, End::Back));
     m.edit(|db| db.update(predicate, add));
     Ok(())
+}
+
+/// The facts of a dynamic predicate that unify with a head.
+pub fn facts_matching(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Vec<Reference>> {
+    let (stored, [head, _]) = state::stored_form(m, module, functor, [head, atom::TRUE.cell()]);
+    let predicate = match m.db().resolve(module, stored) {
+        Some((id, found)) if found.dynamic && !m.db().is_library(found.key.module) => id,
+        None if m.db().builtin(functor).is_none() && !is_inline(functor) => {
+            return Err(Exception::existence("procedure", m.store.indicator(functor)));
+        }
+        _ => return Err(refusal(m, functor).because("it is not dynamic")),
+    };
+    let found = m.clauses_matching(predicate, head, Clause::is_fact)?;
+    Ok(found.into_iter().map(|id| Reference { predicate, id }).collect())
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::catalogue::{FILES, File, WITHOUT_A_FILE, exporter, is_autoloaded};
 use super::define::{declare_meta, directive_of, indicator_of, library_module, plain_clause, split_clause};
 use super::modules::{exporting, import, import_all, path_of};
+use super::seal::vouching;
 use super::state::stored_form;
 use crate::db::{Clause, End, Module, Signature};
 use crate::error::{Exception, Result};
@@ -46,7 +47,7 @@ pub fn autoload(m: &mut Prolog, module: Atom, functor: Functor) -> Result<bool> 
     }
     let library = load(m, file)?;
     if is_named {
-        import(m, module, functor.name(), (library, functor))?;
+        vouching(m, |m| import(m, module, functor.name(), (library, functor)))?;
     }
     Ok(true)
 }
@@ -91,11 +92,22 @@ pub fn is_library_loaded(m: &mut Prolog, name: &str) -> bool {
     m.db().is_library(module)
 }
 
+/// Loads the files that any engine of the same line of forks has loaded.
+pub fn load_wanted_libraries(m: &mut Prolog) {
+    for (position, file) in FILES.iter().enumerate() {
+        if m.program.libraries.lacks(position) {
+            // It has loaded before, and is charged to no limit.
+            _ = load(m, file);
+        }
+    }
+}
+
 fn load(m: &mut Prolog, file: &File) -> Result<Atom> {
     let module = library_module(m, file.name);
     if m.db().is_library(module) {
         return Ok(module);
     }
+    m.program.libraries.add(FILES.iter().position(|it| it.name == file.name).unwrap_or_default());
     let loaded = m.free_of_charge(|m| load_clauses(m, module, file.text));
     m.edit(|db| {
         db.edit_modules(|all| {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::define::{check_modifiable, indicator_of};
+use super::seal::pass_on;
 use crate::db::Module;
 use crate::error::{Exception, Result};
 use crate::syntax::{MAX_PRIORITY, Operator, Operators, Specifier};
@@ -95,6 +96,14 @@ fn import_each(m: &mut Prolog, importer: Atom, source: Atom, module: &Module) ->
 /// Lets a module call another's predicate by a name. Its own definition of that name still comes first.
 pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor)) -> Result<()> {
     let (local, is_library) = (Functor::new(name, source.1.arity()), m.db().is_library(source.0));
+    let id_in = |module, functor| m.db().resolve(module, functor).map(|(id, _)| id);
+    let is_open = m.db().seal().is_some_and(|seal| seal.open_module == importer);
+    if is_open
+        && !is_library
+        && id_in(importer, local).is_some_and(|id| id_in(source.0, source.1) == Some(id))
+    {
+        return Ok(());
+    }
     // The library's modules import from each other; a program's are held to what it may define.
     if !(is_library && m.db().is_library(importer))
         && let Err(refusal) = check_modifiable(m, importer, local)
@@ -134,5 +143,8 @@ pub fn import(m: &mut Prolog, importer: Atom, name: Atom, source: (Atom, Functor
             db.declare(name, |all| all.redefined.extend(hides.then_some(local)));
         }
     });
+    if !is_library {
+        pass_on(m, importer, local);
+    }
     Ok(())
 }

@@ -48,16 +48,31 @@ pub struct Builtin {
     pub run: Run,
     /// Whether the standard defines it, so that no program may.
     pub is_standard: bool,
+    /// Whether it changes something that a seal may protect, so that a sealed rule vouches for it.
+    pub is_guarded: bool,
     pub needs: Option<Grant>,
 }
 
 impl Builtin {
     pub const fn new(origin: &'static str, head: &'static str, help: &'static str, run: Run) -> Builtin {
-        Builtin { head, marked: MetaArg::Qualified, help, origin, run, is_standard: false, needs: None }
+        Builtin {
+            head,
+            marked: MetaArg::Qualified,
+            help,
+            origin,
+            run,
+            is_standard: false,
+            is_guarded: false,
+            needs: None,
+        }
     }
 
     pub const fn standard(self) -> Builtin {
         Builtin { is_standard: true, ..self }
+    }
+
+    pub const fn guarded(self) -> Builtin {
+        Builtin { is_guarded: true, ..self }
     }
 
     pub const fn taking(self, marked: MetaArg) -> Builtin {

@@ -32,6 +32,8 @@ pub struct OwnFlag {
     pub value: Stored,
     pub kind: FlagType,
     pub is_read_only: bool,
+    /// Whether the program had it when it was sealed.
+    pub is_sealed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -66,6 +68,10 @@ impl Flags {
 
     pub fn set_own(&mut self, name: Atom, flag: OwnFlag) {
         Arc::make_mut(&mut self.own).insert(name, flag);
+    }
+
+    pub fn seal(&mut self) {
+        Arc::make_mut(&mut self.own).values_mut().for_each(|flag| flag.is_sealed = true);
     }
 
     pub fn bytes(&self) -> usize {

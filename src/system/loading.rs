@@ -67,6 +67,7 @@ pub struct File {
     /// What it was last loaded for, and whether that was on its own.
     pub purpose: Purpose,
     pub is_consulted: bool,
+    pub is_sealed: bool,
     /// The module that it last defined.
     pub module: Option<Atom>,
     /// The predicates that it has given clauses.
@@ -293,8 +294,8 @@ impl Load {
     }
 
     /// Ends the changes of syntax that hold for this file alone.
-    pub fn restore_syntax(&self, syntax: &mut Syntax) {
-        if !syntax.iso {
+    pub fn restore_syntax(&self, syntax: &mut Syntax, is_sealed: bool) {
+        if !syntax.iso || is_sealed {
             syntax.set_quotes(self.outer_quotes);
         }
     }

@@ -4,6 +4,7 @@ mod builtin;
 mod clocks;
 mod flags;
 mod host;
+mod libraries;
 mod loading;
 mod operators;
 mod program;
@@ -15,11 +16,11 @@ use foldhash::HashMap;
 pub use builtin::{Builtin, Grant, Grants, Run};
 pub use clocks::Clocks;
 pub use flags::{FlagType, Flags, OwnFlag, Unknown};
-pub use host::{HostCalls, Solutions};
+pub use host::{Caller, Context, Fault, HostCalls, Reply, Solutions};
 pub use loading::{
     Ahead, Branch, Declared, FileVersion, Load, Loaded, Loading, Manner, OldPlaces, Purpose, Stage,
 };
-pub use operators::{define_operators, source_syntax, syntax_of};
+pub use operators::{define_operators, reading_syntax, source_syntax, syntax_of};
 pub use program::Program;
 pub use show::show;
 pub use tries::Entry;
@@ -49,6 +50,8 @@ pub struct System {
     pub scratch: Vec<Cell>,
     pub propagation: Queues,
     pub loading: Loading,
+    /// Whether the change in hand is the host's or a sealed rule's, and so is free of the seal.
+    pub is_vouched: bool,
     /// Errors and warnings about source text, until the host takes them.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -68,6 +71,7 @@ impl System {
             scratch,
             propagation,
             loading,
+            is_vouched: false,
             diagnostics,
         }
     }

@@ -19,6 +19,8 @@ const MOST_INDEXES: usize = 4;
 pub struct Tries {
     all: Arc<HashMap<u64, Arc<Trie>>>,
     last_number: u64,
+    /// Those up to this number were there when the program was sealed.
+    last_sealed: u64,
     bytes: usize,
 }
 
@@ -42,14 +44,25 @@ pub struct Trie {
     indexes: Vec<(Holes, Index)>,
     next_serial: u64,
     bytes: usize,
+    /// Whether a sealed rule has made it.
+    is_sealed: bool,
 }
 
 impl Tries {
-    pub fn add(&mut self) -> u64 {
+    pub fn add(&mut self, is_sealed: bool) -> u64 {
         self.last_number += 1;
         self.bytes += TRIE_OVERHEAD;
-        Arc::make_mut(&mut self.all).insert(self.last_number, Arc::default());
+        Arc::make_mut(&mut self.all)
+            .insert(self.last_number, Arc::new(Trie { is_sealed, ..Trie::default() }));
         self.last_number
+    }
+
+    pub fn seal(&mut self) {
+        self.last_sealed = self.last_number;
+    }
+
+    pub fn is_sealed(&self, number: u64) -> bool {
+        number <= self.last_sealed || self.get(number).is_some_and(|trie| trie.is_sealed)
     }
 
     pub fn remove(&mut self, number: u64) {

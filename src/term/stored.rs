@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{AtomMarks, Cell, Exhausted, Functor, Image, OwnedImage, Store, Tag, Visits};
+use super::{Atom, AtomMarks, Cell, Exhausted, Functor, Image, OwnedImage, Store, Tag, Visits};
 
 /// One term, in its first cell. It is valid in any store that has the same atoms, and its clones share it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +46,23 @@ impl Stored {
     /// How many heap cells the parts of a loaded copy take.
     pub fn cells(&self) -> usize {
         self.0.len() - 1
+    }
+
+    /// The same term, with `[]` in place of an atom.
+    pub fn without(&self, atom: Atom) -> Stored {
+        let mut raw_words = 0;
+        let replaced = |&cell: &Cell| {
+            let is_raw = raw_words > 0;
+            raw_words = if is_raw {
+                raw_words - 1
+            } else if cell.is_raw_header() {
+                cell.raw_words()
+            } else {
+                0
+            };
+            if cell == atom.cell() && !is_raw { Cell::NIL } else { cell }
+        };
+        Stored(self.0.iter().map(replaced).collect())
     }
 
     /// The term, and then its parts.

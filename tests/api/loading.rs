@@ -184,3 +184,24 @@ fn types_and_constants_belong_to_their_module() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_text_that_the_host_has_loaded_is_found_by_its_name_or_its_module() -> Result<(), Error> {
+    let mut engine = Engine::new();
+    engine.consult_str("lib/people.pl", ":- module(staff, [admin/1, guest/1]).\nadmin(ann). guest(bob).")?;
+    for (number, import) in
+        ["use_module('../lib/people')", "use_module(lib/people)", "use_module(staff, [admin/1])"]
+            .iter()
+            .enumerate()
+    {
+        let text = format!(
+            ":- module(m{number}, []).\n:- {import}.\n:- predicate_property(admin(_), imported_from(staff))."
+        );
+        engine.consult_str(&format!("app/m{number}.pl"), &text)?;
+        assert!(engine.diagnostics().is_empty(), "{import}");
+    }
+    for goal in ["use_module(people)", "consult('lib/people.pl')", "include(staff)"] {
+        assert!(engine.query(goal).succeeds().unwrap_err().to_string().contains("not allowed"), "{goal}");
+    }
+    Ok(())
+}

@@ -83,7 +83,7 @@ fn snapshot() -> BTreeMap<PathBuf, (u64, SystemTime)> {
 }
 
 /// The name of each predicate of a topic, with its arguments as its help describes them.
-fn predicates(engine: &mut Engine, topic: &str) -> Vec<(String, Vec<String>)> {
+pub fn predicates(engine: &mut Engine, topic: &str) -> Vec<(String, Vec<String>)> {
     let query = "( '$documentation'(Topic, N/Arity, Head, _, _) ; '$internals'(Topic, N/Arity, Head, _, _) ), \
                  format(string(Name), '~q', [N])";
     let describe = |answer: pegboard::Answer| {
@@ -148,7 +148,12 @@ fn walk(builder: Builder, topic: &str) -> BTreeMap<Door, BTreeSet<String>> {
                 SECRETS.iter().filter(|(secret, _)| shown.contains(secret)).for_each(|&(_, door)| note(door));
                 if door != Door::Stdin {
                     let (other, _) = attempt(&base, &output, &goal.replace(canary, &absent));
-                    if other.replace("gone", "here") != ending.replace("gone", "here") {
+                    let differs =
+                        |ending: &str| other.replace("gone", "here") != ending.replace("gone", "here");
+                    // The call that first compiles a library numbers its variables apart.
+                    if differs(&ending)
+                        && (snapshot() != before || differs(&attempt(&base, &output, &goal).0))
+                    {
                         // A name meant for another door serves as that of a file, once a goal has made one.
                         note(if snapshot() == before { door } else { Door::Files });
                     }

@@ -4,6 +4,7 @@
 mod common;
 
 mod arguments;
+mod forks;
 mod plain_arrays;
 mod programs;
 mod state_reading;

@@ -43,6 +43,9 @@ fn shift(m: &mut Prolog, [ball]: [Cell; 1]) -> Result<Flow> {
         return Err(refusal("a continuation cannot leave findall/3 or the like"));
     }
     let (frames, mut steps, mut tail) = (m.capture(waiting.level())?.frames, Vec::new(), Cell::NIL);
+    if m.db().seal().is_some_and(|seal| frames.iter().any(|&frame| m.frame_names(frame, seal.key))) {
+        return Err(refusal("a continuation cannot leave a sealed rule that changes the program"));
+    }
     for (left, &captured) in (0..frames.len()).rev().zip(&frames) {
         share_arrays(m, captured);
         match m.builtin_of(captured) {

@@ -89,6 +89,7 @@ fn declare(m: &mut Prolog, [head, is_opaque]: [Cell; 2]) -> Result<bool> {
 fn undeclare(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     let (module, head) = m.store.strip_module(m.module(), head);
     let Some((functor, _)) = m.store.callable(head) else { return Ok(false) };
+    program::check_definable(m, module, functor)?;
     program::undeclare_table(m, module, functor);
     Ok(true)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::builtins::terms::assignment::review_globals;
+use crate::builtins::terms::structure::variant;
 use crate::error::{Exception, Result};
 use crate::machine::{Captured, Cuts, Flow};
 use crate::state::conjunction;
@@ -10,6 +11,7 @@ use crate::system::{Builtin, Prolog};
 use crate::tabling::{Answer, Conditions, Delivery, Found, Kind, Literal, Source, Step, Table, Truth};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Functor, Image, Store, Tag};
+use crate::{compile, program};
 
 pub const BUILTINS: &[Builtin] = &[
     control!(
@@ -19,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     test!(
         "$table_replace(+Key, +Answer)",
-        replace,
+        replace_joined,
         "Gives the table whose clause is running a joined answer, and fails."
     ),
 ];
@@ -156,6 +158,9 @@ fn open(m: &mut Prolog, head: Cell, modes: Cell, usage: Cell, parts: &mut Vec<Ce
         Ok(found) => return consume(m, found, Call { wanted, head, usage }),
         Err(new) => new,
     };
+    if m.db().seal().is_some() {
+        check_as_declared(m, functor, modes)?;
+    }
     m.retry_with(&[ADVANCE, wanted, head, usage]);
     let (level, is_opaque) = (m.level(), m.db().declarations().is_opaque(module, functor));
     m.set_delays(Cell::NIL);
@@ -179,6 +184,18 @@ fn open(m: &mut Prolog, head: Cell, modes: Cell, usage: Cell, parts: &mut Vec<Ce
     let found = structure(&mut m.store, parts);
     m.return_with(&[JOIN, key, found, modes]);
     Ok(Flow::Unwrapped(clauses))
+}
+
+/// Raises an error if a call would fill a table by other modes than its predicate's. Sealed rules may read that table.
+#[cold]
+fn check_as_declared(m: &mut Prolog, functor: Functor, modes: Cell) -> Result<()> {
+    let declared = m.db().declarations().answer_modes(m.module(), functor).unwrap_or_default();
+    let declared = compile::mode_list(&mut m.store, &declared)?;
+    if variant(m, [declared, modes])? {
+        Ok(())
+    } else {
+        Err(program::sealed("table", m.store.indicator(functor)))
+    }
 }
 
 /// The conditions on which the running clause has got here, if there are any.
@@ -242,8 +259,14 @@ fn join(m: &mut Prolog, key: Cell, found: Cell, modes: Cell, bests: &mut Vec<Cel
     if joins.is_empty() {
         return replace(m, [key, best]).map(Flow::from);
     }
-    joins.push(m.store.named("$table_replace", &[key, best]));
+    let last = m.store.named("$table_replace", &[key, best]);
+    let secret = m.db().seal().map(|seal| seal.key.cell());
+    joins.push(secret.map_or(last, |secret| m.store.compound(functor::VOUCHED, &[secret, last])));
     Ok(Flow::Call(conjunction(&mut m.store, &joins)))
+}
+
+fn replace_joined(m: &mut Prolog, args: [Cell; 2]) -> Result<bool> {
+    if program::restriction(m).is_some() { Err(program::sealed("table", args[0])) } else { replace(m, args) }
 }
 
 fn replace(m: &mut Prolog, [key, answer]: [Cell; 2]) -> Result<bool> {

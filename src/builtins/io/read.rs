@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::stream::Direction::Input;
 use crate::stream::{Position, Stream, StreamError};
 use crate::syntax::{ClauseScanner, Quotes, ReadTerm, Reader, Syntax, SyntaxError, Variable};
-use crate::system::{Builtin, Prolog, source_syntax, syntax_of};
+use crate::system::{Builtin, Prolog, reading_syntax, syntax_of};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Store};
 
@@ -36,13 +36,13 @@ enum Question {
 
 fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term]) = Port::of_text(m, Input, args)?;
-    let (read, _) = next_term(m, port, &source_syntax(m), false)??;
+    let (read, _) = next_term(m, port, &reading_syntax(m), false)??;
     Ok(m.store.unify(term, read.term))
 }
 
 fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term, options]) = Port::of_text(m, Input, args)?;
-    let (mut syntax, mut questions, mut raises) = (source_syntax(m), Vec::new(), true);
+    let (mut syntax, mut questions, mut raises) = (reading_syntax(m), Vec::new(), true);
     for setting in settings(m, options, "read_option")? {
         match &*setting.name {
             "variables" => questions.push((Question::Variables, setting.value)),

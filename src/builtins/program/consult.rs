@@ -18,12 +18,13 @@ pub const BUILTINS: &[Builtin] = &[
         |m, [files]: [Cell; 1]| load_files(m, files, "consult"),
         "Loads a file or a list of them, replacing what each gave before. `user` means the text of user_input."
     ),
-    control!("ensure_loaded(:Files)", ensure_loaded, "Loads the files that are not loaded yet."),
+    control!("ensure_loaded(:Files)", ensure_loaded, "Loads the files that are not loaded yet.").guarded(),
     control!(
         "use_module(:Files)",
         ensure_loaded,
         "Loads a library or a module once, and imports its exports."
-    ),
+    )
+    .guarded(),
     control!(
         "include(+File)",
         |m, [file]: [Cell; 1]| load_files(m, file, "include"),
@@ -171,17 +172,20 @@ fn load_file(
     encoding: Option<Encoding>,
 ) -> Result<Flow> {
     program::check_not_library(m, module)?;
+    let module = program::module_to_change(m, module)?;
     if let Some(name) = program::library_name(m, spec) {
         if manner != Manner::WithoutImports {
             program::use_library(m, module, name)?;
         }
         return Ok(Flow::Proceed);
-    } else if !m.program.grants.allow(Grant::Files) {
-        return Err(Exception::permission("open", "source_sink", spec).because("the host has not allowed it"));
     }
-    let path = program::path_of(m, spec)?;
-    let Some(file) = load::loaded_file(m, &path).filter(|&file| !again && load::is_loaded(m, file)) else {
-        return load::begin_file_in(m, module, &path, manner, encoding).map(Flow::Call);
+    let Some(file) = (!again).then(|| loaded_as(m, spec)).flatten() else {
+        if !m.program.grants.allow(Grant::Files) {
+            return Err(
+                Exception::permission("open", "source_sink", spec).because("the host has not allowed it")
+            );
+        }
+        return load::begin_file_in(m, module, &program::path_of(m, spec)?, manner, encoding).map(Flow::Call);
     };
     if let Some(source) = program::module_of_file(m, file).filter(|_| manner == Manner::Consulted) {
         program::import_all(m, module, source)?;
@@ -189,19 +193,29 @@ fn load_file(
     Ok(Flow::Proceed)
 }
 
+/// The text that a name means, if that need not be loaded. One that the host has loaded need not be a file.
+fn loaded_as(m: &mut Prolog, spec: Cell) -> Option<Atom> {
+    let path = program::path_of(m, spec).ok()?;
+    if m.program.grants.allow(Grant::Files) && load::find_file(m, &path).is_some() {
+        load::loaded_file(m, &path).filter(|&file| load::is_loaded(m, file))
+    } else {
+        load::loaded_text(m, &path)
+    }
+}
+
 fn module_of(m: &mut Prolog, [spec, module]: [Cell; 2]) -> Result<bool> {
     let found = match program::library_name(m, spec) {
         Some(name) => Some(program::load_library(m, name)?),
-        None if !m.program.grants.allow(Grant::Files) => None,
-        None => load::loaded_file(m, &program::path_of(m, spec)?)
-            .and_then(|file| program::module_of_file(m, file)),
+        None => loaded_as(m, spec).and_then(|file| program::module_of_file(m, file)),
     };
     Ok(found.is_some_and(|found| m.store.unify(module, found.cell())))
 }
 
 fn is_source(m: &mut Prolog, [spec]: [Cell; 1]) -> Result<bool> {
     let is_file = || program::path_of(m, spec).is_ok_and(|path| load::find_file(m, &path).is_some());
-    Ok(program::library_name(m, spec).is_some() || m.program.grants.allow(Grant::Files) && is_file())
+    let is_there =
+        program::library_name(m, spec).is_some() || m.program.grants.allow(Grant::Files) && is_file();
+    Ok(is_there || loaded_as(m, spec).is_some())
 }
 
 fn loading(m: &mut Prolog, wanted: [Cell; 4]) -> Result<bool> {
@@ -244,7 +258,7 @@ fn load_text(m: &mut Prolog, [module, number, text]: [Cell; 3]) -> Result<Flow> 
     let (module, number, text) = (args::atom(m, module)?, args::atom(m, number)?, args::atom(m, text)?);
     let source =
         Source::new(format!("user://{}", m.store.text(number)), tidy_source(m.store.text(text).into()));
-    Ok(Flow::Call(load::begin_text(m, module, source, Manner::Consulted)))
+    load::begin_text(m, module, source, Manner::Consulted).map(Flow::Call)
 }
 
 fn initialization(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<Flow> {

@@ -12,20 +12,27 @@ use crate::term::{Atom, Cell, Functor, ListEnd, Visits};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("asserta(:Clause)", |m, args| assert(m, args, End::Front), "Adds Clause before the others.")
+        .guarded()
         .taking(MetaArg::Clause)
         .standard(),
     test!("assertz(:Clause)", |m, args| assert(m, args, End::Back), "Adds Clause after the others.")
+        .guarded()
         .taking(MetaArg::Clause)
         .standard(),
     test!("assert(:Clause)", |m, args| assert(m, args, End::Back), "The same as assertz/1.")
+        .guarded()
         .taking(MetaArg::Clause),
-    control!("retract(:Clause)", retract, "Erases a clause that unifies with Clause.").standard(),
+    control!("retract(:Clause)", retract, "Erases a clause that unifies with Clause.").guarded().standard(),
     test!("retractall(:Head)", retractall, "Erases every clause whose head unifies with Head.")
+        .guarded()
         .taking(MetaArg::Clause)
         .standard(),
-    test!("abolish(:Indicator)", abolish, "Removes a predicate. Under --iso it must be dynamic.").standard(),
+    test!("abolish(:Indicator)", abolish, "Removes a predicate. Under --iso it must be dynamic.")
+        .guarded()
+        .standard(),
     control!("clause(:Head, ?Body)", clause, "Head :- Body is a clause of the program.").standard(),
     test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs.")
+        .guarded()
         .taking(MetaArg::Indicators),
     test!("discontiguous(:Indicators)", discontiguous, "Lets the clauses of the predicates stand apart."),
     test!("multifile(:Indicators)", multifile, "Lets several files give the predicates clauses."),
@@ -55,11 +62,12 @@ pub fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {
 }
 
 /// The dynamic predicate of this name, if there is one. A static one is an error.
-fn changeable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<PredicateId>> {
+fn changeable(m: &mut Prolog, module: Atom, functor: Functor, head: Cell) -> Result<Option<PredicateId>> {
     match m.db().resolve(module, functor) {
         Some((id, predicate)) if predicate.dynamic => {
             let owner = predicate.key.module;
-            program::check_owner(m, owner, functor).map(|()| Some(id))
+            program::check_owner(m, owner, functor)?;
+            program::check_writable(m, id, head).map(|()| Some(id))
         }
         Some((_, predicate)) if !m.db().is_library(predicate.key.module) => {
             let culprit = m.store.indicator(functor);
@@ -73,7 +81,7 @@ fn changeable(m: &mut Prolog, module: Atom, functor: Functor) -> Result<Option<P
 fn retract(m: &mut Prolog, [clause]: [Cell; 1]) -> Result<Flow> {
     let module = m.module();
     let (module, functor, [head, body]) = program::split_clause(&mut m.store, module, clause)?;
-    let found = changeable(m, module, functor)?;
+    let found = changeable(m, module, functor, head)?;
     if found.is_none() {
         m.read_meaning(module, functor);
     }
@@ -89,7 +97,7 @@ pub fn head_of(m: &Prolog, head: Cell) -> Result<(Atom, Functor, Cell)> {
 
 fn retractall(m: &mut Prolog, [head]: [Cell; 1]) -> Result<bool> {
     let (module, functor, head) = head_of(m, head)?;
-    match changeable(m, module, functor)? {
+    match changeable(m, module, functor, head)? {
         Some(predicate) => m.erase_matching(predicate, head)?,
         None => _ = program::define(m, module, functor, |predicate| predicate.dynamic = true)?,
     }
@@ -111,7 +119,7 @@ fn indicated(m: &mut Prolog, module: Atom, indicator: Cell) -> Result<(Atom, Fun
 fn abolish(m: &mut Prolog, [indicator]: [Cell; 1]) -> Result<bool> {
     let (module, functor) = indicated(m, m.module(), indicator)?;
     let own = m.db().find(module, functor).filter(|_| !m.store.is_iso() && !m.db().is_library(module));
-    let found = if let Some((id, _)) = own { Some(id) } else { changeable(m, module, functor)? };
+    let found = if let Some((id, _)) = own { Some(id) } else { changeable(m, module, functor, Cell::NIL)? };
     if let Some(predicate) = found {
         program::define(m, m.db().key(predicate).module, functor, |predicate| {
             (predicate.dynamic, predicate.discontiguous, predicate.multifile) = (false, false, false);
@@ -145,7 +153,7 @@ pub fn readable(m: &mut Prolog, head: Cell, body: Cell) -> Result<Option<(Predic
         Some((id, true, Some(meta))) => Ok(Some((id, as_entered(m, module, functor, &meta, head)))),
         Some((id, true, None)) => Ok(Some((id, head))),
         None if m.db().builtin(functor).is_none()
-            && program::check_modifiable(m, module, functor).is_ok() =>
+            && program::vouching(m, |m| program::check_modifiable(m, module, functor)).is_ok() =>
         {
             Ok(None)
         }

@@ -11,21 +11,22 @@ use crate::error::{Exception, Formal, Result};
 use crate::machine::Flow;
 use crate::program;
 use crate::syntax::Quotes;
-use crate::system::{Builtin, Prolog, Unknown};
+use crate::system::{Builtin, Prolog, Stage, Unknown};
 use crate::tabling::Source;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, OccursCheck};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("$is_quiet", own_flags::is_quiet, "Informational messages are hidden."),
-    test!("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag of the engine.").standard(),
+    test!("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag of the engine.").guarded().standard(),
     control!("current_prolog_flag(?Flag, ?Value)", current_flag, "A flag of the engine has a value.")
         .standard(),
     test!(
         "create_prolog_flag(+Flag, +Value, +Options)",
         create_flag,
         "Makes a flag, with options type, access and keep."
-    ),
+    )
+    .guarded(),
     test!(
         "$unify(?A, ?B)",
         |m, [a, b]: [Cell; 2]| Ok(m.store.unify(a, b)),
@@ -92,11 +93,14 @@ const FLAGS: &[Flag] = &[
     },
     choice!("char_conversion", m, switch(m.store.is_iso()), m.program.syntax.char_conversion),
     choice!("debug", m, switch(m.store.is_iso()), m.program.flags.debug),
-    choice!("unknown", m, UNKNOWN, unknown(m, m.system.loading.source_module()), |action| set_unknown(
-        m,
-        m.system.loading.source_module(),
-        action
-    )),
+    Flag {
+        name: "unknown",
+        get: |m| m.store.atom(name_of(unknown(m, m.system.loading.source_module()), UNKNOWN)),
+        set: Some(|m, value| {
+            let module = m.system.loading.source_module();
+            meaning(m, value, UNKNOWN).map(|action| set_unknown(m, module, action)).transpose()
+        }),
+    },
     choice!("double_quotes", m, Quotes::names(m.store.is_iso()), m.program.syntax.double_quotes),
     choice!("occurs_check", m, OCCURS_CHECKS, m.store.occurs_check, |check| set_occurs_check(m, check)),
     choice!("gc", m, &[("true", false), ("always", true), ("false", false)], m.collects_always(), |always| m
@@ -158,8 +162,10 @@ fn unknown(m: &Prolog, module: Atom) -> Unknown {
     m.program.flags.unknown_in(m.db().modules(), module)
 }
 
-fn set_unknown(m: &mut Prolog, module: Atom, action: Unknown) {
+fn set_unknown(m: &mut Prolog, module: Atom, action: Unknown) -> Result<()> {
+    program::check_module(m, module)?;
     Arc::make_mut(&mut m.program.flags.unknown).insert(module, action);
+    Ok(())
 }
 
 /// The module of `Module:unknown`, which is the one flag that each module has for itself.
@@ -218,17 +224,26 @@ fn set_flag(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
     note_change(m, name);
     if let Some(module) = module_of_unknown(m, name) {
         let action = meaning(m, value, UNKNOWN).ok_or_else(|| Exception::domain("unknown", value))?;
-        set_unknown(m, module, action);
-        return Ok(true);
+        return set_unknown(m, module, action).map(|()| true);
     }
     let atom = args::atom(m, name)?;
     let Some(flag) = find(m, atom)? else { return own_flags::set(m, atom, value).map(|()| true) };
     let set = flag.set.ok_or_else(|| Exception::permission("modify", "flag", name))?;
+    if program::restriction(m).is_some() && !is_for_the_text(m, flag) {
+        let old = (flag.get)(m);
+        return if m.store.identical(old, value) { Ok(true) } else { Err(program::sealed("flag", name)) };
+    }
     match set(m, value)? {
         Some(()) => Ok(true),
         None if m.store.is_iso() => Err(Exception::domain("flag_value", m.store.named("+", &[name, value]))),
         None => Err(Formal::Setting(atom, value).into()),
     }
+}
+
+/// Whether a change to a flag would hold only for the text that is being read, or for its module.
+fn is_for_the_text(m: &Prolog, flag: &Flag) -> bool {
+    let is_reading = m.system.loading.stack.last().is_some_and(|load| load.stage != Stage::Checked);
+    is_reading && matches!(flag.name, "unknown" | "double_quotes" | "back_quotes")
 }
 
 fn create_flag(m: &mut Prolog, [name, value, options]: [Cell; 3]) -> Result<bool> {

@@ -13,4 +13,5 @@ topics! {
     properties,
     references,
     tries,
+    vouched,
 }

@@ -52,13 +52,17 @@ fn own_module(m: &Prolog, name: Cell) -> Result<Atom> {
     if program::is_closed(m, module) {
         Err(Exception::permission("modify", "module", name))
     } else {
-        Ok(module)
+        program::check_module(m, module).map(|()| module)
     }
+}
+
+fn importer(m: &Prolog, name: Cell) -> Result<Atom> {
+    own_module(m, program::module_to_change(m, args::atom(m, name)?)?.cell())
 }
 
 fn import(m: &mut Prolog, [module, name, source, indicator]: [Cell; 4]) -> Result<bool> {
     let source = (args::atom(m, source)?, program::indicator_of(&m.store, indicator)?);
-    program::import(m, own_module(m, module)?, args::atom(m, name)?, source).map(|()| true)
+    program::import(m, importer(m, module)?, args::atom(m, name)?, source).map(|()| true)
 }
 
 fn export(m: &mut Prolog, [module, exports]: [Cell; 2]) -> Result<bool> {
@@ -67,12 +71,15 @@ fn export(m: &mut Prolog, [module, exports]: [Cell; 2]) -> Result<bool> {
 
 fn define_operator(m: &mut Prolog, [module, operator]: [Cell; 2]) -> Result<bool> {
     let list = m.store.list(&[operator]);
-    define_operators(m, own_module(m, module)?, &program::exporting(&m.store, list)?.exported_operators);
+    define_operators(m, importer(m, module)?, &program::exporting(&m.store, list)?.exported_operators);
     Ok(true)
 }
 
 fn inherit(m: &mut Prolog, [module, base]: [Cell; 2]) -> Result<bool> {
     let (module, base) = (own_module(m, module)?, args::atom(m, base)?);
+    if m.db().seal().is_some_and(|seal| seal.covers(module) || seal.open_module == module) {
+        return Err(program::sealed("module", module.cell()));
+    }
     m.edit(|db| db.edit_modules(|all| all.declare(module).base = Some(base)));
     Ok(true)
 }

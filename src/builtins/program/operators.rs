@@ -4,15 +4,16 @@ use crate::builtins::alternatives::each_row;
 use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
+use crate::program;
 use crate::syntax::{Fixity, MAX_PRIORITY, Operator, Operators, Specifier};
 use crate::system::{Builtin, Prolog, define_operators, syntax_of};
 use crate::term::names::atom;
 use crate::term::{Atom, Cell};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("op(+Priority, +Type, :Names)", op, "Defines operators, or removes them at priority 0, for the module that is being loaded or else for all.").standard(),
+    test!("op(+Priority, +Type, :Names)", op, "Defines operators, or removes them at priority 0, for the module that is being loaded or else for all.").guarded().standard(),
     control!("current_op(?Priority, ?Type, :Name)", current_op, "Name is an operator.").standard(),
-    test!("char_conversion(+From, +To)", char_conversion, "Makes From read as To outside quotes.").standard(),
+    test!("char_conversion(+From, +To)", char_conversion, "Makes From read as To outside quotes.").guarded().standard(),
     control!("current_char_conversion(?From, ?To)", current_conversion, "From reads as To.").standard(),
 ];
 
@@ -47,7 +48,8 @@ fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
     let named = |name| {
         let (module, name) =
             if m.store.is_iso() { (module, name) } else { m.store.strip_module(module, name) };
-        Ok((if module == atom::SYSTEM { atom::USER } else { module }, args::atom(m, name)?))
+        let module = program::module_to_change(m, if module == atom::SYSTEM { atom::USER } else { module })?;
+        Ok((module, args::atom(m, name)?))
     };
     let names: Vec<(Atom, Atom)> = names.into_iter().map(named).collect::<Result<_>>()?;
     args::big_integer(m, priority)?;
@@ -58,7 +60,7 @@ fn op(m: &mut Prolog, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
 }
 
 fn check_definition(m: &Prolog, module: Atom, name: Atom, op: Operator) -> Result<()> {
-    crate::program::check_not_library(m, module)?;
+    program::check_not_library(m, module)?;
     let (Operator { priority, specifier }, ops) = (op, syntax_of(m, module).ops);
     // In the standard, no name is both infix and postfix.
     let rival = match specifier.fixity() {
@@ -98,6 +100,7 @@ fn char_conversion(m: &mut Prolog, [from, to]: [Cell; 2]) -> Result<bool> {
             .map_err(|error| if m.store.is_iso() { Exception::representation("character") } else { error })
     };
     let (from, to) = (character(from)?, character(to)?);
+    program::check_setting(m, "char_conversion")?;
     m.program.syntax.set_conversion(from, to);
     Ok(true)
 }

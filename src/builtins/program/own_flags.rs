@@ -3,6 +3,7 @@
 use crate::builtins::args;
 use crate::builtins::options::{BOOLEANS, meaning, name_of, settings};
 use crate::error::{Exception, Formal, Result};
+use crate::program;
 use crate::syntax::{Syntax, parse_term};
 use crate::system::{FlagType, OwnFlag, Prolog};
 use crate::term::{Atom, Cell, View};
@@ -164,8 +165,13 @@ fn store(m: &mut Prolog, name: Atom, value: Cell, kind: FlagType, is_read_only: 
         _ => return Err(Exception::expected(&m.store, name_of(kind, TYPES), value)),
     };
     check_supported(m, name, value)?;
+    let is_sealed = m.program.flags.own_named(name).is_some_and(|flag| flag.is_sealed);
+    if is_sealed && program::restriction(m).is_some() {
+        return Err(program::sealed("flag", name.cell()));
+    }
+    program::check_name(m, name.cell())?;
     let value = m.store.save(value)?;
     m.store.charge(value.bytes())?;
-    m.program.flags.set_own(name, OwnFlag { value, kind, is_read_only });
+    m.program.flags.set_own(name, OwnFlag { value, kind, is_read_only, is_sealed });
     Ok(())
 }

@@ -5,11 +5,11 @@ use crate::code::Visit;
 use crate::db::{End, Origin, Reference};
 use crate::error::{Exception, Formal, Result};
 use crate::goals::MetaArg;
-use crate::load;
 use crate::machine::Flow;
 use crate::system::{Builtin, Grant, Prolog};
 use crate::term::Cell;
 use crate::term::names::{atom, functor};
+use crate::{load, program};
 
 pub const BUILTINS: &[Builtin] = &[
     test!(
@@ -17,13 +17,17 @@ pub const BUILTINS: &[Builtin] = &[
         |m, args| add(m, args, End::Front),
         "Adds Clause before the others."
     )
+    .guarded()
     .taking(MetaArg::Clause),
     test!("assertz(:Clause, -Reference)", |m, args| add(m, args, End::Back), "Adds Clause after the others.")
+        .guarded()
         .taking(MetaArg::Clause),
     test!("assert(:Clause, -Reference)", |m, args| add(m, args, End::Back), "The same as assertz/2.")
+        .guarded()
         .taking(MetaArg::Clause),
     control!("clause(:Head, ?Body, ?Reference)", clause, "Head :- Body is the clause with this reference."),
-    test!("erase(+Reference)", erase, "Erases a dynamic clause or a record. Fails if it is gone already."),
+    test!("erase(+Reference)", erase, "Erases a dynamic clause or a record. Fails if it is gone already.")
+        .guarded(),
     test!("$clause_origin(+Reference, -File, -Line)", origin, "The clause was read from here."),
     test!(
         "$clause_source(+Reference, -Term, -Names)",
@@ -74,11 +78,15 @@ fn clause_at(m: &mut Prolog, head: Cell, body: Cell, reference: Cell) -> Result<
 
 fn erase(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
     let reference = reference_of(m, term)?;
-    let Some((predicate, _)) = reference.follow(m.db()) else { return Ok(false) };
+    let Some((predicate, clause)) = reference.follow(m.db()) else { return Ok(false) };
     if !predicate.dynamic {
         return Err(
             Exception::permission("clause", "erase", term).because("to change it, declare it dynamic")
         );
+    }
+    if program::restriction(m).is_some() {
+        let [head, _] = clause.clone().load(&mut m.store)?;
+        program::check_writable(m, reference.predicate, head)?;
     }
     m.erase_clause(reference.predicate, reference.id);
     Ok(true)

@@ -3,28 +3,32 @@
 use crate::builtins::terms::structure::variant;
 use crate::error::{Exception, Result};
 use crate::machine::Flow;
+use crate::program;
 use crate::system::{Builtin, Entry, Prolog};
 use crate::tabling::Source;
 use crate::term::names::functor;
 use crate::term::{Cell, Coverage, OwnedImage};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("trie_new(-Trie)", new, "Trie is new and empty. It takes memory until it is destroyed."),
-    test!("trie_destroy(+Trie)", destroy, "Frees Trie, which can then be used no more."),
+    test!("trie_new(-Trie)", new, "Trie is new and empty. It takes memory until it is destroyed.").guarded(),
+    test!("trie_destroy(+Trie)", destroy, "Frees Trie, which can then be used no more.").guarded(),
     test!("is_trie(@Term)", is_trie, "Term is a trie that has not been destroyed."),
     test!(
         "trie_insert(+Trie, +Key)",
         |m, [trie, key]: [Cell; 2]| insert(m, [trie, key, Cell::NIL]),
         "Adds Key, or fails if it is there."
-    ),
+    )
+    .guarded(),
     test!(
         "trie_insert(+Trie, +Key, +Value)",
         insert,
         "Adds Key with Value. If Key is there it fails, or raises an error if the value differs."
-    ),
-    test!("trie_update(+Trie, +Key, +Value)", update, "Gives Key this value, whether or not it had one."),
+    )
+    .guarded(),
+    test!("trie_update(+Trie, +Key, +Value)", update, "Gives Key this value, whether or not it had one.")
+        .guarded(),
     test!("trie_lookup(+Trie, +Key, -Value)", lookup, "Value is a copy of that of Key."),
-    test!("trie_delete(+Trie, +Key, ?Value)", delete, "Removes Key, which has this value."),
+    test!("trie_delete(+Trie, +Key, ?Value)", delete, "Removes Key, which has this value.").guarded(),
     control!("trie_gen(+Trie, ?Key)", each_key, "Key unifies with each key in turn."),
     control!(
         "trie_gen(+Trie, ?Key, ?Value)",
@@ -52,13 +56,21 @@ fn number_of(m: &mut Prolog, term: Cell) -> Result<u64> {
     }
 }
 
+/// Raises an error if a trie is sealed.
+fn check_open(m: &mut Prolog, trie: Cell) -> Result<()> {
+    let is_sealed = program::restriction(m).is_some()
+        && number_in(m, trie).is_some_and(|it| m.program.tries.is_sealed(it));
+    if is_sealed { Err(program::sealed("trie", trie)) } else { Ok(()) }
+}
+
 fn new(m: &mut Prolog, [trie]: [Cell; 1]) -> Result<bool> {
-    let number = Cell::int(m.program.tries.add().cast_signed());
+    let number = Cell::int(m.program.tries.add(m.system.is_vouched).cast_signed());
     let term = m.store.compound(functor::TRIE, &[number]);
     Ok(m.store.unify(trie, term))
 }
 
 fn destroy(m: &mut Prolog, [trie]: [Cell; 1]) -> Result<bool> {
+    check_open(m, trie)?;
     let number = number_of(m, trie)?;
     m.program.tries.remove(number);
     m.system.tables.change(Source::Trie(number));
@@ -99,6 +111,7 @@ fn put(m: &mut Prolog, (number, position): (u64, Option<usize>), key: Cell, valu
 }
 
 fn insert(m: &mut Prolog, [trie, key, value]: [Cell; 3]) -> Result<bool> {
+    check_open(m, trie)?;
     let place = find(m, trie, key)?;
     match value_at(m, place)? {
         None => put(m, place, key, value),
@@ -108,6 +121,7 @@ fn insert(m: &mut Prolog, [trie, key, value]: [Cell; 3]) -> Result<bool> {
 }
 
 fn update(m: &mut Prolog, [trie, key, value]: [Cell; 3]) -> Result<bool> {
+    check_open(m, trie)?;
     let place = find(m, trie, key)?;
     put(m, place, key, value)
 }
@@ -118,6 +132,7 @@ fn lookup(m: &mut Prolog, [trie, key, value]: [Cell; 3]) -> Result<bool> {
 }
 
 fn delete(m: &mut Prolog, [trie, key, value]: [Cell; 3]) -> Result<bool> {
+    check_open(m, trie)?;
     let place @ (number, position) = find(m, trie, key)?;
     let is_it = value_at(m, place)?.is_some_and(|found| m.store.unify(value, found));
     if let Some(position) = position.filter(|_| is_it) {

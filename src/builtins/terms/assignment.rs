@@ -4,6 +4,7 @@ use crate::builtins::alternatives::each_row;
 use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::machine::{Flow, Watcher};
+use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::tabling::{Assignments, Source};
 use crate::term::{Atom, Attributes, Cell, Place, Store, Tag};
@@ -11,8 +12,9 @@ use crate::term::{Atom, Attributes, Cell, Place, Store, Tag};
 pub const BUILTINS: &[Builtin] = &[
     test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
     test!("nb_setarg(+N, +Term, +Value)", nb_setarg, "Makes a copy of Value argument N of Term, for good."),
-    test!("b_setval(+Name, +Value)", b_setval, "Sets a global variable, until backtracking."),
-    test!("nb_setval(+Name, +Value)", nb_setval, "Sets a global variable to a copy of Value, for good."),
+    test!("b_setval(+Name, +Value)", b_setval, "Sets a global variable, until backtracking.").guarded(),
+    test!("nb_setval(+Name, +Value)", nb_setval, "Sets a global variable to a copy of Value, for good.")
+        .guarded(),
     test!("b_getval(+Name, -Value)", getval, "Value is that of the global variable Name."),
     test!("nb_getval(+Name, -Value)", getval, "The same as b_getval/2."),
     test!(
@@ -24,9 +26,10 @@ pub const BUILTINS: &[Builtin] = &[
         "nb_linkval(+Name, +Value)",
         nb_linkval,
         "As nb_setval/2, but only the arrays in Value may be copied."
-    ),
+    )
+    .guarded(),
     control!("nb_current(?Name, ?Value)", nb_current, "There is a global variable with this name and value."),
-    test!("nb_delete(+Name)", nb_delete, "Removes a global variable, if there is one."),
+    test!("nb_delete(+Name)", nb_delete, "Removes a global variable, if there is one.").guarded(),
 ];
 
 /// The place of an argument that is about to be overwritten, if the term has it.
@@ -35,7 +38,7 @@ fn argument_slot(m: &mut Prolog, position: Cell, term: Cell) -> Result<Option<Pl
     if term.is_var() {
         return Err(Exception::instantiation());
     }
-    Ok(m.store.places(term).get(position.wrapping_sub(1)).inspect(|&slot| m.release_constant_at(slot)))
+    Ok(m.store.places(term).get(position.wrapping_sub(1)).inspect(|&slot| m.before_assignment(slot)))
 }
 
 fn setarg(m: &mut Prolog, [position, term, value]: [Cell; 3]) -> Result<bool> {
@@ -74,6 +77,7 @@ fn copy_of(store: &mut Store, value: Cell) -> Result<Cell> {
 /// The place of a global variable. It lies below the floor, and is unbound while the variable is not set.
 fn global_slot(m: &mut Prolog, name: Cell, kind: Assignments) -> Result<Place> {
     let name = args::atom(m, name)?;
+    program::check_name(m, name.cell())?;
     m.system.tables.note_assignment(&m.store.atoms, name, kind);
     let holder = m.system.globals.entry(name).or_insert_with(|| {
         let holder = m.store.new_var();
@@ -155,6 +159,7 @@ fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
 
 fn nb_delete(m: &mut Prolog, [name]: [Cell; 1]) -> Result<bool> {
     let name = args::atom(m, name)?;
+    program::check_name(m, name.cell())?;
     m.system.tables.note_assignment(&m.store.atoms, name, Assignments::Lasting);
     m.system.globals.remove(&name);
     Ok(true)

@@ -28,7 +28,8 @@ pub const BUILTINS: &[Builtin] = &[
         "set_random(+Option)",
         set_random,
         "With seed(Integer), makes the random numbers repeatable; with seed(random), not."
-    ),
+    )
+    .guarded(),
 ];
 
 fn between(m: &mut Prolog, [low, high, x]: [Cell; 3]) -> Result<Flow> {
@@ -103,6 +104,7 @@ fn set_random(m: &mut Prolog, [option]: [Cell; 1]) -> Result<bool> {
         Some((_, [_])) => return Err(Exception::domain("random_option", option)),
         _ => return Err(Exception::expected(&m.store, "random_option", option)),
     };
+    crate::program::check_setting(m, "seed")?;
     m.arith.random = match m.store.view(seed) {
         View::Int(seed) => Random::seeded(seed.cast_unsigned()),
         View::Big(seed) => {

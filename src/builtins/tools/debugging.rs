@@ -3,7 +3,7 @@
 use crate::builtins::args;
 use crate::builtins::program::database::as_entered;
 use crate::code::Visit;
-use crate::db::{Clause, Predicate, Reference};
+use crate::db::{Clause, Predicate, Reference, Sealing};
 use crate::error::Result;
 use crate::machine::{Flow, Watch};
 use crate::state::{self, Style, Translator};
@@ -18,6 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
         definition,
         "Goal calls clauses of the `program` or the `library`, which see it as Own. It is not tabled."
     ),
+    test!("$is_writer(:Goal)", is_writer, "Goal calls a sealed predicate whose rules change the program."),
     control!("$any_clause(:Head, ?Body, -Reference)", any_clause, "As clause/3, in either dialect."),
     test!(
         "$narrated(+Reference, -Head, -Body)",
@@ -49,6 +50,11 @@ fn definition(m: &mut Prolog, [goal, kind, own]: [Cell; 3]) -> Result<bool> {
     let goal = m.store.compound(functor::COLON, &[key.module.cell(), goal]);
     let found = m.store.atom(if m.db().is_library(key.module) { "library" } else { "program" });
     Ok(m.store.unify(kind, found) && m.store.unify(own, goal))
+}
+
+fn is_writer(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
+    let (caller, goal) = m.store.strip_module(m.module(), goal);
+    Ok(predicate_of(m, caller, goal)?.is_some_and(|found| found.sealing == Sealing::Writer))
 }
 
 fn any_clause(m: &mut Prolog, [head, body, reference]: [Cell; 3]) -> Result<Flow> {
@@ -105,6 +111,7 @@ fn as_written(m: &mut Prolog, module: Atom, clause: &Clause) -> Result<Option<Wr
 }
 
 fn watch(m: &mut Prolog, [all, indicators]: [Cell; 2]) -> Result<bool> {
+    program::check_setting(m, "debug")?;
     let spied = args::list(m, indicators)?.into_iter().map(|item| program::indicator_of(&m.store, item));
     m.watch(Watch { all: all == atom::TRUE.cell(), spied: spied.collect::<Result<_>>()? });
     Ok(true)

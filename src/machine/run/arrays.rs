@@ -173,7 +173,7 @@ impl<S: Services> Machine<S> {
 
     /// Gives up the heap copy of any constant that a cell is part of, before that cell is overwritten. The
     /// next use makes a new copy. The collector keeps a copy's cells together, with its root first.
-    pub fn release_constant_at(&mut self, place: Place) {
+    pub(in crate::trusted::machine) fn release_constant_at(&mut self, place: Place) {
         let slot = place.index();
         for (number, copy) in (0..).zip(&mut self.constants) {
             let cells =

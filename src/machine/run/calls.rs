@@ -182,6 +182,7 @@ impl<S: Services> Machine<S> {
             Ok(Flow::Fail) => self.fail(),
             Ok(Flow::Proceed) => self.wake_and_proceed(),
             Ok(Flow::Call(goal)) => self.wake_and_call(module, goal),
+            Ok(Flow::Wait(goal)) => self.pause_before(goal),
             Ok(Flow::Unwrapped(goal)) => {
                 self.registers[0] = goal;
                 self.call_goal(pc, module, 0, Entry::Unwrapped)

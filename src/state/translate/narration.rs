@@ -54,7 +54,7 @@ impl Translator<'_> {
     pub(super) fn open_scene(&mut self, goal: &Goal) -> Option<Scene> {
         let is_why = || {
             self.style == Style::InPlace
-                && goal.functor == functor::WHY
+                && goal.functor.name() == atom::WHY
                 && self.db.is_from_library(goal.module, goal.functor)
         };
         let is_structure = matches!(goal.meaning, Meaning::Control(Role::And | Role::Or | Role::If))
