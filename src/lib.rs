@@ -21,7 +21,8 @@
 //! Rust functions become predicates through [`Engine::define`]. An engine is a sandbox unless its
 //! [`Builder`] grants more, [`Limits`] bound each query, and [`Engine::fork`] lets many threads use one
 //! program. No Prolog program makes the library panic, and a panic of the host's own function ends the query
-//! with [`Error::Panic`]. `docs/embedding.md` is the guide.
+//! with [`Error::Panic`]. `docs/embedding.md` is the guide, and `docs/serving.md` covers changing facts, async functions,
+//! tenants and explanations.
 //!
 //! The default feature `cli` builds the `pegboard` command. The library needs none of it. The default feature
 //! `native` compiles hot predicates to machine code, as [`Native`] describes. The feature `serde` maps any
@@ -73,3 +74,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/serving.md")]
+struct Serving;

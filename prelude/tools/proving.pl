@@ -33,7 +33,7 @@ body(Module, Depth, Progress, Body, (Run, arg(5, Within, end(Rest))), Proofs, Re
     Within = within(Depth, Progress, Proofs, Count, end(Proofs)),
     '$map_body'(as_step(Within), site(Module, 0, []), Body, Run, 0, Count).
 
-as_step(_, _, Goal, Run, Count, Count) :- subsumes_term('$quiet'(_), Goal), !, arg(1, Goal, Run).
+as_step(_, _, Goal, Run, Count, Count) :- nonvar(Goal), Goal = '$quiet'(Run), !.
 as_step(Within, site(Module, _, _), Goal, Own:Step, Count0, Count) :-
     \+ '$is_seen_through'(Module, Goal),
     Count is Count0 + 1,
@@ -52,7 +52,7 @@ step(Goal, Within, Position) :-
 % Only its own code may do what a sealed rule does to the program.
 plan(Qualified, Plan) :-
     strip_module(Qualified, Module, Goal),
-    (   subsumes_term('$written'(_, _), Goal) -> arg(2, Goal, Main), plan(Module:Main, Inner), Plan = written(Goal, Inner)
+    (   nonvar(Goal), Goal = '$written'(_, Main) -> plan(Module:Main, Inner), Plan = written(Goal, Inner)
     ;   '$is_writer'(Module:Goal) -> Plan = call(Module:Goal)
     ;   '$definition'(Module:Goal, program, Own)
     ->  '$matching_clauses'(Own, Clauses), maplist(try, Clauses, Tries), Plan = clauses(Own, Tries)

@@ -105,7 +105,7 @@ reads_as('$loop'(_, _, _), '...').
 reads_as('$element'(Array, Index, Element), Element = Subscript) :- Subscript =.. ['$subscript', Array, Index].
 reads_as('$any_element'(Array, Index, Element), Plain) :- reads_as('$element'(Array, Index, Element), Plain).
 
-is_quiet(Goal) :- subsumes_term('$quiet'(_), Goal).
+is_quiet(Goal) :- nonvar(Goal), Goal = '$quiet'(_).
 
 brief_items(List, Count, Depth, Brief, Room0, Room) :-
     (   nonvar(List), List = [Item|Items]

@@ -22,6 +22,8 @@ pub struct Engine {
     pub(super) settings: Builder,
     pub(super) limits: Limits,
     pub(super) stocked: Stocked,
+    /// Whether the machine has been reset since it last ran.
+    is_reset: bool,
     diagnostics: Vec<Diagnostic>,
     /// There is none until there is an interrupter.
     sleeper: OnceLock<Arc<Sleeper>>,
@@ -140,7 +142,7 @@ impl Engine {
 
     pub(super) fn with(machine: Box<Prolog>, settings: Builder) -> Engine {
         let (limits, stocked, diagnostics, sleeper) = Default::default();
-        Engine { machine, settings, limits, stocked, diagnostics, sleeper }
+        Engine { machine, settings, limits, stocked, is_reset: false, diagnostics, sleeper }
     }
 
     /// Undoes a load that is all or nothing, if one has begun.
@@ -153,7 +155,10 @@ impl Engine {
 
     /// Makes ready for a new query.
     pub(super) fn begin(&mut self) {
-        self.reset();
+        if !self.is_reset {
+            self.reset();
+        }
+        self.is_reset = false;
         // A panic of the host's listener has cut a load short.
         self.roll_back();
         self.before_change();
@@ -171,6 +176,7 @@ impl Engine {
         self.machine.system.tables.end_query();
         self.machine.system.host_calls.get().end_query();
         while load::abandon(&mut self.machine) {}
+        self.is_reset = true;
     }
 
     /// Runs the machine for so many steps at most. It pauses after each diagnostic, so that a listener hears

@@ -110,7 +110,7 @@ impl<'e> Query<'e> {
             let goal = m.store.named("$explanation", &[goal, proof]);
             let template = m.store.compound(Functor::new(atom::QUERY, 1), &[proof]);
             m.start(atom::USER, goal, template);
-            Ok(Variables::named(vec!["Proof".into()]))
+            Ok(Variables::named(["Proof".into()].into()))
         };
         let answer = Answers::start(self.engine, start).with_contexts(self.contexts).first()?;
         Proof::of(&answer.ok_or_else(|| Error::UnknownVariable("Proof".into()))?.get("Proof")?)
@@ -158,8 +158,8 @@ fn prepare(
         }
     }
     m.guard_inputs();
-    let values: Vec<Cell> = variables.iter().map(|&(_, cell)| cell).collect();
-    let template = m.store.compound(Functor::new(atom::QUERY, values.len()), &values);
+    let template = m.store.most_general(Functor::new(atom::QUERY, variables.len()));
+    m.store.places(template).iter().zip(variables).for_each(|(place, (_, last))| m.store.assign(place, last));
     let names = read.variables.into_iter().map(|var| var.name).collect();
     Ok((goal, template, Variables::named(names).with_inputs(inputs)))
 }

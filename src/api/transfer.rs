@@ -86,7 +86,7 @@ impl Graph {
         mut variable: impl FnMut(Cell) -> Node,
     ) -> (Graph, Vec<Part>) {
         let copy = |visits| {
-            let mut numbering = Numbering::default();
+            let mut numbering = Numbering(IndexSet::with_capacity_and_hasher(7, Default::default()));
             let roots = terms.iter().map(|&term| numbering.part(store, term)).collect();
             Some((numbering.nodes(store, visits)?, roots, numbering))
         };

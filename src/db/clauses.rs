@@ -89,6 +89,8 @@ pub struct Cursor {
     slot: Option<u16>,
     /// The next match among the clauses with the call's key, and among those with none.
     next: [u32; 2],
+    /// Where each of the two chains ended when the call began.
+    last: [u32; 2],
 }
 
 impl Cursor {
@@ -268,9 +270,13 @@ impl Clauses {
     #[inline(always)]
     fn start(&self, &Candidates { slot, chains }: &Candidates, keys: &[Option<Cell>]) -> Cursor {
         let index = self.index(slot);
-        let first = |chain: Chain| self.seek(index, chain.first_live, self.generation, keys);
-        let next = [first(chains[0]), first(chains[1])];
-        Cursor { generation: self.generation, slot, next }
+        let mut next = [chains[0].first_live, chains[1].first_live];
+        for first in &mut next {
+            if *first != NONE {
+                *first = self.seek(index, *first, self.generation, keys);
+            }
+        }
+        Cursor { generation: self.generation, slot, next, last: chains.map(|chain| chain.last) }
     }
 
     /// The next clause of a cursor, which looks ahead so that the last one leaves no choice point.
@@ -285,8 +291,13 @@ impl Clauses {
         };
         let position = cursor.next[chain];
         let record = self.records.get(position as usize)?;
-        let index = self.index(cursor.slot);
-        cursor.next[chain] = self.seek(index, index.next(position), cursor.generation, keys);
+        // In a large predicate, a link is a long way off in memory.
+        cursor.next[chain] = if position == cursor.last[chain] {
+            NONE
+        } else {
+            let index = self.index(cursor.slot);
+            self.seek(index, index.next(position), cursor.generation, keys)
+        };
         Some((ClauseId { position, born: record.born }, record.clause.as_ref()?))
     }
 

@@ -160,6 +160,9 @@ impl<S: Services> Machine<S> {
     }
 
     pub(super) fn purge_erased(&mut self) {
+        if self.cursors.lingering.is_empty() {
+            return;
+        }
         let mut lingering = std::mem::take(&mut self.cursors.lingering);
         lingering.retain(|&predicate| self.purge(predicate));
         self.cursors.lingering = lingering;

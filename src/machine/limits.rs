@@ -124,6 +124,13 @@ impl<S: Services> Machine<S> {
         self.poll_soon();
     }
 
+    /// Puts off a collection that would find no garbage.
+    pub(super) fn take_heap_as_live(&mut self) {
+        if self.pace.heap > 0 {
+            self.pace.heap = self.pace.heap.max(2 * self.store.heap_top());
+        }
+    }
+
     pub(super) fn is_worth_ageing(&self) -> bool {
         self.store.heap_top() * size_of::<Cell>() > LEAST_OLD_BYTES || self.pace.collects_always
     }

@@ -73,6 +73,7 @@ impl<S: Services> Machine<S> {
     /// Has the machine notice an assignment to any term that is on the heap now.
     pub fn guard_inputs(&mut self) {
         self.query.inputs_end = self.store.heap_top();
+        self.take_heap_as_live();
     }
 
     pub fn are_inputs_intact(&self) -> bool {

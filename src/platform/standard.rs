@@ -1,13 +1,16 @@
-//! The process's standard output and error, each with whether it is a terminal.
+//! The process's standard output and error, each with whether it is a terminal. That is asked once, since every fork has them.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 type Writer = Box<dyn Write + Send + Sync>;
 
 pub fn output() -> (Writer, bool) {
-    (Box::new(io::stdout()), io::stdout().is_terminal())
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    (Box::new(io::stdout()), *IS_TERMINAL)
 }
 
 pub fn error() -> (Writer, bool) {
-    (Box::new(io::stderr()), io::stderr().is_terminal())
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+    (Box::new(io::stderr()), *IS_TERMINAL)
 }

@@ -22,6 +22,12 @@ impl<T: ?Sized> Deref for Piece<T> {
     }
 }
 
+impl<T: ?Sized> Piece<T> {
+    pub fn fetch(&self) {
+        std::hint::black_box(Arc::strong_count(&self.0));
+    }
+}
+
 impl<T: Default, const N: usize> Default for Piece<[T; N]> {
     #[cold]
     fn default() -> Self {
@@ -56,7 +62,15 @@ impl<T: Contents + ?Sized> Piece<T> {
     /// The contents, to be changed. If they have to be copied first, their size is added to `copied`.
     #[inline(always)]
     pub fn own(&mut self, copied: &mut usize) -> &mut T {
+        self.own_node(copied, |_| {})
+    }
+
+    /// The same, for contents that are pieces. Counting a reference waits for memory, one at a time, so a copy first has
+    /// `fetch` read all their counts.
+    #[inline(always)]
+    pub fn own_node(&mut self, copied: &mut usize, fetch: fn(&T)) -> &mut T {
         if Arc::strong_count(&self.0) > 1 {
+            fetch(self);
             self.detach(copied);
         }
         fence(Ordering::Acquire);

@@ -59,6 +59,17 @@ fn slot_for<V>(slots: &[Slot<V>], hash: NonZeroU64) -> usize {
     at
 }
 
+#[cold]
+fn fetch<V>(children: &[Node<V>; 1 << BITS]) {
+    for child in children {
+        match child {
+            Node::Empty => {}
+            Node::Page { slots, .. } => slots.fetch(),
+            Node::Branch(children) => children.fetch(),
+        }
+    }
+}
+
 fn has_room(slots: usize, count: usize) -> bool {
     4 * count <= 3 * slots
 }
@@ -122,7 +133,7 @@ impl<V: Copy + Default> SharedMap<V> {
             }
             match node {
                 Node::Branch(children) => {
-                    (node, depth) = (&mut children.own(copied)[child(hash, depth)], depth + 1);
+                    (node, depth) = (&mut children.own_node(copied, fetch)[child(hash, depth)], depth + 1);
                 }
                 Node::Page { slots, count } => {
                     let slots = slots.own(copied);
@@ -138,7 +149,7 @@ impl<V: Copy + Default> SharedMap<V> {
     pub fn remove(&mut self, key: Cell) {
         let (hash, copied, mut node, mut depth) = (hash_of(key), &mut self.copied, &mut self.root, 0);
         while let Node::Branch(children) = node {
-            (node, depth) = (&mut children.own(copied)[child(hash, depth)], depth + 1);
+            (node, depth) = (&mut children.own_node(copied, fetch)[child(hash, depth)], depth + 1);
         }
         let Node::Page { slots, count } = node else { return };
         let slots = slots.own(copied);

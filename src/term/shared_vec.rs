@@ -10,6 +10,11 @@ const FAN: usize = 32;
 type Node<T> = Piece<[Option<T>; FAN]>;
 type Branch<T, const LEAF: usize> = Node<Node<Piece<[T; LEAF]>>>;
 
+#[cold]
+fn fetch<T>(children: &[Option<Piece<T>>; FAN]) {
+    children.iter().flatten().for_each(Piece::fetch);
+}
+
 /// A vector that is cloned in constant time. Past `LEAF` items it is a tree, and a write copies only the path to the
 /// leaf that it touches. Items that have never been written may be missing.
 #[derive(Clone)]
@@ -131,8 +136,8 @@ impl<T: Clone + Default, const LEAF: usize> IndexMut<usize> for SharedVec<T, LEA
             Items::Many { branches, len } => {
                 let (leaf, twig, copied) = (index / LEAF, index / LEAF / FAN, &mut self.copied);
                 *len = (*len).max(index + 1);
-                let twigs = branches.own(copied)[twig / FAN].get_or_insert_default().own(copied);
-                let leaves = twigs[twig % FAN].get_or_insert_default().own(copied);
+                let twigs = branches.own(copied)[twig / FAN].get_or_insert_default().own_node(copied, fetch);
+                let leaves = twigs[twig % FAN].get_or_insert_default().own_node(copied, fetch);
                 &mut leaves[leaf % FAN].get_or_insert_default().own(copied)[index % LEAF]
             }
         }

@@ -1,5 +1,6 @@
 //! The variables of a query, and copying their values out for an answer.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::api::Term;
@@ -14,8 +15,8 @@ pub(in crate::api) struct Variables {
 }
 
 impl Variables {
-    pub fn named(names: Vec<String>) -> Variables {
-        Variables { names: names.into(), inputs: Vec::new() }
+    pub fn named(names: Arc<[String]>) -> Variables {
+        Variables { names, inputs: Vec::new() }
     }
 
     pub fn with_inputs(self, positions: Vec<usize>) -> Variables {
@@ -23,14 +24,15 @@ impl Variables {
     }
 
     /// The cells of the answer in hand, with a stand-in for each that is an input.
-    pub fn open_cells(&mut self, m: &Prolog) -> Vec<Cell> {
+    pub fn open_cells<'m>(&mut self, m: &'m Prolog) -> Cow<'m, [Cell]> {
         if !m.are_inputs_intact() {
             self.inputs.clear();
         }
-        let cells = m.store.callable(m.template()).map_or(&[][..], |(_, args)| args);
-        (0..cells.len())
-            .map(|at| if self.input_at(m, at).is_some() { Cell::int(0) } else { cells[at] })
-            .collect()
+        let mut cells = Cow::Borrowed(m.store.cells(m.store.places(m.template())));
+        for position in (0..cells.len()).filter(|&position| self.input_at(m, position).is_some()) {
+            cells.to_mut()[position] = Cell::int(0);
+        }
+        cells
     }
 
     /// Which of the inputs a variable has for its value.
