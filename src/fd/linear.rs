@@ -1,5 +1,6 @@
 //! Linear constraints, which may be reified.
 
+use super::apart::Offsets;
 use super::bound::{Bound, ONE, Range, ZERO};
 use super::propagator::Constraint;
 use super::sum::{Comparison, Relation, Sum};
@@ -106,11 +107,16 @@ impl Solver<'_> {
         for (factor, var) in &sum.terms {
             operands.extend([self.cell(factor)?, self.direct(*var)]);
         }
+        let is_joined = matches!(constraint, Constraint::Apart) && {
+            operands.push(Offsets::NONE.cell());
+            self.join_apart(operands[4], operands[2], operands[6]).is_some()
+        };
         operands.extend(table);
         let propagator = self.add(constraint, &operands, &[truth], Event::Value)?;
         for (factor, var) in &sum.terms {
             let event = match relation {
                 _ if table.is_some() => Event::Value,
+                _ if is_joined => Event::Never,
                 Relation::Unequal if truth == TRUE => Event::Value,
                 Relation::Equal | Relation::Unequal if sum.terms.len() <= SHORT => Event::Domain,
                 Relation::AtMost if truth == TRUE && factor > ZERO => Event::Low,

@@ -3,6 +3,7 @@
 //! All that outlasts a call is ordinary terms, changed through the trail, so backtracking, copying and the
 //! collector need to know nothing of it. A program can reach those terms, so none is trusted to be well formed.
 
+mod apart;
 mod bound;
 mod distinct;
 mod domain;

@@ -5,7 +5,8 @@
 use std::collections::VecDeque;
 use std::hint::select_unpredictable;
 
-use super::record::{Event, Record};
+use super::apart::Offsets;
+use super::record::{EVENTS, Event, Record, items};
 use super::{Solver, Step};
 use crate::term::names::atom;
 use crate::term::{Cell, Functor, Place, Store};
@@ -25,7 +26,7 @@ const FINISHED: Cell = Cell::int(2);
 #[derive(Clone, Copy)]
 pub(super) enum Constraint {
     Linear,
-    /// A linear one that says that `X + Offset` is not `Y`.
+    /// A linear one that says that `X + Offset` is not `Y`. Its [`Offsets`] follow its operands.
     Apart,
     /// One that says that `X + Offset` is at most `Y`, or that it is not.
     Order,
@@ -33,7 +34,7 @@ pub(super) enum Constraint {
     Line,
     /// One that tells whether `X + Offset` is zero, or whether it is not.
     Test,
-    /// One of two variables that are 0 or 1. Its truth table follows its operands.
+    /// One of two variables that are 0 or 1. Its truth table follows its operands, with a bit for each that only it reads.
     Gate,
     Different,
     Function,
@@ -172,18 +173,19 @@ impl Solver<'_> {
     #[inline(never)]
     fn spread_value(&mut self, record: Record) -> Step {
         let watchers = self.store.get(record.watchers(Event::Value));
-        let Some(value) = self.store.get(record.low()).as_int() else { return self.schedule_all(watchers) };
+        let Some(value) = self.store.get(record.low()).as_int() else {
+            return self.schedule_all(watchers).and_then(|()| self.wake(record, Event::Never));
+        };
         self.for_each_watcher(
             watchers,
             #[inline(always)]
             |this, propagator| {
-                if let Some(fields) = this.store.fields::<10>(propagator, atom::PROPAGATOR)
-                    && let [IDLE, _, APART, _, _, offset, _, x, _, y] = this.store.read(fields)
+                if let Some(fields) = this.store.fields::<11>(propagator, atom::PROPAGATOR)
+                    && let [IDLE | QUEUED, _, APART, _, _, offset, _, x, _, y, more] = this.store.read(fields)
                     && let Some(offset) = offset.as_int()
                 {
-                    let (other, value) =
-                        select_unpredictable(x == record.term(), (y, value + offset), (x, value - offset));
-                    return Record::of(this.store, other).map_or(Ok(()), |other| this.exclude(other, value));
+                    let (other, sign) = select_unpredictable(x == record.term(), (y, 1), (x, -1));
+                    return this.keep_apart(other, value + sign * offset, sign, Offsets::of(more));
                 }
                 match parts(this.store, propagator) {
                     Some(&[IDLE, _, GATE, _, truth, _, _, x, _, y, table]) => {
@@ -303,6 +305,40 @@ impl Solver<'_> {
         let state = self.state(propagator);
         self.store.assign_for_good(state, IDLE);
         self.store.assign(state, FINISHED);
+    }
+
+    /// Has the newest `Apart` of a variable also say that `x + offset` is not `y`, if it is of these two and has room.
+    pub(super) fn join_apart(&mut self, x: Cell, offset: Cell, y: Cell) -> Option<()> {
+        let [newest, _] =
+            self.store.split_list(self.store.get(Record::of(self.store, x)?.watchers(Event::Value)))?;
+        let &[IDLE, _, APART, _, _, own, _, a, _, b, more] = parts(self.store, newest)? else { return None };
+        let sign = [([a, b], 1), ([b, a], -1)].into_iter().find(|&(pair, _)| pair == [x, y])?.1;
+        let more = Offsets::of(more).with(sign * offset.as_int()? - own.as_int()?)?;
+        self.store.assign(self.store.places(newest).iter().next_back()?, more.cell());
+        Some(())
+    }
+
+    /// The one propagator that a variable has, if that was posted with the constraint in hand, and only tells its truth.
+    pub(super) fn definer(&self, var: Cell) -> Option<Cell> {
+        let (mut watchers, record) = (self.watchers(var), self.record(var)?);
+        let only = watchers.next().filter(|_| watchers.next().is_none())?;
+        let &[_, posted, constraint, _, truth, ..] = unfinished(self.store, only)? else { return None };
+        (is_linear(constraint) && truth == record.term() && posted == self.posted).then_some(only)
+    }
+
+    /// Stops asking for a truth that has ceased to matter to the one gate that reads it. It gets any value.
+    pub(super) fn drop_truth(&mut self, truth: Record) -> Step {
+        // A program can find the variable, and constrain it too.
+        let mut watchers =
+            EVENTS.iter().flat_map(|&event| items(self.store, self.store.get(truth.watchers(event))));
+        let (Some(definer), None) = (watchers.nth(1), watchers.next()) else { return Ok(()) };
+        drop(watchers);
+        if unfinished(self.store, definer).is_none_or(|parts| parts.get(OPERANDS + 1) != Some(&truth.term()))
+        {
+            return Ok(());
+        }
+        self.finish_other(definer);
+        self.exclude(truth, 1)
     }
 
     /// Replaces the first operand of the running propagator.

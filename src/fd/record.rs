@@ -20,9 +20,12 @@ pub enum Event {
     Bounds,
     /// Any value is taken out.
     Domain,
+    /// Nothing does, since another propagator does its work.
+    Never,
 }
 
-pub(super) const EVENTS: [Event; 5] = [Event::Value, Event::Low, Event::High, Event::Bounds, Event::Domain];
+pub(super) const EVENTS: [Event; 6] =
+    [Event::Value, Event::Low, Event::High, Event::Bounds, Event::Domain, Event::Never];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Record(Fields<{ functor::FD.arity() }>);

@@ -132,7 +132,9 @@ impl<'e> Answers<'e> {
         let values =
             Term::all_from_heap(&m.store, &cells, "_G", |var, _| has_attributes |= var.has_attributes());
         let mut answer = Answer { names: self.variables.names.clone(), values, goals: Vec::new() };
-        if has_attributes && let Err(error) = self.add_goals(&cells.into_owned(), &mut answer) {
+        if let Some(cells) = has_attributes.then(|| cells.to_vec())
+            && let Err(error) = self.add_goals(&cells, &mut answer)
+        {
             self.end(Some(error), true, false);
             return self.clean_up(waker).map_ok(|()| Step::Done);
         }

@@ -46,8 +46,15 @@ domain(Var, Var in Domain, Values) :-
     ( maybe -> Domain = Low..High, Values = All ; Domain = Low..Before \/ After..High, delete(All, Hole, Values) ).
 
 constraint(Vars, Constraint) :-
-    random_between(1, 10, Kind),
-    ( Kind =< 5 -> comparison(Vars, Constraint) ; Kind =< 7 -> connective(2, Vars, Constraint) ; global(Vars, Constraint) ).
+    random_between(1, 11, Kind),
+    (   Kind =< 5 -> comparison(Vars, Constraint)
+    ;   Kind =< 7 -> connective(2, Vars, Constraint)
+    ;   Kind =< 10 -> global(Vars, Constraint)
+    ;   Constraint = (A, B, C, D, E), maplist(apart(Vars), [A, B, C, D, E])
+    ).
+
+% Several of these on the same two variables share a propagator.
+apart([X, Y, Z], A #\= B + Offset) :- random_member(A-B, [X-Y, X-Y, Y-X, Y-X, Z-X]), random_between(-3, 3, Offset).
 
 comparison(Vars, Comparison) :-
     random_member(Name, [#=, #=, #=, #\=, #<, #>, #=<, #>=]),
@@ -98,6 +105,7 @@ global(Vars, Constraint) :-
 true(Constraint) :- \+ \+ holds(Constraint).
 
 holds(X = Y) :- X =:= Y.
+holds((P, Q)) :- holds(P), holds(Q).
 holds(X in Low..High) :- between(Low, High, X).
 holds(X in A \/ B) :- ( holds(X in A) ; holds(X in B) ).
 holds(#\ P) :- \+ holds(P).
