@@ -101,7 +101,7 @@ impl fmt::Debug for Proof {
 mod serialized {
     use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-    use super::{Arc, HashMap, Proof};
+    use super::*;
 
     /// A step, with the positions of its own.
     struct Flat<'p>(&'p Proof, Vec<usize>);
