@@ -1,11 +1,10 @@
 //! The engine: its settings, and driving the machine.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::task::{Poll, Waker, ready};
 use std::{fmt, io};
 
-use super::forks::Stocked;
 use super::{Builder, Diagnostic, Error, Limits};
 use crate::load;
 use crate::machine::Outcome;
@@ -21,7 +20,9 @@ pub struct Engine {
     pub(super) machine: Box<Prolog>,
     pub(super) settings: Builder,
     pub(super) limits: Limits,
-    pub(super) stocked: Stocked,
+    /// A fork that only loads the parts of the library which this engine lacks, and is then forked in its place. The
+    /// engine cannot load them while threads share it.
+    pub(super) stocked: RwLock<Option<Box<Prolog>>>,
     /// Whether the machine has been reset since it last ran.
     is_reset: bool,
     diagnostics: Vec<Diagnostic>,

@@ -1,15 +1,10 @@
 //! Forking an engine, with the parts of the library that earlier forks have needed.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::PoisonError;
 
 use super::Engine;
 use crate::program;
 use crate::system::Prolog;
-
-/// A fork that only loads the parts of the library which its base lacks, and is then forked in place of that. The base
-/// cannot load them while threads share it.
-#[derive(Default)]
-pub(super) struct Stocked(RwLock<Option<Box<Prolog>>>);
 
 impl Engine {
     /// An engine with the same program and settings, at a cost that does not grow with the program. Neither
@@ -20,12 +15,12 @@ impl Engine {
         if !self.machine.program.libraries.lacks_any() {
             return self.fork_from(&self.machine);
         }
-        let stocked = self.stocked.0.read().unwrap_or_else(PoisonError::into_inner);
+        let stocked = self.stocked.read().unwrap_or_else(PoisonError::into_inner);
         if let Some(base) = stocked.as_ref().filter(|base| !base.program.libraries.lacks_any()) {
             return self.fork_from(base);
         }
         drop(stocked);
-        let mut stocked = self.stocked.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut stocked = self.stocked.write().unwrap_or_else(PoisonError::into_inner);
         let base = stocked.get_or_insert_with(|| self.fork_from(&self.machine).machine);
         program::load_wanted_libraries(base);
         self.fork_from(base)
@@ -41,7 +36,7 @@ impl Engine {
     /// Comes before anything that may change the program. An engine that is forked between its changes then loads what its
     /// forks need, so that this happens only once.
     pub(super) fn before_change(&mut self) {
-        if self.stocked.0.get_mut().unwrap_or_else(PoisonError::into_inner).take().is_some() {
+        if self.stocked.get_mut().unwrap_or_else(PoisonError::into_inner).take().is_some() {
             program::load_wanted_libraries(&mut self.machine);
         }
     }
