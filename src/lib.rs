@@ -26,7 +26,8 @@
 //!
 //! The default feature `cli` builds the `pegboard` command. The library needs none of it. The default feature
 //! `native` compiles hot predicates to machine code, as [`Native`] describes. The feature `serde` maps any
-//! struct or enum to a [`Term`] and back.
+//! struct or enum to a [`Term`] and back. The features `regex`, `sha1` and `time-zones` add to what Prolog code can
+//! call, and `cli` turns them on.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]

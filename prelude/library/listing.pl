@@ -1,17 +1,23 @@
 % Printing clauses and predicates.
 :- module(listing, [
-    listing/0, listing/1, portray_clause/1, portray_clause/2, vm_list/1, '$lift_loops'/7, '$unused_name'/3
+    listing/0, listing/1, listing/2, portray_clause/1, portray_clause/2, portray_clause/3, vm_list/1, '$lift_loops'/7,
+    '$unused_name'/3
 ]).
-:- meta_predicate listing(:), vm_list(:).
+:- meta_predicate listing(:), listing(:, +), vm_list(:).
 
 %! listing: Prints every predicate of the module user.
 listing :-
     findall(Indicator, own_predicate(user, Indicator), Indicators),
     sort(Indicators, Sorted),
-    forall(member(Indicator, Sorted), list_predicate(user, Indicator)).
+    forall(member(Indicator, Sorted), list_predicate(source, user, Indicator)).
 
 %! listing(:What): Prints the predicates that Name, Name/Arity or a list of those means, in plain Prolog.
-listing(What) :- for_each_meant(What, listing/1, list_predicate).
+listing(What) :- for_each_meant(What, listing/1, list_predicate(source)).
+
+%! listing(:What, +Options): The same. With `variable_names(generated)`, variables get letters and not their names in the file.
+listing(What, Options) :-
+    '$option'(variable_names(Naming), oneof([source, generated]), Options, source),
+    for_each_meant(What, listing/2, list_predicate(Naming)).
 
 %! vm_list(:What): Prints the instructions that the predicates compile to. What is as for listing/1.
 vm_list(What) :- for_each_meant(What, vm_list/1, list_instructions).
@@ -45,7 +51,7 @@ own_predicate(Module, Name/Arity) :-
     functor(Head, Name, Arity),
     \+ predicate_property(Module:Head, imported_from(_)).
 
-list_predicate(Module, Name/Arity) :-
+list_predicate(Naming, Module, Name/Arity) :-
     functor(Head, Name, Arity),
     ( declared_modes(Module:Name/Arity, Modes) -> format("% :- mode ~W.~n", [Modes, [quoted(true), spacing(next_argument)]]) ; true ),
     findall(Declaration, declaration(Module:Head, Name/Arity, Declaration), Declarations),
@@ -54,7 +60,7 @@ list_predicate(Module, Name/Arity) :-
     ( Declarations == [] -> true ; nl ),
     findall(Reference-(Head :- Body), clause(Module:Head, Body, Reference), Clauses),
     findall(Taken, current_predicate(Module:Taken/_), Names),
-    foldl(list_clause(Name), Clauses, Names-Loops, _-[]),
+    foldl(list_clause(Naming, Name), Clauses, Names-Loops, _-[]),
     nl,
     forall(member(Loop, Loops), ( portray_clause(Loop), nl )).
 
@@ -72,11 +78,11 @@ declaration(Head, Name/Arity, (table)-What) :-
     '$table_modes'(Head, Modes),
     ( maplist(var, Modes) -> What = Name/Arity ; What =.. [Name|Modes] ).
 
-list_clause(_, Reference-Clause, State, State) :-
+list_clause(source, _, Reference-Clause, State, State) :-
     source_names(Reference, Clause, Names),
     !,
-    print_with_names(Clause, Names).
-list_clause(Name, _-(Head :- Body), Taken0-Loops0, Taken-Loops) :-
+    print_with_names(Clause, Names, []).
+list_clause(_, Name, _-(Head :- Body), Taken0-Loops0, Taken-Loops) :-
     (   acyclic_term(Body)
     ->  '$lift_loops'(Body, Name, Lifted, Taken0, Taken, Loops0, Loops)
     ;   Lifted-Taken-Loops = Body-Taken0-Loops0
@@ -95,24 +101,36 @@ source_names(Reference, Clause, Names) :-
     append(Named, Blanks, Names).
 
 %! portray_clause(@Clause): Prints Clause in the usual layout, with letters for its variables.
-portray_clause(Clause) :-
+portray_clause(Clause) :- print_lettered(Clause, []).
+
+print_lettered(Clause, Options) :-
+    select_option(variable_names(Given), Options, Others, []),
     term_variables(Clause, Variables),
     ( acyclic_term(Clause) -> term_singletons(Clause, Singletons) ; Singletons = [] ),
-    term_variables(Singletons-Variables, Ordered),
-    append(Singletons, Repeated, Ordered),
-    foldl(lettered, Repeated, Letters, 0, _),
+    term_variables(Given, Named),
+    term_variables(Named-Singletons, Unlettered),
+    term_variables(Unlettered-Variables, Ordered),
+    append(Unlettered, Repeated, Ordered),
+    foldl(lettered(Given), Repeated, Letters, 0, _),
     maplist(blank, Singletons, Blanks),
-    append(Letters, Blanks, Names),
-    print_with_names(Clause, Names).
+    append([Given, Letters, Blanks], Names),
+    print_with_names(Clause, Names, Others).
 
-print_with_names(Clause, Names) :- '$print_clause'(Clause, narrow, [variable_names(Names), numbervars(true)]), nl.
+print_with_names(Clause, Names, Options) :- '$print_clause'(Clause, narrow, [variable_names(Names), numbervars(true)|Options]), nl.
 
 %! portray_clause(+Stream, @Clause): Prints Clause on Stream.
-portray_clause(Stream, Clause) :- '$prepare_for'(Stream, string(Text), portray_clause(Clause)), write(Stream, Text).
+portray_clause(Stream, Clause) :- portray_clause(Stream, Clause, []).
 
-lettered(Variable, Name = Variable, Number, Next) :-
+%! portray_clause(+Stream, @Clause, +Options): The same, with the options of write_term/2, such as `variable_names(Names)`.
+portray_clause(Stream, Clause, Options) :-
+    '$option_list'(Options, List),
+    '$prepare_for'(Stream, string(Text), print_lettered(Clause, List)),
+    write(Stream, Text).
+
+lettered(Given, Variable, Binding, Number, Next) :-
     format(atom(Name), '~w', ['$VAR'(Number)]),
-    Next is Number + 1.
+    After is Number + 1,
+    ( memberchk(Name = _, Given) -> lettered(Given, Variable, Binding, After, Next) ; Binding = (Name = Variable), Next = After ).
 
 blank(Variable, '_' = Variable).
 

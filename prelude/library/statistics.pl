@@ -1,6 +1,6 @@
 % Timing a goal.
-:- module(statistics, [time/1, profile/1, statistics/0]).
-:- meta_predicate time(0), profile(0).
+:- module(statistics, [time/1, call_time/2, call_time/3, profile/1, statistics/0]).
+:- meta_predicate time(0), call_time(0, -), call_time(0, -, -), profile(0).
 
 %! time(:Goal): Runs Goal, and reports the inferences, the time and any copies of arrays, whenever it succeeds, fails or raises.
 time(Goal) :-
@@ -11,6 +11,22 @@ time(Goal) :-
     ;   report(Start, Copies),
         fail
     ).
+
+%! call_time(:Goal, -Time): Time is a dict of the `cpu` and `wall` seconds and the `inferences` that Goal has taken.
+call_time(Goal, Time) :- usage(Start), call(Goal), taken(Start, Time).
+
+%! call_time(:Goal, -Time, -Result): The same, where Result is `true`, `false` or `throw(Ball)`.
+call_time(Goal, Time, Result) :-
+    usage(Start),
+    ( catch(( Goal, Own = true ), Ball, Own = throw(Ball)) *-> true ; Own = false ),
+    taken(Start, Time),
+    Result = Own.
+
+taken(usage(Inferences0, Cpu0, Wall0), time{cpu: Cpu, inferences: Inferences, wall: Wall}) :-
+    usage(usage(Inferences1, Cpu1, Wall1)),
+    Inferences is Inferences1 - Inferences0,
+    Cpu is Cpu1 - Cpu0,
+    Wall is Wall1 - Wall0.
 
 %! profile(:Goal): Runs Goal once, and reports the predicates in which it spent most of its time.
 profile(Goal) :- setup_call_cleanup('$start_profile'(Outer), once(Goal), show_profile(Outer)).
@@ -29,11 +45,8 @@ usage(usage(Inferences, Cpu, Wall)) :-
     statistics(cputime, Cpu),
     '$uptime'(Wall).
 
-report(usage(Inferences0, Cpu0, Wall0)) :-
-    usage(usage(Inferences1, Cpu1, Wall1)),
-    Inferences is Inferences1 - Inferences0,
-    Cpu is Cpu1 - Cpu0,
-    Wall is Wall1 - Wall0,
+report(Start) :-
+    taken(Start, time{cpu: Cpu, inferences: Inferences, wall: Wall}),
     format(user_error, "% ~D inferences, ~3f CPU in ~3f seconds~n", [Inferences, Cpu, Wall]).
 
 copies(Count-Sizes) :- statistics(array_copies, Count), '$copied'(Sizes).

@@ -3,7 +3,7 @@
     vertices_edges_to_ugraph/3, vertices/2, edges/2, neighbours/3, neighbors/3,
     add_vertices/3, del_vertices/3, add_edges/3, del_edges/3,
     ugraph_union/3, transpose_ugraph/2, complement/2, compose/3, connect_ugraph/3,
-    reachable/3, transitive_closure/2, top_sort/2, top_sort/3
+    reachable/3, transitive_closure/2, top_sort/2, top_sort/3, ugraph_layers/2
 ]).
 
 %! vertices_edges_to_ugraph(+Vertices, +Edges, -Graph): Graph has Vertices, and each From-To of Edges with its ends.
@@ -135,23 +135,41 @@ top_sort(Graph, Sorted) :- top_sort(Graph, [], Sorted).
 
 %! top_sort(+Graph, ?Tail, -Sorted): As top_sort/2, with Sorted ending in Tail.
 top_sort(Graph, Tail, Sorted) :-
+    start(Graph, Ready, Index, Waiting),
+    emit(Ready, Index, Waiting, Order),
+    same_length(Order, Graph),
+    append(Order, Tail, Sorted).
+
+%! ugraph_layers(+Graph, -Layers): Each layer has the vertices whose edges all come from the layers before it. Fails if there is a cycle.
+ugraph_layers(Graph, Layers) :-
+    start(Graph, Ready, Index, Waiting),
+    layers(Ready, Index, Waiting, Found),
+    append(Found, Order),
+    same_length(Order, Graph),
+    Layers = Found.
+
+layers([], _, _, []).
+layers([First|Rest], Index, Waiting, [Layer|Layers]) :-
+    sort([First|Rest], Layer),
+    foldl(leave(Index), Layer, []-Waiting, Ready-StillWaiting),
+    layers(Ready, Index, StillWaiting, Layers).
+
+start(Graph, Ready, Index, Waiting) :-
     transpose_ugraph(Graph, Sources),
     convlist(is_source, Sources, Ready),
     ord_list_to_assoc(Sources, SourceIndex),
     map_assoc(length, SourceIndex, Waiting),
-    ord_list_to_assoc(Graph, Index),
-    emit(Ready, Index, Waiting, Order),
-    same_length(Order, Graph),
-    append(Order, Tail, Sorted).
+    ord_list_to_assoc(Graph, Index).
 
 is_source(Vertex-[], Vertex).
 
 % Waiting counts the edges into each vertex from vertices that have not yet been emitted.
 emit([], _, _, []).
 emit([Vertex|Ready], Index, Waiting, [Vertex|Order]) :-
-    get_assoc(Vertex, Index, Neighbours),
-    foldl(release, Neighbours, Ready-Waiting, NowReady-StillWaiting),
+    leave(Index, Vertex, Ready-Waiting, NowReady-StillWaiting),
     emit(NowReady, Index, StillWaiting, Order).
+
+leave(Index, Vertex, State0, State) :- get_assoc(Vertex, Index, Neighbours), foldl(release, Neighbours, State0, State).
 
 release(Vertex, Ready-Waiting, NowReady-StillWaiting) :-
     get_assoc(Vertex, Waiting, Count, StillWaiting, Fewer),

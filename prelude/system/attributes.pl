@@ -1,6 +1,7 @@
 % Attributed variables. A variable's attributes are a list of Module-Value.
 :- module(attributes, [put_attr/3, get_attr/3, del_attr/2, put_attrs/2, get_attrs/2, del_attrs/1, copy_term/3,
-                       '$wake'/1, '$left_over_goals'/2]).
+                       call_residue_vars/2, '$wake'/1, '$left_over_goals'/2]).
+:- meta_predicate call_residue_vars(0, -).
 
 %! put_attr(-Var, +Module, +Value): Gives Var an attribute; binding Var then calls Module:attr_unify_hook/2.
 put_attr(Var, Module, Value) :-
@@ -45,14 +46,33 @@ copy_term(Term, Copy, Goals) :-
     term_attvars(Term, Variables),
     findall(Plain, ( foldl(variable_goals, Variables, Own, []), copy_term_nat(Term-Own, Plain) ), [Copy-Goals]).
 
+%! call_residue_vars(:Goal, -Variables): Variables are those that Goal has given attributes, and has left unbound.
+call_residue_vars(Goal, Variables) :-
+    '$residue'(Outer, [start]),
+    call(Goal),
+    '$residue'(Newest, []),
+    ( Outer == [] -> true ; append(Newest, Outer, All), '$residue'(_, All) ),
+    reverse(Newest, Noted),
+    include(attvar, Noted, Left),
+    term_variables(Left, Variables).
+
 % The machine calls this with the Attributes-Value of each variable that was bound, newest first.
 '$wake'([]).
 '$wake'([Attributes-Value|Earlier]) :- '$wake'(Earlier), call_hooks(Attributes, Value).
 
 call_hooks([], _).
 call_hooks([Module-Attribute|Rest], Value) :-
-    ( Module == '$fd' -> '$fd_bound'(Attribute, Value) ; Module:attr_unify_hook(Attribute, Value) ),
+    (   Module == '$fd' -> '$fd_bound'(Attribute, Value)
+    ;   Module == '$global' -> missing_global(Attribute, Value)
+    ;   Module:attr_unify_hook(Attribute, Value)
+    ),
     call_hooks(Rest, Value).
+
+% nb_getval/2 wakes this, so that the program's exception/3 can make the variable.
+missing_global(Name, [Value]) :-
+    ( user:exception(undefined_global_variable, Name, Action) -> true ; Action = error ),
+    Action \== fail,
+    ( Action == retry, nb_current(Name, Found) -> Value = Found ; existence_error(variable, Name) ).
 
 % Goals would give the variables of an answer their attributes. This runs on a copy, which may have lost them.
 % That is in a new fork for each answer, so it calls no library that the fork would have to load.

@@ -1,9 +1,9 @@
 % Ways to call a goal, and to give one up.
 :- module(control, [
     setup_call_cleanup/3, call_cleanup/2, setup_call_catcher_cleanup/4, call_cleanup/3, catch_with_backtrace/3,
-    apply/2, abort/0, ($)/1, '$abort_after'/1, '$not_det'/2
+    apply/2, abort/0, ($)/1, '$abort_after'/1, '$not_det'/2, undo/1, '$undo'/1, '$undo_later'/1
 ]).
-:- meta_predicate setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), apply(:, +), $(0), '$abort_after'(0).
+:- meta_predicate setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), apply(:, +), $(0), '$abort_after'(0), undo(0).
 :- meta_predicate setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, ?, 0), catch_with_backtrace(0, ?, 0).
 
 %! setup_call_cleanup(:Setup, :Goal, :Cleanup): Runs Setup once, then Goal, and Cleanup when Goal is finished in any way.
@@ -47,6 +47,17 @@ call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, C
 
 %! catch_with_backtrace(:Goal, ?Ball, :Recovery): The same as catch/3.
 catch_with_backtrace(Goal, Ball, Recovery) :- catch(Goal, Ball, Recovery).
+
+%! undo(:Goal): Runs Goal when this call is backtracked over, even after a cut.
+undo(Goal) :- strip_module(Goal, _, Plain), must_be(callable, Plain), copy_term(Goal, Copy), '$undo_later'(Copy).
+
+% The machine puts this back after a cut. Its second clause keeps the guard from being taken for that of an enclosing goal.
+'$undo_later'(Goal) :- '$guard'('$undo'(Goal), _), stays_open.
+
+stays_open.
+stays_open :- fail.
+
+'$undo'(Goal) :- ignore(Goal).
 
 %! abort: Gives up the query, by raising '$aborted'. A catch/3 that takes it runs its recovery, and passes it on.
 abort :- throw('$aborted').

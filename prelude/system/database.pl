@@ -2,7 +2,7 @@
 :- module(database, [
     (dynamic)/2, abolish/2, current_predicate/2, nth_clause/3, instance/2, clause_property/2,
     recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, flag/3, get_flag/2, set_flag/2,
-    '$each_predicate_property'/3
+    trie_gen_compiled/2, trie_gen_compiled/3, '$each_predicate_property'/3
 ]).
 :- meta_predicate dynamic(:, +), abolish(:, +), current_predicate(?, :), nth_clause(:, ?, ?).
 :- dynamic record/2, flag_value/2.
@@ -135,3 +135,9 @@ set_flag(Key, Value) :-
     ( ( number(Value) ; blob(Value, _) ) -> true ; must_be(nonvar, Value), type_error(flag_value, Value) ),
     retractall(flag_value(Own, _)),
     assertz(flag_value(Own, Value)).
+
+%! trie_gen_compiled(+Trie, ?Key): The same as trie_gen/2.
+trie_gen_compiled(Trie, Key) :- trie_gen(Trie, Key).
+
+%! trie_gen_compiled(+Trie, ?Key, ?Value): The same as trie_gen/3.
+trie_gen_compiled(Trie, Key, Value) :- trie_gen(Trie, Key, Value).

@@ -1,6 +1,7 @@
 % The hooks term_expansion and goal_expansion, by which a program rewrites its own text as it is loaded.
-:- module(hooks, [expand_term/2, expand_goal/2, '$expand_and_take'/3, '$expand_and_call'/1]).
+:- module(hooks, [expand_term/2, expand_goal/2, '$expand_and_take'/3, '$expand_and_call'/1, '$expect_functions'/0]).
 :- meta_predicate '$expand_and_call'(0).
+:- dynamic has_functions/0.
 
 %! expand_term(+Term, -Expanded): Expanded is what loading makes of Term: a clause, or a list of them.
 expand_term(Term, Expanded) :-
@@ -35,6 +36,10 @@ expansion(Module, Term, Expansion) :-
 % A hook is a goal that lacks the term and its expansion. The module's own come first.
 hook(Module, Name, with_positions(Definer:Name)) :- '$definers'(Module, Name/4, Definers), member(Definer, Definers).
 hook(Module, Name, Definer:Name) :- '$definers'(Module, Name/2, Definers), member(Definer, Definers).
+hook(Module, goal_expansion, '$expand_arithmetic'(Module)) :- has_functions.
+
+% The program has arithmetic functions of its own.
+'$expect_functions' :- ( has_functions -> true ; assertz(has_functions) ), '$expect_hooks'.
 
 with_positions(Hook, Term, Expansion) :- call(Hook, Term, _, Expansion, _).
 

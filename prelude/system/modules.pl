@@ -1,9 +1,10 @@
 % Importing part of a module, the options of loading, and questions about modules and files.
 :- module(modules, [use_module/2, autoload/1, autoload/2, reexport/1, reexport/2, import/1, export/1, load_files/1,
                     load_files/2, exists_source/1, current_module/1, module_property/2,
-                    prolog_load_context/2, source_location/2, source_file/1, redefine_system_predicate/1, '$load_by_alias'/3]).
+                    prolog_load_context/2, source_location/2, source_file/1, source_file/2, redefine_system_predicate/1,
+                    '$load_by_alias'/3]).
 :- meta_predicate use_module(:, +), autoload(:), autoload(:, +), reexport(:), reexport(:, +), import(:), export(:),
-                  load_files(:), load_files(:, +).
+                  load_files(:), load_files(:, +), source_file(:, ?).
 
 %! use_module(:File, +Imports): Loads a module once, and imports a list of its exports or all `except(List)`; `Name/Arity as New` renames.
 use_module(Module:Spec, Imports) :- import_from(Module, Spec, Imports, _).
@@ -165,6 +166,13 @@ source_file(Path) :-
     ;   '$loaded_files'(Files), maplist('$full_name', Files, Paths),
         ( atom(Path) -> memberchk(Path, Paths) ; msort(Paths, Sorted), member(Path, Sorted) )
     ).
+
+%! source_file(:Head, ?File): File has the first clause of the predicate.
+source_file(Qualified, File) :-
+    strip_module(Qualified, _, Head),
+    ( callable(Head), Head \= _:_ -> true ; current_predicate(_, Qualified) ),
+    predicate_property(Qualified, file(Own)),
+    File = Own.
 
 %! redefine_system_predicate(+Head): Has no effect: a program may define anything but an ISO built-in.
 redefine_system_predicate(_).

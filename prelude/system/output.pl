@@ -1,5 +1,5 @@
 % Output as text.
-:- module(output, [with_output_to/2, '$prepare_for'/3, format_time/3, format_time/4]).
+:- module(output, [with_output_to/2, '$prepare_for'/3, format_time/3, format_time/4, '$new_line'/3]).
 :- meta_predicate with_output_to(+, 0), '$prepare_for'(?, ?, 0).
 
 %! with_output_to(+Sink, :Goal): Runs Goal once, and gives what it writes to atom(A), string(S), codes(Cs) or chars(Cs).
@@ -19,3 +19,9 @@ format_time(Sink, Format, Time) :- '$format_time'(Format, Time, Text), format(Si
 %! format_time(+Sink, +Format, +Time, +Locale): As format_time/3. The only locale is posix.
 format_time(Sink, Format, Time, Locale) :-
     ( Locale == posix -> format_time(Sink, Format, Time) ; domain_error(locale, Locale) ).
+
+% '$new_line'(+Stream, +Column, +Tab): Goes to a column of the next line, by tabs of that width unless it is 0.
+'$new_line'(Stream, Column, Tab) :-
+    ( Tab =:= 0 -> Tabs = 0 ; Tabs is Column // Tab ),
+    Spaces is Column - Tabs * Tab,
+    format(Stream, '~n~*c~*c', [Tabs, 0'\t, Spaces, 0'\s]).

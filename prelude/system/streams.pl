@@ -1,6 +1,7 @@
 % Helpers for streams: copying, positions, and asking the user.
 :- module(streams, [copy_stream_data/2, copy_stream_data/3, stream_position_data/3, get_single_char/1,
-                    prompt/2, prompt1/1, current_stream/3, read_clause/3, write_length/3]).
+                    prompt/2, prompt1/1, current_stream/3, read_clause/3, write_length/3, stream_pair/3,
+                    '$stream_place'/2]).
 :- dynamic chosen_prompt/1.
 
 %! copy_stream_data(+In, +Out): Writes all that is left of In to Out.
@@ -59,3 +60,18 @@ write_length(Term, Length, Options) :-
     string_length(Text, Found),
     ( memberchk(max_length(Most), Options) -> Found =< Most ; true ),
     Length = Found.
+
+%! stream_pair(?Pair, ?In, ?Out): Pair is one stream that reads from In and writes to Out. Of a plain stream, one side stays unbound.
+stream_pair(Pair, In, Out) :-
+    (   var(Pair) -> must_go(In, input), must_go(Out, output), Pair = '$stream_pair'(In, Out)
+    ;   Pair = '$stream_pair'(_, _) -> Pair = '$stream_pair'(In, Out)
+    ;   stream_property(Pair, input) -> In = Pair
+    ;   Out = Pair
+    ).
+
+must_go(Stream, Direction) :- must_be(nonvar, Stream), ( stream_property(Stream, Direction) -> true ; permission_error(Direction, stream, Stream) ).
+
+% '$stream_place'(+Stream, -Place): Where Stream is, as the context of an error says it.
+'$stream_place'(Stream, Place) :-
+    line_count(Stream, Line), line_position(Stream, Column), character_count(Stream, Count),
+    ( stream_property(Stream, file_name(File)) -> Place = file(File, Line, Column, Count) ; Place = stream(Stream, Line, Column, Count) ).

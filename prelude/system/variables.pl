@@ -1,5 +1,5 @@
 % Naming the variables of a term, and telling kinds of term apart.
-:- module(variables, [numbervars/4, functor/4, rational/1, blob/2]).
+:- module(variables, [numbervars/4, functor/4, rational/1, rational/3, is_most_general_term/1, blob/2]).
 
 %! numbervars(?Term, +Start, -End, +Options): As numbervars/3, with the options singletons(true), functor_name(Name) and attvar(bind, skip or error).
 numbervars(Term, Start, End, Options) :-
@@ -33,8 +33,18 @@ functor(Term, Name, Arity, Type) :-
     ;   Type = atomic
     ).
 
-%! rational(@Term): Term is an integer, since there are no other rational numbers.
-rational(Term) :- integer(Term).
+%! rational(@Term): Term is an integer or a fraction.
+rational(Term) :- number(Term), \+ float(Term).
+
+%! rational(@Term, -Numerator, -Denominator): Term is a rational number, with these lowest terms.
+rational(Term, Numerator, Denominator) :- rational(Term), Top is numerator(Term), Bottom is denominator(Term), Numerator/Denominator = Top/Bottom.
+
+%! is_most_general_term(@Term): Term is an atom, or a list or compound of distinct plain variables.
+is_most_general_term(Term) :-
+    ( is_list(Term) -> Parts = Term ; callable(Term), Term \= [_|_], Term =.. [_|Parts] ),
+    term_variables(Parts, Variables),
+    Variables == Parts,
+    term_attvars(Parts, []).
 
 %! blob(@Term, ?Type): Term is an atom, whose type is text, or [], whose type is reserved_symbol.
 blob(Term, Type) :- ( Term == [] -> Type = reserved_symbol ; atom(Term), Type = text ).

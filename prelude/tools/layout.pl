@@ -110,7 +110,7 @@ spread_list([First|Rest], Column, Style) :-
 
 can_spread(Term) :-
     functor(Term, Name, _),
-    \+ memberchk(Name, ['.', {}, '$VAR']),
+    \+ memberchk(Name, ['.', {}, '$VAR', '$dict', '$subscript']),
     \+ current_op(_, _, Name).
 
 operand(Term, Priority, Style) :-

@@ -59,6 +59,12 @@ impl Builder {
         Builder { grants: Grants { environment, ..self.grants }, ..self }
     }
 
+    /// Lets `concurrent_maplist/2` and its kin start threads, which end before the goal does. Otherwise they give the
+    /// same results in the caller's thread. A step of a query cannot pause while threads run.
+    pub fn allow_threads(self, threads: bool) -> Builder {
+        Builder { grants: Grants { threads, ..self.grants }, ..self }
+    }
+
     /// Lets Prolog code read the process's standard input. Otherwise `user_input` is empty.
     pub fn allow_stdin(self, stdin: bool) -> Builder {
         Builder { stdin, ..self }

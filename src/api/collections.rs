@@ -73,7 +73,12 @@ fn entries<K: FromTerm, V: FromTerm, Map: Default>(
     insert: impl Fn(&mut Map, K, V) -> Option<V>,
 ) -> Result<Map, Error> {
     let mut map = Map::default();
-    for pair in term.get::<Vec<Term>>()? {
+    let pairs = if term.tag().is_some() {
+        term.entries().map(IntoTerm::into_term).collect()
+    } else {
+        term.get::<Vec<Term>>()?
+    };
+    for pair in pairs {
         let (key, value) = pair.get()?;
         if insert(&mut map, key, value).is_some() {
             return Err(Error::conversion("pair with a new key", &pair));

@@ -7,7 +7,7 @@ use super::{Error, IntoTerm, Term};
 
 /// A Rust value that can be taken from Prolog.
 ///
-/// This undoes [`IntoTerm`]. Also, a float is read from an integer, a `String` from a string, any collection from
+/// This undoes [`IntoTerm`]. Also, a float is read from an integer or a rational, a map from a dict, a `String` from a string, any collection from
 /// an array, and a pair from `(A,B)`. A map or a set is read from a list in any order, but a map's keys must differ.
 pub trait FromTerm: Sized {
     /// The value of this term.
@@ -83,6 +83,7 @@ impl FromTerm for f64 {
         let value = match term.top() {
             Top::Float(bits) => Some(f64::from_bits(bits)),
             Top::Integer(value) => Some(value.to_f64().value()).filter(|value| value.is_finite()),
+            Top::Rational(value) => Some(value.to_f64().value()).filter(|value| value.is_finite()),
             _ => return Err(Error::conversion("number", term)),
         };
         value.ok_or_else(|| Error::conversion("f64", term))

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use crate::term::{Cell, Opaque};
 
@@ -86,6 +87,8 @@ pub(super) enum Node {
     Variable(Arc<str>, Option<Opaque>),
     /// An integer that is no part.
     Big(IBig),
+    /// One that is no integer.
+    Rational(Box<RBig>),
     /// Its bits, so that every float equals itself.
     Float(u64),
     Atom(Name),
@@ -102,6 +105,7 @@ pub(super) enum Node {
 pub(super) enum Top<'g> {
     Variable(&'g str),
     Integer(Cow<'g, IBig>),
+    Rational(&'g RBig),
     Float(u64),
     /// The [`Name::key`].
     Atom(Option<&'g str>),
@@ -130,6 +134,7 @@ impl Graph {
             None => Top::Integer(Cow::Owned(spot.part.integer().unwrap_or_default().into())),
             Some(Node::Variable(name, _)) => Top::Variable(name),
             Some(Node::Big(value)) => Top::Integer(Cow::Borrowed(value)),
+            Some(Node::Rational(value)) => Top::Rational(value),
             Some(&Node::Float(bits)) => Top::Float(bits),
             Some(Node::Atom(name)) => Top::Atom(name.key()),
             Some(Node::String(text)) => Top::String(text),

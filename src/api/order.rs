@@ -6,10 +6,11 @@ use std::collections::hash_map::Entry;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 use foldhash::{HashMap, HashSet};
 
 use super::graph::{Graph, Spot, Top};
-use crate::term::compare_integer_with_float;
+use crate::term::{compare_integer_with_float, compare_rational_with_float};
 
 /// A term, as its graph and its root.
 type Place<'g> = (&'g Graph, Spot);
@@ -72,6 +73,12 @@ fn compare_tops(x: Top, y: Top) -> Ordering {
         (Top::Integer(x), Top::Integer(y)) => x.cmp(y),
         (Top::Integer(x), &Top::Float(y)) => with_float(x, y),
         (&Top::Float(x), Top::Integer(y)) => with_float(y, x).reverse(),
+        (Top::Rational(x), Top::Rational(y)) => x.cmp(y),
+        (&Top::Rational(x), Top::Integer(y)) => x.cmp(&RBig::from(IBig::clone(y))),
+        (Top::Rational(x), &Top::Float(y)) => compare_rational_with_float(x, f64::from_bits(y))
+            .unwrap_or(Ordering::Equal)
+            .then(Ordering::Greater),
+        (Top::Integer(_) | Top::Float(_), Top::Rational(_)) => compare_tops(y, x).reverse(),
         (&Top::Float(x), &Top::Float(y)) => {
             let (x, y) = (f64::from_bits(x), f64::from_bits(y));
             y.is_nan().cmp(&x.is_nan()).then(x.total_cmp(&y))
@@ -85,7 +92,7 @@ fn compare_tops(x: Top, y: Top) -> Ordering {
 fn rank(top: &Top) -> u8 {
     match top {
         Top::Variable(_) => 0,
-        Top::Integer(_) | Top::Float(_) => 1,
+        Top::Integer(_) | Top::Rational(_) | Top::Float(_) => 1,
         Top::String(_) => 2,
         Top::Handle(_) => 3,
         Top::Atom(_) => 4,

@@ -11,6 +11,9 @@ use super::order;
 use super::transfer::Variable;
 use crate::term::{Cell, Opaque, Store};
 
+/// The name of the compound term that a dict is.
+pub(super) const DICT: &str = "$dict";
+
 /// A Prolog term that belongs to no engine.
 ///
 /// A clone is cheap. A term may be of any depth, and one from an answer may be cyclic. Within a term,
@@ -76,6 +79,10 @@ pub enum Kind {
     Compound,
     /// A [`Handle`](crate::Handle).
     Handle,
+    /// A rational that is no integer, such as `1r3`. See [`Term::rational`].
+    Rational,
+    /// A dict, such as `point{x: 1}`. See [`Term::dict`].
+    Dict,
 }
 
 impl Term {
@@ -122,9 +129,11 @@ impl Term {
         match self.top() {
             Top::Variable(_) => Kind::Variable,
             Top::Integer(_) => Kind::Integer,
+            Top::Rational(_) => Kind::Rational,
             Top::Float(_) => Kind::Float,
             Top::Atom(_) => Kind::Atom,
             Top::String(_) => Kind::String,
+            Top::Compound(Some(DICT), arity) if arity % 2 == 1 => Kind::Dict,
             Top::Compound(..) => Kind::Compound,
             Top::Handle(_) => Kind::Handle,
         }

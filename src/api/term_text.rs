@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use dashu_int::IBig;
 use foldhash::HashMap;
 
 use super::graph::{ANONYMOUS, Graph, Node};
@@ -16,29 +15,6 @@ use crate::term::{Cell, Store};
 const SPARE_TEXT: usize = 16 << 20;
 
 const MOST_KEPT_BYTES: usize = 256 << 10;
-
-impl Term {
-    /// The integer of any size with these decimal digits, which may follow a `-`. To get the digits of an
-    /// integer, display it.
-    ///
-    /// # Errors
-    /// [`Error::Conversion`] if the text is anything else.
-    pub fn integer(decimal: &str) -> Result<Term, Error> {
-        let is_plain = decimal.strip_prefix('-').unwrap_or(decimal).bytes().all(|byte| byte.is_ascii_digit());
-        let term = |value: IBig| {
-            i64::try_from(&value)
-                .ok()
-                .and_then(Term::of_small)
-                .unwrap_or_else(|| Term::leaf(Node::Big(value)))
-        };
-        decimal
-            .parse()
-            .ok()
-            .filter(|_| is_plain)
-            .map(term)
-            .ok_or_else(|| Error::conversion("decimal digits", &Term::string(decimal)))
-    }
-}
 
 /// Reads one term, with or without a full stop.
 impl FromStr for Term {

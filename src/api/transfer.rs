@@ -46,6 +46,7 @@ impl Numbering {
                 View::Var(_) => Node::Float(0),
                 View::Int(value) => Node::Big(value.into()),
                 View::Big(big) => Node::Big(big.value()),
+                View::Rational(ratio) => Node::Rational(ratio.value().into()),
                 View::Float(value) => Node::Float(value.to_bits()),
                 View::Atom(atom) if let Some(opaque) = store.atoms.opaque(atom) => {
                     Node::Handle(opaque.clone())
@@ -103,6 +104,9 @@ impl Graph {
         2 + match self.node(spot) {
             Some(Node::String(text)) => text.len() / size_of::<Cell>(),
             Some(Node::Big(value)) => size_of_val(value.as_sign_words().1) / size_of::<Cell>(),
+            Some(Node::Rational(it)) => {
+                it.numerator().as_sign_words().1.len() + it.denominator().as_words().len()
+            }
             Some(Node::List(_)) => 2 * self.parts(spot).len(),
             _ => self.parts(spot).len(),
         }
@@ -114,6 +118,7 @@ impl Graph {
         match (self.node(spot), self.parts(spot)) {
             (Some(Node::Variable(..)), _) => store.new_var(),
             (Some(Node::Big(value)), _) => store.big(value),
+            (Some(Node::Rational(value)), _) => store.rational(value),
             (Some(&Node::Float(bits)), _) => store.float(f64::from_bits(bits)),
             (Some(Node::Atom(name)), _) => name.intern(store).cell(),
             (Some(Node::String(text)), _) => store.string(text),

@@ -5,10 +5,11 @@ use std::f64::consts;
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
+use dashu_ratio::RBig;
 
 use super::Number::{self, Big, Float, Int};
 use super::functions::Nullary;
-use super::{Arith, Binary, Unary, integer};
+use super::{Arith, Binary, Unary, integer, rational};
 use crate::error::{Exception, Result};
 use crate::platform::clock;
 use crate::term::{Cell, Store};
@@ -54,11 +55,12 @@ impl Arith {
             Negate => Ok(with_sign(!a.is_sign_negative(), a)),
             Abs => Ok(with_sign(false, a)),
             Sign => Ok(sign(&a)),
-            Numerator | Denominator if a.is_float() => {
-                Err(Exception::type_error("rational", a.to_cell(store)))
+            Numerator => Ok(a.into_rational(store)?.into_parts().0.into()),
+            Denominator => Ok(IBig::from(a.into_rational(store)?.into_parts().1).into()),
+            Rational | Rationalize if let Number::Float(value) = a => {
+                rational::of_float(value, op == Rationalize)
             }
-            Numerator => Ok(a),
-            Denominator => Ok(Int(1)),
+            Rational | Rationalize => Ok(a),
             Not => Ok((!a.into_integer(store)?).into()),
             Msb => Ok(count(positive(store, a)?.bit_len() - 1)),
             Lsb => Ok(count(positive(store, a)?.trailing_zeros().unwrap_or(0))),
@@ -72,15 +74,17 @@ impl Arith {
             {
                 Err(Exception::type_error("float", a.to_cell(store)))
             }
-            FractionalPart if !a.is_float() => Ok(Int(0)),
-            IntegerPart if !a.is_float() => Ok(a),
+            FractionalPart if !a.is_float() => Ok(a.into_rational(store)?.fract().into()),
+            IntegerPart if !a.is_float() => rounded(store, a, f64::trunc, RBig::trunc),
             FractionalPart => real(|x| if x.is_infinite() { 0.0 } else { x.fract() }.copysign(x)),
             IntegerPart => real(f64::trunc),
-            Round if store.is_iso() => rounded(a, |x| if x - x.floor() < 0.5 { x.floor() } else { x.ceil() }),
-            Round | Integer => rounded(a, f64::round),
-            Floor => rounded(a, f64::floor),
-            Ceiling | Ceil => rounded(a, f64::ceil),
-            Truncate | Trunc => rounded(a, f64::trunc),
+            Round if store.is_iso() => {
+                rounded(store, a, |x| if x - x.floor() < 0.5 { x.floor() } else { x.ceil() }, RBig::round)
+            }
+            Round | Integer => rounded(store, a, f64::round, RBig::round),
+            Floor => rounded(store, a, f64::floor, RBig::floor),
+            Ceiling | Ceil => rounded(store, a, f64::ceil, RBig::ceil),
+            Truncate | Trunc => rounded(store, a, f64::trunc, RBig::trunc),
 
             Log if store.is_iso() && a.is_zero() => Err(undefined()),
             Cot if a.is_zero() => Err(undefined()),
@@ -116,12 +120,19 @@ impl Arith {
     fn binary_value(&self, store: &mut Store, op: Binary, a: Number, b: Number) -> Result<Number> {
         use Binary::*;
         use integer::{divide, divide_down, linear};
-        let inexact = a.is_float() || b.is_float();
+        let (inexact, has_fraction) = (a.is_float() || b.is_float(), a.is_fraction() || b.is_fraction());
         let real = |function: fn(f64, f64) -> f64| self.floats.admit(function(a.to_float()?, b.to_float()?));
         match op {
             Add if inexact => real(|x, y| x + y),
             Subtract if inexact => real(|x, y| x - y),
             Multiply if inexact => real(|x, y| x * y),
+            Add if has_fraction => rational::combine(store, a, b, |a, b| a + b),
+            Subtract if has_fraction => rational::combine(store, a, b, |a, b| a - b),
+            Multiply if has_fraction => rational::combine(store, a, b, |a, b| a * b),
+            Divide if !inexact && (has_fraction || self.floats.prefers_rationals) => {
+                rational::divide(store, a, b)
+            }
+            RationalDivide => rational::divide(store, a, b),
             Atan2 | Atan if store.is_iso() && a.is_zero() && b.is_zero() => Err(undefined()),
             Atan2 | Atan => real(f64::atan2),
             Log => real(|base, x| x.ln() / base.ln()),
@@ -193,7 +204,24 @@ impl Arith {
         if !store.is_iso() && matches!(base, Int(0)) {
             return Ok(base);
         }
-        if !base.is_float() && !exponent.is_float() && (op == Binary::IntPower || !store.is_iso()) {
+        let is_rational =
+            base.is_fraction() || exponent.is_fraction() || inverts && self.floats.prefers_rationals;
+        if is_rational && !base.is_float() && !exponent.is_float() && !base.is_zero() {
+            let (a, b) = (base.clone().into_rational(store)?, exponent.clone().into_rational(store)?);
+            if let Some(exact) = rational::power(store, a, b)? {
+                return Ok(exact);
+            }
+        }
+        if let Number::Rational(fraction) = &exponent
+            && let Some(is_odd) = rational::sign_of_power(fraction)
+        {
+            let size = base.to_float()?.abs().powf(exponent.to_float()?);
+            return self.floats.admit(if is_odd && base.is_sign_negative() { -size } else { size });
+        } else if !is_rational
+            && !base.is_float()
+            && !exponent.is_float()
+            && (op == Binary::IntPower || !store.is_iso())
+        {
             if let (Int(a), Int(b)) = (&base, &exponent)
                 && let Some(result) = integer::small(Binary::IntPower, *a, *b)
             {
@@ -234,6 +262,7 @@ fn with_sign(negative: bool, a: Number) -> Number {
         _ if a.is_sign_negative() == negative => a,
         Int(value) => value.checked_neg().map_or_else(|| Big(-IBig::from(value)), Int),
         Big(value) => (-value).into(),
+        Number::Rational(value) => (-*value).into(),
         // NaN has one form, so that it equals itself as a term.
         Float(value) if value.is_nan() => a,
         Float(value) => Float(-value),
@@ -248,8 +277,12 @@ fn sign(a: &Number) -> Number {
     }
 }
 
-fn rounded(a: Number, round: fn(f64) -> f64) -> Result<Number> {
-    let Float(value) = a else { return Ok(a) };
+fn rounded(store: &Store, a: Number, round: fn(f64) -> f64, exactly: fn(&RBig) -> IBig) -> Result<Number> {
+    let value = match a {
+        Float(value) => value,
+        Number::Rational(value) => return rational::rounded(store, &value, exactly),
+        Int(_) | Big(_) => return Ok(a),
+    };
     let whole = round(value);
     if whole.abs() < i64::MAX as f64 {
         Ok(Int(whole as i64))

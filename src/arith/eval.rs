@@ -191,6 +191,7 @@ impl Arith {
             View::Int(value) => Number::Int(value),
             View::Float(value) => Number::Float(value),
             View::Big(value) => value.value().into(),
+            View::Rational(value) => Number::of_ratio(store, value),
             View::Var(_) => return Err(Exception::instantiation().because("in arithmetic")),
             View::Atom(name) => {
                 let functor = Functor::new(name, 0);
@@ -219,7 +220,7 @@ impl Arith {
         frame: impl FnOnce(Number) -> Frame,
         next: Cell,
     ) -> Result<Cell> {
-        if let Number::Big(_) = value {
+        if let Number::Big(_) | Number::Rational(_) = value {
             self.held += value.extra_bytes();
             store.afford(self.held)?;
         }
@@ -265,7 +266,7 @@ fn float_shortcut(store: &Store, op: Binary, a: Cell, b: Cell) -> Option<f64> {
 /// Puts a result on the heap.
 #[inline(always)]
 fn place(store: &mut Store, value: Number) -> Result<Cell> {
-    if let Number::Big(_) = value {
+    if let Number::Big(_) | Number::Rational(_) = value {
         store.reserve(1 + value.extra_bytes().div_ceil(size_of::<Cell>()))?;
     }
     Ok(value.to_cell(store))

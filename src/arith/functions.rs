@@ -49,6 +49,7 @@ functions! {
         Sin SIN  Cos COS  Tan TAN  Cot COT  Asin ASIN  Acos ACOS  Atan ATAN  Acot ACOT
         Sinh SINH  Cosh COSH  Tanh TANH  Asinh ASINH  Acosh ACOSH  Atanh ATANH  Acoth ACOTH
         Erf ERF  Erfc ERFC  Gamma GAMMA  LogGamma LGAMMA  Numerator NUMERATOR  Denominator DENOMINATOR
+        Rational RATIONAL  Rationalize RATIONALIZE
     }
 }
 
@@ -60,7 +61,7 @@ functions! {
         ShiftLeft SHIFT_LEFT  ShiftRight SHIFT_RIGHT  And BIT_AND  Or BIT_OR  Xor XOR  GetBit GETBIT
         Power POWER  IntPower CARET  Log LOG
         Atan2 ATAN2  Atan ATAN  CopySign COPYSIGN  NextToward NEXTTOWARD
-        Compare CMPR  RealMin MINR  RealMax MAXR
+        Compare CMPR  RealMin MINR  RealMax MAXR  RationalDivide RDIV
     }
 }
 

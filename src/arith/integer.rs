@@ -48,7 +48,7 @@ macro_rules! in_fixed_width {
 in_fixed_width!(small, i64);
 in_fixed_width!(double, i128);
 
-fn words(value: &IBig) -> f64 {
+pub(super) fn words(value: &IBig) -> f64 {
     size_of_val(value.as_sign_words().1).div_ceil(size_of::<u64>()) as f64
 }
 

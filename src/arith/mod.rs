@@ -1,4 +1,4 @@
-//! Arithmetic on unbounded integers and floats.
+//! Arithmetic on unbounded integers, rationals and floats.
 //!
 //! Results follow SWI-Prolog, or the standard in its dialect. An operation that would give an
 //! infinity or NaN raises an evaluation error, unless [`Arith::floats`] allows it.
@@ -11,6 +11,7 @@ mod functions;
 mod integer;
 mod number;
 mod random;
+mod rational;
 #[cfg(test)]
 mod tests;
 

@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use crate::error::{Exception, Result};
-use crate::term::{Cell, Store, View, compare_integer_with_float};
+use crate::term::{Cell, Ratio, Store, View, compare_integer_with_float, compare_rational_with_float};
 
 /// Every integer up to this size is also a float.
 const EXACT_IN_FLOAT: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -15,6 +16,8 @@ pub enum Number {
     Int(i64),
     /// An integer that does not fit an `i64`. `Number::from` keeps it so.
     Big(IBig),
+    /// One that is no integer.
+    Rational(Box<RBig>),
     Float(f64),
 }
 
@@ -22,6 +25,12 @@ impl From<IBig> for Number {
     #[inline]
     fn from(value: IBig) -> Number {
         i64::try_from(&value).map_or(Number::Big(value), Number::Int)
+    }
+}
+
+impl From<RBig> for Number {
+    fn from(value: RBig) -> Number {
+        if value.is_int() { value.into_parts().0.into() } else { Number::Rational(value.into()) }
     }
 }
 
@@ -33,8 +42,15 @@ impl Number {
             View::Int(value) => Some(Number::Int(value)),
             View::Big(value) => Some(value.value().into()),
             View::Float(value) => Some(Number::Float(value)),
-            _ => None,
+            View::Rational(value) => Some(Number::of_ratio(store, value)),
+            View::Var(_) | View::Atom(_) | View::String(_) | View::Compound(..) => None,
         }
+    }
+
+    #[cold]
+    pub(super) fn of_ratio(store: &Store, ratio: Ratio) -> Number {
+        store.budget.count((ratio.bits() / 128).saturating_pow(2));
+        Number::Rational(ratio.value().into())
     }
 
     #[inline]
@@ -42,6 +58,7 @@ impl Number {
         match self {
             Number::Int(value) => store.integer(*value),
             Number::Big(value) => store.big(value),
+            Number::Rational(value) => store.rational(value),
             Number::Float(value) => store.float(*value),
         }
     }
@@ -52,6 +69,7 @@ impl Number {
         match self {
             Number::Int(value) => Ok(*value as f64),
             Number::Big(value) => finite(value.to_f64().value()),
+            Number::Rational(value) => finite(value.to_f64().value()),
             Number::Float(value) => Ok(*value),
         }
     }
@@ -61,8 +79,25 @@ impl Number {
         match self {
             Number::Int(value) => Ok(value.into()),
             Number::Big(value) => Ok(value),
-            Number::Float(value) => Err(Exception::type_error("integer", store.float(value))),
+            Number::Rational(_) | Number::Float(_) => {
+                Err(Exception::type_error("integer", self.to_cell(store)))
+            }
         }
+    }
+
+    /// The exact number that this is, or a type error.
+    pub fn into_rational(self, store: &mut Store) -> Result<RBig> {
+        match self {
+            Number::Int(value) => Ok(value.into()),
+            Number::Big(value) => Ok(value.into()),
+            Number::Rational(value) => Ok(*value),
+            Number::Float(value) => Err(Exception::type_error("rational", store.float(value))),
+        }
+    }
+
+    /// Whether this is a rational, and no integer.
+    pub fn is_fraction(&self) -> bool {
+        matches!(self, Number::Rational(_))
     }
 
     pub fn is_float(&self) -> bool {
@@ -82,6 +117,7 @@ impl Number {
         match self {
             Number::Int(value) => *value < 0,
             Number::Big(value) => *value < IBig::ZERO,
+            Number::Rational(value) => *value.numerator() < IBig::ZERO,
             Number::Float(value) => value.is_sign_negative(),
         }
     }
@@ -89,7 +125,7 @@ impl Number {
     /// Compares by exact value. `None` if either is NaN.
     #[inline]
     pub fn compare(&self, other: &Number) -> Option<Ordering> {
-        use Number::{Big, Float, Int};
+        use Number::{Big, Float, Int, Rational};
         match (self, other) {
             (Int(a), Int(b)) => Some(a.cmp(b)),
             (Float(a), Float(b)) => a.partial_cmp(b),
@@ -98,6 +134,10 @@ impl Number {
             (Int(_), Big(b)) => Some(IBig::ZERO.cmp(b)),
             (_, Float(b)) => self.compare_with_float(*b),
             (Float(a), _) => other.compare_with_float(*a).map(Ordering::reverse),
+            (Rational(a), Rational(b)) => Some(a.cmp(b)),
+            (Rational(a), Int(b)) => Some((**a).cmp(&RBig::from(*b))),
+            (Rational(a), Big(b)) => Some((**a).cmp(&RBig::from(b.clone()))),
+            (Int(_) | Big(_), Rational(_)) => other.compare(self).map(Ordering::reverse),
         }
     }
 
@@ -109,13 +149,20 @@ impl Number {
             }
             Number::Int(value) => compare_integer_with_float(&IBig::from(*value), float),
             Number::Big(value) => compare_integer_with_float(value, float),
+            Number::Rational(value) => compare_rational_with_float(value, float),
         }
     }
 
     /// The bytes that this holds beyond its own size.
     #[inline]
     pub(super) fn extra_bytes(&self) -> usize {
-        if let Number::Big(value) = self { size_of_val(value.as_sign_words().1) } else { 0 }
+        match self {
+            Number::Big(value) => size_of_val(value.as_sign_words().1),
+            Number::Rational(it) => {
+                size_of_val(it.numerator().as_sign_words().1) + size_of_val(it.denominator().as_words())
+            }
+            Number::Int(_) | Number::Float(_) => 0,
+        }
     }
 }
 
@@ -129,9 +176,11 @@ pub(super) fn finite(value: f64) -> Result<f64> {
     }
 }
 
-/// Which operations give an infinity or NaN, and not an error.
+/// Which operations give a float, and which an infinity or NaN and not an error.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FloatRules {
+    /// Whether a quotient of integers that is no integer is a rational.
+    pub prefers_rationals: bool,
     pub may_overflow: bool,
     pub may_divide_by_zero: bool,
     pub may_be_undefined: bool,

@@ -18,6 +18,7 @@ fn show(store: &Store, result: Result<Cell>) -> String {
     match result.map(|cell| Number::of(store, cell).unwrap()).map_err(|error| error.into_raised()) {
         Ok(Number::Int(value)) => value.to_string(),
         Ok(Number::Big(value)) => value.to_string(),
+        Ok(Number::Rational(value)) => value.to_string(),
         Ok(Number::Float(value)) => format!("{value:?}"),
         Err(Raised::Error { formal, .. }) => match formal {
             Formal::Type(name, _) => format!("not {name}"),

@@ -8,7 +8,7 @@ use dashu_int::IBig;
 use crate::error::{Exception, Result};
 use crate::syntax::write_float;
 use crate::system::Prolog;
-use crate::term::{Atom, Cell, ListEnd, View};
+use crate::term::{Atom, Big, Cell, ListEnd, View};
 
 /// An argument that may be unbound, as in `optional(m, length, count)`.
 #[inline]
@@ -93,6 +93,11 @@ pub fn atomic_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
         View::Int(value) => value.to_string().into(),
         View::Big(value) => {
             m.store.admit_conversion(value.bits()).map(|()| value.value().to_string())?.into()
+        }
+        View::Rational(value) => {
+            let [above, below] =
+                m.store.admit_conversion(value.bits()).map(|()| value.parts().map(Big::value))?;
+            format!("{above}r{below}").into()
         }
         View::Float(value) => {
             let mut text = String::new();

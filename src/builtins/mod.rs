@@ -29,9 +29,9 @@ macro_rules! control {
 
 /// Declares the files of a folder that have `BUILTINS`. `cargo fmt` finds them only if it is given their paths.
 macro_rules! topics {
-    ($($topic:ident,)*) => {
-        $(pub mod $topic;)*
-        pub const TOPICS: &[&[$crate::system::Builtin]] = &[$($topic::BUILTINS),*];
+    ($($(#[$condition:meta])* $topic:ident,)*) => {
+        $($(#[$condition])* pub mod $topic;)*
+        pub const TOPICS: &[&[$crate::system::Builtin]] = &[$($(#[$condition])* $topic::BUILTINS),*];
     };
 }
 
@@ -50,7 +50,7 @@ use crate::code::BuiltinId;
 use crate::db::{self, Database};
 use crate::error::{Exception, Result};
 use crate::machine::{Flow, Services, Watcher};
-use crate::system::{Builtin, Program, Prolog, Run, System, Unknown, show};
+use crate::system::{Builtin, Program, Prolog, Run, System, Trial, Unknown, show};
 use crate::tabling::Source;
 use crate::term::names::atom;
 use crate::term::{Atom, Cell, Dialect, Functor, Store};
@@ -115,6 +115,9 @@ fn run<T>(
     has_failed: fn(&T) -> bool,
     work: impl FnOnce(&mut Prolog, Run) -> Result<T>,
 ) -> Result<T> {
+    if m.system.trial.as_ref().is_some_and(|trial| !trial.allowed[usize::from(id.0)]) {
+        return Err(Trial::giving_up());
+    }
     m.store.take_refused_binding();
     let builtin = m.program.builtins[usize::from(id.0)];
     let is_allowed = builtin.needs.is_none_or(|grant| m.program.grants.allow(grant));
@@ -183,6 +186,7 @@ impl Services for System {
             Unknown::Error => Err(Exception::existence("procedure", culprit)),
             Unknown::Fail => Ok(()),
             Unknown::Warning => {
+                m.system.before_effect()?;
                 let (text, id) = (
                     format!("warning: unknown predicate {}\n", show(m, culprit)),
                     m.system.streams.user_error(),

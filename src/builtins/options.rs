@@ -18,8 +18,15 @@ pub struct Setting {
     domain: &'static str,
 }
 
-/// The options in a list. `domain` is what errors call them.
+/// The options in a list or a dict. `domain` is what errors call them.
 pub fn settings(m: &Prolog, list: Cell, domain: &'static str) -> Result<Vec<Setting>> {
+    if let Some(dict) = m.store.as_dict(list) {
+        let setting = |[key, value]: [Cell; 2]| {
+            let atom = key.as_atom().ok_or_else(|| Exception::domain(domain, list))?;
+            Ok(Setting { name: m.store.atoms.shared_text(atom), value, atom, term: list, domain })
+        };
+        return m.store.entries(dict).map(setting).collect();
+    }
     let (items, end) = m.store.list_items(list);
     if matches!(end, ListEnd::Var(_)) || items.iter().any(|item| item.is_var()) {
         return Err(Exception::instantiation());

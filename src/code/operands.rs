@@ -162,9 +162,11 @@ impl Kinds {
     pub const BIG: Kinds = Kinds(1 << 8);
     pub const FLOAT: Kinds = Kinds(1 << 9);
     pub const STRING: Kinds = Kinds(1 << 10);
+    /// One that is no integer.
+    pub const RATIONAL: Kinds = Kinds(1 << 13);
     const EMPTY_LIST: Kinds = Kinds(1 << 11);
     pub const INTEGER: Kinds = Kinds::tag(Tag::Int).or(Kinds::BIG);
-    pub const NUMBER: Kinds = Kinds::INTEGER.or(Kinds::FLOAT);
+    pub const NUMBER: Kinds = Kinds::INTEGER.or(Kinds::RATIONAL).or(Kinds::FLOAT);
     pub const ATOMIC: Kinds = Kinds::NUMBER.or(Kinds::ATOM).or(Kinds::STRING).or(Kinds::EMPTY_LIST);
     pub const COMPOUND: Kinds = Kinds::tag(Tag::Struct).or(Kinds::tag(Tag::List));
     pub const CALLABLE: Kinds = Kinds::COMPOUND.or(Kinds::ATOM);
@@ -196,7 +198,9 @@ impl Kinds {
             View::Atom(_) => Kinds::ATOM,
             View::Float(_) => Kinds::FLOAT,
             View::String(_) => Kinds::STRING,
-            _ => Kinds::BIG,
+            View::Big(_) => Kinds::BIG,
+            View::Rational(_) => Kinds::RATIONAL,
+            View::Var(_) | View::Int(_) | View::Compound(..) => Kinds(1 << term.tag_bits()),
         }
     }
 }

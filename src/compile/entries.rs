@@ -99,6 +99,9 @@ impl Entries<'_> {
         let allows: Vec<bool> = match db.resolve(module, functor) {
             _ if passing.is_plain() || call.entry != Entry::Public => return Some(passing),
             Some((_, it)) if is_stored(it) || self.is_watched(module, it.key) => Vec::new(),
+            Some((_, it)) if db.declarations().transparent.contains(&(it.key.module, it.key.functor)) => {
+                Vec::new()
+            }
             Some((_, it)) if wrappers::Wrapping::of(db, it.key).is_some() => Vec::new(),
             Some((_, it)) => match self.argument_kinds(it) {
                 Some(kinds) => kinds.iter().map(|kind| !kind.needs_module()).collect(),
@@ -138,6 +141,10 @@ impl Entries<'_> {
             let direct = self.db.id(Key { entry: Entry::Direct, passing: call.passing, ..own });
             let execute = Instruction::Execute { predicate: direct, arity: functor.arity() as u16 };
             Ok(stub(call.module, functor, qualify.chain([execute]).collect()))
+        } else if call.module != own.module
+            && self.db.declarations().transparent.contains(&(own.module, functor))
+        {
+            compile(self.store, self.db, call, |store, _| Ok(wrappers::in_context(store, call, own)))
         } else if let Some(wrapping) =
             wrappers::Wrapping::of(self.db, own).filter(|_| call.entry != Entry::Unwrapped)
         {

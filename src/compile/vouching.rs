@@ -8,11 +8,12 @@ use crate::goals::MetaArg;
 use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, Functor, Place, Store, Visits};
 
-/// The predicates of the library that write under a key.
-const WRITERS: [&str; 4] = ["flag", "set_flag", "recorda", "recordz"];
+/// The predicates of the library that change what a seal protects.
+const WRITERS: [&str; 6] = ["flag", "set_flag", "recorda", "recordz", "listen", "unlisten"];
 
 /// Those that keep their goal where a tenant could read it, and with it the key.
-const KEEPERS: [&str; 4] = ["freeze", "when", "at_halt", "why"];
+const KEEPERS: [&str; 9] =
+    ["freeze", "when", "at_halt", "why", "undo", "lazy_list", "wrap_predicate", "call_residue_vars", "@"];
 
 /// What a goal of a sealed module is, as far as no tenant can change that.
 enum Callee {

@@ -1,4 +1,4 @@
-//! The clauses that stand before a predicate's own: to watch it, share its arrays, table it or check that it is `det`.
+//! The clauses that stand before a predicate's own: to watch it, share its arrays, table it, wrap it or check that it is `det`.
 
 use super::definition::Definition;
 use crate::db::{AnswerModes, Database, Inquiry, Key, Pass, Passing};
@@ -31,16 +31,25 @@ pub fn sharing(store: &mut Store, call: Key, allowed: Passing) -> Definition {
     Definition::single([head, state::conjunction(store, &goals)])
 }
 
+/// Has the library run the clauses of a transparent predicate for another module.
+pub fn in_context(store: &mut Store, call: Key, callee: Key) -> Definition {
+    let head = store.most_general(callee.functor);
+    let parts = [store.qualified(callee.module, head), call.module.cell()];
+    Definition::single([head, store.compound(functor::IN_CONTEXT, &parts)])
+}
+
 pub struct Wrapping {
     modes: Option<AnswerModes>,
     is_det: bool,
+    has_wrappers: bool,
 }
 
 impl Wrapping {
     pub fn of(db: &Database, Key { module, functor, .. }: Key) -> Option<Wrapping> {
         let (modes, is_det) =
             (db.declarations().answer_modes(module, functor), db.declarations().is_det(module, functor));
-        (is_det || modes.is_some()).then_some(Wrapping { modes, is_det })
+        let has_wrappers = db.declarations().wrapped.contains(&(module, functor));
+        (is_det || has_wrappers || modes.is_some()).then_some(Wrapping { modes, is_det, has_wrappers })
     }
 
     pub fn definition(
@@ -61,6 +70,9 @@ impl Wrapping {
             let name = store.indicator(db.pair_form(module, functor).map_or(functor, |(_, it)| it.declared));
             let culprit = if module == atom::USER { name } else { store.qualified(module, name) };
             body = store.compound(functor::DET, &[body, culprit, atom::PROPERTY.cell()]);
+        }
+        if self.has_wrappers {
+            body = store.compound(functor::WRAPPED, &[head, body]);
         }
         Ok(Definition { prologue, ..Definition::single([head, body]) })
     }

@@ -118,6 +118,9 @@ pub struct Declarations {
     pub opaque: HashSet<(Atom, Functor)>,
     /// By the form that `det/1` named.
     pub det: HashSet<(Atom, Functor)>,
+    /// Those that `wrap_predicate/4` has ever been given.
+    pub wrapped: HashSet<(Atom, Functor)>,
+    pub transparent: HashSet<(Atom, Functor)>,
     /// The built-in names that the program defines for itself, in any module.
     pub redefined: HashSet<Functor>,
     /// Whether run-time checks go all the way down.
@@ -301,8 +304,9 @@ impl Declarations {
             marks.mark(functor.name());
             modes.iter().flatten().for_each(|mode| mode.mark_atoms(marks));
         }
-        self.det
-            .iter()
+        [&self.det, &self.wrapped, &self.transparent]
+            .into_iter()
+            .flatten()
             .flat_map(|&(module, functor)| [module, functor.name()])
             .for_each(|name| marks.mark(name));
         for constant in &self.constants {

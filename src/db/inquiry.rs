@@ -272,6 +272,7 @@ impl Database {
             && !declarations.is_watched
             && declarations.pair_form(module, functor).is_none()
             && declarations.answer_modes(module, functor).is_none()
+            && !declarations.wrapped.contains(&(module, functor))
             && !declarations.is_det(module, functor);
         is_plain.then(|| found.clauses())
     }

@@ -72,6 +72,15 @@ impl Exception {
         Formal::Existence(kind, culprit).into()
     }
 
+    pub fn missing_key(store: &mut Store, key: Cell, dict: Cell) -> Exception {
+        let parts = [store.atom("key"), key, dict];
+        Formal::Term(store.named("existence_error", &parts)).into()
+    }
+
+    pub fn duplicate_key(store: &mut Store, key: Cell) -> Exception {
+        Formal::Term(store.named("duplicate_key", &[key])).into()
+    }
+
     pub fn permission(action: &'static str, kind: &'static str, culprit: Cell) -> Exception {
         Formal::Permission(action, kind, culprit).into()
     }

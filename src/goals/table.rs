@@ -126,7 +126,7 @@ goals! {
         VAR/1: standard("terms", "var(@Term)", "Term is an unbound variable."),
         NONVAR/1: standard("terms", "nonvar(@Term)", "Term is not an unbound variable."),
         ATOM/1: standard("terms", "atom(@Term)", "Term is an atom."),
-        NUMBER/1: standard("terms", "number(@Term)", "Term is an integer or a float."),
+        NUMBER/1: standard("terms", "number(@Term)", "Term is an integer, a rational or a float."),
         INTEGER/1: standard("terms", "integer(@Term)", "Term is an integer."),
         FLOAT/1: standard("terms", "float(@Term)", "Term is a float."),
         STRING/1: common("terms", "string(@Term)", "Term is a string."),

@@ -7,7 +7,9 @@ use super::style;
 use crate::code::PredicateId;
 use crate::db::{Clause, End, Label, Origin};
 use crate::error::{Result, Severity};
-use crate::program::{Storable, assert_clause, define, grammar, split_clause, translate_and_store};
+use crate::program::{
+    Storable, assert_clause, define, grammar, split_clause, translate_and_store, translate_head,
+};
 use crate::report::report;
 use crate::state;
 use crate::system::{Load, Prolog, show};
@@ -24,7 +26,9 @@ pub(super) fn add_source_clause(m: &mut Prolog, module: Atom, item: &mut Item) -
             whole.nonterminals.insert(functor);
         }
     }
-    add_clause(m, module, rule.unwrap_or(term), m.system.loading.stack.last().map(Load::origin))?;
+    let clause = rule.unwrap_or(term);
+    let clause = translate_head(&mut m.store, clause).unwrap_or(clause);
+    add_clause(m, module, clause, m.system.loading.stack.last().map(Load::origin))?;
     let owner = m.last_added().and_then(|added| m.db().predicate(added.predicate)).filter(|_| rule.is_some());
     if let Some(key) = owner.filter(|it| !it.labels.contains(&Label::NonTerminal)).map(|it| it.key) {
         m.edit(|db| db.define(key.module, key.functor).1.label(Label::NonTerminal));

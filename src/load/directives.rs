@@ -50,9 +50,8 @@ impl Effect {
             ("encoding", 1) => Effect::Encoding,
             ("dynamic", 1 | 2)
             | ("thread_local" | "discontiguous" | "multifile" | "meta_predicate", 1)
-            | ("table" | "det" | "public" | "volatile" | "non_terminal" | "import" | "export", 1) => {
-                Effect::Declares
-            }
+            | ("table" | "det" | "public" | "volatile" | "non_terminal" | "import" | "export", 1)
+            | ("module_transparent" | "record" | "arithmetic_function", 1) => Effect::Declares,
             ("consult" | "include" | "ensure_loaded", 1)
             | ("use_module" | "autoload" | "reexport" | "load_files", 1 | 2) => Effect::Loads,
             _ if functor == functor::DOT => Effect::Loads,

@@ -3,7 +3,7 @@
 use super::items::{Form, Item, variable_names};
 use crate::error::Result;
 use crate::syntax::SpanTree;
-use crate::system::{Manner, Prolog, Purpose};
+use crate::system::{Manner, Prolog, Purpose, Stage};
 use crate::term::Cell;
 use crate::term::names::functor;
 
@@ -37,6 +37,20 @@ pub fn take_expanded(
     let origin = load.origin();
     load.whole.rewritten.extend(is_changed.then_some((origin.file, origin.offset)));
     Ok(())
+}
+
+/// Lets terms be loaded right after the directive in hand. Returns whether there is one.
+pub fn take_next(m: &mut Prolog, terms: &[Cell]) -> Result<bool> {
+    let Some(load) = m.system.loading.stack.last_mut().filter(|load| load.stage == Stage::Open) else {
+        return Ok(false);
+    };
+    for &term in terms.iter().rev() {
+        let unnamed = m.store.compound(functor::MINUS, &[term, Cell::NIL]);
+        load.expanded.push((m.store.save(unnamed)?, SpanTree::default()));
+    }
+    let origin = load.origin();
+    load.whole.rewritten.extend([(origin.file, origin.offset)]);
+    Ok(true)
 }
 
 /// The next of the items that the hooks have made, if any is left.

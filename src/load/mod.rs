@@ -31,9 +31,9 @@ pub use files::{
     begin_again, begin_file, begin_file_in, begin_named_text, begin_stream, find_file, full_name, is_changed,
     is_loaded, loaded_file, loaded_text,
 };
-pub use hooks::take_expanded;
+pub use hooks::{take_expanded, take_next};
 pub use items::{names_of, read_again, variable_names};
 pub use loader::advance;
 pub use outline::{expansion, stored_places};
 pub use survey::report_call;
-pub use texts::{abandon, begin_text};
+pub use texts::{abandon, begin_text, unload};

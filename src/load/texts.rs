@@ -4,7 +4,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::places;
-use crate::error::{Result, Source};
+use crate::error::{Exception, Result, Source};
 use crate::program::{forget_file, module_to_change, sealed};
 use crate::system::{Grant, Load, Manner, OldPlaces, Prolog, Purpose, Stage};
 use crate::term::names::atom;
@@ -42,6 +42,24 @@ pub fn begin_text(m: &mut Prolog, module: Atom, source: Source, manner: Manner) 
     Ok(atom::LOAD.cell())
 }
 
+/// Takes back all that a file has given, with what only it includes.
+pub fn unload(m: &mut Prolog, file: Atom) -> Result<()> {
+    if m.program.loaded.files.get(&file).is_some_and(|it| it.is_sealed) {
+        return Err(sealed("source_sink", file.cell()));
+    } else if m.system.loading.stack.iter().any(|load| load.file == file) {
+        return Err(Exception::permission("unload", "source_sink", file.cell()).because("it is being loaded"));
+    }
+    replace_parts(m, file, Vec::new());
+    erase(m, file, |_| true);
+    let loaded = &mut m.program.loaded;
+    loaded.keep(file, None);
+    Arc::make_mut(&mut loaded.files).remove(&file);
+    for (path, _) in Arc::make_mut(&mut loaded.names).extract_if(|_, own| *own == file) {
+        Arc::make_mut(&mut loaded.versions).shift_remove(&path);
+    }
+    Ok(())
+}
+
 fn erase(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> bool + Copy) -> OldPlaces {
     let places = places::erase_file(m, file, is_affected);
     forget_file(m, file, is_affected);
@@ -71,7 +89,10 @@ pub(super) fn without_dots(path: &Path) -> PathBuf {
 /// Erases what the innermost file included when it was last loaded, and no file includes now.
 pub(super) fn erase_former_parts(m: &mut Prolog) {
     let Some(load) = m.system.loading.stack.last() else { return };
-    let (file, included) = (load.file, load.whole.included.clone());
+    replace_parts(m, load.file, load.whole.included.clone());
+}
+
+fn replace_parts(m: &mut Prolog, file: Atom, included: Vec<(Atom, Atom)>) {
     for part in std::mem::replace(&mut m.program.loaded.file_mut(file).included, included) {
         let (loading, loaded) = (&m.system.loading, &m.program.loaded);
         let of_open = loading.stack.iter().map(|load| &load.whole.included);

@@ -217,7 +217,23 @@ impl<S: Services> Machine<S> {
         if level < BASE {
             return self.cut_to_nothing(pc, level);
         }
-        let goal = self.cut_for_handlers(level);
+        // What `undo/1` has left waits for backtracking, so it is put back, from the oldest on.
+        let (mut goal, mut kept) = (atom::TRUE.cell(), atom::TRUE.cell());
+        while self.cleanup > level {
+            let (_, handler) =
+                self.store.strip_module(atom::USER, self.choice_at(self.cleanup).saved(HANDLER));
+            let due = self.take_handler(self.cleanup);
+            if let Some(undone) = self.store.args_of::<1>(handler, functor::UNDO) {
+                let parts = [self.store.compound(functor::UNDO_LATER, &undone), kept];
+                kept = self.store.compound(functor::COMMA, &parts);
+            } else {
+                goal = self.store.compound(functor::COMMA, &[goal, due]);
+            }
+        }
+        self.drop_choices_to(level);
+        if kept != atom::TRUE.cell() {
+            goal = self.store.compound(functor::COMMA, &[goal, kept]);
+        }
         self.call_out(pc.next(), goal)
     }
 

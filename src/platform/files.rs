@@ -20,6 +20,11 @@ pub fn is_directory(path: &Path) -> bool {
     path.is_dir()
 }
 
+/// A slash at the end would make the system follow the link.
+pub fn is_link(path: &Path) -> bool {
+    path.components().as_path().is_symlink()
+}
+
 /// Opening a pipe or a device could wait, so only regular files are tried.
 pub fn is_readable(path: &Path) -> bool {
     if path.is_file() { File::open(path).is_ok() } else { path.exists() }
@@ -41,7 +46,15 @@ pub fn is_executable(path: &Path) -> bool {
     path.exists()
 }
 
+#[cfg(unix)]
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |path: &Path| path.metadata().ok().map(|about| (about.dev(), about.ino()));
+    a == b || identity(a).is_some_and(|own| identity(b) == Some(own))
+}
+
 /// Hard links are found by opening the files. For a pipe or a device that could wait.
+#[cfg(not(unix))]
 pub fn is_same(a: &Path, b: &Path) -> bool {
     a == b
         || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))

@@ -1,4 +1,4 @@
-//! The outside world: clocks, chance, files, the environment and the standard streams.
+//! The outside world: clocks, chance, files, threads, the environment and the standard streams.
 //!
 //! Nothing else in the library asks the operating system. This module knows no Prolog and no grants, so a caller
 //! must have checked those.
@@ -8,6 +8,7 @@ mod environment;
 pub mod files;
 mod open;
 pub mod standard;
+pub mod threads;
 mod time_zone;
 mod waiting;
 

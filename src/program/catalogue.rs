@@ -26,11 +26,19 @@ macro_rules! library_file {
 pub static FILES: &[File] = &include!("../../prelude/catalogue.rs");
 
 /// The libraries of SWI-Prolog whose predicates are built in here, or are in other files.
-pub const WITHOUT_A_FILE: &str = "ansi_term apply_macros filesex prolog_stack pure_input quintus system";
+pub const WITHOUT_A_FILE: &str =
+    "ansi_term apply_macros dialect http/json portray_text prolog_stack pure_input system";
 
 /// Whether a file's exports can be called without importing them. The others have names that are too common.
 pub fn is_autoloaded(name: &str) -> bool {
-    !name.starts_with("dcg/") && !matches!(name, "clpfd" | "containers")
+    !name.starts_with("dcg/") && !matches!(name, "clpfd" | "containers" | "record")
+}
+
+/// Whether a rule that calls an export of a file, without importing it, is more likely to mean a predicate that the host has
+/// yet to give. These files have everyday words for names, or do what hosts often do themselves.
+pub fn gives_way(name: &str) -> bool {
+    let names = "backcomp broadcast csv dicts filesex json pcre prolog_code quintus readln thread";
+    names.split(' ').any(|own| own == name)
 }
 
 /// A hash table of all exports, each as the position of its file and its own there. The compiler fills it.

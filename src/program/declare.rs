@@ -1,8 +1,9 @@
-//! `table` and `det`, and the end of a file's declarations when it is loaded again.
+//! `table`, `det` and their kin, and the end of a file's declarations when it is loaded again.
 
 use std::sync::Arc;
 
 use super::define::check_modifiable;
+use super::seal::check_setting;
 use crate::db::{AnswerModes, Declarations};
 use crate::error::Result;
 use crate::system::{Declared, Prolog};
@@ -60,9 +61,29 @@ pub fn forget_file(m: &mut Prolog, file: Atom, is_affected: impl Fn(Atom) -> boo
         match declared {
             Declared::Mode(module, functor) => change(&|all| all.remove_signature(module, functor)),
             Declared::Det(module, functor) => change(&|all| _ = all.det.remove(&(module, functor))),
+            Declared::Transparent(module, functor) => {
+                change(&|all| _ = all.transparent.remove(&(module, functor)))
+            }
             Declared::Type(module, name) => change(&|all| all.types.remove(module, name)),
             Declared::Const(module, name) => change(&|all| all.constant_names.remove(module, name)),
             Declared::Table(module, functor) => undeclare_table(m, module, functor),
         }
     }
+}
+
+/// Has the calls of a predicate from other modules run in their context, until the file that says so is loaded again.
+pub fn declare_transparent(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
+    check_modifiable(m, module, functor)?;
+    m.edit(|db| db.declare(functor.name(), |all| all.transparent.insert((module, functor))));
+    note_in_file(m, Declared::Transparent(module, functor));
+    Ok(())
+}
+
+/// Has each call of a predicate look for wrappers.
+pub fn declare_wrapped(m: &mut Prolog, module: Atom, functor: Functor) -> Result<()> {
+    check_setting(m, "wrapper")?;
+    check_modifiable(m, module, functor)?;
+    m.edit(|db| db.declare(functor.name(), |all| all.wrapped.insert((module, functor))));
+    m.system.tables.abolish();
+    Ok(())
 }

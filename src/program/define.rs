@@ -1,5 +1,6 @@
 //! Adding clauses, from a file or by `assertz/1`, and the rules of what a program may define.
 
+use super::functions::translate_head;
 use super::{grammar, matching, seal, state};
 use crate::code::{MAX_PREDICATE_ARITY, PredicateId};
 use crate::compile::{is_inline, is_known};
@@ -171,7 +172,8 @@ pub fn declare_meta(m: &mut Prolog, module: Atom, head: Cell) -> Result<()> {
 /// A term of a file as a clause: grammar rules and `=>` rules are translated.
 pub fn plain_clause(store: &mut Store, term: Cell, spans: &mut Spans) -> Result<Cell> {
     let translated = grammar::translate_for_loading(store, term, spans)?;
-    Ok(translated.or(matching::translate_rule(store, term)?).unwrap_or(term))
+    let clause = translated.or(matching::translate_rule(store, term)?).unwrap_or(term);
+    Ok(translate_head(store, clause).unwrap_or(clause))
 }
 
 /// A clause in the form that the database stores.

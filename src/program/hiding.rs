@@ -1,6 +1,7 @@
 //! Keeping the host from changing what a loaded rule means, by a predicate that hides one of the library's.
 
 use super::autoload;
+use super::catalogue::{exporter, gives_way};
 use super::define::refusal;
 use crate::db::Clause;
 use crate::error::Result;
@@ -20,6 +21,12 @@ struct Mentions {
 
 /// Raises an error if a new predicate of `user` would take calls that now go to the library or a built-in.
 pub(super) fn check_hiding(m: &mut Prolog, functor: Functor) -> Result<()> {
+    if let Some(file) =
+        exporter(m.store.text(functor.name()), functor.arity()).filter(|file| gives_way(file.name))
+        && !m.db().modules().iter().any(|(_, module)| module.libraries.contains(&file.name))
+    {
+        return Ok(());
+    }
     autoload(m, atom::USER, functor)?;
     let db = m.db();
     let is_provided = match db.resolve(atom::USER, functor) {

@@ -3,6 +3,7 @@
 mod catalogue;
 mod declare;
 mod define;
+mod functions;
 pub mod grammar;
 mod hiding;
 mod host;
@@ -14,12 +15,15 @@ mod sealing;
 mod state;
 
 pub use catalogue::{FILES as LIBRARY, all_exports, is_autoloaded};
-pub use declare::{declare_det, declare_table, forget_file, undeclare_table};
+pub use declare::{
+    declare_det, declare_table, declare_transparent, declare_wrapped, forget_file, undeclare_table,
+};
 pub use define::{
     Storable, assert_clause, check_modifiable, check_not_library, check_owner, declare_meta, define,
     directive_of, indicator_of, is_closed, is_expansion_hook, plain_clause, split_clause,
     translate_and_store,
 };
+pub use functions::translate_head;
 pub use host::{add_facts, define_for_host, fact, facts_matching};
 pub use library::{
     at_hand, autoload, is_at_hand, is_library_loaded, library_name, load_library, load_wanted_libraries,

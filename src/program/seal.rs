@@ -15,8 +15,17 @@ use crate::term::{Atom, Cell, Functor};
 const HOOKS: [&str; 4] = ["portray", "message_hook", "file_search_path", "library_directory"];
 
 /// What it calls in any module, and so in `user` for one that lacks it.
-const INHERITED_HOOKS: [&str; 5] =
-    ["term_expansion", "goal_expansion", "attr_unify_hook", "attribute_goals", "project_attributes"];
+const INHERITED_HOOKS: [&str; 6] = [
+    "exception",
+    "term_expansion",
+    "goal_expansion",
+    "attr_unify_hook",
+    "attribute_goals",
+    "project_attributes",
+];
+
+/// The modules of the library whose facts bear on what any rule does.
+const SETTINGS: [&str; 3] = ["library(broadcast)", "library(operators)", "library(prolog_wrap)"];
 
 /// The seal, unless the change in hand is vouched for.
 #[inline]
@@ -123,7 +132,7 @@ pub fn check_writable(m: &mut Prolog, predicate: PredicateId, head: Cell) -> Res
     else {
         return Ok(());
     };
-    if sealing != Sealing::Open {
+    if sealing != Sealing::Open || SETTINGS.contains(&m.store.text(key.module)) {
         Err(sealed("static_procedure", m.store.indicator(key.functor)))
     } else if is_keyed_store(m, key.module) {
         check_name(m, m.store.callable(head).and_then(|(_, args)| args.first().copied()).unwrap_or(head))

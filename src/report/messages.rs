@@ -27,6 +27,15 @@ pub fn describe(m: &Prolog, ball: Cell) -> String {
         }
     } else if m.store.args_of::<2>(context, functor::SLASH).is_some() {
         text = format!("{}: {text}", show(m, context));
+    } else if let Some((kind, &[source, line, column, _])) = m.store.callable(context)
+        && let Some(column) = m.store.deref(column).as_int()
+    {
+        let (line, column) = (show(m, line), column + 1);
+        text = match (m.store.text(kind.name()), m.store.deref(source).as_atom()) {
+            ("file", Some(file)) => format!("{}:{line}:{column}: {text}", m.store.text(file)),
+            ("stream", _) => format!("line {line}, column {column}: {text}"),
+            _ => text,
+        };
     }
     text
 }
@@ -59,10 +68,14 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         ("uninstantiation_error", 1) => format!("expected an unbound variable, found {}", term(0)),
         ("type_error", 2) if term(0) == "evaluable" => format!("{} is not an arithmetic function", term(1)),
         ("type_error", 2) => format!("type error: expected {}, found {}", term(0), term(1)),
+        ("domain_error", 2) if term(0).starts_with("row_arity(") => "the rows differ in length".into(),
         ("domain_error", 2) => format!("domain error: expected {}, found {}", term(0), term(1)),
         ("existence_error", 2) if term(0) == "procedure" => {
             let hint = state_hint(m, args[1]).map(|hint| format!(" ({hint})"));
             format!("unknown predicate {}{}", term(1), hint.unwrap_or_default())
+        }
+        ("existence_error", 2) if term(0) == "source_sink" && term(1).starts_with("library(") => {
+            format!("pegboard does not have {}", term(1))
         }
         ("existence_error", 2) if term(0) == "source_sink" => format!("there is no file {}", term(1)),
         ("existence_error", 2) if term(0) == "matching_rule" => format!("no `=>` rule matches {}", term(1)),
@@ -90,6 +103,8 @@ fn formal_text(m: &Prolog, formal: Cell) -> Option<String> {
         }
         ("io_error", 2) => format!("cannot {} {}", words(0), term(1)),
         ("format" | "mode_error" | "host_error", 1) => m.store.text(m.store.deref(args[0]).as_atom()?).into(),
+        ("duplicate_key", 1) => format!("a dict cannot have the key {} twice", term(0)),
+        ("syntax_error", 1) if term(0).starts_with("json(") => "this is not JSON".into(),
         ("syntax_error", 1) => format!("syntax error: {}", words(0)),
         ("existence_error", 3) => format!("{} {} does not exist in {}", words(0), term(1), term(2)),
         (name, count) if name.ends_with("_error") => {

@@ -143,6 +143,11 @@ pub fn path(store: &Store, mut place: Cell) -> (Cell, Vec<Cell>) {
     (place, indices)
 }
 
+/// Whether the index of a subscript was written after a dot.
+pub fn selects(store: &Store, index: Cell) -> bool {
+    store.callable(index).is_some_and(|(it, _)| matches!(it, functor::FIELD | functor::FUNCTION))
+}
+
 /// What a body does with state.
 #[derive(Default)]
 pub struct Usage {

@@ -19,7 +19,7 @@ pub use declaration::{Declaration, Refusal, check_declaration, declarations_of};
 pub use entries::{conjunction, meta_args, prologue, source_form, stored_form};
 pub use explain::{Explanation, LOOP_BRACKETS, mode_error, type_term};
 pub use goals::{
-    assigns, is_checked_on_exit, is_keyword, is_mentioned, lambda, may_be_used, possible_callees,
+    assigns, is_checked_on_exit, is_keyword, is_mentioned, lambda, may_be_used, possible_callees, selects,
 };
 pub use mistakes::{Mistake, Problem};
 pub use numbers::Numbers;

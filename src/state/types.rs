@@ -13,6 +13,7 @@ fn has_shape(store: &Store, declarations: &Declarations, kind: &Type, term: Cell
         (Type::Term, _)
         | (Type::Integer | Type::Number, View::Int(_) | View::Big(_))
         | (Type::Float | Type::Number, View::Float(_))
+        | (Type::Number, View::Rational(_))
         | (Type::String, View::String(_)) => true,
         (Type::Atom, View::Atom(name)) => store.atoms.is_spelled(name),
         (&Type::Range(low, high), View::Int(value)) => (low..=high).contains(&value),

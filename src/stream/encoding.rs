@@ -73,6 +73,23 @@ impl Encoding {
         Some(())
     }
 
+    /// The bytes of a text, or else the first character that has no code.
+    pub fn encode_all(self, text: &str) -> Result<Vec<u8>, char> {
+        let mut bytes = Vec::new();
+        text.chars().try_for_each(|c| self.encode(c, &mut bytes).ok_or(c)).map(|()| bytes)
+    }
+
+    /// The text of some bytes, unless they are bad.
+    pub fn decode_all(self, mut bytes: &[u8]) -> Option<String> {
+        let mut text = String::new();
+        while !bytes.is_empty() {
+            let (c, length) = self.decode_first(bytes)?;
+            text.push(c?);
+            bytes = &bytes[length..];
+        }
+        Some(text)
+    }
+
     /// Whether the encoding has a code for a character.
     pub fn holds(self, c: char) -> bool {
         self.is_unicode() || self.byte_of(c).is_some()

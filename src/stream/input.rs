@@ -231,6 +231,17 @@ impl Stream {
         Ok(Some(line))
     }
 
+    /// The characters or bytes that have arrived, up to a block of them. It waits only if there are none.
+    pub fn read_arrived(&mut self, budget: &Budget) -> Result<Vec<char>> {
+        let mut arrived = Vec::new();
+        while (arrived.is_empty() || !self.is_drained() && arrived.len() < BLOCK / 2)
+            && let Some(found) = self.look(self.binary, budget)?
+        {
+            arrived.extend(self.pass(Some(found))?);
+        }
+        Ok(arrived)
+    }
+
     /// Reads to the end, for a program that may yet name its encoding.
     pub fn read_rest(&mut self, store: &Store) -> Result<Rest> {
         if self.is_of_text() {

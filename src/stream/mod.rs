@@ -145,6 +145,11 @@ impl Stream {
         self.position.column = column;
     }
 
+    /// Counts a line that has ended without an LF.
+    pub fn count_line(&mut self) {
+        self.position.line = self.position.line.wrapping_add(1);
+    }
+
     /// How many bytes there are in a stream that can be repositioned.
     pub fn size(&mut self) -> Result<u64> {
         match &mut self.channel {

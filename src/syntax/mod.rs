@@ -8,6 +8,7 @@ mod lexer;
 mod number;
 mod operators;
 mod parser;
+mod positions;
 mod quoted;
 mod reader;
 mod scanner;
@@ -24,6 +25,7 @@ pub use chars::{is_alphanumeric, is_symbol, is_variable_name, starts_variable, s
 pub use error::{LOOP_FORMS, SyntaxError};
 pub use number::write_float;
 pub use operators::{Fixity, Operator, OperatorTable, Operators, Specifier};
+pub use positions::Outline;
 pub use reader::{ReadTerm, Reader, Variable, parse_number, parse_term};
 pub use scanner::ClauseScanner;
 pub use slips::Passage;

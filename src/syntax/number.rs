@@ -3,14 +3,16 @@
 use std::fmt::Write;
 
 use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
-use nom::character::complete::{char, digit1, multispace0, one_of};
-use nom::combinator::{opt, recognize, value, verify};
+use nom::character::complete::{char, digit1, multispace0, one_of, satisfy};
+use nom::combinator::{not, opt, recognize, value, verify};
 use nom::multi::many0_count;
-use nom::sequence::preceded;
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
+use super::chars::is_alphanumeric;
 use super::error::Problem;
 use super::quoted::quoted_char;
 use crate::term::{Cell, Store};
@@ -21,6 +23,8 @@ pub(super) enum Number<'t> {
     Small(i64),
     /// Digits in a radix, with whatever separates their groups.
     Digits(&'t str, u8),
+    /// Two integers with an `r` between them.
+    Rational(&'t str),
     Float(f64),
     Overflow,
 }
@@ -38,6 +42,7 @@ pub(super) fn number(input: &str, iso: bool) -> IResult<&str, Number<'_>, ()> {
         Some(b'b') if whole == "0" => digits(&rest[1..], 2, iso).ok(),
         Some(b'o') if whole == "0" => digits(&rest[1..], 8, iso).ok(),
         Some(b'x') if whole == "0" => digits(&rest[1..], 16, iso).ok(),
+        Some(b'r') if !iso => rational(input).ok(),
         Some(b'_') => digits(input, 10, iso).ok(),
         Some(b'.' | b'e' | b'E') => float(input, iso).ok(),
         _ => None,
@@ -57,6 +62,12 @@ fn digits(input: &str, radix: u8, iso: bool) -> IResult<&str, Number<'_>, ()> {
         recognize((group(), many0_count((char('_'), multispace0, group())))).parse(input)?
     };
     Ok((rest, Number::Digits(digits, radix)))
+}
+
+fn rational(input: &str) -> IResult<&str, Number<'_>, ()> {
+    terminated(recognize((digit1, char('r'), digit1)), not(satisfy(is_alphanumeric)))
+        .map(Number::Rational)
+        .parse(input)
 }
 
 fn float(input: &str, iso: bool) -> IResult<&str, Number<'_>, ()> {
@@ -80,18 +91,30 @@ impl Number<'_> {
         match self {
             Number::Small(value) => Ok(store.integer(if negative { -value } else { value })),
             Number::Float(value) => Ok(store.float(if negative && !value.is_nan() { -value } else { value })),
-            Number::Digits(digits, radix) => big_integer(store, digits, radix, negative),
+            Number::Digits(digits, radix) => {
+                big_integer(store, digits, radix, negative).map(|value| store.big(&value))
+            }
+            Number::Rational(text) => {
+                let (above, below) = text.split_once('r').unwrap_or_default();
+                let (above, below) =
+                    (big_integer(store, above, 10, negative)?, big_integer(store, below, 10, false)?);
+                store.admit_reduction(4 * text.len()).map_err(Problem::Exhausted)?;
+                if below.is_zero() {
+                    return Err(Problem::NotANumber);
+                }
+                Ok(store.rational(&RBig::from_parts_signed(above, below)))
+            }
             Number::Overflow => Err(Problem::FloatOverflow),
         }
     }
 }
 
-fn big_integer(store: &mut Store, digits: &str, radix: u8, negative: bool) -> Result<Cell, Problem> {
+fn big_integer(store: &mut Store, digits: &str, radix: u8, negative: bool) -> Result<IBig, Problem> {
     store.reserve(digits.len() / 4).map_err(Problem::Exhausted)?;
     store.admit_conversion(digits.len() * radix.ilog2() as usize).map_err(Problem::Exhausted)?;
     let digits: String = digits.chars().filter(char::is_ascii_alphanumeric).collect();
     let value = IBig::from(UBig::from_str_radix(&digits, radix.into()).map_err(|_| Problem::NotANumber)?);
-    Ok(store.big(&if negative { -value } else { value }))
+    Ok(if negative { -value } else { value })
 }
 
 /// Writes a float with the fewest digits that read back as the same float.

@@ -17,6 +17,7 @@ pub enum Grant {
 pub struct Grants {
     pub files: bool,
     pub environment: bool,
+    pub threads: bool,
 }
 
 impl Grants {
@@ -50,6 +51,9 @@ pub struct Builtin {
     pub is_standard: bool,
     /// Whether it changes something that a seal may protect, so that a sealed rule vouches for it.
     pub is_guarded: bool,
+    /// Whether it only computes and reads the program, so that a fork can run it in place of its base. The built-ins
+    /// on terms and text need no such mark.
+    pub is_pure: bool,
     pub needs: Option<Grant>,
 }
 
@@ -63,6 +67,7 @@ impl Builtin {
             run,
             is_standard: false,
             is_guarded: false,
+            is_pure: false,
             needs: None,
         }
     }
@@ -73,6 +78,10 @@ impl Builtin {
 
     pub const fn guarded(self) -> Builtin {
         Builtin { is_guarded: true, ..self }
+    }
+
+    pub const fn pure(self) -> Builtin {
+        Builtin { is_pure: true, ..self }
     }
 
     pub const fn taking(self, marked: MetaArg) -> Builtin {

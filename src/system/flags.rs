@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::db::Modules;
 use crate::term::names::atom;
-use crate::term::{Atom, AtomMarks, Stored};
+use crate::term::{Atom, AtomMarks, Functor, Stored};
 
 /// What a call to an undefined predicate does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +48,10 @@ pub struct Flags {
     pub argv: Vec<String>,
     /// The most memory that the host lets the program give itself.
     pub memory_ceiling: usize,
+    /// Whether `print/1` writes a list of codes as text.
+    pub portrays_text: bool,
+    /// The directives that the program has added to `format/2`, each with a module and a predicate of that.
+    pub format_predicates: Arc<BTreeMap<char, (Atom, Functor)>>,
     /// The flags that the program has made up, or has changed from their defaults.
     own: Arc<BTreeMap<Atom, OwnFlag>>,
 }
@@ -80,6 +84,10 @@ impl Flags {
 
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.unknown.keys().for_each(|&module| marks.mark(module));
+        self.format_predicates
+            .values()
+            .flat_map(|&(module, it)| [module, it.name()])
+            .for_each(|it| marks.mark(it));
         for (name, flag) in self.own() {
             marks.mark(name);
             flag.value.mark_atoms(marks);

@@ -95,12 +95,13 @@ pub struct FileVersion {
     pub encoding: Option<Encoding>,
 }
 
-/// What a `mode`, `table`, `det`, `type` or `const` is about: a module, and a name in it.
+/// What a declaration such as `mode`, `table` or `const` is about: a module, and a name in it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Declared {
     Mode(Atom, Functor),
     Table(Atom, Functor),
     Det(Atom, Functor),
+    Transparent(Atom, Functor),
     Type(Atom, Atom),
     Const(Atom, Atom),
 }
@@ -108,7 +109,12 @@ pub enum Declared {
 impl Declared {
     pub fn module(self) -> Atom {
         use Declared::*;
-        let (Mode(module, _) | Table(module, _) | Det(module, _) | Type(module, _) | Const(module, _)) = self;
+        let (Mode(module, _)
+        | Table(module, _)
+        | Det(module, _)
+        | Transparent(module, _)
+        | Type(module, _)
+        | Const(module, _)) = self;
         module
     }
 }

@@ -7,8 +7,10 @@ mod host;
 mod libraries;
 mod loading;
 mod operators;
+mod prepared;
 mod program;
 mod show;
+mod trial;
 mod tries;
 
 use foldhash::HashMap;
@@ -23,9 +25,10 @@ pub use loading::{
 pub use operators::{define_operators, reading_syntax, source_syntax, syntax_of};
 pub use program::Program;
 pub use show::show;
+pub use trial::Trial;
 pub use tries::Entry;
 
-use crate::error::Diagnostic;
+use crate::error::{Diagnostic, Result};
 use crate::fd::Queues;
 use crate::machine::{Holdings, Machine};
 use crate::platform::Environment;
@@ -54,6 +57,9 @@ pub struct System {
     pub is_vouched: bool,
     /// Errors and warnings about source text, until the host takes them.
     pub diagnostics: Vec<Diagnostic>,
+    pub prepared: prepared::Prepared,
+    /// There is one while this is a fork that runs a goal for its base.
+    pub trial: Option<Trial>,
 }
 
 impl System {
@@ -73,13 +79,21 @@ impl System {
             loading,
             is_vouched: false,
             diagnostics,
+            prepared: Default::default(),
+            trial: None,
         }
+    }
+
+    /// Comes before what only the engine that has called a goal may do.
+    #[inline]
+    pub fn before_effect(&self) -> Result<()> {
+        if self.trial.is_some() { Err(Trial::giving_up()) } else { Ok(()) }
     }
 }
 
 impl Holdings for System {
     fn bytes(&self) -> usize {
-        self.streams.bytes() + self.environment.bytes() + self.tables.bytes()
+        self.streams.bytes() + self.environment.bytes() + self.tables.bytes() + self.prepared.bytes()
     }
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {

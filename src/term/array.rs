@@ -2,11 +2,19 @@
 //!
 //! An array is the term `array(E0, E1, ...)`. A flag in its header says that it is *owned*, and only then is it written
 //! in place. Compiled code calls [`Store::share`] before any other code can see it, which also shares its rows. So
-//! ordinary terms never hold an owned array, and no program can see an update.
+//! ordinary terms never hold an owned array, and no program can see an update. A dict is owned in the same way, and counts as
+//! an array wherever ownership is concerned.
 
 use super::cell::{HOLDS_OWNED, OWNED};
 use super::names::atom;
 use super::{Cell, Exhausted, Functor, Store, Tag};
+
+impl Functor {
+    #[inline(always)]
+    pub fn can_be_owned(self) -> bool {
+        matches!(self.name(), atom::ARRAY | atom::DICT)
+    }
+}
 
 impl Store {
     /// How many levels of structure may lie above an owned array, and how many arguments each may have. Sharing a term
@@ -17,9 +25,13 @@ impl Store {
     /// Whether a dereferenced term is a structure that compiled code may keep owned arrays in.
     #[inline(always)]
     pub fn may_hold_arrays(&self, term: Cell) -> bool {
-        term.is_compound()
-            && self.open(term).0.arity() <= Store::HOLDER_ARITY
-            && self.array_size(term).is_none()
+        term.is_compound() && self.open(term).0.arity() <= Store::HOLDER_ARITY && !self.can_be_owned(term)
+    }
+
+    /// Whether a dereferenced term is a dict, or an array that is not empty.
+    #[inline(always)]
+    pub fn can_be_owned(&self, term: Cell) -> bool {
+        term.tag() == Tag::Struct && self.open(term).0.can_be_owned()
     }
 
     /// Shares the arrays that lie at least so many levels below the top of a dereferenced term.

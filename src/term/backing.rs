@@ -38,6 +38,8 @@ impl Backing {
 
     /// A fork starts with an account that is backed already, and with some room.
     pub fn for_fork(&self, inherited: usize) -> Backing {
+        // The base asks for that room once, so that each of its forks need not.
+        self.covers(inherited, inherited / 2);
         Backing::of(inherited.saturating_mul(2).min(self.assured()).max(GRANTED))
     }
 

@@ -34,18 +34,24 @@ impl Store {
 
     /// The bytes of a long string are followed by its ruler, and then by their number.
     pub fn string(&mut self, text: &str) -> Cell {
-        let at = self.heap.push(|_| [Cell::raw_header(Raw::String, text.len())]);
-        let cells = text.as_bytes().chunks(size_of::<Cell>()).map(|chunk| {
-            let mut bytes = [0; size_of::<Cell>()];
-            bytes[..chunk.len()].copy_from_slice(chunk);
-            Cell::from_bits(u64::from_ne_bytes(bytes))
-        });
-        self.heap.cells_mut().extend(cells);
+        let at = self.push_bytes(Raw::String, text.as_bytes()).index();
         if text.len() >= LONG_STRING {
             self.budget.count(text.len());
             self.heap.cells_mut().extend(ruler(text).into_iter().chain([Cell::count(text.len())]));
             self.heap.set(at, Cell::raw_header(Raw::String, size_of_val(&self.heap.cells()[at + 1..])));
         }
+        Cell::pointer(Tag::Boxed, at)
+    }
+
+    #[inline]
+    pub(super) fn push_bytes(&mut self, kind: Raw, all: &[u8]) -> Cell {
+        let at = self.heap.push(|_| [Cell::raw_header(kind, all.len())]);
+        let cells = all.chunks(size_of::<Cell>()).map(|chunk| {
+            let mut bytes = [0; size_of::<Cell>()];
+            bytes[..chunk.len()].copy_from_slice(chunk);
+            Cell::from_bits(u64::from_ne_bytes(bytes))
+        });
+        self.heap.cells_mut().extend(cells);
         Cell::pointer(Tag::Boxed, at)
     }
 

@@ -18,7 +18,7 @@ pub enum Tag {
     Struct = 4,
     /// The index of a head, which its tail follows.
     List = 6,
-    /// The index of a header and the raw words of a float, a big integer or a string.
+    /// The index of a header and the raw words of a float, a big integer, a rational or a string.
     Boxed = 12,
     /// A functor, or the header of raw words. Never a term.
     Header = 14,
@@ -44,16 +44,18 @@ pub(super) enum Raw {
     Positive,
     Negative,
     String,
+    Rational,
 }
 
 pub(in crate::trusted) const TAG_BITS: u32 = 4;
 pub(in crate::trusted) const TAG_MASK: u64 = 15;
 
-// A header is `arity:30 name:27 flags:2 0 tag:4`, or `bytes:57 kind:2 1 tag:4` before raw words.
+// A header is `arity:30 name:27 flags:2 0 tag:4`, or `bytes:56 kind:3 1 tag:4` before raw words.
 const IS_RAW: u64 = 1 << 4;
 pub(in crate::trusted) const OWNED: u64 = 1 << 5;
 pub(in crate::trusted) const HOLDS_OWNED: u64 = 1 << 6;
 const KIND_SHIFT: u32 = 5;
+const BYTES_SHIFT: u32 = 8;
 pub(in crate::trusted) const NAME_SHIFT: u32 = 7;
 pub(in crate::trusted) const ARITY_SHIFT: u32 = 34;
 
@@ -202,7 +204,7 @@ impl Cell {
     }
 
     pub(super) const fn raw_header(kind: Raw, bytes: usize) -> Cell {
-        Cell((bytes as u64) << NAME_SHIFT | (kind as u64) << KIND_SHIFT | IS_RAW | Tag::Header as u64)
+        Cell((bytes as u64) << BYTES_SHIFT | (kind as u64) << KIND_SHIFT | IS_RAW | Tag::Header as u64)
     }
 
     #[inline(always)]
@@ -212,17 +214,18 @@ impl Cell {
 
     #[inline(always)]
     pub(super) const fn raw_kind(self) -> Raw {
-        match self.0 >> KIND_SHIFT & 3 {
+        match self.0 >> KIND_SHIFT & 7 {
             0 => Raw::Float,
             1 => Raw::Positive,
             2 => Raw::Negative,
-            _ => Raw::String,
+            3 => Raw::String,
+            _ => Raw::Rational,
         }
     }
 
     #[inline(always)]
     pub(super) const fn raw_bytes(self) -> usize {
-        (self.0 >> NAME_SHIFT) as usize
+        (self.0 >> BYTES_SHIFT) as usize
     }
 
     /// How many raw words follow this header.

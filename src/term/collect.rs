@@ -6,8 +6,10 @@ use std::ops::Range;
 
 use super::bit_set::WORD;
 use super::cell::OWNED;
-use super::store::{DELAYS, OLD, WOKEN};
+use super::store::{DELAYS, OLD, RESIDUE, WOKEN};
 use super::{BitSet, Cell, Functor, Store, Tag};
+
+const TRAIL_PASSES: usize = 4;
 
 /// One collection. Call [`Collector::mark`] on each root, then [`Collector::compact`], and then replace
 /// each root by [`Collector::moved`].
@@ -28,7 +30,7 @@ pub(in crate::trusted) struct Collector {
 impl Collector {
     pub fn new(store: &mut Store, spares_old: bool) -> Collector {
         let start = if spares_old { store.old_cells() } else { OLD + 1 };
-        let mut changed = vec![WOKEN, DELAYS];
+        let mut changed = vec![WOKEN, DELAYS, RESIDUE];
         changed.extend(
             store.trail.iter().map(|entry| entry.index).chain(store.changed_for_good.drain()).filter(|&at| {
                 at < start && store.heap.get(at).is_pointer() && store.heap.get(at).index() >= start
@@ -164,16 +166,41 @@ impl Collector {
             }
             keep.iter().for_each(|&at| restored.remove(store.trail[at].index));
         });
-        for entry in &store.trail {
-            // A plain binding has nothing to bring back but the variable itself.
-            if entry.old != Cell::pointer(Tag::Var, entry.index) {
-                self.mark(store, entry.old);
+        self.mark_old_values(store);
+        filter_trail(store, choices, |store, segment, _, keep| {
+            keep.extend(segment.filter(|&at| self.is_live(store.trail[at].index)));
+        });
+    }
+
+    fn is_live(&self, index: usize) -> bool {
+        index.checked_sub(self.start).is_none_or(|own| self.live.contains(own))
+    }
+
+    /// Marks what backtracking would put into live cells. That of a dead one may be all that a lazy list has read. Each
+    /// pass may bring more cells to life, so the last takes all that are left.
+    fn mark_old_values(&mut self, store: &Store) {
+        // A plain binding has nothing to bring back but the variable itself.
+        let entries = store
+            .trail
+            .iter()
+            .filter(|it| it.old.is_pointer() && it.old != Cell::pointer(Tag::Var, it.index));
+        let mut left = Vec::new();
+        for entry in entries {
+            if self.is_live(entry.index) { self.mark(store, entry.old) } else { left.push(entry) }
+        }
+        for pass in (0..TRAIL_PASSES).rev() {
+            let count = left.len();
+            left.retain(|entry| {
+                let is_due = pass == 0 || self.is_live(entry.index);
+                if is_due {
+                    self.mark(store, entry.old);
+                }
+                !is_due
+            });
+            if left.len() == count {
+                break;
             }
         }
-        let is_live = |index: usize| index.checked_sub(self.start).is_none_or(|own| self.live.contains(own));
-        filter_trail(store, choices, |store, segment, _, keep| {
-            keep.extend(segment.filter(|&at| is_live(store.trail[at].index)));
-        });
     }
 
     fn slide(&self, store: &mut Store) {

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
-use super::{Atom, Cell, Store, View, Visits};
+use super::{Atom, Big, Cell, Store, View, Visits};
 
 /// Compares exactly, where converting either number to the other's type would round. `None` for NaN.
 pub fn compare_integer_with_float(integer: &IBig, float: f64) -> Option<Ordering> {
@@ -14,21 +15,29 @@ pub fn compare_integer_with_float(integer: &IBig, float: f64) -> Option<Ordering
     }
 }
 
+pub fn compare_rational_with_float(rational: &RBig, float: f64) -> Option<Ordering> {
+    RBig::try_from(float).map_or_else(|_| 0.0.partial_cmp(&float), |exact| Some(rational.cmp(&exact)))
+}
+
 fn rank(view: View) -> u8 {
     match view {
         View::Var(_) => 0,
-        View::Float(_) | View::Int(_) | View::Big(_) => 1,
+        View::Float(_) | View::Int(_) | View::Big(_) | View::Rational(_) => 1,
         View::Atom(_) => 3,
         View::String(_) => 2,
         View::Compound(..) => 4,
     }
 }
 
-fn integer(view: View) -> Option<IBig> {
+/// The numerator and the denominator of an exact number.
+fn fraction(view: View) -> [IBig; 2] {
     match view {
-        View::Int(value) => Some(value.into()),
-        View::Big(value) => Some(value.value()),
-        _ => None,
+        View::Int(value) => [value.into(), IBig::ONE],
+        View::Big(value) => [value.value(), IBig::ONE],
+        View::Rational(value) => value.parts().map(Big::value),
+        View::Var(_) | View::Float(_) | View::Atom(_) | View::String(_) | View::Compound(..) => {
+            [IBig::ZERO, IBig::ONE]
+        }
     }
 }
 
@@ -78,13 +87,25 @@ impl Store {
             _ if rank(a) != rank(b) => rank(a).cmp(&rank(b)),
             (_, View::Float(b)) => self.compare_with_float(a, b),
             (View::Float(a), _) => self.compare_with_float(b, a).reverse(),
-            _ => integer(a).cmp(&integer(b)),
+            _ => self.compare_fractions(fraction(a), fraction(b)),
         }
     }
 
-    /// A float precedes an integer of the same value, and NaN precedes every number.
-    fn compare_with_float(&self, whole: View, float: f64) -> Ordering {
-        let by_value = integer(whole).and_then(|whole| compare_integer_with_float(&whole, float));
+    fn compare_fractions(&self, [a, b]: [IBig; 2], [c, d]: [IBig; 2]) -> Ordering {
+        let (left, right) = (a * d, c * b);
+        self.budget.count(size_of_val(left.as_sign_words().1));
+        left.cmp(&right)
+    }
+
+    /// A float precedes an exact number of the same value, and NaN precedes every number.
+    fn compare_with_float(&self, exact: View, float: f64) -> Ordering {
+        let by_value = match fraction(exact) {
+            [whole, below] if below.is_one() => compare_integer_with_float(&whole, float),
+            parts => match RBig::try_from(float).map(RBig::into_parts) {
+                Ok((above, below)) => Some(self.compare_fractions(parts, [above, below.into()])),
+                Err(_) => 0.0.partial_cmp(&float),
+            },
+        };
         by_value.filter(|order| order.is_ne() && !self.is_iso()).unwrap_or(Ordering::Greater)
     }
 

@@ -110,7 +110,7 @@ impl Heap {
         (unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(words.as_ptr().cast(), bytes)) }, ruler)
     }
 
-    /// The digits of the big integer whose header is at `index`.
+    /// The digits of the big integer or the rational whose header is at `index`.
     pub fn digits(&self, index: usize) -> &[Word] {
         let (words, bytes) = self.raw(index);
         // SAFETY: the words cover `bytes` bytes, a cell is aligned for a `Word`, and any bits are one.

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::cell::Raw;
 use super::names::functor;
-use super::{Atom, Big, Cell, Functor, Indexed, Store, Tag, Visits};
+use super::{Atom, Big, Cell, Functor, Indexed, Ratio, Store, Tag, Visits};
 
 /// The top of a term.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,7 @@ pub enum View<'s> {
     Int(i64),
     /// An integer too large for a cell. It may still fit an `i64`.
     Big(Big<'s>),
+    Rational(Ratio<'s>),
     Float(f64),
     Atom(Atom),
     String(&'s str),
@@ -77,6 +78,7 @@ impl Store {
                 Raw::Float => View::Float(f64::from_bits(self.heap.get(at + 1).bits())),
                 Raw::Positive => View::Big(Big { sign: Sign::Positive, digits: self.heap.digits(at) }),
                 Raw::Negative => View::Big(Big { sign: Sign::Negative, digits: self.heap.digits(at) }),
+                Raw::Rational => View::Rational(Ratio(self.heap.digits(at))),
                 Raw::String => View::String(self.heap.text(at).0),
             },
         }
@@ -260,6 +262,22 @@ impl Store {
     pub fn any_subterm(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
         self.walk(term, |term| if test(term) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             .is_some()
+    }
+
+    /// How many heap cells a term takes. A part that it shares counts once.
+    pub fn cells_of(&self, term: Cell) -> usize {
+        let (mut work, mut seen, mut count) = (vec![term], foldhash::HashSet::default(), 0);
+        while let Some(term) = work.pop().map(|it| self.deref(it)) {
+            if term.tag() == Tag::Boxed && seen.insert(term) {
+                count += 1 + self.heap.get(term.index()).raw_words();
+            } else if term.is_compound() && seen.insert(term) {
+                let parts = self.cells(self.places(term));
+                count += parts.len() + usize::from(term.tag() == Tag::Struct);
+                work.extend(parts);
+            }
+        }
+        self.budget.count(16 * count);
+        count
     }
 
     /// The dereferenced subterms of the unfolded term, which never end if it is cyclic.

@@ -10,10 +10,6 @@ use super::store::TrailEntry;
 use super::{Cell, Exhausted, Place, Store};
 
 impl Store {
-    fn is_full_array(&self, term: Cell) -> bool {
-        self.array_size(term).is_some_and(|size| size > 0)
-    }
-
     /// The entry that says that an array is set apart. It restores nothing.
     fn sign_of(&self, array: Cell) -> TrailEntry {
         TrailEntry { index: array.index(), old: self.heap.get(array.index()) }
@@ -23,7 +19,7 @@ impl Store {
     pub(in crate::trusted) fn may_have_older_versions(&self, term: Cell) -> bool {
         let is_sign = |entry: &TrailEntry| entry.index == term.index() && entry.old == self.sign_of(term).old;
         self.has_taken_snapshots
-            && self.is_full_array(term)
+            && self.can_be_owned(term)
             && term.index() < self.boundary
             && !self.set_apart.get(&term.index()).and_then(|&at| self.trail.get(at)).is_some_and(is_sign)
     }
@@ -73,7 +69,7 @@ impl Store {
     fn with_rows(&self, array: Cell) -> Vec<Cell> {
         let (mut found, mut work) = (HashSet::default(), vec![array]);
         while let Some(next) = work.pop() {
-            if self.is_full_array(next) && found.insert(next) {
+            if self.can_be_owned(next) && found.insert(next) {
                 work.extend(self.places(next).iter().map(|place| self.deref(self.get(place))));
             }
         }
@@ -118,7 +114,7 @@ impl Store {
 
     /// A term in which backtracking changes no array. Only the arrays, and the structures above them, are copies.
     pub fn with_own_arrays(&mut self, term: Cell) -> Result<Cell, Exhausted> {
-        let is_array = |part| self.is_full_array(part);
+        let is_array = |part| self.can_be_owned(part);
         if !self.has_taken_snapshots || !self.any_subterm(term, is_array) {
             return Ok(term);
         }
@@ -132,7 +128,7 @@ impl Store {
             let args: Vec<Cell> = self.places(part).iter().map(|place| self.deref(self.get(place))).collect();
             if has_copies {
                 let copied: Vec<Cell> = args.iter().map(|arg| *copies.get(arg).unwrap_or(arg)).collect();
-                if self.is_full_array(part) || copied != args {
+                if self.can_be_owned(part) || copied != args {
                     self.reserve(args.len() + 1)?;
                     copies.insert(part, self.compound(functor, &copied));
                 }

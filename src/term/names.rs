@@ -27,8 +27,13 @@ macro_rules! functors {
 }
 
 atoms! {
+    NIL "[]"  DOT "."
+
+    // What can be owned. Native code relies on their numbers differing in the lowest bit alone.
+    ARRAY "array"  DICT "$dict"
+
     // Syntax
-    NIL "[]"  DOT "."  CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
+    CURLY "{}"  COMMA ","  BAR "|"  NECK ":-"  QUERY "?-"  COLON ":"
     NUMBERED_VAR "$VAR"  BEGIN_OF_FILE "begin_of_file"  END_OF_FILE "end_of_file"  GRAMMAR_RULE "-->"  MATCHING_RULE "=>"
     MATCHING "$matching"
     PORTRAY "portray"  PORTRAYED "$portrayed"
@@ -48,7 +53,7 @@ atoms! {
     SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"  BIT_AND "/\\"  BIT_OR "\\/"  XOR "xor"  GETBIT "getbit"  POWER "**"
     ATAN2 "atan2"  COPYSIGN "copysign"  NEXTTOWARD "nexttoward"  POWM "powm"
     ERF "erf"  ERFC "erfc"  GAMMA "gamma"  LGAMMA "lgamma"  CMPR "cmpr"  MAXR "maxr"  MINR "minr"
-    NUMERATOR "numerator"  DENOMINATOR "denominator"
+    NUMERATOR "numerator"  DENOMINATOR "denominator"  RDIV "rdiv"  RATIONAL "rational"  RATIONALIZE "rationalize"
 
     // Control
     TRUE "true"  FALSE "false"  FAIL "fail"  CUT "!"  OR ";"  IF "->"  SOFT_IF "*->"  NOT "\\+"  CALL "call"
@@ -57,6 +62,7 @@ atoms! {
     DEBUG "$debug"  RETHROW "$rethrow"  THROW_AFTER_CLEANUP "$throw_after_cleanup"
     ABORTED "$aborted"  ABORT_AFTER "$abort_after"  DOLLAR "$"  DET "$det"  GUARD "guard"  PROPERTY "property"
     THROW "throw"  BETWEEN "between"  MEMBER "member"  FUNCTOR "functor"  TERM_HASH "term_hash"  WAKE "$wake"  TRANSPARENT "$transparent"  LOAD "$load"
+    UNDO "$undo"  UNDO_LATER "$undo_later"  WRAPPED "$wrapped"  IN_CONTEXT "$in_context"
 
     // What compiles to a loop
     MAPLIST "maplist"  FOLDL "foldl"  INCLUDE "include"  EXCLUDE "exclude"  PARTITION "partition"  GROUND "ground"
@@ -94,10 +100,13 @@ atoms! {
 
     // Streams
     USER_INPUT "user_input"  USER_OUTPUT "user_output"  USER_ERROR "user_error"
-    STREAM "$stream"  STREAM_POSITION "$stream_position"
+    STREAM "$stream"  STREAM_PAIR "$stream_pair"  STREAM_POSITION "$stream_position"
+
+    // Dicts
+    FIELD "$field"  FUNCTION "$function"  DICT_FUNCTION "$dict_function"  PUT_DICT "put_dict"
 
     // State
-    ARRAY "array"  SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
+    SUBSCRIPT "$subscript"  ASSIGN ":="  RANGE ".."  MODE "mode"  TYPE "type"  CONST "const"
     IN "in"  OUT "out"  INOUT "inout"  SYMBOLIC "symbolic"  LIST "list"  TERM "term"  FOR "for"  WHILE "while"
     ARRAY_GET "array_get"  ARRAY_SET "array_set"  ARRAY_SIZE "array_size"  NEW_ARRAY "new_array"  BREAK "break"
     WHY "why"
@@ -129,8 +138,9 @@ functors! {
     FD/10  FD_COMPARE/1  FD_SEARCH/4
     DEPTH/1  DEPTH_AT/2  DEPTH_STEP/2  DEPTH_SWAP/2  DEPTH_BOUND/3
     TABLED/3  UNWRAPPED/1  TNOT/1  HEED/1  CALL_DELAYS/2  RESET/3  CALL_CONTINUATION/1
-    STREAM/1  STREAM_POSITION/4
+    STREAM/1  STREAM_PAIR/2  STREAM_POSITION/4
     SUBSCRIPT/2  ASSIGN/2  RANGE/2  ARRAY_GET/3  ARRAY_SET/4  ARRAY_SIZE/2  NEW_ARRAY/3  BREAK/0
+    FIELD/1  FUNCTION/1  DICT_FUNCTION/3  PUT_DICT/4  UNDO/1  UNDO_LATER/1  WRAPPED/2  IN_CONTEXT/2
     MODED/1  PASSING/2  UPDATE/4  OWN/2  SHARE_WITHIN/2  SHARED_ARGUMENT/1
     ELEMENT/3  ANY_ELEMENT/3  SET_ELEMENT/4  SHARE/1  SHARE_IF_SAME/2  CONSTANT/2  CHECK/2
     LOOP/3  ITEMS/2  COUNTED_ITEMS/3  STEP/1  CONSTRAIN/2

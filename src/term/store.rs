@@ -14,8 +14,11 @@ pub(super) const WOKEN: usize = 0;
 /// The one that holds the list of the conditions on which the goals so far have succeeded, newest first.
 pub(super) const DELAYS: usize = 1;
 
+/// The one that lists the variables that have been given attributes, newest first. While it is `[]`, none is added.
+pub(super) const RESIDUE: usize = 2;
+
 /// The one that holds the number of old cells.
-pub(super) const OLD: usize = 2;
+pub(super) const OLD: usize = 3;
 
 /// So many cells can be built without a look at the time or the inferences.
 const UNPOLLED_CELLS: usize = 1024;
@@ -92,7 +95,7 @@ impl Store {
 
     pub fn with_atoms(atoms: Atoms) -> Store {
         let mut heap = Heap::default();
-        heap.push(|_| [Cell::NIL, Cell::NIL, Cell::count(OLD + 1)]);
+        heap.push(|_| [Cell::NIL, Cell::NIL, Cell::NIL, Cell::count(OLD + 1)]);
         Store {
             boundary: heap.len(),
             least_boundary: heap.len(),
@@ -236,12 +239,24 @@ impl Store {
 
     /// Gives a dereferenced variable new attributes, until backtracking.
     pub fn set_attributes(&mut self, var: Cell, attributes: Cell) {
+        if self.residue() != Cell::NIL {
+            let longer = self.cons(var, self.residue());
+            self.set_residue(longer);
+        }
         if var.tag() == Tag::Attributed {
             self.assign_unchecked(var.index() + 1, attributes);
         } else {
             let at = self.heap.push(|at| [Cell::pointer(Tag::Attributed, at), attributes]);
             self.bind(var, Cell::pointer(Tag::Attributed, at));
         }
+    }
+
+    pub fn residue(&self) -> Cell {
+        self.heap.get(RESIDUE)
+    }
+
+    pub fn set_residue(&mut self, residue: Cell) {
+        self.assign_unchecked(RESIDUE, self.deref(residue));
     }
 
     /// Makes a dereferenced variable a plain one, until backtracking.

@@ -50,6 +50,11 @@ impl Stored {
 
     /// The same term, with `[]` in place of an atom.
     pub fn without(&self, atom: Atom) -> Stored {
+        self.renamed(|own| if own == atom { super::names::atom::NIL } else { own })
+    }
+
+    /// The same term, with other atoms and other names of structures.
+    pub(super) fn renamed(&self, rename: impl Fn(Atom) -> Atom) -> Stored {
         let mut raw_words = 0;
         let replaced = |&cell: &Cell| {
             let is_raw = raw_words > 0;
@@ -60,7 +65,11 @@ impl Stored {
             } else {
                 0
             };
-            if cell == atom.cell() && !is_raw { Cell::NIL } else { cell }
+            match cell.named_atom().filter(|_| !is_raw).map(&rename) {
+                Some(name) if cell.tag() == Tag::Atom => name.cell(),
+                Some(name) => Functor::new(name, Functor::from_header(cell).arity()).header(),
+                None => cell,
+            }
         };
         Stored(self.0.iter().map(replaced).collect())
     }

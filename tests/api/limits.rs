@@ -39,6 +39,9 @@ const PROGRAM: &str = "
     sum(0, random_float) :- !.
     sum(N, T + T) :- M is N - 1, sum(M, T).
     doubled(A) :- atom_concat(A, A, B), doubled(B).
+    rows(0, []) :- !.
+    rows(N, [T, T]) :- M is N - 1, rows(M, T).
+    endless --> [_], endless.
     item(1). item(2). item(3).
 ";
 
@@ -94,12 +97,35 @@ fn work_and_time_are_limited_inside_built_ins() {
         "format(atom(A), '~*c', [99_000, 0'a]), upcase_atom(A, B), repeat, split_string(A, B, B, [])",
         "read(_)",
         "read_line_to_string(user_input, _)",
+        "X is 1 << 100_000_000, _ is (X - 1) rdiv (X - 3)",
+        "_ is 2r3 ^ (10 ** 9)",
+        "csv_read_stream(user_input, _, [])",
+        "shared(60, T), variant_sha1(T, _), repeat, fail",
+        "rows(60, T), json_write(user_output, T)",
+        "phrase_from_stream(endless, user_input)",
+        "concurrent_maplist(call, [spin, forever])",
+        "first_solution(_, [spin, forever], [])",
     ];
     for (limits, limit) in [(inferences(20_000), Limit::Inferences), (milliseconds(30), Limit::Time)] {
         let mut engine = engine(limits);
         endless.iter().for_each(|goal| stops(&mut engine, goal, limit));
     }
     stops(&mut engine(milliseconds(10)), "sleep(1000)", Limit::Time);
+}
+
+#[test]
+#[cfg(feature = "regex")]
+fn matching_counts_as_work() {
+    let mut engine = engine(Limits::default());
+    holds(&mut engine, "format(string(S), '~*c', [300_000, 0'a]), nb_setval(text, S)");
+    engine.set_limits(inferences(100_000));
+    holds(&mut engine, r#"nb_getval(text, S), \+ re_match("(a*)*b", S)"#);
+    stops(
+        &mut engine,
+        r#"nb_getval(text, S), forall(between(1, 100, _), \+ re_match("(a*)*b", S))"#,
+        Limit::Inferences,
+    );
+    stops(&mut engine, r#"nb_getval(text, S), re_split("a*b|a", S, _)"#, Limit::Inferences);
 }
 
 #[test]
@@ -143,6 +169,8 @@ fn memory_is_limited_whatever_takes_it() {
         "shared(60, T), write(T)",
         "with_output_to(string(_), (repeat, write(abcdefghijklmnopqrstuvwxyz), fail))",
         "read(_)",
+        "csv_read_stream(user_input, _, [])",
+        "concurrent_maplist(hoard, [[], []])",
         "set_prolog_flag(stack_limit, 1_000_000_000_000), hoard([])",
         "repeat, assertz(done(x)), fail",
     ] {

@@ -6,6 +6,7 @@ mod common;
 mod backtraces;
 #[cfg(feature = "serde")]
 mod defaults;
+mod dicts;
 mod engine;
 mod facts;
 mod host;
@@ -22,6 +23,7 @@ mod seal;
 mod serving;
 mod tables;
 mod terms;
+mod threads;
 mod time_zones;
 mod tools;
 mod values;

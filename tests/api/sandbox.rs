@@ -26,7 +26,7 @@ const SECRETS: [(&str, Door); 4] = [
     ("secret_of_input", Door::Stdin),
 ];
 
-/// Each of these exists. With `gone` for `here`, it does not.
+/// Each of these exists. With `hush` for `here`, it does not.
 const CANARIES: [(&str, Door); 4] = [
     ("'here.pl'", Door::Files),
     ("here_folder", Door::Files),
@@ -142,14 +142,14 @@ fn walk(builder: Builder, topic: &str) -> BTreeMap<Door, BTreeSet<String>> {
         let mut note = |door| _ = opened.entry(door).or_default().insert(format!("{name}/{}", args.len()));
         let before = snapshot();
         for (canary, door) in CANARIES {
-            let absent = canary.replace("here", "gone");
+            let absent = canary.replace("here", "hush");
             for goal in goals(&name, &args, canary) {
                 let (ending, shown) = attempt(&base, &output, &goal);
                 SECRETS.iter().filter(|(secret, _)| shown.contains(secret)).for_each(|&(_, door)| note(door));
                 if door != Door::Stdin {
                     let (other, _) = attempt(&base, &output, &goal.replace(canary, &absent));
                     let differs =
-                        |ending: &str| other.replace("gone", "here") != ending.replace("gone", "here");
+                        |ending: &str| other.replace("hush", "here") != ending.replace("hush", "here");
                     // The call that first compiles a library numbers its variables apart.
                     if differs(&ending)
                         && (snapshot() != before || differs(&attempt(&base, &output, &goal).0))
@@ -249,9 +249,9 @@ fn a_search_path_finds_no_file() {
         let paths = "file_search_path(near, '.').\nfile_search_path(library, '.').";
         engine.consult_str("paths.pl", paths).unwrap();
         for goal in ["consult(near(here))", "use_module(library(here))", "consult(library('./here.pl'))"] {
-            let [present, absent] = [goal, &goal.replace("here", "gone")]
+            let [present, absent] = [goal, &goal.replace("here", "hush")]
                 .map(|goal| engine.query(goal).succeeds().expect_err(goal).to_string());
-            assert_eq!(present, absent.replace("gone", "here"));
+            assert_eq!(present, absent.replace("hush", "here"));
         }
     });
 }

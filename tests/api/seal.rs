@@ -18,6 +18,9 @@ const PLATFORM: &str = r#"
 :- op(700, xfx, owns).
 :- create_prolog_flag(region, north, []), recordz(note, kept), set_flag(visits, 3).
 :- trie_new(Trie), trie_insert(Trie, key, value), assertz(store(Trie)).
+:- listen(news(X), X = old).
+:- arithmetic_function(twice/1).
+twice(X, Y) :- Y is 2 * X.
 banned(eve).
 fixed(1).
 cheapest(C) :- member(C, [3, 2, 5]).
@@ -30,7 +33,8 @@ probe(X, X is 1 / 0.0). probe(X, X is limit). probe(X, (Y = f(Y), X = cyclic)). 
 probe(X, term_to_atom(X, '[a owns "b", `c`]')). probe(X, format(atom(X), '~p ~q', [banned(x), a = b])).
 probe(X, expand_term(banned(x), X)). probe(_, debug(topic, text, [])).
 probe(X, ( store(Trie), trie_gen(Trie, X, _) )). probe(X, ( store(Trie), trie_gen(Trie, _, X) )).
-probe(X, stored(X)).
+probe(X, stored(X)). probe(X, broadcast_request(news(X))). probe(X, arithmetic_expression_value(twice(2), X)).
+probe(X, format(atom(X), '~a', [text])).
 stored(X) :- current_prolog_flag(region, X) ; current_prolog_flag(closed, X) ; nb_current(role, X).
 stored(X) :- recorded(note, X) ; get_flag(visits, X).
 
@@ -62,7 +66,7 @@ fn is_refused<T>(outcome: Result<T, Error>) -> bool {
 }
 
 /// What a predicate might be given in order to change something.
-const AIMS: [&[&str]; 12] = [
+const AIMS: [&[&str]; 17] = [
     &["banned(_)", "mal"],
     &["banned(mal)", "_"],
     &["banned/1", "[]"],
@@ -75,6 +79,11 @@ const AIMS: [&[&str]; 12] = [
     &["double_quotes", "codes", "[]"],
     &["0", "xfx", "user:owns"],
     &["'$trie'(1)", "key", "_"],
+    &["fixed(_)", "thief", "_", "fail"],
+    &["'platform.pl'"],
+    &["news(stolen)", "true"],
+    &["a", "seen(_, _)"],
+    &["[op(0, xfx, user:owns)]"],
 ];
 
 /// Calls every predicate with each aim, and gives those that changed the view.
@@ -113,7 +122,8 @@ fn no_predicate_changes_what_is_sealed() -> Result<(), Error> {
 #[test]
 fn without_a_seal_the_same_calls_do_change_it() -> Result<(), Error> {
     let found = breaches(platform("")?);
-    let expected = "assertz/1 retract/1 abolish/1 nb_setval/2 recorda/2 flag/3 set_prolog_flag/2 op/3 trie_delete/3 untable/1";
+    let expected = "assertz/1 retract/1 abolish/1 nb_setval/2 recorda/2 flag/3 set_prolog_flag/2 op/3 trie_delete/3 untable/1 \
+                    wrap_predicate/4 unload_file/1 listen/2 push_operators/1";
     expected.split(' ').for_each(|name| assert!(found.contains(name), "{name} is not among {found:?}"));
     Ok(())
 }
@@ -155,6 +165,11 @@ fn no_text_or_goal_changes_what_is_sealed() -> Result<(), Error> {
         :- '$import'(roles, banned, mine, any/1).
         :- abolish_all_tables, user:'$tabled'(cheapest(_), [max], true).
         :- '$table_replace'(_, _).
+        :- wrap_predicate(user:fixed(_), thief, _, fail).
+        :- 'library(prolog_wrap)':assertz(wrapper(user:fixed/1, thief, _-_-fail)).
+        :- unload_file('platform.pl').
+        :- unlisten(_).
+        :- module_transparent(user:obey/1).
         :- spy(banned/1)."#;
     let mut base = sealed("")?;
     let before = view(&mut base);

@@ -31,6 +31,11 @@ fn the_page_on_tabling_runs() {
     check("tabling");
 }
 
+#[test]
+fn the_page_on_data_runs() {
+    check("data");
+}
+
 fn check(page: &str) {
     let (text, folder) = (fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap(), scratch(page));
     let mut commands = 0;

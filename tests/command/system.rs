@@ -80,6 +80,22 @@ fn a_file_survives_being_copied_or_moved_onto_another_of_its_names() {
     assert_eq!(fs::read_to_string(folder.join("file")).unwrap(), "precious");
 }
 
+#[cfg(unix)]
+#[test]
+fn deleting_a_folder_spares_what_its_links_point_to() {
+    let folder = scratch("system-links");
+    for name in ["kept", "doomed"] {
+        fs::create_dir(folder.join(name)).unwrap();
+    }
+    fs::write(folder.join("kept/file"), "precious").unwrap();
+    for link in ["doomed/inner", "outer"] {
+        std::os::unix::fs::symlink(folder.join("kept"), folder.join(link)).unwrap();
+    }
+    printed(pegboard().current_dir(&folder), "maplist(delete_directory_and_contents, [doomed, outer])");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.join("kept/file")).unwrap(), "precious");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_name_that_is_not_text_is_not_given_as_another() {

@@ -212,8 +212,8 @@ fn check(base: &Engine, predicate: &Predicate, call: &Call) -> Result<(), String
 /// Whether the job itself is endless, or as large as a shared term is when written out.
 fn may_run_out(predicate: &Predicate, call: &Call) -> bool {
     const WRITERS: [&str; 5] = ["write", "print", "format", "term_to_atom", "term_string"];
-    let takes_goal =
-        predicate.parameters.iter().any(|it| it.starts_with(':')) || predicate.name == "dcg_translate_rule";
+    let takes_goal = predicate.parameters.iter().any(|it| it.starts_with(':') || it == "+Goals")
+        || predicate.name == "dcg_translate_rule";
     let writes = WRITERS.iter().any(|name| predicate.name.trim_start_matches("'$").starts_with(name));
     predicate.name == "while"
         || takes_goal && call.mentions(&["CyclicNot", "CyclicCaret", "SharedAnd"])
@@ -227,7 +227,7 @@ fn base(iso: bool, is_granted: bool) -> Engine {
     let load = "setof(L, I^H^T^N^'$documentation'(library(L), I, H, T, N), All), \
                 forall(member(L, All), '$load_module'(library(L)))";
     assert!(engine.query(load).succeeds().unwrap());
-    assert!(engine.query("make_large, forall(made(_, _), true), \\+ few(true)").succeeds().unwrap());
+    assert!(engine.query("forall(made(_, _), true), \\+ few(true)").succeeds().unwrap());
     engine
 }
 
@@ -238,6 +238,9 @@ fn setting(name: &str, default: u64) -> u64 {
 /// Calls every predicate in a sandbox, or else those that have a use for the grants.
 fn walk(iso: bool, is_granted: bool) {
     let mut base = base(iso, is_granted);
+    // Each sweep of the atoms goes through the large terms, so only the calls that use one have them.
+    let mut with_large = base.fork();
+    assert!(with_large.query("make_large").succeeds().unwrap());
     let pool = Pool::new(if is_granted { stays_in_folder } else { |_| true });
     let (mut predicates, filter) = (Predicate::all(&mut base), env::var("CASE").unwrap_or_default());
     assert!(predicates.len() > 700 && predicates.iter().any(|it| it.name == "'$load'"));
@@ -259,7 +262,8 @@ fn walk(iso: bool, is_granted: bool) {
             let arguments: Vec<_> =
                 predicate.parameters.iter().map(|it| pool.argument(&mut rng, it, 0)).collect();
             let call = Call::new(&mut rng, &predicate.name, &arguments);
-            if let Err(fault) = check(&base, predicate, &call) {
+            let base = if call.mentions(LARGE) { &with_large } else { &base };
+            if let Err(fault) = check(base, predicate, &call) {
                 eprintln!("{fault}: {} ?- {}.", call.program, call.query);
                 faults += 1;
             }

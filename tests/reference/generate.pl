@@ -2,9 +2,10 @@
 
 % section(Heading, BuiltIns, Libraries): The files whose predicates stand under a heading. Any other file gets
 % a heading of its own.
-section('Control', [control, calls, continuations, determinism], [control, depth, alarms]).
+section('Control', [control, calls, continuations, determinism], [control, depth, alarms, prolog_wrap]).
 section('All solutions', [bags], [bags, batches]).
-section('Terms', [terms, structure, variables], [variables]).
+section('Terms', [terms, structure, variables, digest], [variables]).
+section('Dicts', [dicts], [dict_access, dicts]).
 section('Length and sorting', [lists, sorting], [membership, sort]).
 section('Arithmetic', [numbers], []).
 section('Atoms, strings and characters', [atoms, spelling, strings, char_types], [any_text]).
@@ -20,7 +21,7 @@ section('Streams', [open, streams, positions], [streams]).
 section('Input', [get, read, read_text], []).
 section('Output', [put, write, format, sinks], [output, portray, listing]).
 section('Loading programs', [consult, expansion], [expand]).
-section('Modules', [modules], [modules]).
+section('Modules', [modules, wrappers], [modules, contexts]).
 section('Grammar rules', [grammar], []).
 section('Flags and operators', [flags, own_flags, operators], []).
 section('Files and the environment', [files, paths, environment], [files]).

@@ -16,6 +16,13 @@ const DEEPEST: usize = 128;
 /// The atom for a field that is left out.
 const ABSENT: &str = "$absent";
 
+/// How the fields of a struct are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mapping {
+    ByPosition,
+    ByName,
+}
+
 impl Term {
     /// The ground term for any value that serde can serialize. This needs the feature `serde`.
     ///
@@ -49,7 +56,43 @@ impl Term {
     /// # Errors
     /// [`Error::Serialize`] if the value refuses, or nests more than 128 deep.
     pub fn from_serde(value: &(impl Serialize + ?Sized)) -> Result<Term, Error> {
-        write::write(value).map_err(|refusal| Error::Serialize(refusal.0))
+        write::write(value, Mapping::ByPosition).map_err(|refusal| Error::Serialize(refusal.0))
+    }
+
+    /// As [`Term::from_serde`], but as `library(json)` would read the value, so that a rule can go by the names of
+    /// fields. This needs the feature `serde`.
+    ///
+    /// | Rust | Prolog |
+    /// |---|---|
+    /// | text | a string |
+    /// | `Point { x, y }`, `Shape::Circle { radius }` | `point{x:X,y:Y}`, `circle{radius:Radius}` |
+    /// | a map | a dict without a tag |
+    /// | `None`, `()` | `null` |
+    /// | `Some(x)` | `X`, or `some(X)` if that is `null` or `some(_)` |
+    /// | a tuple | a list |
+    ///
+    /// ```
+    /// # use pegboard::{Engine, Term};
+    /// let order = serde_json::json!({ "item": "bolt", "count": 3, "note": null, "extras": {} });
+    /// let term = Term::from_serde_by_name(&order)?;
+    /// assert!(Engine::new().query("Order.count > 2").bind("Order", &term).succeeds()?);
+    /// assert_eq!(term.to_serde_by_name::<serde_json::Value>()?, order);
+    /// # Ok::<(), pegboard::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Term::from_serde`], and if the key of a map is neither text, a name nor a small integer.
+    pub fn from_serde_by_name(value: &(impl Serialize + ?Sized)) -> Result<Term, Error> {
+        write::write(value, Mapping::ByName).map_err(|refusal| Error::Serialize(refusal.0))
+    }
+
+    /// Undoes [`Term::from_serde_by_name`]. An atom will do for text, and a struct is read from a dict with any tag. This
+    /// needs the feature `serde`.
+    ///
+    /// # Errors
+    /// As for [`Term::to_serde`].
+    pub fn to_serde_by_name<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        read::read::<T>(self, Mapping::ByName).map_err(|misfit| misfit.into_error(self))
     }
 
     /// Undoes [`Term::from_serde`], and accepts whatever else [`FromTerm`](crate::FromTerm) does. This needs
@@ -70,7 +113,7 @@ impl Term {
     /// 128 deep, not counting the cells of a list, or if shared parts make it millions of values and
     /// many times its own size.
     pub fn to_serde<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        read::read::<T>(self).map_err(|misfit| misfit.into_error(self))
+        read::read::<T>(self, Mapping::ByPosition).map_err(|misfit| misfit.into_error(self))
     }
 }
 

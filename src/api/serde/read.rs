@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
 use super::losses::Losses;
 use super::misfit::{Misfit, Step};
-use super::{ABSENT, DEEPEST, as_pairs, snake_case};
+use super::{ABSENT, DEEPEST, Mapping, as_pairs, snake_case};
 use crate::api::{Kind, Term};
 
 type Result<T> = std::result::Result<T, Box<Misfit>>;
@@ -18,12 +18,14 @@ type Names = &'static [&'static str];
 const SPARE_VALUES: usize = 1 << 20;
 const MOST_REPEATS: usize = 16;
 
-pub fn read<T: DeserializeOwned>(term: &Term) -> Result<T> {
+pub(super) fn read<T: DeserializeOwned>(term: &Term, mapping: Mapping) -> Result<T> {
     let (count, most) = (Cell::new(0), LazyCell::new(|| SPARE_VALUES + MOST_REPEATS * term.size()));
     let may_go_on = || count.replace(count.get() + 1) < SPARE_VALUES || count.get() <= *most;
     T::deserialize(Reader {
         term,
         depth: 0,
+        mapping,
+        is_key: false,
         may_go_on: &may_go_on,
         losses: term.note().unwrap_or(&Losses::default()),
     })
@@ -33,6 +35,9 @@ pub fn read<T: DeserializeOwned>(term: &Term) -> Result<T> {
 struct Reader<'r> {
     term: &'r Term,
     depth: usize,
+    mapping: Mapping,
+    /// Whether the term is the key of a dict, which may always be taken as text.
+    is_key: bool,
     /// Asked before each value.
     may_go_on: &'r dyn Fn() -> bool,
     losses: &'r Losses,
@@ -44,7 +49,7 @@ impl Reader<'_> {
         let value = if self.depth == DEEPEST {
             Err(Misfit::expected(format_args!("at most {DEEPEST} levels of nesting")))
         } else if (self.may_go_on)() {
-            read(Reader { term: &term, depth: self.depth + 1, ..self })
+            read(Reader { term: &term, depth: self.depth + 1, is_key: false, ..self })
         } else {
             Err(Misfit::expected("fewer repeats of shared parts"))
         };
@@ -73,7 +78,9 @@ impl Reader<'_> {
     }
 
     fn fields<'de, V: Visitor<'de>>(self, names: Names, visitor: V) -> Result<V::Value> {
-        if !self.losses.allow_fields(self.term, names) {
+        if self.mapping == Mapping::ByName || self.term.kind() == Kind::Dict {
+            return self.dict(names, visitor);
+        } else if !self.losses.allow_fields(self.term, names) {
             return Err(Misfit::expected(format_args!("a term written for the fields {}", names.join("/"))));
         }
         // The names include aliases, so only the visitor knows whether another number of arguments is wrong.
@@ -82,6 +89,18 @@ impl Reader<'_> {
         }
         let given = names.iter().zip(self.term.args()).filter(|(_, arg)| !is_absent(arg));
         let entries = given.map(|(name, arg)| (Step::Field(name), [Term::atom(name), arg]));
+        visitor.visit_map(Entries { reader: self, rest: entries, value: None })
+    }
+
+    fn dict<'de, V: Visitor<'de>>(self, names: Names, visitor: V) -> Result<V::Value> {
+        self.term.tag().ok_or_else(|| Misfit::expected("a dict"))?;
+        let entries = self.term.entries().enumerate().map(|(position, (key, value))| {
+            let name = names.iter().find(|&&name| key.name() == Some(name));
+            // Serde would take an integer for the position of a field.
+            let key =
+                if names.is_empty() || key.kind() == Kind::Atom { key } else { Term::atom(&key.to_string()) };
+            (name.map_or(Step::Position(position), |name| Step::Field(name)), [key, value])
+        });
         visitor.visit_map(Entries { reader: self, rest: entries, value: None })
     }
 
@@ -128,19 +147,38 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         deserialize_i64 visit_i64, deserialize_i128 visit_i128, deserialize_u8 visit_u8,
         deserialize_u16 visit_u16, deserialize_u32 visit_u32, deserialize_u64 visit_u64,
         deserialize_u128 visit_u128, deserialize_f32 visit_f32, deserialize_f64 visit_f64,
-        deserialize_bool visit_bool, deserialize_char visit_char, deserialize_str visit_string,
-        deserialize_string visit_string, deserialize_identifier visit_string,
+        deserialize_bool visit_bool, deserialize_char visit_char,
         deserialize_bytes visit_byte_buf, deserialize_byte_buf visit_byte_buf
     }
 
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let is_number = self.is_key && self.term.kind() == Kind::Integer;
+        visitor.visit_string(if is_number { self.term.to_string() } else { self.term.get()? })
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_string(visitor)
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_string(visitor)
+    }
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let term = self.term;
+        let (term, is_by_name) = (self.term, self.mapping == Mapping::ByName);
         match (term.kind(), term.name(), term.args().len()) {
+            (Kind::Dict, ..) => self.dict(&[], visitor),
+            (Kind::Atom, ..) if self.is_key && !self.losses.is_name(term) => self.deserialize_string(visitor),
+            (Kind::Atom, Some("null"), _) if is_by_name => visitor.visit_unit(),
+            (Kind::Atom, Some("true" | "false"), _) if is_by_name => self.deserialize_bool(visitor),
+            (_, Some("."), 2) if is_by_name => self.deserialize_seq(visitor),
+            _ if is_by_name && term.is_empty_list() => self.deserialize_seq(visitor),
+            (Kind::Atom, ..) if is_by_name && !self.losses.is_name(term) => self.deserialize_string(visitor),
             (Kind::Integer, ..) if let Ok(value) = term.get() => visitor.visit_u64(value),
             (Kind::Integer, ..) if let Ok(value) = term.get() => visitor.visit_i64(value),
             (Kind::Integer, ..) if let Ok(value) = term.get() => visitor.visit_u128(value),
             (Kind::Integer, ..) => self.deserialize_i128(visitor),
-            (Kind::Float, ..) => self.deserialize_f64(visitor),
+            (Kind::Float | Kind::Rational, ..) => self.deserialize_f64(visitor),
             (_, Some("some"), 1) => self.deserialize_option(visitor),
             (_, Some("-"), 2) => self.sequence(term.args().collect(), visitor),
             (_, Some("."), 2) => {
@@ -163,15 +201,21 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match (self.term.args_of("none"), self.term.args_of("some")) {
+        let is_by_name = self.mapping == Mapping::ByName;
+        match (self.term.args_of(if is_by_name { "null" } else { "none" }), self.term.args_of("some")) {
             (Some([]), _) => visitor.visit_none(),
             (_, Some([value])) => self.part(None, value, |part| visitor.visit_some(part)),
+            _ if is_by_name => self.part(None, self.term.clone(), |part| visitor.visit_some(part)),
             _ => Err(Misfit::expected("none or some(_)")),
         }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.term.is_empty_list() { visitor.visit_unit() } else { Err(Misfit::expected("[]")) }
+        match self.mapping {
+            Mapping::ByName => self.args("null").and_then(|[]| visitor.visit_unit()),
+            Mapping::ByPosition if self.term.is_empty_list() => visitor.visit_unit(),
+            Mapping::ByPosition => Err(Misfit::expected("[]")),
+        }
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value> {
@@ -198,18 +242,23 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if self.term.kind() == Kind::Dict {
+            return self.dict(&[], visitor);
+        }
         let pairs: Vec<(Term, Term)> = self.term.get().map_err(|_| Misfit::expected("a list of pairs"))?;
         self.pairs(pairs.into_iter().map(Into::into).collect(), visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(self, name: &str, fields: Names, visitor: V) -> Result<V::Value> {
-        self.check_name(name)?;
+        if self.mapping == Mapping::ByPosition && self.term.kind() != Kind::Dict {
+            self.check_name(name)?;
+        }
         self.fields(fields, visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, variants: Names, visitor: V) -> Result<V::Value> {
-        let own =
-            self.term.name().ok_or_else(|| <Box<Misfit> as de::Error>::unknown_variant("", variants))?;
+        let named = self.term.tag().unwrap_or_else(|| self.term.clone());
+        let own = named.name().ok_or_else(|| <Box<Misfit> as de::Error>::unknown_variant("", variants))?;
         let mut meant = variants.iter().filter(|name| snake_case(name) == own);
         match (meant.next(), meant.next()) {
             (Some(one), Some(other)) => {
@@ -263,7 +312,8 @@ impl<'de, I: Iterator<Item = (Step, [Term; 2])>> de::MapAccess<'de> for Entries<
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some((step, [key, value])) = self.rest.next() else { return Ok(None) };
         self.value = Some((step, value));
-        self.reader.part(Some(step), key, |part| seed.deserialize(part)).map(Some)
+        let is_key = self.reader.term.kind() == Kind::Dict;
+        self.reader.part(Some(step), key, |part| seed.deserialize(Reader { is_key, ..part })).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {

@@ -6,8 +6,8 @@ use std::fmt;
 use serde::ser::{self, Serialize};
 
 use super::losses::Losses;
-use super::{ABSENT, DEEPEST, as_pairs, snake_case};
-use crate::api::{IntoTerm, Term};
+use super::{ABSENT, DEEPEST, Mapping, as_pairs, snake_case};
+use crate::api::{IntoTerm, Kind, Term};
 
 type Result<T = Term> = std::result::Result<T, Refusal>;
 
@@ -28,15 +28,16 @@ impl ser::Error for Refusal {
     }
 }
 
-pub fn write(value: &(impl Serialize + ?Sized)) -> Result {
+pub(super) fn write(value: &(impl Serialize + ?Sized), mapping: Mapping) -> Result {
     let losses = RefCell::default();
-    let term = value.serialize(Writer::new(0, &losses))?;
+    let term = value.serialize(Writer::new(0, mapping, &losses))?;
     Ok(term.with_note(losses.into_inner()))
 }
 
 /// Writes one value, and holds its parts meanwhile.
 struct Writer<'w> {
     depth: usize,
+    mapping: Mapping,
     name: &'static str,
     parts: Vec<Term>,
     /// The names of the parts, in a struct.
@@ -45,8 +46,8 @@ struct Writer<'w> {
 }
 
 impl<'w> Writer<'w> {
-    fn new(depth: usize, losses: &'w RefCell<Losses>) -> Writer<'w> {
-        Writer { depth, name: "", parts: Vec::new(), fields: Vec::new(), losses }
+    fn new(depth: usize, mapping: Mapping, losses: &'w RefCell<Losses>) -> Writer<'w> {
+        Writer { depth, mapping, name: "", parts: Vec::new(), fields: Vec::new(), losses }
     }
 
     fn named(self, name: &'static str) -> Result<Self> {
@@ -61,7 +62,7 @@ impl<'w> Writer<'w> {
         if self.depth == DEEPEST {
             return Err(Refusal(format!("it nests more than {DEEPEST} deep")));
         }
-        self.parts.push(part.serialize(Writer::new(self.depth + 1, self.losses))?);
+        self.parts.push(part.serialize(Writer::new(self.depth + 1, self.mapping, self.losses))?);
         Ok(())
     }
 
@@ -72,6 +73,15 @@ impl<'w> Writer<'w> {
         Ok(term)
     }
 
+    fn record(self) -> Result {
+        if self.mapping == Mapping::ByPosition {
+            return self.compound();
+        }
+        let entries =
+            self.fields.into_iter().zip(self.parts).filter(|(_, part)| part.args_of::<0>(ABSENT).is_none());
+        Term::dict(snake_case(self.name), entries).map_err(ser::Error::custom)
+    }
+
     fn list(self) -> Result {
         self.losses.borrow_mut().has_list_of_pairs |= as_pairs(&self.parts).is_some();
         Ok(Term::list(self.parts))
@@ -79,6 +89,7 @@ impl<'w> Writer<'w> {
 
     fn tuple(mut self) -> Result {
         match self.parts.len() {
+            _ if self.mapping == Mapping::ByName => self.list(),
             0 | 1 => self.list(),
             2 => Ok(Term::compound("-", self.parts)),
             length => {
@@ -111,24 +122,40 @@ impl ser::Serializer for Writer<'_> {
     plain! {
         serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128,
         serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128,
-        serialize_f32 f32, serialize_f64 f64, serialize_bool bool, serialize_char char,
+        serialize_f32 f32, serialize_f64 f64, serialize_bool bool,
         serialize_bytes &[u8]
     }
 
+    fn serialize_char(self, c: char) -> Result {
+        self.serialize_str(c.encode_utf8(&mut [0; 4]))
+    }
+
     fn serialize_str(self, text: &str) -> Result {
-        Ok(if text == ABSENT { Term::string(text) } else { text.into_term() })
+        Ok(if text == ABSENT || self.mapping == Mapping::ByName {
+            Term::string(text)
+        } else {
+            text.into_term()
+        })
     }
 
     fn serialize_none(self) -> Result {
-        self.serialize_unit_struct("none")
+        if self.mapping == Mapping::ByName {
+            self.serialize_unit()
+        } else {
+            self.serialize_unit_struct("none")
+        }
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        self.serialize_newtype_struct("some", value)
+    fn serialize_some<T: Serialize + ?Sized>(mut self, value: &T) -> Result {
+        self.push(value)?;
+        let is_clear =
+            |inner: &mut Term| inner.args_of::<0>("null").is_none() && inner.args_of::<1>("some").is_none();
+        let bare = self.parts.pop_if(|inner| self.mapping == Mapping::ByName && is_clear(inner));
+        bare.map_or_else(|| self.named("some")?.compound(), Ok)
     }
 
     fn serialize_unit(self) -> Result {
-        self.list()
+        if self.mapping == Mapping::ByName { Ok(Term::atom("null")) } else { self.list() }
     }
 
     fn serialize_unit_struct(self, name: &'static str) -> Result {
@@ -209,8 +236,8 @@ parts! {
     SerializeTuple::serialize_element() => tuple;
     SerializeTupleStruct::serialize_field() => compound;
     SerializeTupleVariant::serialize_field() => compound;
-    SerializeStruct::serialize_field(key) => compound;
-    SerializeStructVariant::serialize_field(key) => compound;
+    SerializeStruct::serialize_field(key) => record;
+    SerializeStructVariant::serialize_field(key) => record;
 }
 
 impl ser::SerializeMap for Writer<'_> {
@@ -227,6 +254,14 @@ impl ser::SerializeMap for Writer<'_> {
 
     fn end(self) -> Result {
         let mut parts = self.parts.into_iter();
-        Ok(Term::list(std::iter::from_fn(|| parts.next().zip(parts.next()))))
+        let entries = std::iter::from_fn(|| parts.next().zip(parts.next()));
+        if self.mapping == Mapping::ByPosition {
+            return Ok(Term::list(entries));
+        }
+        let as_key = |key: Term| {
+            key.get::<String>().ok().filter(|_| key.kind() == Kind::String).map_or(key, String::into_term)
+        };
+        Term::dict(Term::variable("_"), entries.map(|(key, value)| (as_key(key), value)))
+            .map_err(ser::Error::custom)
     }
 }

@@ -10,6 +10,7 @@ enum Part {
     Value(Term),
     /// The rest of a list that has no proper end, which is not looked for again.
     Improper(Term),
+    Key(Term),
     Text(&'static str),
 }
 
@@ -37,6 +38,9 @@ pub fn write_object(out: &mut impl Write, bindings: &[(&str, Term)], goals: &[Te
                 }
                 Part::Value(term) => write_top(out, &term, &mut work)?,
                 Part::Improper(term) => write_compound(out, &term, &mut work)?,
+                Part::Key(key) => {
+                    serde_json::to_writer(&mut *out, &key.get().unwrap_or_else(|_| key.to_string()))?
+                }
                 Part::Text(text) => out.write_all(text.as_bytes())?,
             }
         }
@@ -56,6 +60,14 @@ fn write_top(out: &mut impl Write, term: &Term, work: &mut Vec<Part>) -> io::Res
         Kind::Integer => write!(out, "{term}"),
         Kind::Float if term.get().is_ok_and(f64::is_finite) => write!(out, "{term}"),
         Kind::Atom if let Ok(truth) = term.get::<bool>() => write!(out, "{truth}"),
+        Kind::Dict => {
+            work.push(Part::Text("}"));
+            for (position, (key, value)) in term.entries().enumerate().rev() {
+                work.extend([Part::Value(value), Part::Text(":"), Part::Key(key)]);
+                work.extend((position > 0).then_some(Part::Text(",")));
+            }
+            out.write_all(b"{")
+        }
         Kind::Compound => write_compound(out, term, work),
         _ => Ok(serde_json::to_writer(out, &term.get().unwrap_or_else(|_| term.to_string()))?),
     }

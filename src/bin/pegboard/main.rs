@@ -82,8 +82,12 @@ fn main() {
 }
 
 fn engine(options: &Options, faults: Arc<Faults>, status_line: &Status) -> Engine {
-    let mut builder =
-        Engine::builder().iso(options.iso).allow_files(true).allow_environment(true).allow_stdin(true);
+    let mut builder = Engine::builder()
+        .iso(options.iso)
+        .allow_files(true)
+        .allow_environment(true)
+        .allow_stdin(true)
+        .allow_threads(true);
     builder =
         builder.partial_loads(true).stack_ceiling(usize::MAX).quiet(options.quiet).native(options.native);
     if let Some(bytes) = options.stack_limit {

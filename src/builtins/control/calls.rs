@@ -13,18 +13,20 @@ use crate::term::names::atom;
 use crate::term::{Alarm, Cell, View};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("throw(+Ball)", throw, "Raises Ball as an exception.").standard(),
-    test!("$rethrow(+Ball)", rethrow, "Passes on the ball that has just been caught, with its backtrace."),
+    test!("throw(+Ball)", throw, "Raises Ball as an exception.").pure().standard(),
+    test!("$rethrow(+Ball)", rethrow, "Passes on the ball that has just been caught, with its backtrace.")
+        .pure(),
     test!(
         "$throw_after_cleanup(+Ball)",
         throw_after_cleanup,
         "Passes on the ball that waited for a handler."
-    ),
-    control!("repeat", repeat, "Succeeds again on each backtrack.").standard(),
+    )
+    .pure(),
+    control!("repeat", repeat, "Succeeds again on each backtrack.").pure().standard(),
     test!("halt", |m, []: [Cell; 0]| halt(m, [Cell::int(0)]), "Ends the program.").standard(),
     test!("halt(+Status)", halt, "Ends the program with an exit status.").standard(),
-    test!("strip_module(:Term, -Module, -Plain)", strip_module, "Term is Plain, as Module sees it."),
-    control!("garbage_collect", garbage_collect, "Collects the heap, the atoms and unused code."),
+    test!("strip_module(:Term, -Module, -Plain)", strip_module, "Term is Plain, as Module sees it.").pure(),
+    control!("garbage_collect", garbage_collect, "Collects the heap, the atoms and unused code.").pure(),
     control!("garbage_collect_atoms", garbage_collect, "The same as garbage_collect/0."),
     control!("garbage_collect_clauses", garbage_collect, "The same as garbage_collect/0."),
     control!("trim_stacks", garbage_collect, "The same as garbage_collect/0."),
@@ -34,8 +36,10 @@ pub const BUILTINS: &[Builtin] = &[
         guard,
         "Runs Cleanup when the choice point that this leaves is removed, perhaps by Ball."
     )
+    .pure()
     .taking(MetaArg::Goal(0)),
-    control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point."),
+    control!("$unguard", unguard, "Runs the newest cleanup handler, if its goal has left no choice point.")
+        .pure(),
     test!("$alarms(-Count)", alarms, "So many alarms are set."),
     test!(
         "$set_alarm(+When)",

@@ -16,8 +16,9 @@ pub const BUILTINS: &[Builtin] = &[
         "A call of the predicates is an error unless it succeeds, and leaves no choice."
     ),
     control!("$det(:Goal, +Culprit, +Why)", check, "Runs Goal, which has to be deterministic.")
+        .pure()
         .taking(MetaArg::Goal(0)),
-    control!("$det_exit(+Check)", exit, "Ends a check, whose goal has succeeded."),
+    control!("$det_exit(+Check)", exit, "Ends a check, whose goal has succeeded.").pure(),
 ];
 
 fn declare(m: &mut Prolog, [indicators]: [Cell; 1]) -> Result<bool> {

@@ -9,12 +9,12 @@ use crate::term::Cell;
 use crate::{program, state};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("$role(+Module, @Goal, ?Role)", role, "Goal steers control in this way."),
+    test!("$role(+Module, @Goal, ?Role)", role, "Goal steers control in this way.").pure(),
     test!(
         "$argument_kinds(+Module, @Goal, -Kinds)",
         argument_kinds,
         "Kinds are as for meta_predicate/1, with `clause` or `indicators` for an argument that makes predicates."
-    ),
+    ).pure(),
     test!(
         "$grammar_kinds(@Body, -Kinds)",
         grammar_kinds,

@@ -1,7 +1,10 @@
 //! What decides which goal runs next.
 
+mod trials;
+
 topics! {
     calls,
+    concurrency,
     continuations,
     depth,
     determinism,
@@ -9,4 +12,5 @@ topics! {
     host,
     tables,
     tabling,
+    wrappers,
 }

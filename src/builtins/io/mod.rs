@@ -3,8 +3,10 @@
 pub mod stream_terms;
 
 topics! {
+    csv,
     format,
     get,
+    json,
     open,
     positions,
     put,

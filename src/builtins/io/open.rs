@@ -8,7 +8,7 @@ use crate::builtins::options::{Setting, meaning, settings};
 use crate::error::{Exception, Formal, Result};
 use crate::stream::{Access, Buffering, Encoding, EofAction, Lock, Mode, Newline, Stream, StreamError};
 use crate::system::{Builtin, Grant, Prolog};
-use crate::term::names::atom;
+use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell, View};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -226,7 +226,14 @@ fn close(m: &mut Prolog, [stream, options]: [Cell; 2]) -> Result<bool> {
             _ => setting.unknown(m)?,
         }
     }
-    let port = Port::named(m, stream)?;
+    if let Some(sides) = m.store.args_of::<2>(stream, functor::STREAM_PAIR) {
+        let open = Vec::from_iter(sides.into_iter().filter_map(|side| Port::named(m, side).ok()));
+        return open.into_iter().try_fold(true, |_, port| close_port(m, port, force));
+    }
+    close_port(m, Port::named(m, stream)?, force)
+}
+
+fn close_port(m: &mut Prolog, port: Port, force: bool) -> Result<bool> {
     match m.system.streams.close(port.id) {
         Err(error) if !force => Err(port.exception(m, error)),
         _ => Ok(true),

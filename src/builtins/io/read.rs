@@ -7,7 +7,7 @@ use crate::builtins::options::settings;
 use crate::error::Result;
 use crate::stream::Direction::Input;
 use crate::stream::{Position, Stream, StreamError};
-use crate::syntax::{ClauseScanner, Quotes, ReadTerm, Reader, Syntax, SyntaxError, Variable};
+use crate::syntax::{ClauseScanner, Outline, Quotes, ReadTerm, Reader, Syntax, SyntaxError, Variable};
 use crate::system::{Builtin, Prolog, reading_syntax, syntax_of};
 use crate::term::names::{atom, functor};
 use crate::term::{Cell, Store};
@@ -22,7 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
         "read_term_from_atom(+Text, -Term, +Options)",
         read_from_text,
         "Reads the first term of Text, which needs no full stop."
-    ),
+    )
+    .pure(),
 ];
 
 /// What an option asks about the term that is read.
@@ -32,12 +33,23 @@ enum Question {
     VariableNames,
     Singletons,
     Position,
+    Subterms,
+    Comments,
+}
+
+/// A term, with the text that it was read from.
+struct Read {
+    term: ReadTerm,
+    text: String,
+    /// Where the text starts, and where the term does if that was asked for.
+    start: Position,
+    place: Position,
 }
 
 fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [term]) = Port::of_text(m, Input, args)?;
-    let (read, _) = next_term(m, port, &reading_syntax(m), false)??;
-    Ok(m.store.unify(term, read.term))
+    let read = next_term(m, port, &reading_syntax(m), false)??;
+    Ok(m.store.unify(term, read.term.term))
 }
 
 fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
@@ -55,7 +67,9 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             "backquoted_string" if setting.boolean(m)? => syntax.back_quotes = Some(Quotes::String),
             "character_escapes" => setting.only(m, "true")?,
             "cycles" | "var_prefix" => setting.only(m, "false")?,
-            "comments" | "subterm_positions" | "quasi_quotations" => return Err(setting.unsupported()),
+            "subterm_positions" => questions.push((Question::Subterms, setting.value)),
+            "comments" => questions.push((Question::Comments, setting.value)),
+            "quasi_quotations" => return Err(setting.unsupported()),
             "syntax_errors" => {
                 raises = setting.choice(m, &[("error", true), ("fail", false), ("quiet", false)])?
             }
@@ -63,14 +77,15 @@ fn read_with(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
         }
     }
     let is_placed = questions.iter().any(|(question, _)| matches!(question, Question::Position));
-    let (read, start) = match next_term(m, port, &syntax, is_placed)? {
+    let read = match next_term(m, port, &syntax, is_placed)? {
         Err(_) if !raises => return Ok(false),
         read => read?,
     };
     // Unifying may bind the term's variables, so every answer comes first.
-    let answers: Vec<_> =
-        questions.into_iter().map(|(question, to)| (to, answer(m, &read, start, question))).collect();
-    Ok([(term, read.term)].into_iter().chain(answers).all(|(to, answer)| m.store.unify(to, answer)))
+    let answers =
+        questions.into_iter().map(|(question, to)| Ok((to, answer(&mut m.store, &syntax, &read, question)?)));
+    let answers = answers.collect::<Result<Vec<_>>>()?;
+    Ok([(term, read.term.term)].into_iter().chain(answers).all(|(to, answer)| m.store.unify(to, answer)))
 }
 
 fn read_from_text(m: &mut Prolog, [text, term, options]: [Cell; 3]) -> Result<bool> {
@@ -88,11 +103,22 @@ fn read_from_text(m: &mut Prolog, [text, term, options]: [Cell; 3]) -> Result<bo
     result
 }
 
-fn answer(m: &mut Prolog, read: &ReadTerm, start: Position, question: Question) -> Cell {
-    let store = &mut m.store;
+fn answer(store: &mut Store, syntax: &Syntax, read: &Read, question: Question) -> Result<Cell> {
+    let outline = || Outline::of(&read.text, syntax.iso, read.start.chars);
     let is_wanted: fn(&&Variable) -> bool = match question {
-        Question::Variables => return store.list_with_tail(store.variables(read.term), Cell::NIL),
-        Question::Position => return position_term(store, start),
+        Question::Variables => return Ok(store.list_with_tail(store.variables(read.term.term), Cell::NIL)),
+        Question::Position => return Ok(position_term(store, read.place)),
+        Question::Subterms => return Ok(outline().positions(store, syntax)?),
+        Question::Comments => {
+            store.reserve(8 * read.text.len())?;
+            let (mut at, mut passed, mut comments) = (read.start, 0, Vec::new());
+            for span in outline().comments() {
+                at = at.after(&read.text[std::mem::replace(&mut passed, span.start)..span.start]);
+                let parts = [position_term(store, at), store.string(&read.text[span])];
+                comments.push(store.compound(functor::MINUS, &parts));
+            }
+            return Ok(store.list(&comments));
+        }
         Question::VariableNames => |_| true,
         Question::Singletons => |variable| variable.occurrences == 1,
     };
@@ -100,8 +126,8 @@ fn answer(m: &mut Prolog, read: &ReadTerm, start: Position, question: Question) 
         let name = store.atom(&variable.name);
         store.compound(functor::UNIFY, &[name, variable.cell])
     };
-    let equations: Vec<Cell> = read.variables.iter().filter(is_wanted).map(equation).collect();
-    store.list(&equations)
+    let equations: Vec<Cell> = read.term.variables.iter().filter(is_wanted).map(equation).collect();
+    Ok(store.list(&equations))
 }
 
 /// Reads up to a full stop, and says where the term starts if `is_placed`. After a syntax error, the stream is
@@ -111,7 +137,7 @@ fn next_term(
     port: Port,
     syntax: &Syntax,
     is_placed: bool,
-) -> Result<Result<(ReadTerm, Position), SyntaxError>> {
+) -> Result<Result<Read, SyntaxError>> {
     port.with(m, |stream, store| {
         let (start, text) = (stream.position(), clause_text(stream, store, syntax)?);
         let mut reader = Reader::new(&text);
@@ -119,13 +145,13 @@ fn next_term(
             Ok(Some(read)) if is_placed => {
                 let place = read_again(stream, store, start, read.span.start)?;
                 read_again(stream, store, start, text.len())?;
-                Ok(Ok((read, place)))
+                Ok(Ok(Read { term: read, text, start, place }))
             }
-            Ok(Some(read)) => Ok(Ok((read, start))),
+            Ok(Some(read)) => Ok(Ok(Read { term: read, text, start, place: start })),
             Ok(None) => {
                 stream.read_char(&store.budget)?;
                 let end = ReadTerm { term: atom::END_OF_FILE.cell(), variables: Vec::new(), span: 0..0 };
-                Ok(Ok((end, stream.position())))
+                Ok(Ok(Read { term: end, text, start, place: stream.position() }))
             }
             Err(SyntaxError { exhausted: Some(exhausted), .. }) => Err(exhausted.into()),
             Err(mut error) => {

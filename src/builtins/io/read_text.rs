@@ -1,13 +1,14 @@
 //! Reading text in bulk, and reading from text.
 
+use super::open::encoding_named;
 use super::stream_terms::{Port, stream_term};
 use crate::builtins::args;
 use crate::builtins::text::atoms::unify_text;
 use crate::builtins::text::strings::{CharSet, strict_text};
 use crate::builtins::text::unit::Unit;
-use crate::error::Result;
+use crate::error::{Exception, Result};
 use crate::stream::Direction::Input;
-use crate::stream::Stream;
+use crate::stream::{Stream, StreamError};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::atom;
 use crate::term::{Cell, Store};
@@ -34,7 +35,49 @@ pub const BUILTINS: &[Builtin] = &[
         |m, args| read_line(m, args, |store, line| Unit::Code.list(store, line)),
         "Line is the codes of the next line without its LF or CRLF, or end_of_file."
     ),
+    test!(
+        "$read_arrived(+Stream, -Codes, ?Tail)",
+        read_arrived,
+        "Reads some codes or bytes, and none only at the end."
+    ),
+    test!(
+        "string_bytes(?String, ?Bytes, +Encoding)",
+        string_bytes,
+        "Bytes are those of String in an encoding."
+    )
+    .pure(),
 ];
+
+fn read_arrived(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
+    let (port, [codes, tail]) = Port::going(m, Input, args)?;
+    let arrived = port.with(m, |stream, store| stream.read_arrived(&store.budget))?;
+    m.store.reserve(2 * arrived.len())?;
+    let read = m.store.list_with_tail(arrived.into_iter().map(|c| Cell::count(c as usize)), tail);
+    Ok(m.store.unify(codes, read))
+}
+
+fn string_bytes(m: &mut Prolog, [string, list, name]: [Cell; 3]) -> Result<bool> {
+    let encoding = encoding_named(m, name)?;
+    if string.is_var() {
+        let byte = |it: Cell| {
+            it.as_int()
+                .and_then(|it| it.try_into().ok())
+                .ok_or_else(|| Exception::expected(&m.store, "byte", it))
+        };
+        let bytes = args::list(m, list)?.into_iter().map(byte).collect::<Result<Vec<u8>>>()?;
+        let bad = || {
+            Exception::representation("character")
+                .because(format!("these bytes are not {}", encoding.title()))
+        };
+        return unify_text(m, string, &encoding.decode_all(&bytes).ok_or_else(bad)?, Store::string);
+    }
+    let bytes = encoding.encode_all(&args::text(m, string)?);
+    let bytes =
+        bytes.map_err(|c| StreamError::Unencodable(c, encoding).into_exception(&mut m.store, string))?;
+    m.store.reserve(2 * bytes.len())?;
+    let made = m.store.list_with_tail(bytes.into_iter().map(|byte| Cell::count(byte.into())), Cell::NIL);
+    Ok(m.store.unify(list, made))
+}
 
 fn read_line(m: &mut Prolog, args: &[Cell], make: fn(&mut Store, &str) -> Result<Cell>) -> Result<bool> {
     let (port, [line]) = Port::of_text(m, Input, args)?;

@@ -8,6 +8,7 @@ use crate::stream::Direction::Output;
 use crate::stream::{Encoding, Stream};
 use crate::system::{Builtin, Prolog};
 use crate::term::Cell;
+use crate::term::names::functor;
 
 pub const BUILTINS: &[Builtin] = &[
     test!(
@@ -36,8 +37,8 @@ pub enum Sink {
 
 impl Sink {
     pub fn named(m: &mut Prolog, term: Cell) -> Result<Sink> {
-        let parts =
-            m.store.callable(term).filter(|_| term.is_compound() && stream_id(&m.store, term).is_none());
+        let is_stream = stream_id(&m.store, term).is_some() || m.store.is_struct(term, functor::STREAM_PAIR);
+        let parts = m.store.callable(term).filter(|_| term.is_compound() && !is_stream);
         Ok(match parts.map(|(functor, args)| (m.store.text(functor.name()), args)) {
             Some(("atom", &[atom])) => Sink::Atom(atom),
             Some(("string", &[string])) => Sink::String(string),
@@ -46,7 +47,9 @@ impl Sink {
             Some(("chars", &[list])) => Sink::Chars(list, Cell::NIL),
             Some(("chars", &[list, tail])) => Sink::Chars(list, tail),
             Some(_) => return Err(Exception::type_error("output", term)),
-            None => Sink::Stream(Port::of_text::<0>(m, Output, &[term])?.0),
+            None => Sink::Stream(
+                m.system.before_effect().and_then(|()| Port::of_text::<0>(m, Output, &[term]))?.0,
+            ),
         })
     }
 

@@ -29,8 +29,16 @@ impl Port {
         Port { id: m.system.streams.current(direction), name: None }
     }
 
-    /// The stream that a dereferenced alias or stream term names.
+    /// The stream that a dereferenced alias or stream term names. Of a pair, that is its input.
     pub fn named(m: &Prolog, name: Cell) -> Result<Port> {
+        Port::side(m, name, Direction::Input)
+    }
+
+    /// The same, for the side of a pair that goes this way.
+    pub fn side(m: &Prolog, name: Cell, direction: Direction) -> Result<Port> {
+        let sides = m.store.args_of::<2>(name, functor::STREAM_PAIR);
+        let name =
+            sides.map_or(name, |[input, output]| if direction == Direction::Input { input } else { output });
         let id = match name.as_atom() {
             Some(alias) => m.system.streams.by_alias(alias).or_else(|| match m.store.text(alias) {
                 "current_input" if !m.store.is_iso() => Some(m.system.streams.current(Direction::Input)),
@@ -54,7 +62,8 @@ impl Port {
         args: &[Cell],
     ) -> Result<(Port, [Cell; N])> {
         let (name, rest) = args.split_at(args.len() - N);
-        let port = name.first().map_or(Ok(Port::current(m, direction)), |&name| Port::named(m, name))?;
+        let port =
+            name.first().map_or(Ok(Port::current(m, direction)), |&name| Port::side(m, name, direction))?;
         Ok((port, std::array::from_fn(|n| rest[n])))
     }
 

@@ -73,9 +73,10 @@ fn write_with(m: &mut Prolog, args: &[Cell]) -> Result<Flow> {
     port.write(m, &text).map(Flow::from)
 }
 
-/// Whether the program has a `portray/1`.
+/// Whether the program has a `portray/1`, or has asked for that of the library.
 pub fn can_portray(m: &Prolog) -> bool {
-    m.db().resolve(atom::USER, functor::PORTRAY).is_some_and(|(_, hook)| !hook.clauses().is_empty())
+    m.program.flags.portrays_text
+        || m.db().resolve(atom::USER, functor::PORTRAY).is_some_and(|(_, hook)| !hook.clauses().is_empty())
 }
 
 /// The writer cannot call a goal halfway, so the hook sees the whole term first. `[]` stands for `portray/1`.

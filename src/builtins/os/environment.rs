@@ -7,8 +7,10 @@ use crate::arith::Number;
 use crate::builtins::args;
 use crate::builtins::text::atoms::unify_text;
 use crate::error::{Exception, Result};
+use crate::machine::Flow;
 use crate::platform::clock;
 use crate::system::{Builtin, Grant, Prolog};
+use crate::term::names::atom;
 use crate::term::{Cell, Store};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -18,8 +20,9 @@ pub const BUILTINS: &[Builtin] = &[
         .needs(Grant::Environment),
     test!("unsetenv(+Name)", setenv, "Removes an environment variable, for this engine alone.")
         .needs(Grant::Environment),
-    test!("get_time(-Stamp)", get_time, "Stamp is the number of seconds since 1970 began, as a float."),
-    test!("sleep(+Seconds)", sleep, "Waits for so many seconds."),
+    test!("get_time(-Stamp)", get_time, "Stamp is the number of seconds since 1970 began, as a float.")
+        .pure(),
+    control!("sleep(+Seconds)", sleep, "Waits for so many seconds.").pure(),
 ];
 
 /// A name or a value that the operating system gave. With its bad bytes replaced it would mean something else.
@@ -53,11 +56,15 @@ fn get_time(m: &mut Prolog, [stamp]: [Cell; 1]) -> Result<bool> {
     Ok(unify_time(m, stamp, clock::time_of_day()))
 }
 
-fn sleep(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<bool> {
+fn sleep(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<Flow> {
     let seconds =
         Number::of(&m.store, seconds).ok_or_else(|| Exception::expected(&m.store, "float", seconds))?;
     let length = Duration::try_from_secs_f64(seconds.to_float()?.max(0.0)).unwrap_or(Duration::MAX);
+    if let Some(trial) = &mut m.system.trial {
+        trial.nap = Some((clock::now(), length));
+        return Ok(Flow::Wait(atom::TRUE.cell()));
+    }
     m.system.streams.flush_early();
     clock::sleep(length, || m.store.budget.keep_going())?;
-    Ok(true)
+    Ok(Flow::Proceed)
 }

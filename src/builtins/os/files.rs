@@ -28,6 +28,12 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .needs(Grant::Files),
     test!(
+        "$is_link(+Path)",
+        |m, [name]: [Cell; 1]| Ok(files::is_link(&path(m, name)?)),
+        "Path is a symbolic link."
+    )
+    .needs(Grant::Files),
+    test!(
         "access_file(+File, +Mode)",
         access_file,
         "File allows a Mode: read, write, append, execute, exist or none."

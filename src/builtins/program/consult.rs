@@ -30,6 +30,18 @@ pub const BUILTINS: &[Builtin] = &[
         |m, [file]: [Cell; 1]| load_files(m, file, "include"),
         "Reads a file as if its text stood here."
     ),
+    test!(
+        "unload_file(+File)",
+        unload,
+        "Removes the clauses and declarations that a file has given, if it is loaded."
+    )
+    .guarded(),
+    test!(
+        "$load_next(+Terms)",
+        load_next,
+        "Loads Terms after the directive in hand, or fails if there is none."
+    ),
+    test!("$expect_hooks", expect_hooks, "Shows each later term of a file to the library's expansion."),
     control!(".(:File, :Files)", consult_list, "A list, as a goal, consults its files."),
     control!("initialization(:Goal)", initialization, "Runs Goal once the file is loaded.")
         .taking(MetaArg::Goal(0)),
@@ -297,4 +309,21 @@ fn take_branch(m: &mut Prolog, [is_sure]: [Cell; 1]) -> Result<bool> {
 fn take_expanded(m: &mut Prolog, [terms, term, names, is_changed]: [Cell; 4]) -> Result<bool> {
     load::take_expanded(m, &args::list(m, terms)?, term, names, is_changed == atom::TRUE.cell())
         .map(|()| true)
+}
+
+fn load_next(m: &mut Prolog, [terms]: [Cell; 1]) -> Result<bool> {
+    load::take_next(m, &args::list(m, terms)?)
+}
+
+fn expect_hooks(m: &mut Prolog, []: [Cell; 0]) -> Result<bool> {
+    m.program.loaded.has_hooks = true;
+    Ok(true)
+}
+
+fn unload(m: &mut Prolog, [spec]: [Cell; 1]) -> Result<bool> {
+    if program::library_name(m, spec).is_some() {
+        return Err(Exception::permission("unload", "source_sink", spec).because("it is built in"));
+    }
+    program::path_of(m, spec)?;
+    loaded_as(m, spec).map_or(Ok(()), |file| load::unload(m, file)).map(|()| true)
 }

@@ -30,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("abolish(:Indicator)", abolish, "Removes a predicate. Under --iso it must be dynamic.")
         .guarded()
         .standard(),
-    control!("clause(:Head, ?Body)", clause, "Head :- Body is a clause of the program.").standard(),
+    control!("clause(:Head, ?Body)", clause, "Head :- Body is a clause of the program.").pure().standard(),
     test!("dynamic(:Indicators)", dynamic, "Lets the predicates be changed while the program runs.")
         .guarded()
         .taking(MetaArg::Indicators),
@@ -54,7 +54,8 @@ pub const BUILTINS: &[Builtin] = &[
     test!("thread_local(:Indicators)", thread_local, "As dynamic/1, since an engine has one thread.")
         .taking(MetaArg::Indicators),
     test!("meta_predicate(:Heads)", meta_predicate, "Says which arguments of the predicates are goals."),
-    test!("$check_bag(@List)", check_bag, "Raises the standard's error if findall/3 could not give List."),
+    test!("$check_bag(@List)", check_bag, "Raises the standard's error if findall/3 could not give List.")
+        .pure(),
 ];
 
 pub fn assert(m: &mut Prolog, [clause]: [Cell; 1], end: End) -> Result<bool> {

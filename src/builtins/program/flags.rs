@@ -9,6 +9,7 @@ use crate::builtins::options::{BOOLEANS, meaning, name_of};
 use crate::code::MAX_PREDICATE_ARITY;
 use crate::error::{Exception, Formal, Result};
 use crate::machine::Flow;
+use crate::platform::threads;
 use crate::program;
 use crate::syntax::Quotes;
 use crate::system::{Builtin, Prolog, Stage, Unknown};
@@ -20,6 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     test!("$is_quiet", own_flags::is_quiet, "Informational messages are hidden."),
     test!("set_prolog_flag(+Flag, +Value)", set_flag, "Changes a flag of the engine.").guarded().standard(),
     control!("current_prolog_flag(?Flag, ?Value)", current_flag, "A flag of the engine has a value.")
+        .pure()
         .standard(),
     test!(
         "create_prolog_flag(+Flag, +Value, +Options)",
@@ -31,7 +33,8 @@ pub const BUILTINS: &[Builtin] = &[
         "$unify(?A, ?B)",
         |m, [a, b]: [Cell; 2]| Ok(m.store.unify(a, b)),
         "Unifies as the flag occurs_check says."
-    ),
+    )
+    .pure(),
 ];
 
 /// The least memory that a program's own limit must leave free.
@@ -125,6 +128,9 @@ const EVERYDAY_FLAGS: &[Flag] = &[
     fixed("max_char_code", |_| Cell::count(char::MAX as usize)),
     fixed("float_max", |m| m.store.float(f64::MAX)),
     fixed("float_min", |m| m.store.float(f64::MIN_POSITIVE)),
+    fixed("cpu_count", |m| Cell::count(if m.program.grants.threads { threads::available() } else { 1 })),
+    choice!("prefer_rationals", m, BOOLEANS, m.arith.floats.prefers_rationals),
+    choice!("portray_text", m, BOOLEANS, m.program.flags.portrays_text),
     choice!("float_overflow", m, &[("error", false), ("infinity", true)], m.arith.floats.may_overflow),
     choice!("float_zero_div", m, &[("error", false), ("infinity", true)], m.arith.floats.may_divide_by_zero),
     choice!("float_undefined", m, &[("error", false), ("nan", true)], m.arith.floats.may_be_undefined),

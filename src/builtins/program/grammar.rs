@@ -13,21 +13,25 @@ pub const BUILTINS: &[Builtin] = &[
         |m, [body, list]: [Cell; 2]| phrase(m, [body, list, Cell::NIL]),
         "The grammar body describes List."
     )
+    .pure()
     .taking(MetaArg::Grammar),
     control!(
         "phrase(:Body, ?List, ?Rest)",
         phrase,
         "The grammar body describes the part of List before Rest."
     )
+    .pure()
     .taking(MetaArg::Grammar),
     control!(
         "call_dcg(:Body, ?State0, ?State)",
         call_dcg,
         "As phrase/3, with states that need not be lists."
     )
+    .pure()
     .taking(MetaArg::Grammar),
     test!("dcg_translate_rule(+Rule, -Clause)", translate_rule, "Clause is what a grammar rule means."),
-    test!("$no_matching_rule(+Goal)", no_matching_rule, "Raises the error of a goal that no `=>` rule fits."),
+    test!("$no_matching_rule(+Goal)", no_matching_rule, "Raises the error of a goal that no `=>` rule fits.")
+        .pure(),
 ];
 
 fn phrase(m: &mut Prolog, args @ [_, list, rest]: [Cell; 3]) -> Result<Flow> {

@@ -8,7 +8,8 @@ use crate::term::names::{atom, functor};
 use crate::term::{Atom, Cell};
 
 pub const BUILTINS: &[Builtin] = &[
-    test!("context_module(-Module)", context_module, "Module is the one that the calling clause stands in."),
+    test!("context_module(-Module)", context_module, "Module is the one that the calling clause stands in.")
+        .pure(),
     test!("$modules(-Modules)", modules, "Modules are those of the program, some of them twice."),
     test!("$module(+Module, -File, -Exports)", module, "Tells what has been declared of Module."),
     test!("$import(+Module, +Name, +Source, +Indicator)", import, "Module imports a predicate as Name."),

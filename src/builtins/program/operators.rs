@@ -12,7 +12,7 @@ use crate::term::{Atom, Cell};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("op(+Priority, +Type, :Names)", op, "Defines operators, or removes them at priority 0, for the module that is being loaded or else for all.").guarded().standard(),
-    control!("current_op(?Priority, ?Type, :Name)", current_op, "Name is an operator.").standard(),
+    control!("current_op(?Priority, ?Type, :Name)", current_op, "Name is an operator.").pure().standard(),
     test!("char_conversion(+From, +To)", char_conversion, "Makes From read as To outside quotes.").guarded().standard(),
     control!("current_char_conversion(?From, ?To)", current_conversion, "From reads as To.").standard(),
 ];

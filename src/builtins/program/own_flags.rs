@@ -31,7 +31,6 @@ const DEFAULTS: &[(&str, &str, Option<&[&str]>)] = &[
     ("max_table_answer_size", "infinite", FIXED),
     ("max_table_subgoal_size", "infinite", FIXED),
     ("optimise", "false", FREE),
-    ("prefer_rationals", "false", FIXED),
     ("print_write_options", "[portray(true), numbervars(true), quoted(true)]", FIXED),
     ("protect_static_code", "false", FIXED),
     ("rational_syntax", "compatibility", FIXED),

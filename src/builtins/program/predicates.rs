@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[control!(
     "current_predicate(:Indicator)",
     current_predicate,
     "The module defines or imports Name/Arity or Name//Arity. If Name is given, a built-in counts too, except under --iso."
-)
+).pure()
 .standard()];
 
 /// A retry has two arguments: `Module:Name/Arity`, and the list of what is left to match it with.

@@ -7,7 +7,8 @@ use crate::machine::{Flow, Watcher};
 use crate::program;
 use crate::system::{Builtin, Prolog};
 use crate::tabling::{Assignments, Source};
-use crate::term::{Atom, Attributes, Cell, Place, Store, Tag};
+use crate::term::names::{atom, functor};
+use crate::term::{Atom, Attributes, Cell, Functor, Place, Store, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("setarg(+N, +Term, +Value)", setarg, "Makes Value argument N of Term, until backtracking."),
@@ -117,6 +118,7 @@ fn global_value(m: &Prolog, name: Atom) -> Option<Cell> {
 /// The same, for a goal whose result depends on it.
 #[inline]
 fn read_global(m: &mut Prolog, name: Atom) -> Result<Option<Cell>> {
+    m.system.before_effect()?;
     if m.system.tables.is_reading() {
         review_globals(m)?;
         if !m.system.tables.has_seen_global(name) {
@@ -141,15 +143,34 @@ fn show_to_tables(m: &mut Prolog, name: Atom) -> Result<()> {
 }
 
 fn getval(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<bool> {
-    let found =
-        read_global(m, args::atom(m, name)?)?.ok_or_else(|| Exception::existence("variable", name))?;
-    Ok(m.store.unify(value, found))
+    match read_global(m, args::atom(m, name)?)? {
+        Some(found) => Ok(m.store.unify(value, found)),
+        None => ask_hook(m, name, value),
+    }
+}
+
+/// Only a built-in that may leave a choice can call a goal, and that would slow every read. But any can wake one.
+#[cold]
+fn ask_hook(m: &mut Prolog, name: Cell, value: Cell) -> Result<bool> {
+    let hook = Functor::new(m.store.intern("exception"), 3);
+    m.read_meaning(atom::USER, hook);
+    if m.db().find(atom::USER, hook).is_none_or(|(_, it)| it.clauses().is_empty()) {
+        return Err(Exception::existence("variable", name));
+    }
+    let store = &mut m.store;
+    let (var, parts) = (store.new_var(), [store.atom("$global"), name]);
+    let attribute = store.compound(functor::MINUS, &parts);
+    let attributes = store.list(&[attribute]);
+    store.set_attributes(var, attributes);
+    let result = store.list(&[value]);
+    Ok(store.unify(var, result))
 }
 
 fn nb_current(m: &mut Prolog, [name, value]: [Cell; 2]) -> Result<Flow> {
     if let Some(name) = name.as_atom() {
         return Ok(read_global(m, name)?.is_some_and(|found| m.store.unify(value, found)).into());
     }
+    m.system.before_effect()?;
     m.system.tables.doom();
     let mut rows: Vec<_> =
         m.system.globals.keys().filter_map(|&own| Some([own.cell(), global_value(m, own)?])).collect();

@@ -13,6 +13,11 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     test!("$attributes(@Var, -Attributes)", attributes, "Var is a variable with these attributes."),
     test!("$set_attributes(-Var, +Attributes)", set_attributes, "Replaces the attributes of a variable."),
+    test!(
+        "$residue(-Old, +New)",
+        residue,
+        "Unless New is [], each variable that gets an attribute is put before it."
+    ),
 ];
 
 fn attvar(m: &mut Prolog, [term]: [Cell; 1]) -> Result<bool> {
@@ -36,4 +41,10 @@ fn set_attributes(m: &mut Prolog, [var, attributes]: [Cell; 2]) -> Result<bool> 
         _ => m.store.set_attributes(var, attributes),
     }
     Ok(true)
+}
+
+fn residue(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
+    let unifies = m.store.unify(old, m.store.residue());
+    m.store.set_residue(new);
+    Ok(unifies)
 }

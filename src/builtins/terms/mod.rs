@@ -1,8 +1,11 @@
-//! Terms, numbers, arrays and constraints.
+//! Terms, numbers, arrays, dicts and constraints.
 
 topics! {
     assignment,
     attributes,
+    dicts,
+    #[cfg(feature = "sha1")]
+    digest,
     fd,
     lists,
     numbers,

@@ -44,6 +44,7 @@ pub const BUILTINS: &[Builtin] = &[
         name_and_arguments,
         "Compound has this name and these arguments."
     ),
+    test!("term_size(@Term, -Cells)", term_size, "A copy of Term would take so many words of the heap."),
     test!("is_callable(@Goal)", is_callable, "Goal is bound, and call/1 would raise no type error for it."),
 ];
 
@@ -213,4 +214,9 @@ fn name_and_arguments(m: &mut Prolog, [term, name, arguments]: [Cell; 3]) -> Res
 fn is_callable(m: &mut Prolog, [goal]: [Cell; 1]) -> Result<bool> {
     let (_, goal) = m.store.strip_module(m.module(), goal);
     Ok(!goal.is_var() && is_body(&m.store, goal))
+}
+
+fn term_size(m: &mut Prolog, [term, cells]: [Cell; 2]) -> Result<bool> {
+    let size = m.store.cells_of(term);
+    Ok(m.store.unify(cells, Cell::count(size)))
 }

@@ -143,6 +143,7 @@ fn hash_of(store: &Store, term: Cell) -> u64 {
             View::Var(var) => (!vars.insert_full(var).0).hash(&mut hasher),
             View::Int(value) => value.hash(&mut hasher),
             View::Big(value) => value.value().hash(&mut hasher),
+            View::Rational(value) => value.parts().map(|part| part.value()).hash(&mut hasher),
             View::Float(value) => value.to_bits().hash(&mut hasher),
             View::Atom(name) => store.text(name).hash(&mut hasher),
             View::String(text) => text.hash(&mut hasher),

@@ -5,6 +5,8 @@ pub mod unit;
 topics! {
     atoms,
     char_types,
+    #[cfg(feature = "regex")]
+    regex,
     spelling,
     strings,
 }

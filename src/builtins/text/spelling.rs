@@ -154,7 +154,7 @@ fn name(m: &mut Prolog, [atomic, codes]: [Cell; 2]) -> Result<bool> {
 }
 
 /// The number that is all of a text.
-fn number_in(m: &mut Prolog, text: &str) -> Result<Option<Cell>> {
+pub fn number_in(m: &mut Prolog, text: &str) -> Result<Option<Cell>> {
     // The reader would skip layout and comments before the number.
     if !text.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) {
         return Ok(None);

@@ -58,7 +58,9 @@ pub const BUILTINS: &[Builtin] = &[
 /// Any text but a number.
 pub fn strict_text(m: &Prolog, term: Cell) -> Result<Arc<str>> {
     match m.store.view(term) {
-        View::Int(_) | View::Big(_) | View::Float(_) => Err(Exception::type_error("text", term)),
+        View::Int(_) | View::Big(_) | View::Rational(_) | View::Float(_) => {
+            Err(Exception::type_error("text", term))
+        }
         _ => args::text(m, term),
     }
 }

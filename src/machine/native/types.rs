@@ -13,12 +13,12 @@ impl Types {
     pub const INT: Types = Types(1);
     pub const ATOM: Types = Types(1 << 1);
     pub const LIST: Types = Types(1 << 2);
-    /// A structure that is no array.
+    /// A structure that is neither an array nor a dict.
     pub const RECORD: Types = Types(1 << 3);
     pub const SHARED: Types = Types(1 << 4);
     pub const OWNED: Types = Types(1 << 5);
     pub const FLOAT: Types = Types(1 << 6);
-    /// A big integer or a string.
+    /// A big integer, a rational or a string.
     pub const LONG: Types = Types(1 << 7);
     /// An unbound variable without attributes.
     pub const VAR: Types = Types(1 << 8);
@@ -34,6 +34,7 @@ impl Types {
     pub const INSIDE: Types = Types(1 << 13);
 
     pub const IMMEDIATE: Types = Types::INT.or(Types::ATOM);
+    /// An array or a dict.
     pub const ARRAY: Types = Types::SHARED.or(Types::OWNED);
     pub const STRUCT: Types = Types::RECORD.or(Types::ARRAY);
     pub const COMPOUND: Types = Types::LIST.or(Types::STRUCT);
@@ -69,7 +70,7 @@ impl Types {
             Tag::Atom => Types::ATOM,
             Tag::List => Types::LIST,
             Tag::Struct if store.is_owned(term) => Types::OWNED,
-            Tag::Struct if store.array_size(term).is_some() => Types::SHARED,
+            Tag::Struct if store.can_be_owned(term) => Types::SHARED,
             Tag::Struct => Types::RECORD,
             Tag::Boxed if store.as_float(term).is_some() => Types::FLOAT,
             Tag::Boxed | Tag::Header => Types::LONG,

@@ -1,4 +1,4 @@
-//! Instructions that read and assign elements of arrays, and take terms apart.
+//! Instructions that read and assign elements of arrays and fields of dicts, and take terms apart.
 
 use super::COMPOSED_ARITIES;
 use crate::arith::is_evaluable;
@@ -6,7 +6,7 @@ use crate::code::{BuiltinId, Reg, Register, Site};
 use crate::error::{Exception, Formal, Result};
 use crate::machine::{Machine, Pc, Services};
 use crate::term::names::functor;
-use crate::term::{Cell, Functor, Place, View};
+use crate::term::{Cell, Functor, Place, Tag, View};
 
 impl<S: Services> Machine<S> {
     #[inline(always)]
@@ -55,9 +55,22 @@ impl<S: Services> Machine<S> {
         if let Some(size) = self.store.array_size(array).filter(|_| enumerates && index.is_var()) {
             return self.enumerate(pc, index, 0, size as i64 - 1);
         }
+        if let Some([key]) = self.store.args_of(index, functor::FIELD).filter(|_| array.tag() == Tag::List) {
+            let value = self.listed_value(array, key);
+            return self.deliver(pc, to, value);
+        }
         let element = self.find_element(array, index).map(|at| self.store.cell_at(at));
         let element = element.map_err(|error| self.blame(pc, error, functor::ARRAY_GET));
         self.deliver(pc, to, element)
+    }
+
+    /// A list of options can be read as a dict.
+    fn listed_value(&mut self, list: Cell, key: Cell) -> Result<Cell> {
+        self.store.share_within(list, 0);
+        let mut entries =
+            self.store.list_items(list).0.into_iter().filter_map(|item| self.store.as_entry(item));
+        let found = entries.find(|&[own, _]| own == key);
+        found.map(|[_, value]| value).ok_or_else(|| Exception::missing_key(&mut self.store, key, list))
     }
 
     /// Names a predicate in an error if the instruction is there for a call of it, and not for a subscript.
@@ -78,6 +91,9 @@ impl<S: Services> Machine<S> {
 
     /// The heap index of an element, whatever the index looks like.
     fn find_element(&mut self, array: Cell, index: Cell) -> Result<usize> {
+        if let Some([key]) = self.store.args_of(index, functor::FIELD) {
+            return self.find_field(array, key).map(Place::index);
+        }
         let size =
             self.store.array_size(array).ok_or_else(|| Exception::expected(&self.store, "array", array))?;
         let index = match self.store.view(index) {
@@ -94,6 +110,15 @@ impl<S: Services> Machine<S> {
             let error = Exception::from(Formal::Term(self.store.named("domain_error", &[range, index])));
             error.because(format!("the index is outside an array of size {size}"))
         })
+    }
+
+    fn find_field(&mut self, whole: Cell, key: Cell) -> Result<Place> {
+        let store = &mut self.store;
+        let dict = store.as_dict(whole).ok_or_else(|| Exception::expected(store, "dict", whole))?;
+        if !key.is_immediate() {
+            return Err(Exception::expected(store, "dict-key", key));
+        }
+        store.field(dict, key).ok_or_else(|| Exception::missing_key(store, key, whole))
     }
 
     #[inline(always)]
@@ -119,7 +144,7 @@ impl<S: Services> Machine<S> {
         let mut owned = array;
         if !self.store.is_owned(array) {
             owned = self.store.owned_copy(array)?;
-            self.note_copy(pc, self.store.array_size(array).unwrap_or_default());
+            self.note_copy(pc, self.store.places(array).iter().len());
         }
         self.store.set_element(owned, at - array.index() + owned.index(), value);
         Ok(owned)

@@ -82,7 +82,7 @@ impl Ownership<'_> {
             [array, element].into_iter().for_each(|term| self.escape(term));
             return self.emit(functor, &[array, index, element]);
         }
-        // It is an array, or the goal raises an error.
+        // It is an array or a dict, or the goal shares all that it holds, or raises an error.
         self.holdings.limit(array, 1);
         self.read(element, array, Way::Element(index), |element| (functor, [array, index, element]));
     }
@@ -318,5 +318,6 @@ fn only_looks(functor: Functor) -> bool {
 fn is_same_index(store: &Store, a: Cell, b: Cell) -> bool {
     let is_steady = |(it, _): (Functor, _)| matches!(it.name(), atom::PLUS | atom::MINUS | atom::STAR);
     store.identical(a, b)
-        && !store.any_subterm(a, |part| store.callable(part).is_some_and(|it| !is_steady(it)))
+        && (store.is_struct(a, functor::FIELD)
+            || !store.any_subterm(a, |part| store.callable(part).is_some_and(|it| !is_steady(it))))
 }

@@ -86,7 +86,7 @@ impl Ownership<'_> {
 
     /// Whether matching a pattern can bind nothing but its own variables to a part of an array's holder.
     fn only_takes_apart(&self, pattern: Cell, whole: Cell) -> bool {
-        let is_array = |part: Cell| part.is_compound() && self.store.array_size(part).is_some();
+        let is_array = |part: Cell| self.store.can_be_owned(part);
         !self
             .store
             .any_subterm(pattern, |part| is_array(part) || part.is_var() && !self.is_unbound(part, whole))

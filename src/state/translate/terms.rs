@@ -3,7 +3,7 @@
 use super::{Style, Translator};
 use crate::arith::is_evaluable;
 use crate::db::Type;
-use crate::state::goals::{lambda, parts, path};
+use crate::state::goals::{lambda, parts, path, selects};
 use crate::state::mistakes::Problem;
 use crate::state::numbers::SIZE_OF;
 use crate::state::types::misfit;
@@ -122,8 +122,12 @@ impl Translator<'_> {
         if let Some(&element) = self.deferred.get(&term) {
             return Some(element);
         } else if functor == functor::SUBSCRIPT && used != Use::Quoted {
-            self.require_value(args[0], Problem::UnboundArray);
-            let index_use = if self.store.deref(args[1]).is_var() { Use::Any } else { Use::Evaluate };
+            let selects = selects(self.store, args[1]);
+            if !selects {
+                self.require_value(args[0], Problem::UnboundArray);
+            }
+            let index_use =
+                if selects || self.store.deref(args[1]).is_var() { Use::Any } else { Use::Evaluate };
             steps.extend([
                 Step::Element(term),
                 Step::Visit(args[1], index_use),
@@ -163,6 +167,10 @@ impl Translator<'_> {
         let is_constant = indices.len() == 1 && root_term.as_atom().is_some_and(|name| name != atom::ARRAY);
         let array = if is_constant { self.constant(root) } else { array };
         let element = result.unwrap_or_else(|| self.store.new_var());
+        if selects(self.store, written_index) {
+            self.select(subscript, written_index, [array, index, element]);
+            return element;
+        }
         let functor = match self.style {
             Style::InPlace if self.scope.is_surely_bound(self.store.deref(written_index)) => functor::ELEMENT,
             Style::InPlace | Style::Expansion => functor::ANY_ELEMENT,
@@ -171,6 +179,22 @@ impl Translator<'_> {
         self.emit_for(subscript, functor, &[array, index, element]);
         self.note_bound(written_index);
         element
+    }
+
+    /// Emits the goal that reads a field of a dict, or applies a function to it.
+    pub(super) fn select(&mut self, subscript: Cell, written: Cell, [dict, index, value]: [Cell; 3]) {
+        let key = self.store.args_of(written, functor::FIELD).map(|[key]| key);
+        let inner = self.store.places(self.store.deref(index)).get(0).map_or(index, |at| self.store.get(at));
+        match key {
+            Some(key) if self.style == Style::InPlace && self.scope.is_surely_bound(key) => {
+                self.emit_for(subscript, functor::ELEMENT, &[dict, index, value])
+            }
+            None if !self.store.deref(inner).is_compound() => {
+                self.emit_for(subscript, functor::DICT_FUNCTION, &[dict, inner, value])
+            }
+            _ => self.emit_for(subscript, Functor::new(atom::DOT, 3), &[dict, inner, value]),
+        }
+        self.note_bound(key.unwrap_or(Cell::NIL));
     }
 
     pub(super) fn constant(&mut self, place: Cell) -> Cell {

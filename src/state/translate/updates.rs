@@ -3,10 +3,10 @@
 use super::terms::Use;
 use super::{Style, Translator, Wanted};
 use crate::db::{Check, Type};
-use crate::state::goals::{is_arithmetic, path};
+use crate::state::goals::{is_arithmetic, path, selects};
 use crate::state::mistakes::Problem;
 use crate::term::names::{atom, functor};
-use crate::term::{Cell, Functor};
+use crate::term::{Cell, Functor, Store};
 
 /// A variable or an element of it, whose indices have been read.
 pub struct Target {
@@ -65,11 +65,13 @@ impl Translator<'_> {
     pub(super) fn target(&mut self, place: Cell, otherwise: Problem, source: Option<Cell>) -> Option<Target> {
         let (root, written) = path(self.store, place);
         let var = self.store.deref(root);
-        if self.is_in_lambda || !var.is_var() {
+        let has_function =
+            written.iter().any(|&index| self.store.args_of::<1>(index, functor::FUNCTION).is_some());
+        if self.is_in_lambda || !var.is_var() || has_function {
             let is_constant = var.as_atom().is_some_and(|name| self.db.constant(self.module, name).is_ok());
             let problem = if is_constant {
                 Problem::AssignedConstant
-            } else if var.is_var() {
+            } else if var.is_var() && !has_function {
                 Problem::AssignedInLambda
             } else {
                 otherwise
@@ -91,7 +93,9 @@ impl Translator<'_> {
         let mut target = Target { var, indices: Vec::new(), written: written.clone(), subscripts };
         for (n, &index) in written.iter().enumerate() {
             self.check_index(var, &written[..=n]);
-            let source_var = self.store.deref(index);
+            let key_in =
+                |store: &Store, it| store.args_of(it, functor::FIELD).map_or(store.deref(it), |[key]| key);
+            let source_var = key_in(self.store, index);
             let is_bound = self.scope.is_surely_bound(source_var)
                 && !self.store.is_struct(source_var, functor::SUBSCRIPT);
             let mut value = self.term(index, Use::Evaluate);
@@ -105,8 +109,10 @@ impl Translator<'_> {
             let is_read_first =
                 source.is_none_or(|source| self.store.any_subterm(source, |term| term == source_var));
             if is_bound {
-            } else if self.style != Style::InPlace && (is_read_first || n + 1 < written.len()) {
-                self.emit(Functor::new(atom::MUST_BE, 2), &[atom::NONVAR.cell(), value]);
+            } else if self.style != Style::InPlace
+                && (is_read_first || n + 1 < written.len() || selects(self.store, index))
+            {
+                self.emit(Functor::new(atom::MUST_BE, 2), &[atom::NONVAR.cell(), key_in(self.store, value)]);
             } else if is_read_first && source.is_some() {
                 self.read_target(&target);
             }
@@ -120,9 +126,17 @@ impl Translator<'_> {
         let mut rows = vec![self.scope.value(target.var)];
         for (n, &index) in target.indices[..depth].iter().enumerate() {
             rows.push(self.store.new_var());
-            self.emit_for(target.subscripts[n], get, &[rows[n], index, rows[n + 1]]);
+            match self.shown_key(index) {
+                Some(_) => self.select(target.subscripts[n], index, [rows[n], index, rows[n + 1]]),
+                None => self.emit_for(target.subscripts[n], get, &[rows[n], index, rows[n + 1]]),
+            }
         }
         rows
+    }
+
+    /// The key of a field, if it is to be handled by the predicates on dicts.
+    fn shown_key(&self, index: Cell) -> Option<Cell> {
+        self.store.args_of(index, functor::FIELD).filter(|_| self.style != Style::InPlace).map(|[key]| key)
     }
 
     pub(super) fn read_target(&mut self, target: &Target) -> Cell {
@@ -155,7 +169,17 @@ impl Translator<'_> {
             for (n, row) in self.rows(target, outer.len()).into_iter().enumerate().rev() {
                 let updated =
                     if n == 0 { self.next_version(target.var, wanted) } else { self.store.new_var() };
-                self.emit_for(target.subscripts[n], set, &[row, target.indices[n], value, updated]);
+                let (subscript, index) = (target.subscripts[n], target.indices[n]);
+                if let Some(key) = self.shown_key(index) {
+                    // A key that is not there is an error, and an outer one has been read already.
+                    if n == outer.len() {
+                        let old = self.store.new_var();
+                        self.select(subscript, index, [row, index, old]);
+                    }
+                    self.emit_for(subscript, functor::PUT_DICT, &[key, row, value, updated]);
+                } else {
+                    self.emit_for(subscript, set, &[row, index, value, updated]);
+                }
                 value = updated;
             }
         }

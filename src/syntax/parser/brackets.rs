@@ -18,6 +18,9 @@ pub(super) enum Shape {
     /// A list whose bar has been read.
     Tail,
     Subscript,
+    Dict,
+    /// The arguments of a function on a dict, and where its name starts.
+    Function(Atom, usize),
 }
 
 impl Shape {
@@ -31,8 +34,8 @@ impl Shape {
 
     fn brackets(self) -> (char, char) {
         match self {
-            Shape::Group | Shape::Arguments(_) => ('(', ')'),
-            Shape::Curly => ('{', '}'),
+            Shape::Group | Shape::Arguments(_) | Shape::Function(..) => ('(', ')'),
+            Shape::Curly | Shape::Dict => ('{', '}'),
             Shape::List | Shape::Tail | Shape::Subscript => ('[', ']'),
         }
     }
@@ -71,10 +74,12 @@ impl Parser<'_, '_> {
     pub(super) fn at_subscript(&self, operand: Operand) -> bool {
         let subscriptable = match self.last.kind {
             TokenKind::Variable => true,
-            TokenKind::Name => (operand.term.as_atom())
-                .is_some_and(|name| is_word(self.store.text(name)) && !self.syntax.ops.is_operator(name)),
-            TokenKind::Close(']') => self.store.args_of::<2>(operand.term, functor::SUBSCRIPT).is_some(),
-            _ => false,
+            _ if let Some(name) = operand.term.as_atom() => {
+                self.last.kind == TokenKind::Name
+                    && is_word(self.store.text(name))
+                    && !self.syntax.ops.is_operator(name)
+            }
+            _ => self.store.is_struct(operand.term, functor::SUBSCRIPT),
         };
         subscriptable && self.last.end == self.next.start && !self.syntax.iso
     }
@@ -86,12 +91,41 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    /// Takes the brace after a tag. Gives the dict if it is empty.
+    pub(super) fn open_dict(&mut self, tag: Operand) -> Result<Option<Operand>, Fault> {
+        self.push_item(tag);
+        self.take()?;
+        if self.next.kind == TokenKind::Close('}') {
+            self.take()?;
+            return self.build_dict(0).map(|dict| Some(self.primary(dict, tag.start)));
+        }
+        self.open(Shape::Dict, tag.start);
+        self.begin_entry().map(|()| None)
+    }
+
+    /// Takes a dot and the name after it. Gives the selection, unless arguments follow.
+    pub(super) fn open_selection(&mut self, dict: Operand) -> Result<Option<Operand>, Fault> {
+        self.push_item(dict);
+        self.take()?;
+        let key = self.key()?;
+        let Some(name) = key.term.as_atom().filter(|_| self.at_arguments()) else {
+            return Ok(Some(self.select(functor::FIELD, key, dict.start)));
+        };
+        self.take()?;
+        if self.next.kind == TokenKind::Close(')') {
+            let end = self.take()?.end;
+            return Ok(Some(self.select(functor::FUNCTION, Operand { end, ..key }, dict.start)));
+        }
+        self.open(Shape::Function(name, key.start), dict.start);
+        Ok(None)
+    }
+
     /// Takes a comma or a bar, which either ends an item or is an operator.
     #[inline]
     pub(super) fn separator(&mut self, operand: Operand) -> Result<(), Fault> {
         let name = if self.next.kind == TokenKind::Comma { atom::COMMA } else { atom::BAR };
         match (self.work.brackets.last_mut().map(|bracket| &mut bracket.shape), name) {
-            (Some(Shape::Arguments(_) | Shape::List), atom::COMMA) => {}
+            (Some(Shape::Arguments(_) | Shape::Function(..) | Shape::List | Shape::Dict), atom::COMMA) => {}
             (Some(shape @ Shape::List), _) => *shape = Shape::Tail,
             (Some(Shape::Tail), _) => return Err(Problem::AfterListTail.at(self.next.span())),
             (Some(Shape::Subscript), _) => return Err(Problem::SecondIndex.at(self.next.span())),
@@ -102,7 +136,12 @@ impl Parser<'_, '_> {
         }
         let item = self.reduce(operand, MAX_PRIORITY + 1)?;
         self.push_item(item);
-        self.take().map(drop)
+        self.take()?;
+        if self.work.brackets.last().is_some_and(|it| it.shape == Shape::Dict) {
+            self.begin_entry()
+        } else {
+            Ok(())
+        }
     }
 
     /// Takes a closing bracket, and builds its term.
@@ -125,6 +164,11 @@ impl Parser<'_, '_> {
             Shape::Curly => self.build(functor::CURLY),
             Shape::Arguments(name) => self.build(Functor::new(name, count)),
             Shape::Subscript => self.build(functor::SUBSCRIPT),
+            Shape::Dict => self.build_dict(count / 2)?,
+            Shape::Function(name, start) => {
+                let call = self.build(Functor::new(name, count));
+                self.select(functor::FUNCTION, self.primary(call, start), bracket.start).term
+            }
             Shape::List | Shape::Tail => {
                 if bracket.shape == Shape::List {
                     self.push_item(self.primary(Cell::NIL, self.last.start));

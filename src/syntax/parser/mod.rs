@@ -1,6 +1,7 @@
 //! The operator parser: it takes an operand, then what follows one, with stacks for what is still open.
 
 mod brackets;
+mod dicts;
 mod operands;
 
 use indexmap::IndexMap;
@@ -43,6 +44,8 @@ pub(super) struct Workspace<'t> {
     items: Vec<Cell>,
     pending: Vec<Pending>,
     brackets: Vec<Bracket>,
+    /// Where the keys of the open dicts stand.
+    key_spans: Vec<Span>,
     /// Each named variable's cell and number of occurrences.
     pub variables: IndexMap<&'t str, (Cell, usize), foldhash::fast::RandomState>,
     pub spans: Option<Spans>,
@@ -91,6 +94,7 @@ impl Workspace<'_> {
         self.items.clear();
         self.pending.clear();
         self.brackets.clear();
+        self.key_spans.clear();
         // Clearing a table takes as long as the largest that it has been.
         if self.variables.capacity() > 256 {
             self.variables = IndexMap::default();
@@ -125,6 +129,7 @@ impl<'t> Parser<'_, 't> {
                 TokenKind::Open('[') if self.at_subscript(operand) => {
                     self.open_subscript(operand).map(|()| None)?
                 }
+                TokenKind::Name if self.at_selection(operand) => self.open_selection(operand)?,
                 _ if self.next.is_name() => self.operator(operand)?,
                 _ => return Err(self.operator_expected()),
             };

@@ -21,7 +21,13 @@ impl<'t> Parser<'_, 't> {
         }
         let token = self.take()?;
         let term = match token.kind {
-            TokenKind::Variable => self.variable(&self.lexer.text[token.span()]),
+            TokenKind::Variable => {
+                let var = self.variable(&self.lexer.text[token.span()]);
+                if self.at_dict() {
+                    return self.open_dict(self.primary(var, token.start));
+                }
+                var
+            }
             TokenKind::Number(number) => {
                 number.build(self.store, false).map_err(|why| why.at(token.span()))?
             }
@@ -50,7 +56,7 @@ impl<'t> Parser<'_, 't> {
         Operand { term, priority: 0, start, end: self.last.end }
     }
 
-    fn variable(&mut self, name: &'t str) -> Cell {
+    pub(super) fn variable(&mut self, name: &'t str) -> Cell {
         if name == "_" {
             return self.store.new_var();
         }
@@ -89,7 +95,7 @@ impl<'t> Parser<'_, 't> {
     }
 
     #[inline]
-    fn at_arguments(&self) -> bool {
+    pub(super) fn at_arguments(&self) -> bool {
         self.lexer.byte_after(&self.last) == Some(b'(')
     }
 
@@ -122,6 +128,9 @@ impl<'t> Parser<'_, 't> {
             && let Some(op) = self.as_prefix(name, token)?
         {
             return self.prefix(name, op, token).map(|()| None);
+        }
+        if self.at_dict() {
+            return self.open_dict(self.primary(name.cell(), token.start));
         }
         let is_bare = iso && self.syntax.ops.is_operator(name);
         let priority = if is_bare { BARE_OPERATOR } else { 0 };

@@ -88,7 +88,8 @@ fn random_term(
     match random.below(if depth == 0 { 7 } else { 24 }) {
         0 => Cell::int(random.pick(&[0, 1, 2, 16, -1])),
         1 => {
-            let text = random.pick(&["0", "27", "-2", "-9223372036854775808", "99999999999999999999"]);
+            let texts = ["0", "27", "-2", "-9223372036854775808", "99999999999999999999", "1r3", "-5r2"];
+            let text = random.pick(&texts[..if bench.syntax.iso { 5 } else { 7 }]);
             parse_number(&mut bench.store, text).unwrap()
         }
         2 => {
@@ -99,6 +100,21 @@ fn random_term(
         3 => random.pick(variables),
         4 if !bench.syntax.iso => bench.store.string(random.pick(names)),
         4..=6 => bench.store.atom(random.pick(names)),
+        7 | 8 if !bench.syntax.iso => {
+            let part = |bench: &mut Bench, random: &mut Random, deepest: usize| {
+                random_term(bench, random, names, variables, deepest.min(depth - 1))
+            };
+            let mut args = vec![part(bench, random, 0)];
+            for _ in 0..random.below(3) {
+                args.extend([part(bench, random, 0), part(bench, random, depth)]);
+            }
+            bench.store.named("$dict", &args)
+        }
+        9 => {
+            let [from, key] = [(); 2].map(|()| random_term(bench, random, names, variables, depth - 1));
+            let selector = bench.store.named(random.pick(&["$field", "$function"]), &[key]);
+            bench.store.named("$subscript", &[from, selector])
+        }
         _ => {
             let arity = random.pick(&[1, 1, 1, 2, 2, 2, 3]);
             let args: Vec<Cell> =
@@ -163,7 +179,7 @@ fn what_is_written_reads_back_under_any_operators() {
 
 const PIECES: &[&str] = &[
     "0", "1", "16", "'", "'", "\"", "\\", ".", ". ", " ", "\n", "a", "e", "x", "X", "_", "(", ")", "[", "]",
-    "{", "}", ",", "|", "-", "+", "/", "*", "%", ":-", "type ", "é", "’", "\u{1}",
+    "{", "}", ",", "|", "-", "+", "/", "*", "%", ":-", "type ", "r", ":", "é", "’", "\u{1}",
 ];
 
 /// Where the first full stop ends, if the tokens up to it are sound.

@@ -2,6 +2,7 @@
 
 mod operations;
 mod options;
+mod subscripts;
 mod tokens;
 mod variables;
 
@@ -10,11 +11,11 @@ pub use options::WriteOptions;
 use self::operations::Place;
 use self::tokens::{After, Tokens};
 use self::variables::{canonical_names, letter_name};
-use super::chars::{is_variable_name, is_word};
+use super::chars::is_variable_name;
 use super::quoted::Escapes;
-use super::{ARGUMENT_PRIORITY, MAX_PRIORITY, Syntax};
+use super::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Syntax};
 use crate::term::names::{atom, functor};
-use crate::term::{Atom, Big, Cell, Exhausted, Functor, Store, View};
+use crate::term::{Atom, Big, Cell, Exhausted, Functor, Ratio, Store, View};
 
 /// How many tasks, or bytes of output, go by between looks at the budget.
 const POLL_INTERVAL: usize = 1 << 14;
@@ -27,8 +28,13 @@ enum Task<'a> {
     /// The rest of a list, and then the closing bracket.
     Tail(Cell, usize),
     Big(Big<'a>),
+    Rational(Ratio<'a>),
+    /// Keys and values, where each pair follows a comma.
+    Entries(&'a [Cell], usize),
+    Colon,
+    /// That of a postfix operator, a field or a function.
+    Name(Atom),
     Infix(Atom),
-    Postfix(Atom),
     Punctuation(&'static str),
     /// The equation that gives a cycle's name its meaning.
     Cycle(Cell),
@@ -115,8 +121,18 @@ impl<'a> Writer<'a> {
                     self.store.admit_conversion(big.bits())?;
                     self.tokens.integer(big.is_negative(), big.value());
                 }
+                Some(Task::Rational(ratio)) => {
+                    self.store.admit_conversion(ratio.bits())?;
+                    let [above, below] = ratio.parts().map(Big::value);
+                    self.tokens.integer(ratio.is_negative(), format_args!("{above}r{below}"));
+                }
+                Some(Task::Entries(entries, depth)) => self.next_entry(entries, depth),
+                Some(Task::Colon) => {
+                    self.tokens.token(":");
+                    self.tokens.after = After::Colon;
+                }
                 Some(Task::Infix(name)) => self.infix(name),
-                Some(Task::Postfix(name)) => _ = self.name(name),
+                Some(Task::Name(name)) => _ = self.name(name),
                 Some(Task::Punctuation(text)) => self.tokens.punctuation(text),
                 Some(Task::Cycle(cycle)) => self.cycle(cycle),
             }
@@ -140,6 +156,7 @@ impl<'a> Writer<'a> {
             View::Var(var) => self.tokens.unnamed_variable(var.index()),
             View::Int(value) => self.tokens.integer(value < 0, value),
             View::Big(big) => self.tasks.push(Task::Big(big)),
+            View::Rational(ratio) => self.tasks.push(Task::Rational(ratio)),
             View::Float(value) => self.tokens.float(value),
             View::String(text) => _ = self.tokens.string(text),
             View::Atom(name) => {
@@ -147,6 +164,17 @@ impl<'a> Writer<'a> {
                     self.enclose("(", ")");
                 }
                 self.name(name);
+            }
+            View::Compound(_, [tag, entries @ ..]) if self.is_written_as_dict(term) => {
+                // After a prefix operator, an operator that is a tag would take that as its operand.
+                if matches!(self.tokens.after, After::PrefixOperator | After::PrefixMinus)
+                    && self.store.deref(*tag).as_atom().is_some_and(|it| self.syntax.ops.is_operator(it))
+                {
+                    self.enclose("(", ")");
+                }
+                self.tasks.push(Task::Punctuation("}"));
+                self.push_entry(entries, depth + 1);
+                self.tasks.extend([Task::Punctuation("{"), Task::Term(*tag, Place::ARGUMENT, depth)]);
             }
             View::Compound(functor, args) => self.compound(functor, args, place, depth + 1),
         }
@@ -237,34 +265,38 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes a whole chain of subscripts, since what it starts with decides the form of them all.
-    fn subscripts(&mut self, mut array: Cell, index: Cell, depth: usize) {
-        let mut indices = vec![index];
-        while depth + indices.len() <= self.max_depth
-            && !self.names.contains_key(&self.store.deref(array))
-            && let Some([inner, index]) = self.store.args_of(array, functor::SUBSCRIPT)
-            && indices.len() < self.store.heap_top()
-        {
-            indices.push(index);
-            array = inner;
+    /// Whether a term is written as a variable is.
+    fn is_variable(&self, term: Cell) -> bool {
+        let term = self.store.deref(term);
+        let is_numbered = |(functor, args)| self.numbered_variable(functor, args).is_some();
+        term.is_var() || self.names.contains_key(&term) || self.store.callable(term).is_some_and(is_numbered)
+    }
+
+    /// Whether a term is a dict that would read back as one.
+    fn is_written_as_dict(&self, term: Cell) -> bool {
+        self.store.as_dict(term).is_some_and(|dict| {
+            let tag = self.store.deref(self.store.get(dict.tag()));
+            let is_plain = |name| !matches!(name, atom::NIL | atom::CURLY);
+            let is_tag = |name| is_plain(name) && self.syntax.ops.get(name, Fixity::Prefix).is_none();
+            !self.syntax.iso
+                && (self.is_variable(tag) || tag.as_atom().is_some_and(is_tag))
+                && self.store.is_well_formed(dict)
+                && self.store.entries(dict).all(|[key, _]| key.as_atom().is_none_or(is_plain))
+        })
+    }
+
+    fn push_entry(&mut self, entries: &'a [Cell], depth: usize) {
+        if let [key, value, rest @ ..] = entries {
+            let [key, value] = [*key, *value].map(|part| Task::Term(part, Place::ARGUMENT, depth));
+            self.tasks.extend([Task::Entries(rest, depth), value, Task::Colon, key]);
         }
-        let readable = match self.store.view(array) {
-            _ if self.names.contains_key(&self.store.deref(array)) => true,
-            View::Var(_) => true,
-            View::Atom(name) => is_word(self.store.text(name)) && !self.syntax.ops.is_operator(name),
-            View::Compound(functor, args) => self.numbered_variable(functor, args).is_some(),
-            _ => false,
-        };
-        let (open, close) = if readable { ("[", "]") } else { (self.comma, ")") };
-        for (level, &index) in indices.iter().enumerate() {
-            if !readable {
-                self.name(atom::SUBSCRIPT);
-                self.tokens.punctuation("(");
-            }
-            let index = Task::Term(index, Place::ARGUMENT, depth + level);
-            self.tasks.extend([Task::Punctuation(close), index, Task::Punctuation(open)]);
+    }
+
+    fn next_entry(&mut self, entries: &'a [Cell], depth: usize) {
+        if !entries.is_empty() {
+            self.tokens.punctuation(self.comma);
+            self.push_entry(entries, depth);
         }
-        self.tasks.push(Task::Term(array, Place::ARGUMENT, depth + indices.len() - 1));
     }
 
     fn cycle(&mut self, cycle: Cell) {

@@ -67,7 +67,7 @@ impl Writer<'_> {
                 }
                 self.tasks.push(right(operand));
             }
-            (_, &[operand]) => self.tasks.extend([Task::Postfix(name), left(operand)]),
+            (_, &[operand]) => self.tasks.extend([Task::Name(name), left(operand)]),
             _ => self.tasks.extend([right(args[1]), Task::Infix(name), left(args[0])]),
         }
     }
@@ -78,6 +78,7 @@ impl Writer<'_> {
         match self.store.view(operand) {
             View::Int(value) => value >= 0,
             View::Big(big) => !big.is_negative(),
+            View::Rational(ratio) => !ratio.is_negative(),
             View::Float(value) => value.is_sign_positive(),
             View::Compound(functor::DOT, _) => false,
             View::Compound(functor, _) if !self.names.contains_key(&self.store.deref(operand)) => {

@@ -17,6 +17,8 @@ pub(super) enum After {
     PrefixOperator,
     /// A digit would also make a negative number.
     PrefixMinus,
+    /// That of a dict, which SWI-Prolog keeps apart from a parenthesis.
+    Colon,
 }
 
 pub(super) struct Tokens<'a> {
@@ -35,7 +37,8 @@ impl Tokens<'_> {
         let last = || self.out.chars().next_back().unwrap_or(' ');
         let spaced = match (self.after, first) {
             (After::Gap, _) => false,
-            (After::PrefixOperator | After::PrefixMinus, '(') | (After::PrefixMinus, '0'..='9') => true,
+            (After::PrefixOperator | After::PrefixMinus | After::Colon, '(')
+            | (After::PrefixMinus, '0'..='9') => true,
             (After::PrefixOperator | After::PrefixMinus, '{') => !self.iso,
             _ => would_join(last(), first),
         };

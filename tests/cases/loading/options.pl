@@ -16,7 +16,7 @@ main :-
     forall(member(Flag-Value, [character_escapes-false, character_escapes-true, var_prefix-true, encoding-text,
                                determinism_error-loud, fileerrors-false]),
            show(set_prolog_flag(Flag, Value))),
-    forall(member(Option, [comments(_), subterm_positions(_), var_prefix(true), var_prefix(false)]),
+    forall(member(Option, [quasi_quotations(_), var_prefix(true), var_prefix(false)]),
            ( catch(term_string(_, "a", [Option]), error(domain_error(_, _), _), writeln(refused)) )),
     show(write_term(a, [character_escapes(false)])),
     put_attr(Attributed, colour, red),

@@ -56,6 +56,8 @@ made('Tree', X) :- list_to_rbtree([a-1, b-2, c-3], X).
 made('Heap', X) :- list_to_heap([1-a, 2-b], X).
 made('Trie', X) :- trie_new(X), trie_insert(X, a, 1).
 made('Set', X) :- empty_nb_set(X).
+made('Third', X) :- X is rdiv(1, 3).
+made('NegativeRatio', X) :- X is rdiv(-7, 2).
 made('Inf', X) :- X is inf.
 made('NaN', X) :- X is nan.
 made('Nul', X) :- atom_codes(X, [0'a, 0, 0'b]).

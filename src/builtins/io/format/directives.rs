@@ -52,7 +52,18 @@ impl Formatter<'_> {
             let mut rest = format[tilde + 1..].chars();
             let (count, letter) = self.parse(&mut rest)?;
             format = rest.as_str();
-            if letter == '@' || letter == 'W' || letter == 'p' && can_portray(self.m) {
+            if let Some(&(module, called)) = self.m.program.flags.format_predicates.get(&letter) {
+                let number = count
+                    .map(|it| self.m.store.big(&it.into()))
+                    .unwrap_or_else(|| self.m.store.atom("default"));
+                let args = std::iter::once(Ok(number)).chain((1..called.arity()).map(|_| self.argument()));
+                let args = args.collect::<Result<Vec<Cell>>>()?;
+                let goal = self.m.store.compound(called, &args);
+                let Some(text) = self.written.next(&self.m.store) else {
+                    return Ok(Some(self.m.store.qualified(module, goal)));
+                };
+                append_plain(&mut self.out, self.m, text)?;
+            } else if letter == '@' || letter == 'W' || letter == 'p' && can_portray(self.m) {
                 let argument = self.argument()?;
                 let goal = match letter {
                     'p' => self.m.store.named("print", &[argument]),
@@ -169,7 +180,7 @@ impl Formatter<'_> {
             return Ok(());
         }
         let value = match self.number(term)? {
-            Number::Float(_) => return Err(self.mismatch(letter, "an integer", term)),
+            Number::Float(_) | Number::Rational(_) => return Err(self.mismatch(letter, "an integer", term)),
             number => number.into_integer(&mut self.m.store)?,
         };
         let decimals = if matches!(letter, 'd' | 'D') { count.unwrap_or(0) } else { 0 };
@@ -194,7 +205,17 @@ impl Formatter<'_> {
         let term = self.argument()?;
         let number = self.number(term)?;
         self.afford(digits)?;
-        if number.is_float() || letter == 'g' {
+        if number.is_fraction() && letter == 'f' {
+            let digit_count = Cell::count(digits);
+            let (store, ten) = (&mut self.m.store, Cell::int(10));
+            let (scale, exact) = (store.compound(functor::CARET, &[ten, digit_count]), number.to_cell(store));
+            let product = store.named("*", &[exact, scale]);
+            let rounded = store.named("integer", &[product]);
+            let value = self.number(rounded)?.into_integer(&mut self.m.store)?;
+            self.m.store.admit_conversion(numbers::most_bytes(&value))?;
+            self.out.extend((value.is_zero() && number.is_sign_negative()).then_some('-'));
+            numbers::scaled(&mut self.out, &value, digits, None);
+        } else if number.is_float() || number.is_fraction() || letter == 'g' {
             numbers::float(&mut self.out, number.to_float()?, letter, digits);
         } else {
             let value = number.into_integer(&mut self.m.store)?;

@@ -7,13 +7,18 @@ mod columns;
 mod directives;
 mod numbers;
 
+use std::sync::Arc;
+
 use self::columns::Columns;
 use self::directives::{Formatter, Items};
 use super::sinks::Sink;
 use super::stream_terms::{Port, stream_term};
+use crate::builtins::alternatives::each_row;
+use crate::builtins::args;
 use crate::builtins::text::strings::strict_text;
-use crate::error::Result;
+use crate::error::{Exception, Result};
 use crate::machine::Flow;
+use crate::program;
 use crate::stream::Direction::Output;
 use crate::system::{Builtin, Prolog};
 use crate::term::Cell;
@@ -30,9 +35,47 @@ pub const BUILTINS: &[Builtin] = &[
         "format(+Sink, +Format, :Arguments)",
         format3,
         "Formats to a stream, atom(A), string(S), codes(Cs) or chars(Cs)."
+    )
+    .pure(),
+    test!(
+        "format_predicate(+Char, :Head)",
+        add_directive,
+        "Has ~Char call a predicate, with the directive's number or `default`, and then with its arguments."
+    )
+    .guarded(),
+    control!(
+        "current_format_predicate(?Code, :Head)",
+        current_directive,
+        "format_predicate/2 has been given these."
     ),
     control!("$format(+Sink, +Format, :Arguments, +Written)", resume, "Formats, given what each ~@ wrote."),
 ];
+
+fn add_directive(m: &mut Prolog, [letter, head]: [Cell; 2]) -> Result<bool> {
+    let letter = if letter.is_int() { args::code(m, letter) } else { args::character(m, letter) }?;
+    let (module, head) = m.store.strip_module(m.module(), head);
+    let (called, _) =
+        m.store.callable(head).ok_or_else(|| Exception::expected(&m.store, "callable", head))?;
+    if called.arity() == 0 {
+        return Err(
+            Exception::domain("format_predicate", head).because("it has to take the directive's number")
+        );
+    }
+    program::check_setting(m, "format_predicate")?;
+    Arc::make_mut(&mut m.program.flags.format_predicates).insert(letter, (module, called));
+    m.system.tables.abolish();
+    Ok(true)
+}
+
+fn current_directive(m: &mut Prolog, [code, head]: [Cell; 2]) -> Result<Flow> {
+    let (head, store) = (m.store.qualified(m.module(), head), &mut m.store);
+    let row = |(&letter, &(module, called)): (&char, _)| {
+        let general = store.most_general(called);
+        [Cell::count(letter as usize), store.qualified(module, general)]
+    };
+    let rows: Vec<_> = m.program.flags.format_predicates.iter().map(row).collect();
+    Ok(each_row(m, [code, head], rows))
+}
 
 fn format1(m: &mut Prolog, [format]: [Cell; 1]) -> Result<Flow> {
     format2(m, [format, Cell::NIL])

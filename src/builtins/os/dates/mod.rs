@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn local_zone(m: &mut Prolog) -> Result<TimeZone> {
-    let Grants { files, environment } = m.program.grants;
+    let Grants { files, environment, .. } = m.program.grants;
     let zone = if environment { m.system.environment.time_zone(files) } else { Ok(TimeZone::UTC) };
     zone.map_err(|setting| {
         Exception::existence("time_zone", m.store.atom(&setting))

@@ -7,9 +7,9 @@ use super::{Goes, Step, Translator};
 use crate::code::{Reg, Register};
 use crate::machine::native::ir::{Address, Integer, Op, Relation, Value};
 use crate::machine::native::types::Types;
-use crate::term::names::functor;
+use crate::term::names::{atom, functor};
 use crate::term::raw::{ARITY_SHIFT, HOLDS_OWNED, NAME_SHIFT, TAG_BITS};
-use crate::term::{Cell, Tag};
+use crate::term::{Cell, Functor, Tag};
 
 const FEW_ARGUMENTS: usize = 4;
 
@@ -19,7 +19,16 @@ impl Translator<'_> {
         if self.likely(term) == Types::OWNED {
             self.assume(term.cell, Types::OWNED)?;
         }
-        self.require_type(term.cell, Types::ARRAY, otherwise)
+        self.require_type(term.cell, Types::ARRAY, otherwise)?;
+        self.rule_out_dict(term.cell, otherwise)
+    }
+
+    fn rule_out_dict(&mut self, structure: Value, otherwise: Goes) -> Step {
+        const BIT: u64 =
+            Functor::new(atom::DICT, 0).header().bits() - Functor::new(atom::ARRAY, 0).header().bits();
+        const { assert!(BIT == 1 << NAME_SHIFT && Functor::new(atom::ARRAY, 0).header().bits() & BIT == 0) };
+        let header = self.header(structure);
+        self.require(Relation::Disjoint.of(header, BIT as i64), otherwise)
     }
 
     pub(super) fn array(&mut self, reg: Reg) -> Step<Subject> {
@@ -98,6 +107,7 @@ impl Translator<'_> {
     ) -> Step {
         let array = self.operand(array)?;
         self.expect(array, Types::OWNED)?;
+        self.rule_out_dict(array.cell, Goes::Exit)?;
         let (array, at) = (array.cell, self.element_index(array.cell, index)?);
         let element = element.map_or_else(|value| Ok(value.into()), |reg| self.operand(reg))?;
         let write = |this: &mut Self| {

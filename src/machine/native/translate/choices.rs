@@ -9,7 +9,7 @@ use crate::machine::native::flow::{self, BARRIER};
 use crate::machine::native::ir::{End, Integer, Relation, Value};
 use crate::machine::native::types::Types;
 use crate::machine::stack::choice;
-use crate::term::names::{atom, functor};
+use crate::term::names::functor;
 use crate::term::raw::{HOLDS_OWNED, NAME_SHIFT, OWNED, TAG_BITS};
 use crate::term::{Cell, Functor, Tag};
 
@@ -17,10 +17,10 @@ use crate::term::{Cell, Functor, Tag};
 const FEW_KEYS: usize = 5;
 
 impl Translator<'_> {
-    /// A header without its flags, which only an array can have.
+    /// A header without its flags, which only an array or a dict can have.
     fn functor_of(&mut self, structure: Value, keys: impl IntoIterator<Item = Cell>) -> Value {
         let header = self.header(structure);
-        let has_array = keys.into_iter().any(|key| Functor::from_header(key).name() == atom::ARRAY);
+        let has_array = keys.into_iter().any(|key| Functor::from_header(key).can_be_owned());
         if has_array { self.integer(Integer::And, header, !(OWNED | HOLDS_OWNED) as i64) } else { header }
     }
 

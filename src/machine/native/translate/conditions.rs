@@ -10,7 +10,7 @@ use crate::machine::native::ir::{Relation, Value};
 use crate::machine::native::types::Types;
 use crate::term::{Cell, Functor, Tag};
 
-/// The types of a set of kinds, but for `[]`. [`Types::LONG`] is among them if either of its kinds is.
+/// The types of a set of kinds, but for `[]`. [`Types::LONG`] is among them if any of its kinds is.
 fn types_of(kinds: Kinds) -> Types {
     let pairs = [
         (Kinds::tag(Tag::Int), Types::INT),
@@ -19,6 +19,7 @@ fn types_of(kinds: Kinds) -> Types {
         (Kinds::tag(Tag::Struct), Types::STRUCT),
         (Kinds::FLOAT, Types::FLOAT),
         (Kinds::BIG, Types::LONG),
+        (Kinds::RATIONAL, Types::LONG),
         (Kinds::STRING, Types::LONG),
         (Kinds::PLAIN_VAR, Types::VAR),
         (Kinds::tag(Tag::Attributed), Types::ATTRIBUTED),
@@ -52,7 +53,8 @@ impl Translator<'_> {
         if admits_nil != types.meets(Types::ATOM) && self.types(term.cell).meets(Types::ATOM) {
             self.divert(is_nil, 0.1, |_| verdict(admits_nil))?;
         }
-        if kinds.includes(Kinds::BIG) != kinds.includes(Kinds::STRING) {
+        if [Kinds::RATIONAL, Kinds::STRING].iter().any(|&it| kinds.includes(it) != kinds.includes(Kinds::BIG))
+        {
             self.case(term, Types::BOXED, |this| {
                 this.expect(term, Types::FLOAT)?;
                 verdict(types.meets(Types::FLOAT))

@@ -8,7 +8,7 @@ use crate::machine::native::flow::OPEN;
 use crate::machine::native::ir::{Address, Integer, Op, Relation, Value};
 use crate::machine::native::pattern::{Argument, Pattern};
 use crate::machine::native::types::Types;
-use crate::term::names::{atom, functor};
+use crate::term::names::functor;
 use crate::term::raw::TAG_BITS;
 use crate::term::{Cell, Functor, Stored, Tag};
 
@@ -91,7 +91,7 @@ impl<'a> Translator<'a> {
         let index = self.push_word(functor.header().into());
         self.know_header(index, functor.header().into());
         self.is_midway = true;
-        self.typed(term, if functor.name() == atom::ARRAY { Types::SHARED } else { Types::RECORD })
+        self.typed(term, if functor.can_be_owned() { Types::SHARED } else { Types::RECORD })
     }
 
     pub(super) fn open_struct(&mut self, to: Register, functor: Functor, from: &[Reg]) -> Step {

@@ -111,8 +111,10 @@ impl<'a> Translator<'a> {
             (!Relation::Disjoint.of(header, OWNED as i64), Types::OWNED)
         } else {
             let name = self.name_in(header);
+            let pair = self.integer(Integer::Right, name, 1);
             (
-                Relation::Equal.of(name, Functor::new(atom::ARRAY, 0).header().bits() as i64 >> NAME_SHIFT),
+                Relation::Equal
+                    .of(pair, Functor::new(atom::ARRAY, 0).header().bits() as i64 >> NAME_SHIFT >> 1),
                 Types::ARRAY,
             )
         };
