@@ -21,6 +21,16 @@ fn threads_give_the_results_of_a_sandbox() -> Result<(), Error> {
     Ok(())
 }
 
+/// The results would be the same if every goal were left to the caller, so this looks at what is left.
+#[test]
+fn goals_without_effects_are_not_left_to_the_caller() -> Result<(), Error> {
+    let mut engine = threaded();
+    engine.consult_file(project("programs/triangle.pl"))?;
+    let goals = "aggregate_all(count, limit(3, triangle(0, _)), _), setof(X, member(X, [a]), _), format(atom(_), '~w', [a])";
+    assert!(engine.query(&format!("'$in_order'([{goals}, nl], 2, [nl])")).succeeds()?);
+    Ok(())
+}
+
 #[test]
 fn a_host_function_is_called_once_for_each_goal_by_the_calling_thread() -> Result<(), Error> {
     let (mut engine, caller) = (threaded(), thread::current().id());

@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .taking(MetaArg::Goal(0)),
     test!("$is_filling_table", |m, []: [Cell; 0]| Ok(m.system.tables.is_evaluating()), "A tabled clause is running."),
-    test!("$use_solution", use_solution, "The newest findall/3 is undefined if the solution in hand is."),
+    test!("$use_solution", use_solution, "The newest findall/3 is undefined if the solution in hand is.").pure(),
     test!(
         "$table(:Head, +IsOpaque)",
         declare,
