@@ -2,7 +2,8 @@
 //!
 //! A first line `% iso` asks for the ISO dialect. A line that starts with `% scale` marks a case too big to
 //! run again while collecting at every chance. `CASE=text cargo test --test cases` runs only the cases with
-//! that text in their path.
+//! that text in their path. The playground's tests run the cases on WebAssembly too, except those with a line that
+//! starts with `% needs`.
 
 mod common;
 

@@ -247,7 +247,7 @@ impl Shape {
         match self {
             Shape::Kinds(kinds) => kinds.admit(store, term),
             Shape::Range { low, high } => {
-                term.as_int().is_some_and(|n| (low.into()..=high.into()).contains(&n))
+                term.as_int().is_some_and(|n| (i64::from(low)..=i64::from(high)).contains(&n))
             }
             Shape::List => term.tag() == Tag::List || term == Cell::NIL,
             Shape::AnyArray => store.array_size(term).is_some(),

@@ -4,14 +4,14 @@
 //! polls. One built-in may take as long as thousands of calls, so those are timed, and the one that makes their total
 //! long enough gets it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foldhash::HashMap;
 
 use super::backtrace::Activation;
 use super::{Machine, Pc, Services};
 use crate::code::BuiltinId;
-use crate::platform::clock;
+use crate::platform::clock::{self, Instant};
 use crate::term::{Atom, AtomMarks, Functor};
 
 /// How much time makes a sample.

@@ -1,6 +1,9 @@
 //! Reading the time, and letting it pass.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
+
+pub use super::host::Instant;
+use super::host::{SystemTime, pause};
 
 /// How long a wait goes without a look for an interrupt or a deadline.
 pub(super) const NAP: Duration = Duration::from_millis(10);
@@ -15,17 +18,21 @@ pub fn since(start: Instant) -> Duration {
     now().saturating_duration_since(start)
 }
 
-pub fn time_of_day() -> SystemTime {
-    SystemTime::now()
-}
-
 pub fn since_1970() -> Duration {
-    time_of_day().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+    SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
 }
 
 /// The processor time that the whole process has used.
+#[cfg(any(unix, windows))]
 pub fn cpu_time() -> Duration {
     cpu_time::ProcessTime::try_now().map(|time| time.as_duration()).unwrap_or_default()
+}
+
+/// Where the system does not tell that, it is the time since it was first asked for.
+#[cfg(not(any(unix, windows)))]
+pub fn cpu_time() -> Duration {
+    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(now);
+    since(*START)
 }
 
 /// Waits for as long as `keep_going` allows.
@@ -33,7 +40,7 @@ pub fn sleep<E>(length: Duration, keep_going: impl Fn() -> Result<(), E>) -> Res
     let start = now();
     while let Some(left) = length.checked_sub(since(start)) {
         keep_going()?;
-        std::thread::sleep(left.min(NAP));
+        pause(left.min(NAP));
     }
     Ok(())
 }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
 
+use super::host::{entropy, temporary_directory};
+
 #[derive(Default)]
 pub struct Environment {
     /// Empty as long as it is that of the process.
@@ -44,10 +46,10 @@ impl Environment {
     }
 
     /// A name that nobody can guess, so that nobody can have put a link there.
-    pub fn temporary_name(&mut self, base: &str, suffix: &str) -> PathBuf {
-        let path = env::temp_dir().join(format!("pegboard_{base}_{:016x}{suffix}", super::entropy()));
+    pub fn temporary_name(&mut self, base: &str, suffix: &str) -> io::Result<PathBuf> {
+        let path = temporary_directory()?.join(format!("pegboard_{base}_{:016x}{suffix}", entropy()));
         self.temporary.push(path.clone());
-        path
+        Ok(path)
     }
 
     pub fn remove_temporary_files(&mut self) {

@@ -6,6 +6,7 @@
 pub mod clock;
 mod environment;
 pub mod files;
+mod host;
 mod open;
 pub mod standard;
 pub mod threads;
@@ -13,13 +14,8 @@ mod time_zone;
 mod waiting;
 
 pub use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 
 pub use environment::Environment;
+pub use host::entropy;
 pub use open::{Access, Lock, Mode, is_regular, size_of_open};
 pub use waiting::{Stdin, read_soon};
-
-/// A number that nobody can guess.
-pub fn entropy() -> u64 {
-    RandomState::new().hash_one(())
-}

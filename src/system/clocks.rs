@@ -1,8 +1,6 @@
 //! The clocks that `statistics/2` reads.
 
-use std::time::Instant;
-
-use crate::platform::clock;
+use crate::platform::clock::{self, Instant};
 
 /// When the engine started, and what each clock showed when a program last read it.
 #[derive(Clone, Copy)]

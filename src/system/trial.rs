@@ -1,9 +1,10 @@
 //! What a fork has that tries a goal for its base, and gives up at the first effect.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Exception, Raised};
+use crate::platform::clock::Instant;
 
 pub struct Trial {
     /// Whether each built-in is free of effects, by `BuiltinId`.

@@ -1,8 +1,6 @@
 //! The limits that a program sets on its own goals. Each rings once, by raising an exception.
 
-use std::time::Instant;
-
-use crate::platform::clock;
+use crate::platform::clock::{self, Instant};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alarm {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Alarms, Backing};
-use crate::platform::clock;
+use crate::platform::clock::{self, Instant};
 
 /// How many small steps of a built-in, such as visiting a cell or writing a byte, count as one inference.
 const STEPS_PER_INFERENCE: usize = 64;

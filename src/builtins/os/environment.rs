@@ -53,7 +53,7 @@ pub fn unify_time(m: &mut Prolog, stamp: Cell, time: SystemTime) -> bool {
 }
 
 fn get_time(m: &mut Prolog, [stamp]: [Cell; 1]) -> Result<bool> {
-    Ok(unify_time(m, stamp, clock::time_of_day()))
+    Ok(unify_time(m, stamp, SystemTime::UNIX_EPOCH + clock::since_1970()))
 }
 
 fn sleep(m: &mut Prolog, [seconds]: [Cell; 1]) -> Result<Flow> {

@@ -177,18 +177,22 @@ fn working_directory(m: &mut Prolog, [old, new]: [Cell; 2]) -> Result<bool> {
     Ok(true)
 }
 
-fn temporary_name(m: &mut Prolog, base: &str, suffix: &str) -> Cell {
+fn temporary_name(m: &mut Prolog, base: &str, suffix: &str) -> Result<Cell> {
     let path = m.system.environment.temporary_name(base, suffix);
-    m.store.atom(&path_text(&path))
+    let refusal = |error: io::Error| {
+        Exception::permission("create", "file", m.store.atom(base)).because(error.to_string())
+    };
+    let path = path.map_err(refusal)?;
+    Ok(m.store.atom(&path_text(&path)))
 }
 
 fn tmp_file(m: &mut Prolog, [base, file]: [Cell; 2]) -> Result<bool> {
-    let name = temporary_name(m, &args::text(m, base)?, "");
+    let name = temporary_name(m, &args::text(m, base)?, "")?;
     Ok(m.store.unify(file, name))
 }
 
 fn new_tmp_file(m: &mut Prolog, [suffix, file]: [Cell; 2]) -> Result<bool> {
-    let name = temporary_name(m, "tmp", &args::text(m, suffix)?);
+    let name = temporary_name(m, "tmp", &args::text(m, suffix)?)?;
     attempt(m, ("create", "file"), name, files::create_private)?;
     Ok(m.store.unify(file, name))
 }

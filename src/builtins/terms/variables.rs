@@ -1,6 +1,5 @@
 //! The variables of a term, and hashes that ignore their names.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 
 use foldhash::fast::RandomState;
@@ -10,7 +9,7 @@ use crate::builtins::args;
 use crate::error::{Exception, Result};
 use crate::system::{Builtin, Prolog};
 use crate::term::names::functor;
-use crate::term::{Attributes, Cell, Store, View};
+use crate::term::{Attributes, Big, Cell, Store, View};
 
 pub const BUILTINS: &[Builtin] = &[
     test!("term_variables(@Term, -Vars)", term_variables, "The variables of Term, from the left.").standard(),
@@ -134,21 +133,29 @@ fn variant_hash(m: &mut Prolog, [term, hash]: [Cell; 2]) -> Result<bool> {
     Ok(m.store.unify(hash, Cell::int((hash_of(&m.store, term) >> 40).cast_signed())))
 }
 
-/// Atoms count by their text, so that the hash is the same in every engine.
+/// It is the same in every engine and on every platform, which the hashers of Rust's libraries do not promise.
 fn hash_of(store: &Store, term: Cell) -> u64 {
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    let mix = |hash: u64, word: u64| {
+        let product = u128::from(hash ^ word ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    let mix_bytes = |hash, bytes: &[u8]| {
+        let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        bytes.chunks(8).map(word).fold(mix(hash, bytes.len() as u64), mix)
+    };
+    let mix_big = |hash, big: Big| mix_bytes(hash, &big.value().to_le_bytes());
     let mut vars = IndexSet::<Cell, RandomState>::default();
-    for part in store.subterms(term).take(MOST_HASHED) {
-        match store.view(part) {
-            View::Var(var) => (!vars.insert_full(var).0).hash(&mut hasher),
-            View::Int(value) => value.hash(&mut hasher),
-            View::Big(value) => value.value().hash(&mut hasher),
-            View::Rational(value) => value.parts().map(|part| part.value()).hash(&mut hasher),
-            View::Float(value) => value.to_bits().hash(&mut hasher),
-            View::Atom(name) => store.text(name).hash(&mut hasher),
-            View::String(text) => text.hash(&mut hasher),
-            View::Compound(functor, _) => (store.text(functor.name()), functor.arity()).hash(&mut hasher),
+    let hash = store.subterms(term).take(MOST_HASHED).fold(0, |hash, part| match store.view(part) {
+        View::Var(var) => mix(hash, !(vars.insert_full(var).0 as u64)),
+        View::Int(value) => mix(hash, value.cast_unsigned()),
+        View::Big(value) => mix_big(hash, value),
+        View::Rational(value) => value.parts().into_iter().fold(hash, mix_big),
+        View::Float(value) => mix(hash, value.to_bits()),
+        View::Atom(name) => mix_bytes(hash, store.text(name).as_bytes()),
+        View::String(text) => mix_bytes(!hash, text.as_bytes()),
+        View::Compound(functor, _) => {
+            mix(mix_bytes(hash, store.text(functor.name()).as_bytes()), functor.arity() as u64)
         }
-    }
-    hasher.finish()
+    });
+    mix(hash, 0)
 }

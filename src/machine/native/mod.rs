@@ -24,13 +24,13 @@ mod watched;
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use fastrand::Rng;
 use foldhash::HashMap;
 
 use super::Pc;
 use crate::error::Result;
+use crate::platform::clock::Instant;
 use context::Context;
 use pacing::Session;
 use unit::{Adopted, Pool};

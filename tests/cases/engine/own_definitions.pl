@@ -19,3 +19,5 @@ ignore(_) :- write('own ').
 between(_, _, own).
 
 load(Text) :- open('again.pl', write, Out), write(Out, Text), nl(Out), close(Out), consult('again.pl').
+
+% needs files

@@ -42,3 +42,5 @@ main :-
 round_trip :-
     forall(member(Rows, [[row('')], [row('a,"b"\n', ' c', '')], [row(x, 1.5, -2), row(é, '"', '\n')]]),
            ( csv_write_file('out.csv', Rows), csv_read_file('out.csv', Back), ( Back == Rows -> writeln(same) ; writeq(Back), nl ) )).
+
+% needs files

@@ -19,3 +19,5 @@ main :-
     delete_directory_contents('a/b'), listed(a, [recursive(true)]),
     delete_directory_and_contents(a), listed('.', []),
     catch(delete_directory_and_contents(a), error(Error, _), writeq(Error)), nl.
+
+% needs files

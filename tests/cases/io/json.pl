@@ -24,3 +24,5 @@ main :-
     try(json_write_dict(current_output, [1, Infinite])),
     Cycle = [Cycle],
     catch(json_write_dict(current_output, Cycle), error(type_error(Type, _), _), writeln(Type)).
+
+% needs files

@@ -33,3 +33,5 @@ main :-
     saved('123'), place(numbers(0, _)),
     open('n.txt', read, In, [type(binary)]), stream_to_lazy_list(In, [A, B|_]),
     ( at_end_of_stream(In) -> writeln(all_read) ; writeln(A-B) ), close(In).
+
+% needs files

@@ -35,3 +35,5 @@ main :-
     text(windows_1252, Out, writeq(Out, f(é, €, π)), Shown), write(Shown),
     text(ascii, Narrow, ( current_output(Old), set_output(Narrow), with_output_to(string(Own), writeq(π)), set_output(Old), writeln(Own) ), _),
     text(ascii, Plain, catch(write(Plain, π), error(Error, _), writeln(Error)), _).
+
+% needs files

@@ -50,3 +50,5 @@ setting(File) :-
     show(with_output_to(string(_), set_stream(current_output, encoding(octet))), set).
 
 main :- tmp_file(options, File), writing(File), reading(File), locking(File), setting(File), delete_file(File).
+
+% needs files

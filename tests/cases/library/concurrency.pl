@@ -1,5 +1,5 @@
 % Whatever the goals do, the result is that of running them once each, in order.
-:- include('../drivers/named_goals.prolog').
+:- include('../drivers/named_goals').
 :- dynamic seen/1.
 
 square(N, S) :- S is N * N.

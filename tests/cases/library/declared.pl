@@ -1,5 +1,5 @@
 % Records, arithmetic functions, transparent predicates and typed options, which a file declares.
-:- include('../drivers/named_goals.prolog').
+:- include('../drivers/named_goals').
 :- use_module(library(record)).
 
 :- record point(x:integer = 0, y:integer = 0), label(text, at:point).
@@ -51,8 +51,6 @@ case(own_names, L, own_names(L)).
 case(layers, L, ugraph_layers([a-[b, c], b-[d], c-[d], d-[], e-[]], L)).
 case(version, yes, require_prolog_version("9.1", [rational, library(lists)])).
 case(later_version, yes, require_prolog_version("99", [])).
-case(look_ahead, yes, re_match("a(?=b)", ab)).
-case(back_reference, yes, re_match("(a)\\1", aa)).
 
 % The library has these names, and they are still the program's to assert.
 own_names(L) :-

@@ -1,6 +1,6 @@
 % The dot of dicts, in heads, bodies, grammar rules and the functions that a module defines.
 :- module(point, [main/0]).
-:- include('../drivers/named_goals.prolog').
+:- include('../drivers/named_goals').
 
 P.scaled(By) := point{x: X, y: Y} :- X is P.x * By, Y is P.y * By.
 P.size() := Size :- Size is abs(P.x) + abs(P.y).

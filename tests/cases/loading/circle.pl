@@ -9,3 +9,5 @@ main :-
     put('client.pl', ':- module(client, []). :- use_module(front). :- use_module(back).'),
     use_module(front),
     client:p(X), print(X), nl.
+
+% needs files

@@ -6,3 +6,5 @@ main :-
     predicate_property(part:p(_), file(A)), module_property(part, file(B)),
     clause(part:p(_), true, Reference), clause_property(Reference, file(C)),
     ( source_file(Path), [A, B, C] == [Path, Path, Path] -> writeln(same) ; print([Path, A, B, C]), nl ).
+
+% needs files

@@ -49,3 +49,5 @@ main :-
     findall(X, again(X), All), print(All), nl,
     maplist(double, [1, 2], Doubles), print(Doubles), nl,
     expand_term(letter(b), Clause), portray_clause(Clause).
+
+% needs files

@@ -8,3 +8,5 @@ load_plugins :- plugin(File), consult(File), fail.
 load_plugins.
 
 main :- load_plugins, findall(Name, hook(Name), Names), writeln(Names).
+
+% needs files

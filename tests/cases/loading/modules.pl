@@ -37,3 +37,5 @@ main :-
     try(use_module(library(dcg/absent), [])),
     try(current_module(shapes)),
     try(module_property(units, exports(_))).
+
+% needs files

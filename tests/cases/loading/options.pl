@@ -25,3 +25,5 @@ main :-
     set_prolog_flag(autoload, false),
     show(sumlist([1], _)), show(pairs_keys([a-1], _)), show(setof(X, X = 1, _)),
     use_module(library(lists)), show(sumlist([1], _)).
+
+% needs files

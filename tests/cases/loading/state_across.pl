@@ -24,3 +24,5 @@ main :-
     phrase(total(Sum), [1, 2]), print(Sum), nl,
     S := [], collect(S, item(a)), collect(S, none), print(S), nl,
     catch(collect(S, other), error(existence_error(Kind, _), _), ( print(Kind), nl )).
+
+% needs files

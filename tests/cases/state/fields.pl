@@ -1,5 +1,5 @@
 % The fields of a dict are assigned as put_dict/4 would, and in place where no older version is read.
-:- include('../drivers/named_goals.prolog').
+:- include('../drivers/named_goals').
 
 :- mode score(inout, in).
 score(Player, Points) :- Player.score := Player.score + Points.
