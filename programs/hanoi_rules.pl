@@ -51,6 +51,11 @@ search(State, Rule, LastDisc, Reached, [Next|States]) :-
 allows(any_disc, _, _).
 allows(other_disc, LastDisc, Disc) :- Disc \== LastDisc.
 
+% shortest(+N, -Moves): a plan with the fewest moves, found from the same rules.
+shortest(N, Moves) :-
+    start(N, Start),
+    shortest_plan(move, done, Start, Moves).
+
 % Printing
 
 % towers(+N): prints the first plan for N discs.
@@ -58,10 +63,10 @@ towers(N) :-
     once(plan(N, any_disc, States)),
     showmoves(1, States).
 
-% shortest(+N): prints a plan with the fewest moves, found from the same rules.
+% shortest(+N): prints the states of the shortest plan.
 shortest(N) :-
+    shortest(N, Moves),
     start(N, Start),
-    shortest_plan(move, done, Start, Moves),
     once(scanl(move, Moves, Start, [_|States])),
     showmoves(1, States).
 

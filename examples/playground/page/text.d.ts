@@ -1,0 +1,5 @@
+// The bundler gives a Prolog file as its text.
+declare module "*.pl" {
+  const text: string;
+  export default text;
+}
