@@ -79,3 +79,7 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/serving.md")]
 struct Serving;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/webassembly.md")]
+struct WebAssembly;

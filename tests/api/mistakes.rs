@@ -214,13 +214,14 @@ fn an_error_in_a_query_says_what_to_do() {
     }
 }
 
-/// Each `prolog` block is a whole program, and each of its `% ?-` lines a query that succeeds.
+/// Each `prolog` block that has `% ?-` lines is a whole program, and each such line a query that succeeds.
 #[test]
 fn the_examples_in_the_docs_load_and_run() {
-    for page in ["docs/state.md", "README.md"] {
+    for page in ["docs/state.md", "docs/state-rules.md", "README.md"] {
         let text = fs::read_to_string(project(page)).unwrap();
-        assert!(text.contains("```prolog"));
-        for example in text.split("```prolog").skip(1).filter_map(|rest| rest.split("```").next()) {
+        assert!(text.contains("\n% ?-"));
+        let blocks = text.split("```prolog").skip(1).filter_map(|rest| rest.split("```").next());
+        for example in blocks.filter(|block| block.contains("\n% ?-")) {
             let (mut engine, _) = load(example);
             assert!(engine.diagnostics().is_empty(), "{example}: {:?}", engine.diagnostics());
             for query in example.lines().filter_map(|line| line.strip_prefix("% ?-")) {
@@ -228,17 +229,4 @@ fn the_examples_in_the_docs_load_and_run() {
             }
         }
     }
-}
-
-#[test]
-#[cfg(feature = "cli")]
-fn the_command_draws_a_mistake_as_the_docs_show_it() {
-    let folder = crate::common::scratch("mistake");
-    let program = "total(List) :-\n    for(X, List, Sum := X),\n    print(Sum).\n";
-    fs::write(folder.join("total.pl"), program).unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pegboard"));
-    let run = command.current_dir(folder).args(["total.pl", "-g", "halt"]).output().unwrap();
-    let page = fs::read_to_string(project("docs/state.md")).unwrap();
-    let shown = page.split("$ pegboard total.pl -g halt\n").nth(1).unwrap().split("```").next().unwrap();
-    assert_eq!((run.status.code(), &*String::from_utf8_lossy(&run.stderr)), (Some(1), shown));
 }

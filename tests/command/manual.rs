@@ -5,39 +5,58 @@
 
 #![cfg(unix)]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::common::{project, scratch};
+use crate::common::{files_under, project, scratch};
 
-#[test]
-fn the_tutorial_runs() {
-    check("tutorial");
+/// These have no example of their own to run.
+const WITHOUT_EXAMPLES: [&str; 2] = ["README", "performance"];
+
+fn pages() -> Vec<PathBuf> {
+    files_under(&project("docs"), "md")
 }
 
 #[test]
-fn the_page_on_the_command_runs() {
-    check("cli");
+fn each_page_has_examples_that_run() {
+    let doctests = fs::read_to_string(project("src/lib.rs")).unwrap();
+    for page in pages() {
+        let (name, text) = (page.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(&page).unwrap());
+        let commands = check(&text, &scratch(&format!("manual-{name}")));
+        let is_doctest = doctests.contains(&format!("include_str!(\"../docs/{name}.md\")"));
+        assert_eq!(text.contains("```rust"), is_doctest, "{name}");
+        assert!(commands > 0 || is_doctest || WITHOUT_EXAMPLES.contains(&name), "{name} has no example");
+    }
 }
 
 #[test]
-fn the_page_on_search_runs() {
-    check("search");
+fn each_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| -> String {
+        let kept = heading
+            .trim_start_matches('#')
+            .trim()
+            .chars()
+            .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+        kept.map(|c| if c == ' ' { '-' } else { c.to_ascii_lowercase() }).collect()
+    };
+    for page in pages().into_iter().chain(["README.md", "CHANGELOG.md"].map(project)) {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading =
+                |text: String| text.lines().any(|it| it.starts_with('#') && anchor(it) == heading);
+            let is_found =
+                target.exists() && (heading.is_empty() || fs::read_to_string(target).is_ok_and(has_heading));
+            assert!(is_found, "{} links to {link}", page.display());
+        }
+    }
 }
 
-#[test]
-fn the_page_on_tabling_runs() {
-    check("tabling");
-}
-
-#[test]
-fn the_page_on_data_runs() {
-    check("data");
-}
-
-fn check(page: &str) {
-    let (text, folder) = (fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap(), scratch(page));
+/// Gives the number of commands that it has run.
+fn check(text: &str, folder: &Path) -> usize {
     let mut commands = 0;
     for (kind, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         let name =
@@ -47,14 +66,14 @@ fn check(page: &str) {
             ("console", _) => {
                 for example in format!("\n{block}").split("\n$ ").skip(1) {
                     let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-                    check_command(&folder, command, shown);
+                    check_command(folder, command, shown);
                     commands += 1;
                 }
             }
             _ => {}
         }
     }
-    assert!(commands > 0, "{page} has no examples");
+    commands
 }
 
 fn check_command(folder: &Path, command: &str, shown: &str) {

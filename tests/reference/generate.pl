@@ -41,9 +41,17 @@ print_reference :-
 
 introduction('# Predicates').
 introduction('').
-introduction('Every built-in and library predicate. An argument marked `+` must be bound, `-` is a result, `?` may be').
-introduction('either, `@` is left as it is, and `:` is a goal or a name in the module of the caller. A head that ends in').
-introduction('`//` is a non-terminal. *ISO* marks the built-ins of the standard, which no program may redefine.').
+introduction('To find out what a predicate does, look for it on this page, or ask `help/1`:').
+introduction('').
+introduction('```console').
+introduction('$ pegboard -g \'help(succ/2)\' -g halt').
+introduction('succ(?X, ?Next)  % built in').
+introduction('    Next is X + 1, and X is not negative.').
+introduction('```').
+introduction('').
+introduction('The page lists every built-in and library predicate. An argument that is marked `+` must be bound, and one marked `-` is a result.').
+introduction('One marked `?` may be either, one marked `@` is left as it is, and one marked `:` is a goal or a name in the module of the caller.').
+introduction('A head that ends in `//` is a non-terminal. *ISO* marks the built-ins of the standard, which no program may redefine.').
 introduction('').
 introduction('This page is generated from the declarations in `src/builtins` and the `%!` comments in `prelude`, by').
 introduction('`UPDATE=1 cargo test --test reference`.').
