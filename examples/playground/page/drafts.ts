@@ -6,18 +6,16 @@ import type { Draft } from "./examples.ts";
 const DRAFT = "pegboard/draft/";
 const CURRENT = "pegboard/current";
 
-/** All the drafts. Those that the storage has refused last as long as the page. */
-const drafts = new Map<string, Draft>();
-let lastOpened: string | null = null;
+/** What the storage has refused, which lasts as long as the page. */
+const unsaved = new Map<string, string>();
 
-try {
-  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(DRAFT)).sort()) {
-    const draft = decode(localStorage.getItem(key) ?? "");
-    if (draft) drafts.set(key.slice(DRAFT.length), draft);
+/** It is read each time, since another tab may have changed it. */
+function stored(): Map<string, string> {
+  try {
+    return new Map([...Object.entries<string>(localStorage), ...unsaved]);
+  } catch {
+    return unsaved;
   }
-  lastOpened = localStorage.getItem(CURRENT);
-} catch {
-  // The visitor is told when an edit cannot be kept.
 }
 
 /** As the part of a link after `#`. */
@@ -32,15 +30,16 @@ export function decode(text: string): Draft | undefined {
 }
 
 export function names(): string[] {
-  return [...new Set([...EXAMPLES.keys(), ...drafts.keys()])];
+  const own = [...stored().keys()].filter((key) => key.startsWith(DRAFT)).map((key) => key.slice(DRAFT.length));
+  return [...new Set([...EXAMPLES.keys(), ...own.sort(new Intl.Collator("en", { numeric: true }).compare)])];
 }
 
 export function nameLastOpened(): string {
-  return lastOpened !== null && names().includes(lastOpened) ? lastOpened : FIRST;
+  return names().find((name) => name === stored().get(CURRENT)) ?? FIRST;
 }
 
 export function load(name: string): Draft {
-  return drafts.get(name) ?? EXAMPLES.get(name) ?? { program: "", query: "" };
+  return decode(stored().get(DRAFT + name) ?? "") ?? EXAMPLES.get(name) ?? { program: "", query: "" };
 }
 
 export function isSame(one: Draft, other: Draft | undefined): boolean {
@@ -49,22 +48,24 @@ export function isSame(one: Draft, other: Draft | undefined): boolean {
 
 /** Returns whether the draft will outlast a reload. A shipped program that is unchanged is not stored, so that it stays current. */
 export function save(name: string, draft: Draft): boolean {
-  drafts.set(name, draft);
   try {
     if (isSame(draft, EXAMPLES.get(name))) localStorage.removeItem(DRAFT + name);
     else localStorage.setItem(DRAFT + name, encode(draft));
     localStorage.setItem(CURRENT, name);
+    unsaved.delete(DRAFT + name);
     return true;
   } catch {
+    unsaved.set(DRAFT + name, encode(draft));
     return false;
   }
 }
 
 /** Gives the draft of a link an entry, so that it replaces nothing that was typed. */
 export function adopt(draft: Draft): string {
+  const taken = names();
   for (let number = 1; ; number++) {
     const name = `From a link, ${number}`;
-    if (!drafts.has(name)) drafts.set(name, draft);
-    if (isSame(draft, drafts.get(name))) return name;
+    if (!taken.includes(name)) save(name, draft);
+    if (isSame(draft, load(name))) return name;
   }
 }

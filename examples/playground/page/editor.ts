@@ -10,7 +10,7 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 import { check } from "./engine.ts";
-import type { Problem } from "./messages.ts";
+import type { Place, Position, Problem } from "./messages.ts";
 import { prolog } from "./prolog.ts";
 
 /** How long the typing must rest before the text is checked, in milliseconds. */
@@ -67,12 +67,22 @@ export class Editor {
   /** An edit, which can be undone. */
   replace(text: string): void {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
+    this.view.focus();
   }
 
-  select({ from, to }: { from: number; to: number }): void {
-    const end = this.view.state.doc.length;
-    this.view.dispatch({ selection: { anchor: Math.min(from, end), head: Math.min(to, end) }, scrollIntoView: true });
+  select(place: Place): void {
+    const { from, to } = this.range(place);
+    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
     this.view.focus();
+  }
+
+  /** The text may have become shorter since the place was found. */
+  private range(place: Place): { from: number; to: number } {
+    const offset = ({ line, column }: Position): number => {
+      const { from, to } = this.view.state.doc.line(Math.min(line, this.view.state.doc.lines));
+      return Math.min(from + column, to);
+    };
+    return { from: offset(place.from), to: offset(place.to) };
   }
 
   private checkSoon(): void {
@@ -85,7 +95,7 @@ export class Editor {
     const problems = await check(checked);
     if (checked !== this.text) return;
     const marks = problems.flatMap(({ severity, message, hint, place }): Diagnostic[] =>
-      place ? [{ ...place, severity, message: hint === null ? message : `${message}\n${hint}` }] : [],
+      place ? [{ ...this.range(place), severity, message: hint === null ? message : `${message}\n${hint}` }] : [],
     );
     this.view.dispatch(setDiagnostics(this.view.state, marks));
     this.listeners.onProblems(problems);

@@ -8,8 +8,6 @@ import type { Draft } from "./examples.ts";
 import { describe } from "./problems.ts";
 import { buttons, clearResults, Run } from "./run.ts";
 
-const MOST_LISTED_PROBLEMS = 50;
-
 const menu = byId("menu", HTMLSelectElement);
 const query = byId("query", HTMLInputElement);
 const notice = byId("notice", HTMLElement);
@@ -18,7 +16,7 @@ const editor: Editor = new Editor(byId("editor", HTMLElement), {
   onEdit: save,
   onRun: () => start(false),
   onProblems: (problems): void => {
-    const items = problems.slice(0, MOST_LISTED_PROBLEMS).map((problem) => describe(problem, editor.text, editor));
+    const items = problems.map((problem) => describe(problem, editor));
     byId("problems", HTMLUListElement).replaceChildren(...items);
   },
 });
@@ -38,7 +36,7 @@ function start(explain: boolean): void {
   run?.stop();
   const draft = current();
   if (draft.query.trim() === "") return query.focus();
-  run = new Run(draft, explain, (problem) => describe(problem, draft.program, editor));
+  run = new Run(draft, explain, (problem) => describe(problem, editor));
 }
 
 /** Only a shipped program, as it was shipped, runs without being asked to. */
@@ -91,7 +89,6 @@ restore.addEventListener("click", () => {
   const shipped = EXAMPLES.get(menu.value) ?? current();
   query.value = shipped.query;
   editor.replace(shipped.program);
-  editor.select({ from: 0, to: 0 });
   notice.textContent ||= "The program is as it was shipped. Undo in the editor brings your edits back.";
 });
 menu.addEventListener("change", () => open(menu.value));

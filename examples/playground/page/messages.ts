@@ -1,11 +1,22 @@
 // What passes between the page and a worker. The Rust in `../src` writes the problems, the pictures and the steps.
 
+/** The line counts from 1. The column counts from 0, in the units of a JavaScript string. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Place {
+  from: Position;
+  to: Position;
+}
+
 export interface Problem {
   severity: "error" | "warning";
   message: string;
   hint: string | null;
   /** Where it is in the program, if it is there. */
-  place: { from: number; to: number } | null;
+  place: Place | null;
 }
 
 export type Jump = [from: number, over: number, to: number];

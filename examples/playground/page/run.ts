@@ -105,7 +105,7 @@ export class Run {
         ending.append(html("li", {}, drawProof(report.nodes)));
         return this.enter("over", report.nodes[0]?.holds ? "This is why it holds." : "This is why it fails.");
       case "failed":
-        for (const problem of report.problems.slice(0, PAGE)) ending.append(this.describe(problem));
+        for (const problem of report.problems) ending.append(this.describe(problem));
         return this.enter("over", "Ended with an error.");
     }
   }

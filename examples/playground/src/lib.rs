@@ -46,7 +46,8 @@ fn engine() -> Engine {
 pub fn check(program: &str) -> String {
     let mut engine = engine();
     engine.set_limits(Limits::default().time(LONGEST_CHECK));
-    Value::from_iter(engine.check(FILE, program).iter().map(problems::of_diagnostic)).to_string()
+    Value::from_iter(engine.check(FILE, program).iter().take(problems::MOST).map(problems::of_diagnostic))
+        .to_string()
 }
 
 /// One query on one program.
@@ -85,8 +86,12 @@ impl Search {
 }
 
 fn goal_of_why(query: &str) -> Option<String> {
-    let term =
-        query.parse::<Term>().ok().filter(|term| term.name() == Some("why") && term.args().len() == 1)?;
+    let term = query
+        .trim_start()
+        .trim_start_matches("?-")
+        .parse::<Term>()
+        .ok()
+        .filter(|term| term.name() == Some("why") && term.args().len() == 1)?;
     term.arg(0).map(|goal| goal.to_string())
 }
 

@@ -27,9 +27,20 @@ fn triangle(items: &[Term]) -> Option<Value> {
     let mut pegs: [bool; HOLES] = std::array::from_fn(|hole| hole != jumps[0].2);
     for &(from, over, to) in &jumps {
         let holes = pegs.get_disjoint_mut([from, over, to]).ok().filter(|it| *it[0] && *it[1] && !*it[2])?;
-        holes.into_iter().for_each(|hole| *hole = !*hole);
+        is_line([from, over, to]).then(|| holes.into_iter().for_each(|hole| *hole = !*hole))?;
     }
     Some(json!({ "kind": "triangle", "jumps": jumps }))
+}
+
+/// Whether three holes are neighbours in a straight line.
+fn is_line(holes: [usize; 3]) -> bool {
+    let [from, over, to] = holes.map(|hole| {
+        let row = ((8 * hole + 1).isqrt() - 1) / 2;
+        [row, hole - row * (row + 1) / 2].map(usize::cast_signed)
+    });
+    let step = |a: [isize; 2], b: [isize; 2]| (b[0] - a[0], b[1] - a[1]);
+    let (down, right) = step(from, over);
+    step(over, to) == (down, right) && [down, right, down - right].iter().all(|it| it.abs() <= 1)
 }
 
 /// The tower of each disc, from the smallest disc up.

@@ -7,9 +7,15 @@ use serde_json::{Value, json};
 
 use crate::FILE;
 
-/// JavaScript counts in units of UTF-16.
+/// More than so many are not shown.
+pub const MOST: usize = 100;
+
+/// The text is the program as the engine has tidied it, whose lines are those of the editor. JavaScript counts in UTF-16.
 fn place(text: &str, span: Range<usize>) -> Value {
-    let [from, to] = [span.start, span.end].map(|end| text[..end].encode_utf16().count());
+    let [from, to] = [span.start, span.end].map(|end| {
+        let lines = Vec::from_iter(text[..end].split('\n'));
+        json!({ "line": lines.len(), "column": lines[lines.len() - 1].encode_utf16().count() })
+    });
     json!({ "from": from, "to": to })
 }
 
@@ -27,7 +33,7 @@ pub fn of_error(error: &Error) -> Vec<Value> {
         vec![json!({ "severity": "error", "message": message, "hint": hint, "place": place })]
     };
     match error {
-        Error::Load(diagnostics) => diagnostics.iter().map(of_diagnostic).collect(),
+        Error::Load(diagnostics) => diagnostics.iter().take(MOST).map(of_diagnostic).collect(),
         Error::Syntax(fault) => problem(
             &format!("in the query, at column {}: {}", fault.column(), fault.message()),
             fault.hint(),

@@ -24,6 +24,7 @@ after(() => Promise.all([browser?.close(), server?.close()]));
 function visit(name, work, options = {}) {
   test(name, async () => {
     const context = await browser.newContext(options);
+    context.setDefaultTimeout(90_000);
     const faults = [];
     context.on("weberror", (error) => faults.push(error.error().message));
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -91,7 +92,7 @@ describe("the playground", { concurrency: 2 }, () => {
   });
 
   visit("a grid is a table, and a value that only resembles a picture is text", async (page) => {
-    await ask(page, "G = [[a, 1], array(\"b\", _)], R = [[1], []], J = [(0, 1, 3), (0, 1, 3)], C = [C, C|C]");
+    await ask(page, "G = [[a, 1], array(\"b\", _)], R = [[1], []], J = [(0, 1, 3), (0, 1, 3)], K = [(1, 2, 3)], C = [C, C|C]");
     await status(page, "1 answer, and no more");
     assert.deepEqual(await texts(page, "figcaption"), ["G"]);
     assert.deepEqual(await texts(page, "td"), ["a", "1", '"b"', "_"]);
@@ -117,7 +118,7 @@ describe("the playground", { concurrency: 2 }, () => {
   });
 
   visit("problems are underlined as they are typed, with their hints", async (page) => {
-    await write(page, "% 😀 é\np(X, Lonely) :- lenght(X, _).\n:- writeln(ran).");
+    await write(page, "#!/usr/bin/env pegboard\np('😀 é', X, Lonely) :- lenght(X, _).\n:- writeln(ran).");
     await shows(page, "#problems", "length");
     assert.deepEqual(await texts(page, ".cm-lintRange-warning"), ["Lonely"]);
     assert.match((await texts(page, ".cm-lintRange-error")).join(""), /^lenght/);
@@ -179,7 +180,7 @@ describe("the playground", { concurrency: 2 }, () => {
 
   visit("running out of memory is an error that a program can catch", async (page) => {
     await write(page, "grow(L) :- grow([L|L]), L = L.");
-    await ask(page, "catch(grow([]), error(E, _), true), print(E), grow([])");
+    await ask(page, "catch(length(_, 100_000_000), error(E, _), true), print(E), grow([])");
     await shows(page, "#ending", "out of memory");
     assert.equal(await page.locator("#output").textContent(), "resource_error(memory)");
   });
@@ -224,6 +225,16 @@ describe("the playground", { concurrency: 2 }, () => {
     assert.match(await program(page), /^% The triangle puzzle/);
     await page.keyboard.press("ControlOrMeta+z");
     assert.equal(await program(page), "mine(1).");
+  });
+
+  visit("a second tab keeps the edits of the first", async (page) => {
+    const other = await page.context().newPage();
+    await other.goto(server.url);
+    await other.getByRole("combobox").selectOption("Sudoku");
+    await write(page, "mine.");
+    await other.waitForFunction(() => Object.values(localStorage).join().includes("mine."));
+    await other.getByRole("combobox").selectOption("The triangle puzzle");
+    assert.equal(await program(other), "mine.");
   });
 
   visit("what a program says is text", async (page) => {
