@@ -211,7 +211,7 @@ fn check(base: &Engine, predicate: &Predicate, call: &Call) -> Result<(), String
 
 /// Whether the job itself is endless, or as large as a shared term is when written out.
 fn may_run_out(predicate: &Predicate, call: &Call) -> bool {
-    const WRITERS: [&str; 5] = ["write", "print", "format", "term_to_atom", "term_string"];
+    const WRITERS: [&str; 6] = ["write", "print", "format", "term_to_atom", "term_string", "variant_sha1"];
     let takes_goal = predicate.parameters.iter().any(|it| it.starts_with(':') || it == "+Goals")
         || predicate.name == "dcg_translate_rule";
     let writes = WRITERS.iter().any(|name| predicate.name.trim_start_matches("'$").starts_with(name));
