@@ -1,7 +1,9 @@
 //! Regular expressions. `prelude/library/pcre.pl` has the options, and makes terms of what is found.
 
+mod ends;
 mod perl;
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use regex_automata::meta::{Cache, Regex};
@@ -61,25 +63,22 @@ fn compile(store: &mut Store, pattern: &str, flags: &str) -> Result<Pattern> {
         Exception::from(Formal::Term(store.named("syntax_error", &[why])))
             .because(format!("in the pattern {pattern:.80}"))
     };
-    let (translated, has_end) = perl::translate(pattern, flags.contains('u')).map_err(&mut refusal)?;
+    let translated = perl::translate(pattern, flags.contains('u')).map_err(&mut refusal)?;
     let [i, m, s, x, lazy, strict] = ['i', 'm', 's', 'x', 'U', 'D'].map(|flag| flags.contains(flag));
     let syntax =
         syntax::Config::new().case_insensitive(i).multi_line(m).dot_matches_new_line(s).ignore_whitespace(x);
-    let limits = Regex::config().nfa_size_limit(Some(LARGEST_AUTOMATON)).hybrid_cache_capacity(256 << 10);
-    let built =
-        Regex::builder().syntax(syntax.swap_greed(lazy).nest_limit(50)).configure(limits).build(&translated);
-    let regex = built.map_err(|error| {
-        // The last line of a syntax error says what is wrong, and the others quote the translated pattern.
-        let text = error.syntax_error().map_or("the pattern is too large".into(), ToString::to_string);
-        refusal(text.lines().last().unwrap_or_default().trim_start_matches("error: "))
-    })?;
+    let parsed =
+        syntax::parse_with(&translated, &syntax.swap_greed(lazy).nest_limit(50)).map_err(|error| {
+            // The last line says what is wrong, and the others quote the translated pattern.
+            refusal(error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: "))
+        })?;
+    let (settled, has_loose_end) = ends::settle(&parsed, strict).map_err(&mut refusal)?;
+    let config = Regex::config().nfa_size_limit(Some(LARGEST_AUTOMATON)).hybrid_cache_capacity(256 << 10);
+    let config = config.line_terminator(if has_loose_end { ends::LAST_NEWLINE } else { b'\n' });
+    let built = Regex::builder().configure(config).build_from_hir(&settled);
+    let regex = built.map_err(|_| refusal("the pattern is too large"))?;
     store.budget.count(4096 + regex.memory_usage());
-    Ok(Pattern {
-        cache: regex.create_cache(),
-        regex,
-        is_anchored: flags.contains('A'),
-        has_loose_end: has_end && !m && !strict,
-    })
+    Ok(Pattern { cache: regex.create_cache(), regex, is_anchored: flags.contains('A'), has_loose_end })
 }
 
 fn with_pattern<T>(
@@ -112,7 +111,8 @@ fn groups(m: &mut Prolog, [pattern, flags, names]: [Cell; 3]) -> Result<bool> {
 }
 
 impl Pattern {
-    fn search(&mut self, store: &Store, text: &str, start: usize) -> Result<Captures> {
+    /// The first match from a byte on.
+    fn search(&mut self, store: &Store, text: &[u8], start: usize) -> Result<Captures> {
         let pace = 1 + self.regex.memory_usage() / BYTES_PER_NANOSECOND;
         let time_for = |bytes: usize| Duration::from_nanos((pace as u64).saturating_mul(bytes as u64));
         let slots = self.regex.memory_usage() / 16 * self.regex.group_info().slot_len() * size_of::<usize>();
@@ -136,17 +136,10 @@ impl Pattern {
         Ok(captures)
     }
 
-    /// The first match from a byte on.
-    fn find(&mut self, store: &Store, text: &str, start: usize) -> Result<Captures> {
-        let whole = self.search(store, text, start)?;
-        let Some(line) = text.strip_suffix('\n').filter(|line| self.has_loose_end && start <= line.len())
-        else {
-            return Ok(whole);
-        };
-        let (earlier, start_of) = (self.search(store, line, start)?, |it: &Captures| {
-            it.get_match().map_or(usize::MAX, |it| it.start())
-        });
-        Ok(if start_of(&earlier) < start_of(&whole) { earlier } else { whole })
+    /// The bytes that stand for a text.
+    fn haystack<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
+        let line = text.strip_suffix('\n').filter(|_| self.has_loose_end);
+        line.map_or(text.as_bytes().into(), |line| [line.as_bytes(), &[ends::LAST_NEWLINE]].concat().into())
     }
 }
 
@@ -157,7 +150,8 @@ fn matches(m: &mut Prolog, [pattern, flags, text, start, all, list]: [Cell; 6]) 
     with_pattern(m, [pattern, flags], |store, pattern| {
         // `before` counts the characters up to the byte `counted`.
         let (mut found, mut counted) = (Vec::new(), at);
-        while let captures = pattern.find(store, &text, at)?
+        let haystack = pattern.haystack(&text);
+        while let captures = pattern.search(store, &haystack, at)?
             && let Some(whole) = captures.get_match()
         {
             before += text[std::mem::replace(&mut counted, whole.start())..whole.start()].chars().count();

@@ -1,10 +1,11 @@
 //! A pattern of PCRE, as the engine has to be given it where the two differ.
 
-/// The pattern in the engine's syntax, and whether it has an anchor that may also stand before a last newline. Without
-/// `is_unicode`, classes such as `\w` have only ASCII.
-pub fn translate(pattern: &str, is_unicode: bool) -> Result<(String, bool), &'static str> {
+use super::ends::{LOOSE_END, STRICT_END};
+
+/// The pattern in the engine's syntax. Without `is_unicode`, classes such as `\w` have only ASCII.
+pub fn translate(pattern: &str, is_unicode: bool) -> Result<String, &'static str> {
     let (mut out, mut rest) = (String::new(), pattern);
-    let (mut is_in_class, mut is_repeated, mut has_end) = (false, false, false);
+    let (mut is_in_class, mut is_repeated) = (false, false);
     while let Some(c) = next(&mut rest) {
         let follows_repeat = std::mem::take(&mut is_repeated);
         match c {
@@ -14,10 +15,9 @@ pub fn translate(pattern: &str, is_unicode: bool) -> Result<(String, bool), &'st
                     quoted.chars().for_each(|c| literal(&mut out, c));
                     rest = after;
                 }
-                'Z' => {
-                    out.push_str("\\z");
-                    has_end = true;
-                }
+                'Z' | 'z' if is_in_class => return Err("an anchor cannot stand in a class"),
+                'Z' => out.push_str(LOOSE_END),
+                'z' => out.push_str(STRICT_END),
                 '1'..='9' | 'g' | 'k' => return Err(NO_BACK_REFERENCES),
                 'b' if is_in_class => literal(&mut out, '\x08'),
                 'p' | 'P' | 'x' if let Some(end) = rest.find('}').filter(|_| rest.starts_with('{')) => {
@@ -52,6 +52,7 @@ pub fn translate(pattern: &str, is_unicode: bool) -> Result<(String, bool), &'st
             '(' if ["?=", "?!", "?<=", "?<!"].iter().any(|it| rest.starts_with(it)) => {
                 return Err("look-around is not supported, so that matching takes linear time");
             }
+            '(' if rest.starts_with("?R") => return Err("recursion is not supported"),
             '+' if follows_repeat => return Err("possessive quantifiers are not supported"),
             '{' => match rest.split_once('}').filter(|(counts, _)| is_count(counts)) {
                 Some((counts, after)) => {
@@ -63,11 +64,10 @@ pub fn translate(pattern: &str, is_unicode: bool) -> Result<(String, bool), &'st
             _ => {
                 out.push(c);
                 is_repeated = matches!(c, '*' | '+' | '?');
-                has_end |= c == '$';
             }
         }
     }
-    Ok((out, has_end))
+    Ok(out)
 }
 
 const NO_BACK_REFERENCES: &str = "back-references are not supported, so that matching takes linear time";
