@@ -150,8 +150,6 @@ fn read_row(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let Some((start, flaw)) = port.with(m, |stream, store| rows.read(stream, store, quoting, strips))? else {
         return Ok(m.store.unify(row, atom::END_OF_FILE.cell()));
     };
-    let place =
-        |m: &Prolog| m.system.streams.get(port.id).map(|stream| stream.place(start)).unwrap_or_default();
     if let Some(flaw) = flaw {
         let (code, why) = match flaw {
             Flaw::OpenQuote => ("unclosed_quote", "a quote in this row is never closed".into()),
@@ -160,7 +158,7 @@ fn read_row(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
                 ("csv_quote", "text follows a closing quote in this row; one may have been left open".into())
             }
         };
-        return Err(Exception::from(Formal::Syntax(code)).because(format!("{}: {why}", place(m))));
+        return Err(Exception::from(Formal::Syntax(code)).because(format!("{}: {why}", port.place(m, start))));
     }
     let count = rows.ends.len();
     if let Some(wanted) = arity.as_int().filter(|&wanted| wanted != count as i64) {
@@ -169,7 +167,7 @@ fn read_row(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
             other.filter(|_| wanted == 1 || count == 1).map(|c| format!("; {}", separator_advice(c)));
         let why = format!(
             "{}: the count of fields is {count} here, and not {wanted}{}",
-            place(m),
+            port.place(m, start),
             advice.unwrap_or_default()
         );
         let parts = [m.store.named("row_arity", &[arity]), Cell::count(count)];
@@ -198,7 +196,7 @@ fn read_row(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
 fn misread(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
     let (port, [line, separator]) = Port::of_text(m, Input, args)?;
     let start = Position { line: args::count(m, line)? as u64, ..Position::default() };
-    let place = m.system.streams.get(port.id).map(|stream| stream.place(start)).unwrap_or_default();
+    let place = port.place(m, start);
     let advice = separator_advice(args::character(m, separator)?);
     Err(Exception::from(Formal::Syntax("csv_separator")).because(format!("{place}: {advice}")))
 }

@@ -96,7 +96,7 @@ fn read(m: &mut Prolog, args: &[Cell]) -> Result<bool> {
         Ok(read) => Ok(m.store.unify(value, read)),
         Err((offset, why)) => {
             let at = start.after(&text[..text.floor_char_boundary(offset)]);
-            let place = m.system.streams.get(port.id).map(|stream| stream.place(at)).unwrap_or_default();
+            let place = port.place(m, at);
             let code = m.store.atom(if why.contains("end of file") {
                 "unexpected_end_of_file"
             } else {

@@ -1,7 +1,7 @@
 //! Streams as programs name them: by an alias, or by a term `'$stream'(Number)`.
 
 use crate::error::{Exception, Result};
-use crate::stream::{Direction, Encoding, Stream, StreamError, StreamId};
+use crate::stream::{Direction, Encoding, Position, Stream, StreamError, StreamId};
 use crate::system::Prolog;
 use crate::term::names::functor;
 use crate::term::{Cell, Store};
@@ -114,6 +114,11 @@ impl Port {
     #[inline]
     pub fn final_encoding(self, m: &Prolog) -> Encoding {
         m.system.streams.get(self.id).map_or(Encoding::Utf8, Stream::final_encoding)
+    }
+
+    /// A position in the stream, as a message names it.
+    pub fn place(self, m: &Prolog, at: Position) -> String {
+        m.system.streams.get(self.id).map(|stream| stream.place(at)).unwrap_or_default()
     }
 
     pub fn write(self, m: &mut Prolog, text: &str) -> Result<bool> {
